@@ -1,0 +1,24 @@
+/** @file
+ * The whole interface of carom. Each subject also has a header of its own.
+ *
+ * Conventions that hold throughout:
+ * - Lengths are in any one unit, and results are in the world frame.
+ * - A call that can fail returns a carom_status; carom_last_error() then names the cause.
+ * - Options begin with their size. Zeroed fields, or NULL for the whole, select the defaults.
+ * - Results that end in `reserved` may gain fields there. It is written as zero.
+ * - No pointer to an argument is kept unless the function says so.
+ */
+#ifndef CAROM_CAROM_H
+#define CAROM_CAROM_H
+
+#include "carom/base.h"
+#include "carom/bounds.h"
+#include "carom/context.h"
+#include "carom/geometry.h"
+#include "carom/mesh.h"
+#include "carom/mesh_file.h"
+#include "carom/query.h"
+#include "carom/scene.h"
+#include "carom/shape.h"
+
+#endif

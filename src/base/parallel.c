@@ -1,0 +1,143 @@
+#include "base/parallel.h"
+
+#include "base/context.h"
+#include "base/lock.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+/* Threads claim ranges in order, and finish each that they claim. So every range before a failed
+ * one has run, and the first failure is the same for any number of threads. */
+typedef struct parallel_job {
+    range_work *work;
+    void *data;
+    size_t count, grain, ranges;
+    atomic_size_t next;
+    atomic_bool stopped;
+
+    yield_lock failure_lock;
+    size_t failed_range;
+    carom_status status;
+    char message[MESSAGE_CAPACITY];
+} parallel_job;
+
+static void record_failure(parallel_job *job, size_t range, carom_status status)
+{
+    atomic_store(&job->stopped, true);
+    lock_acquire(&job->failure_lock);
+    if (job->status == CAROM_OK || range < job->failed_range) {
+        job->failed_range = range;
+        job->status = status;
+        memcpy(job->message, carom_last_error(), MESSAGE_CAPACITY);
+    }
+    lock_release(&job->failure_lock);
+}
+
+/* Only the calling thread passes a context, since only it may report progress. */
+static void take_ranges(parallel_job *job, carom_context *reporter)
+{
+    while (!atomic_load_explicit(&job->stopped, memory_order_relaxed)) {
+        const size_t range = atomic_fetch_add_explicit(&job->next, 1, memory_order_relaxed);
+        if (range >= job->ranges) return;
+        const size_t begin = range * job->grain;
+        const size_t end = job->count - begin < job->grain ? job->count : begin + job->grain;
+        carom_status status = job->work(job->data, begin, end);
+        if (status == CAROM_OK)
+            status = crm_report_progress(reporter, (double)end / (double)job->count);
+        if (status != CAROM_OK) record_failure(job, range, status);
+    }
+}
+
+static void help(void *job)
+{
+    take_ranges(job, NULL);
+}
+
+/* A scheduler's items are seats at the job, not ranges of it, so that the work balances itself. */
+static void help_from_scheduler(void *job, size_t begin, size_t end)
+{
+    if (begin < end) take_ranges(job, NULL);
+}
+
+carom_status crm_parallel_for(carom_context *context, size_t count, size_t grain, range_work *work,
+                              void *data)
+{
+    parallel_job job; /* Set field by field, to spare small jobs the clearing of `message`. */
+    job.work = work;
+    job.data = data;
+    job.count = count;
+    job.grain = grain;
+    job.ranges = (count + grain - 1) / grain;
+    job.status = CAROM_OK;
+    atomic_init(&job.next, 0);
+    atomic_init(&job.stopped, false);
+    atomic_init(&job.failure_lock, 0);
+
+    const bool shared = job.ranges > 1 && context && context->options.threads > 1;
+    if (shared && context->options.enqueue) {
+        const carom_context_options *options = &context->options;
+        const size_t seats = job.ranges < options->threads ? job.ranges : options->threads;
+        void *ticket = options->enqueue(options->user, help_from_scheduler, &job, seats - 1);
+        take_ranges(&job, context);
+        if (ticket) options->wait(options->user, ticket);
+    } else {
+        const bool helped = shared && crm_pool_offer(context->pool, help, &job);
+        take_ranges(&job, context);
+        if (helped) crm_pool_withdraw(context->pool);
+    }
+    return job.status == CAROM_OK ? CAROM_OK : FAIL(job.status, "%s", job.message);
+}
+
+carom_status crm_report_progress(carom_context *context, double fraction)
+{
+    if (!context || !context->options.progress) return CAROM_OK;
+    if (context->options.progress(context->options.user, fraction)) return CAROM_OK;
+    return FAIL(CAROM_CANCELLED, "cancelled by the progress callback");
+}
+
+typedef struct pair_job {
+    pair_finder *find;
+    void *data;
+    size_t grain;
+    carom_index_pairs *lists; /* One for each range, or one for all if they run in order. */
+    bool in_order;
+} pair_job;
+
+static carom_status find_pairs(void *data, size_t begin, size_t end)
+{
+    const pair_job *job = data;
+    carom_index_pairs *list = &job->lists[job->in_order ? 0 : begin / job->grain];
+    carom_index_pairs found = *list; /* Neighbouring lists share a cache line. */
+    const carom_status status = job->find(job->data, begin, end, &found);
+    *list = found;
+    return status;
+}
+
+static carom_status join_lists(const carom_index_pairs *lists, size_t count,
+                               carom_index_pairs *pairs)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) total += lists[i].count;
+    TRY(LIST_RESERVE(pairs, total));
+    for (size_t i = 0; i < count; i++) {
+        if (lists[i].count == 0) continue;
+        memcpy(pairs->items + pairs->count, lists[i].items, lists[i].count * sizeof *pairs->items);
+        pairs->count += lists[i].count;
+    }
+    return CAROM_OK;
+}
+
+carom_status crm_parallel_pairs(carom_context *context, size_t count, size_t grain,
+                                pair_finder *find, void *data, carom_index_pairs *pairs)
+{
+    const size_t ranges = (count + grain - 1) / grain;
+    pair_job job = {find, data, grain, pairs, ranges <= 1 || carom_context_threads(context) == 1};
+    if (job.in_order) return crm_parallel_for(context, count, grain, find_pairs, &job);
+
+    TRY(ALLOCATE_ZEROED(job.lists, ranges));
+    carom_status status = crm_parallel_for(context, count, grain, find_pairs, &job);
+    if (status == CAROM_OK) status = join_lists(job.lists, ranges, pairs);
+    for (size_t i = 0; i < ranges; i++) carom_free(job.lists[i].items);
+    carom_free(job.lists);
+    return status;
+}

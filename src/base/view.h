@@ -1,0 +1,48 @@
+/* Reading the rows of a caller's array. */
+#ifndef CAROM_BASE_VIEW_H
+#define CAROM_BASE_VIEW_H
+
+#include "base/status.h"
+
+#include <string.h>
+
+static inline carom_status view_check(carom_view view, size_t count, const char *name)
+{
+    if (count > 0 && !view.data) return FAIL(CAROM_INVALID_INPUT, "%s.data is NULL", name);
+    if ((unsigned)view.type > CAROM_I64)
+        return FAIL(CAROM_INVALID_INPUT, "%s.type is not a carom_element", name);
+    return CAROM_OK;
+}
+
+static inline bool view_holds_integers(carom_view view)
+{
+    return view.type != CAROM_F64 && view.type != CAROM_F32;
+}
+
+#define VIEW_CONVERT(type)                                                                         \
+    for (int i = 0; i < columns; i++) {                                                            \
+        type value;                                                                                \
+        memcpy(&value, bytes + (size_t)i * sizeof value, sizeof value);                            \
+        out[i] = (double)value;                                                                    \
+    }                                                                                              \
+    break
+
+/* Indices are read this way too: every valid one is exact in a double, and no invalid one rounds
+ * to a valid one. */
+static inline void view_read(carom_view view, size_t row, int columns, double *out)
+{
+    const char *bytes = (const char *)view.data + (ptrdiff_t)row * view.stride;
+    switch (view.type) {
+    case CAROM_F32: VIEW_CONVERT(float);
+    case CAROM_U16: VIEW_CONVERT(uint16_t);
+    case CAROM_U32: VIEW_CONVERT(uint32_t);
+    case CAROM_I32: VIEW_CONVERT(int32_t);
+    case CAROM_U64: VIEW_CONVERT(uint64_t);
+    case CAROM_I64: VIEW_CONVERT(int64_t);
+    default: VIEW_CONVERT(double);
+    }
+}
+
+#undef VIEW_CONVERT
+
+#endif
