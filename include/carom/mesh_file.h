@@ -19,6 +19,11 @@ typedef struct carom_mesh_file {
     size_t part_count;
     const char *const *part_names;  /**< For each part, as the file spells it; "" if unnamed. */
     const uint32_t *triangle_parts; /**< For each triangle, its part. */
+
+    /** How far a coordinate may be from what its author meant, given how the file stores numbers:
+     * half a step of the binary type at the largest coordinate, or of the last digit that the text
+     * prints. Text that holds only short numbers, such as 1 and 0.5, counts as exact. */
+    double rounding;
 } carom_mesh_file;
 
 /** Reads a file, whose format follows from its ending in any letter case.
