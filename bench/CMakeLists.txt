@@ -1,0 +1,24 @@
+# carom_bench, and a module for each peer that is found. See docs/benchmarks.md.
+
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+include_directories(. ${PROJECT_SOURCE_DIR}/include)
+
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp inputs/*.cpp workloads/*.cpp)
+add_executable(carom_bench main.cpp carom_library.cpp ${sources})
+target_include_directories(carom_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(carom_bench PRIVATE -Wall -Wextra $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+target_link_libraries(carom_bench PRIVATE carom::static ${CMAKE_DL_LIBS})
+
+include(Peers.cmake)
+
+option(CAROM_PEERS_NATIVE "Compile the code in the peers' headers for this processor" ON)
+if(CAROM_PEERS_NATIVE)
+  # Eigen must still align its types as it did in the packaged libraries.
+  set(native -march=native -DBENCH_NATIVE -DEIGEN_MAX_ALIGN_BYTES=16)
+endif()
+
+add_peer(fcl HEADERS fcl/fcl.h Eigen/Core LIBRARIES fcl ccd OPTIONS ${native} -ffp-contract=fast)
+add_peer(coal HEADERS coal/collision.h Eigen/Core LIBRARIES coal)
+add_peer(cgal HEADERS CGAL/version.h LIBRARIES mpfr gmp OPTIONS ${native} -frounding-math)
