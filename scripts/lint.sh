@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# The checks behind `make lint`, which prepares the build folder and runs this from the root:
+#
+#   lint.sh BUILD [CHECK]...
+#
+# Each check runs even if an earlier one failed.
+set -uo pipefail
+
+build=$1
+shift
+python_tools=$build/lint/python/bin
+
+# Lists the project's files that pass the given tests of `find`.
+sources() {
+    find . \( -path './build*' -o -path './.*' -o -samefile "$build" \) -prune -o \
+        -type f \( "$@" \) -print | sort
+}
+
+check_format() {
+    sources -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
+}
+
+check_python() {
+    "$python_tools/ruff" check --quiet --no-cache . &&
+        "$python_tools/ruff" format --quiet --no-cache --diff . &&
+        sources -name '*.py' ! -path './tests/*' |
+        xargs "$python_tools/mypy" --strict --no-error-summary --cache-dir "$build/lint/mypy"
+}
+
+check_shell() {
+    shellcheck .ci/run scripts/*.sh
+}
+
+check_floors() {
+    python3 scripts/check_floors.py
+}
+
+check_symbols() {
+    python3 scripts/check_symbols.py "$build"
+}
+
+# Each header stands alone. The public ones serve C++ users, and the primitives serve CUDA.
+check_headers() {
+    local compile=(-fsyntax-only -Wall -Wextra -Werror -Iinclude)
+    cc -x c -std=c11 -Wpedantic "${compile[@]}" include/carom/*.h &&
+        c++ -x c++ -std=c++11 -Wpedantic "${compile[@]}" include/carom/*.h &&
+        c++ -x c++ -std=c++17 "${compile[@]}" -Isrc src/primitive/*.h
+}
+
+# Analyses each file on standard input, once for every way that the named build compiles it.
+tidy() {
+    xargs -n 1 -P "${JOBS:-1}" clang-tidy --quiet -p "$build/lint/$1" 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+# The peers' adapters are left out, since nearly all that they compile is the peers' own code.
+check_tidy() {
+    sources -name '*.c' -o -name '*.cpp' ! -path './bench/peers/*' | tidy native
+}
+
+check_tidy_arm() {
+    sources -name '*_kernel.c' -o -path './src/base/*.c' | tidy arm
+}
+
+(($#)) || set -- format python shell floors symbols headers tidy tidy_arm
+failed=()
+for check; do
+    echo "lint: $check"
+    "check_$check" || failed+=("$check")
+done
+if ((${#failed[@]})); then
+    echo "lint: failed: ${failed[*]}" >&2
+    exit 1
+fi

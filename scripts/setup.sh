@@ -1,0 +1,127 @@
+#!/usr/bin/env bash
+# Installs what a make target needs and this machine lacks, and says so.
+# Without Debian's package tools, it only names what to install.
+#
+#   setup.sh build | test
+#   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
+#   setup.sh lint FOLDER    makes a Python environment with ruff and mypy there
+#   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists
+set -euo pipefail
+
+compiler=(gcc libc6-dev make cmake)
+program=("${compiler[@]}" libjansson-dev libassimp-dev)
+tests=("${program[@]}" libcmocka-dev libgmp-dev python3 python3-pytest locales)
+
+say() { echo "setup: $*"; }
+have() { command -v "$1" >/dev/null; }
+is_debian() { have apt-get && have dpkg-query; }
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif have sudo; then
+        sudo "$@"
+    else
+        say "there is no sudo; as root, run: $*" >&2
+        return 1
+    fi
+}
+
+install_packages() {
+    if ! is_debian; then
+        say "this needs your system's equivalents of these Debian packages: $*"
+        return
+    fi
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing ${missing[*]}"
+    # One unreachable source fails the update, though the others may have all that we need.
+    as_root apt-get -qq update || say "some package lists could not be updated"
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# The readers are tested in a locale that writes 1,5 for 1.5.
+add_comma_locale() {
+    [[ $(LC_ALL=de_DE.UTF-8 locale decimal_point 2>/dev/null) != , ]] || return 0
+    if is_debian; then
+        say "adding the locale de_DE.UTF-8"
+        as_root localedef -i de_DE -f UTF-8 de_DE.UTF-8
+    else
+        say "some tests need the locale de_DE.UTF-8"
+    fi
+}
+
+# Package lists of our own spare the system a second architecture.
+unpack_arm_libraries() {
+    local folder=$1 packages=(libcmocka-dev libcmocka0 libgmp-dev libgmp10)
+    [[ ! -d $folder/usr ]] || return 0
+    if ! is_debian; then
+        say "this needs cmocka and GMP for aarch64, installed under $folder/usr"
+        return
+    fi
+    say "unpacking ${packages[*]} for arm64 into $folder"
+    local work=$folder/download
+    mkdir -p "$work/lists/partial"
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+        -o "APT::Sandbox::User=$(id -un)" -o "Dir::State::Lists=$work/lists"
+        -o Dir::State::status=/dev/null -o "Dir::Cache=$work")
+    "${apt[@]}" update || say "some package lists could not be updated"
+    (cd "$work" && "${apt[@]}" download "${packages[@]}")
+    for archive in "$work"/*.deb; do dpkg-deb --extract "$archive" "$work/root"; done
+    mv "$work/root/usr" "$folder"
+    rm -r "$work"
+}
+
+install_python_linters() {
+    local folder=$1 requirements=${0%/*}/lint-requirements.txt
+    ! cmp -s "$requirements" "$folder/requirements.txt" || return 0
+    say "installing ruff and mypy into $folder"
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
+    cp "$requirements" "$folder/requirements.txt"
+}
+
+# Debian does not have Coal. The benchmarks run without it, so a failure here is not fatal.
+install_coal() {
+    local folder=$1 packages=(libcoal=3.0 eigen)
+    [[ ! -d $folder/include/coal ]] || return 0
+    if [[ -e $folder ]] || ! have micromamba; then
+        say "to compare with Coal, install ${packages[*]} from conda-forge into $folder"
+        return
+    fi
+    say "installing ${packages[*]} into $folder"
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "${packages[@]}" ||
+        say "Coal could not be installed"
+}
+
+case ${1-} in
+build)
+    install_packages "${program[@]}"
+    ;;
+test)
+    install_packages "${tests[@]}"
+    add_comma_locale
+    ;;
+arm)
+    install_packages "${compiler[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user locales
+    add_comma_locale
+    unpack_arm_libraries "$2"
+    ;;
+lint)
+    install_packages "${tests[@]}" g++ clang-format clang-tidy shellcheck python3-venv
+    install_python_linters "$2"
+    ;;
+bench)
+    install_packages "${program[@]}" g++ libfcl-dev libcgal-dev
+    install_coal "$2"
+    ;;
+*)
+    echo "usage: $0 build | test | arm FOLDER | lint FOLDER | bench FOLDER" >&2
+    exit 2
+    ;;
+esac
