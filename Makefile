@@ -8,7 +8,7 @@
 #   make bench      carom beside its peers; BENCH="--verbose koala" passes arguments
 #   make clean
 #
-# OPTIONS passes more to CMake, as in OPTIONS=-DCAROM_SANITIZE=address,undefined.
+# OPTIONS passes more to CMake, which remembers them, as in OPTIONS=-DCAROM_SANITIZE=address,undefined.
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
