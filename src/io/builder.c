@@ -133,7 +133,7 @@ static carom_status check_indices(const mesh_builder *mesh)
 static carom_status triangulate_fans(mesh_builder *mesh)
 {
     enum { CORNERS_PER_REPORT = 1 << 16 };
-    triangulator scratch = {0};
+    triangulator scratch = {.context = mesh->in->context};
     carom_status status = CAROM_OK;
     for (size_t i = 0, unreported = 0; i < mesh->fans.count && status == CAROM_OK; i++) {
         const fan face = mesh->fans.items[i];

@@ -16,19 +16,30 @@ static carom_status refuse_cut_record(const source *in)
 }
 
 /* Every integer that could be a valid index or length is exact in a double. */
+static double value_of(uint64_t bits, ply_type type)
+{
+    if (type.kind == PLY_UNSIGNED) return (double)bits;
+    if (type.kind == PLY_REAL)
+        return type.size == 4 ? float_from_bits(bits) : double_from_bits(bits);
+    switch (type.size) {
+    case 1: return (int8_t)bits;
+    case 2: return (int16_t)bits;
+    case 4: return (int32_t)bits;
+    default: return (double)(int64_t)bits;
+    }
+}
+
 static carom_status read_binary(ply_reader *ply, ply_type type, double *value)
 {
     source *in = ply->in;
     if (bytes_left(in) < type.size) return refuse_cut_record(in);
-    const uint64_t bits = load_bits(in->at, type.size, ply->header.encoding == PLY_BIG_ENDIAN);
+    /* With its size constant, the usual case compiles to one load. */
+    const bool big_endian = ply->header.encoding == PLY_BIG_ENDIAN;
+    const uint64_t bits = type.size == 4 ? load_bits(in->at, 4, big_endian)
+                                         : load_bits(in->at, type.size, big_endian);
     in->at += type.size;
 
-    if (type.kind == PLY_REAL) {
-        *value = type.size == 4 ? float_from_bits(bits) : double_from_bits(bits);
-        return CAROM_OK;
-    }
-    const uint64_t sign = type.kind == PLY_SIGNED ? (uint64_t)1 << (8 * type.size - 1) : 0;
-    *value = sign ? (double)(int64_t)((bits ^ sign) - sign) : (double)bits;
+    *value = value_of(bits, type);
     return CAROM_OK;
 }
 

@@ -4,6 +4,8 @@
  * replaces the usual laps of the outline. A tree finds the corners that could block an ear. */
 #include "io/polygon.h"
 
+#include "base/parallel.h"
+
 #include <math.h>
 
 /* What may be clipped. Each rule takes over once the one before it finds nothing. */
@@ -15,12 +17,7 @@ typedef enum clip_rule {
     CLIP_ANY,
 } clip_rule;
 
-enum {
-    PASSES_PER_RULE = 8,
-    /* An outline of random spikes takes about the square root of its corners for each. */
-    VISITS_PER_CORNER = 2000,
-    SPARE_VISITS = 50000000,
-};
+enum { PASSES_PER_RULE = 8, VISITS_PER_CHECK = 1 << 22 };
 
 typedef struct clipper {
     polygon_corner *corners;
@@ -31,6 +28,8 @@ typedef struct clipper {
     size_t tree_size;
     uint32_t tip; /* Of the ear being tried. */
     point_search search;
+    uint64_t visits_checked;
+    carom_context *context;
     uint32_t *out;
 } clipper;
 
@@ -140,10 +139,22 @@ static void clip_corner(clipper *clip, uint32_t id)
     revisit(clip, corner->next);
 }
 
+/* A thin triangle meets about the square root of the tree's nodes. Far more means that thousands of
+ * corners coincide, and that the work is quadratic. */
+static carom_status check_effort(clipper *clip)
+{
+    if (clip->search.visits - clip->visits_checked < VISITS_PER_CHECK) return CAROM_OK;
+    clip->visits_checked = clip->search.visits;
+    const double corners = clip->count;
+    if ((double)clip->search.visits > 4 * (VISITS_PER_CHECK + corners * sqrt(corners)))
+        return FAIL(CAROM_BAD_FILE, "a face of %u corners is too tangled; export it as triangles",
+                    (unsigned)clip->count);
+    return crm_report_progress(clip->context, 1 - clip->remaining / corners);
+}
+
 /* Clips what the current rule allows. */
 static carom_status run_pass(clipper *clip)
 {
-    const uint64_t most_visits = SPARE_VISITS + (uint64_t)VISITS_PER_CORNER * clip->count;
     for (uint32_t id = 0; id < clip->count; id++) enqueue(clip, id);
     while (clip->head != CAROM_NO_INDEX && clip->remaining > 2) {
         const uint32_t id = dequeue(clip);
@@ -153,9 +164,7 @@ static carom_status run_pass(clipper *clip)
         } else if (may_clip(clip, id)) {
             clip_corner(clip, id);
         }
-        if (clip->search.visits > most_visits)
-            return FAIL(CAROM_BAD_FILE, "a face of %u corners is too tangled; export triangles",
-                        (unsigned)clip->count);
+        TRY(check_effort(clip));
     }
     return CAROM_OK;
 }
@@ -241,6 +250,7 @@ carom_status crm_triangulate(triangulator *scratch, const double *vertices, uint
                     .rule = CLIP_FOLDS,
                     .tree = scratch->tree.items,
                     .search = {.matches = blocks_ear, .data = &clip},
+                    .context = scratch->context,
                     .out = triangles};
     return clip_all(&clip);
 }

@@ -3,6 +3,7 @@
 #define CAROM_IO_POLYGON_H
 
 #include "base/memory.h"
+#include "carom/context.h"
 #include "io/point_tree.h"
 
 typedef struct polygon_corner {
@@ -14,8 +15,9 @@ typedef struct polygon_corner {
     bool postponed; /* Lets the corners beyond it go first, once. */
 } polygon_corner;
 
-/* Memory that one polygon leaves for the next. It starts zeroed. */
+/* Memory that one polygon leaves for the next. It starts zeroed, apart from `context`. */
 typedef struct triangulator {
+    carom_context *context;
     LIST(polygon_corner) corners;
     LIST(point_node) tree;
 } triangulator;

@@ -50,9 +50,8 @@ static inline carom_status report_position(source *in)
 static inline uint64_t load_bits(const char *bytes, size_t size, bool big_endian)
 {
     uint64_t bits = 0;
-    for (size_t i = 0; i < size; i++)
-        bits |= (uint64_t)(unsigned char)bytes[i] << 8 * (big_endian ? size - 1 - i : i);
-    return bits;
+    for (size_t i = 0; i < size; i++) bits |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
+    return big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
 }
 
 static inline double float_from_bits(uint64_t bits)

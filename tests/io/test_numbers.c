@@ -34,7 +34,7 @@ TEST(random_digits_match_strtod)
         char text[64];
         const uint32_t length = 2 + random_below(&random, 22);
         for (uint32_t k = 0; k < length; k++) text[k] = (char)('0' + random_below(&random, 10));
-        text[random_below(&random, length)] = '.';
+        text[(size_t)random_between(&random, 0, length)] = '.';
         snprintf(text + length, sizeof text - length, "e%d", (int)random_below(&random, 70) - 35);
         expect_same_as_strtod(text);
     }

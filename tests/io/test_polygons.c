@@ -118,6 +118,49 @@ TEST(repeats_spikes_and_islands_are_covered)
     expect_cover_from_every_corner("1 1, 1 1, 1 1, 1 1, 1 1");
 }
 
+static long side_of(const long *a, const long *b, const long *p)
+{
+    return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0]);
+}
+
+static bool lies_on(const long *a, const long *b, const long *p)
+{
+    return side_of(a, b, p) == 0 &&
+           (a[0] - p[0]) * (b[0] - p[0]) + (a[1] - p[1]) * (b[1] - p[1]) <= 0;
+}
+
+static bool outline_is_simple(void)
+{
+    for (size_t i = 0; i < shape.count; i++)
+        for (size_t j = 2; j < shape.count; j++) {
+            const long *a = shape.points[i], *b = shape.points[(i + 1) % shape.count];
+            const long *c = shape.points[(i + j) % shape.count];
+            const long *d = shape.points[(i + j + 1) % shape.count];
+            if (lies_on(a, b, c) || (side_of(a, b, c) * side_of(a, b, d) < 0 &&
+                                     side_of(c, d, a) * side_of(c, d, b) < 0))
+                return false;
+        }
+    return true;
+}
+
+/* The grid is coarse, so that many corners line up. */
+TEST(random_simple_faces_need_no_flat_triangle)
+{
+    generator random = seeded(3);
+    for (int trial = 0; trial < 200; trial++) {
+        set_outline("0 0, 8 0, 0 8");
+        for (int step = 0; step < 2 * trial; step++) {
+            const long x = (long)random_below(&random, 9);
+            add_point(x, (long)random_below(&random, 9));
+            if (!outline_is_simple() || outline_area() <= 0) shape.count--;
+            /* Turns the outline, so that the next point splits another edge. */
+            add_point(shape.points[0][0], shape.points[0][1]);
+            memmove(shape.points, shape.points + 1, --shape.count * sizeof *shape.points);
+        }
+        assert_int_equal(expect_cover(0, trial % 3, trial % 2), 0);
+    }
+}
+
 /* Pushes a random edge out over a cell, as a pen would that draws round a growing set of cells.
  * Edges between cells stay doubled, so the outline touches itself everywhere. */
 static void grow_outline(generator *random, bool taken[8][8])
@@ -179,15 +222,29 @@ TEST(a_huge_comb_is_covered)
     assert_int_equal(expect_cover(0, 2, false), 0);
 }
 
+TEST(a_face_that_would_take_quadratic_time_is_refused)
+{
+    shape.count = 0;
+    for (long petal = 0; petal < 10000; petal++) {
+        add_point(0, 0);
+        add_point(20000, 2 * petal);
+        add_point(20000, 2 * petal + 1);
+    }
+    carom_mesh_file *file = NULL;
+    assert_fails(read_outline(0, 2, false, &file), CAROM_BAD_FILE, "a.off: line 30002: a face of");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_convex_face_is_a_fan_from_its_first_corner),
         cmocka_unit_test(concave_straight_and_holed_faces_need_no_flat_triangle),
         cmocka_unit_test(repeats_spikes_and_islands_are_covered),
+        cmocka_unit_test(random_simple_faces_need_no_flat_triangle),
         cmocka_unit_test(random_mazes_are_covered),
         cmocka_unit_test(crossed_faces_keep_their_count_and_signed_area),
         cmocka_unit_test(a_huge_comb_is_covered),
+        cmocka_unit_test(a_face_that_would_take_quadratic_time_is_refused),
     };
     return RUN_TESTS(tests);
 }
