@@ -1,0 +1,26 @@
+# The carom program. It sees the library through the public headers alone.
+
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c input/*.c output/*.c support/*.c)
+add_executable(carom_program ${sources})
+target_include_directories(carom_program PRIVATE .)
+target_include_directories(carom_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(carom_program PRIVATE carom::static ${JANSSON_LIBRARY})
+set_target_properties(carom_program PROPERTIES OUTPUT_NAME carom
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(CAROM_ASSIMP)
+  find_path(ASSIMP_INCLUDE_DIR assimp/cimport.h)
+  find_library(ASSIMP_LIBRARY assimp)
+endif()
+if(CAROM_ASSIMP AND ASSIMP_INCLUDE_DIR AND ASSIMP_LIBRARY)
+  file(GLOB import_sources CONFIGURE_DEPENDS import/*.c)
+  target_sources(carom_program PRIVATE ${import_sources})
+  target_compile_definitions(carom_program PRIVATE CAROM_HAS_ASSIMP)
+  target_include_directories(carom_program SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
+  target_link_libraries(carom_program PRIVATE ${ASSIMP_LIBRARY})
+else()
+  message(STATUS "Without Assimp, the carom program will not read glTF or COLLADA")
+endif()

@@ -1,0 +1,127 @@
+#include "command.h"
+
+#include "carom/geometry.h"
+#include "output/table.h"
+#include "support/names.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Stores an option's value in its field of `arguments`. A failure says what was expected. */
+typedef bool value_reader(const char *text, void *target);
+
+static bool read_length(const char *text, void *target)
+{
+    char *end = NULL;
+    const double length = strtod(text, &end);
+    if (*end == ',') return FAIL("a number with a decimal point");
+    if (end == text || *end || isnan(length)) return FAIL("a number, in the unit of the files");
+    if (fabs(length) > CAROM_MAX_LENGTH) return FAIL("a length of at most %g", CAROM_MAX_LENGTH);
+    *(double *)target = length;
+    return true;
+}
+
+static bool read_thread_count(const char *text, void *target)
+{
+    char *end = NULL;
+    const long count = strtol(text, &end, 10);
+    if (*end || count < 1 || count > CAROM_MAX_THREADS)
+        return FAIL("a whole number from 1 to %d", CAROM_MAX_THREADS);
+    *(uint32_t *)target = (uint32_t)count;
+    return true;
+}
+
+typedef struct option {
+    const char *name;
+    const char *value_name; /* With `read`, NULL for a switch, whose field is a bool. */
+    value_reader *read;
+    size_t offset;
+    const char *help;
+    bool universal;
+} option;
+
+static const option options[OPTION_COUNT] = {
+    [OPTION_CLEARANCE] = {"--clearance", "D", read_length, offsetof(arguments, clearance),
+                          "Require a gap of more than D between bodies (default 0)", false},
+    [OPTION_PARTS] = {"--parts", NULL, NULL, offsetof(arguments, parts),
+                      "Make a body of each object in a mesh, or else of each shell", false},
+    [OPTION_SELF] = {"--self", NULL, NULL, offsetof(arguments, self),
+                     "Also find the triangles of one body that meet each other", false},
+    [OPTION_JSON] = {"--json", NULL, NULL, offsetof(arguments, json),
+                     "Print one JSON object, with numbers at full precision", true},
+    [OPTION_THREADS] = {"--threads", "N", read_thread_count, offsetof(arguments, threads),
+                        "Use N threads (default: one for each processor)", true},
+    [OPTION_HELP] = {"--help", NULL, NULL, offsetof(arguments, help), "Show this help", true},
+};
+
+static bool takes(const command *chosen, size_t id)
+{
+    return options[id].universal || chosen->takes[id];
+}
+
+static bool find_option(const command *chosen, const char *name, const option **found)
+{
+    if (strcmp(name, "-h") == 0) name = options[OPTION_HELP].name;
+    spelling guess = {.typed = name};
+    for (size_t id = 0; id < OPTION_COUNT; id++) {
+        *found = &options[id];
+        if (strcmp(name, options[id].name) == 0)
+            return takes(chosen, id) || FAIL("%s does not take %s", chosen->name, name);
+        if (takes(chosen, id)) spelling_consider(&guess, options[id].name);
+    }
+    return FAIL_UNKNOWN("option", &guess);
+}
+
+/* Reads the option at `*word`, and moves on to its value if that is a word of its own. The value
+ * is taken whatever it looks like, so it may be a negative number. */
+static bool parse_option(const command *chosen, char *const **word, arguments *given)
+{
+    const char *equals = strchr(**word, '=');
+    char *name = format_text("%.*s", (int)strcspn(**word, "="), **word);
+    const option *found = NULL;
+    const bool known = find_option(chosen, name, &found);
+    free(name);
+    if (!known) return false;
+
+    void *target = (char *)given + found->offset;
+    if (!found->read) {
+        *(bool *)target = true;
+        return !equals || FAIL("%s takes no value", found->name);
+    }
+    const char *value = equals ? equals + 1 : *++*word;
+    if (!value) return FAIL("%s needs a value", found->name);
+    return found->read(value, target) ||
+           FAIL("%s needs %s, not \"%s\"", found->name, failure_cause(), value);
+}
+
+bool parse_arguments(const command *chosen, char *const *words, arguments *given)
+{
+    *given = (arguments){0};
+    bool options_ended = false;
+    for (char *const *word = words; *word && !given->help; word++) {
+        if (options_ended || (*word)[0] != '-')
+            APPEND(given->inputs, given->input_count, *word);
+        else if (strcmp(*word, "--") == 0)
+            options_ended = true;
+        else if (!parse_option(chosen, &word, given))
+            return false;
+    }
+    return given->input_count > 0 || given->help ||
+           FAIL("%s needs a file; see \"carom %s --help\"", chosen->name, chosen->name);
+}
+
+void print_command_help(const command *chosen)
+{
+    printf("Usage: carom %s %s [options]\n\n%s\nOptions:\n", chosen->name, chosen->operands,
+           chosen->details);
+    table sheet = {.alignment = "ll", .indent = 2};
+    for (size_t id = 0; id < OPTION_COUNT; id++) {
+        if (!takes(chosen, id)) continue;
+        const option *shown = &options[id];
+        table_cell(&sheet, "%s %s", shown->name, shown->value_name ? shown->value_name : "");
+        table_cell(&sheet, "%s", shown->help);
+    }
+    table_finish(&sheet);
+    printf("\nExamples:\n%s", chosen->examples);
+}

@@ -1,0 +1,43 @@
+/* What a command is, and what the command line asks of it. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "carom/context.h"
+#include "support/failure.h"
+
+typedef struct arguments {
+    const char **inputs;
+    size_t input_count;
+    double clearance;
+    uint32_t threads; /* 0 leaves the choice to the library. */
+    bool parts, self, json, help;
+} arguments;
+
+typedef enum option_id {
+    OPTION_CLEARANCE,
+    OPTION_PARTS,
+    OPTION_SELF,
+    OPTION_JSON,
+    OPTION_THREADS,
+    OPTION_HELP,
+    OPTION_COUNT
+} option_id;
+
+typedef struct command {
+    const char *name;
+    const char *operands;     /* As the usage line shows them. */
+    const char *summary;      /* One line, for the list of commands. */
+    const char *details;      /* The paragraphs above the options in its help... */
+    const char *examples;     /* ...and the lines below them. */
+    bool takes[OPTION_COUNT]; /* Its options, besides those that all commands have. */
+    exit_status (*run)(const arguments *given, carom_context *context);
+} command;
+
+extern const command check_command, distance_command, info_command;
+
+/* Reads the words after the command's name. The caller frees `given->inputs` in any case. */
+bool parse_arguments(const command *chosen, char *const *words, arguments *given);
+
+void print_command_help(const command *chosen);
+
+#endif

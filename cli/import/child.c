@@ -1,0 +1,92 @@
+#include "import/child.h"
+
+#include "support/failure.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Far more than a sound file needs, yet a runaway on a small one is over within a second. */
+enum {
+    BASE_MEMORY = 256 << 20,
+    MEMORY_PER_BYTE = 200,
+    BASE_SECONDS = 5,
+    BYTES_PER_SECOND = 100 * 1000
+};
+
+/* Unlike the statuses that a sanitizer or the program itself ends with. */
+enum { CHILD_REFUSED = 3 };
+
+static void lower_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= value) return;
+    limit.rlim_cur = value;
+    setrlimit(resource, &limit);
+}
+
+/* 0 where the system does not tell. */
+static rlim_t address_space_in_use(void)
+{
+    blob pages;
+    if (!read_file("/proc/self/statm", &pages)) return 0;
+    const rlim_t bytes = strtoull(pages.bytes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    free(pages.bytes);
+    return bytes;
+}
+
+static void confine(size_t input_bytes)
+{
+    const rlim_t in_use = address_space_in_use();
+    if (in_use)
+        lower_limit(RLIMIT_AS, in_use + BASE_MEMORY + (rlim_t)MEMORY_PER_BYTE * input_bytes);
+    lower_limit(RLIMIT_CPU, BASE_SECONDS + input_bytes / BYTES_PER_SECOND);
+    lower_limit(RLIMIT_CORE, 0);
+    signal(SIGPIPE, SIG_DFL);
+}
+
+static _Noreturn void be_child(importer *import, const checked_file *input, int pipe_end)
+{
+    /* A dying importer's last words would quote the file raw. */
+    FILE *out = fdopen(pipe_end, "wb");
+    if (!out || !freopen("/dev/null", "w", stderr)) _exit(EXIT_FAILURE);
+    confine(input->content.size + input->external_bytes);
+    const bool ok = import(input, out);
+    if (!ok) fputs(failure_cause(), out);
+    if (ferror(out) || fclose(out) != 0) _exit(EXIT_FAILURE);
+    _exit(ok ? EXIT_SUCCESS : CHILD_REFUSED);
+}
+
+static bool judge_child(pid_t child, const blob *output)
+{
+    int status = 0;
+    if (waitpid(child, &status, 0) < 0) return FAIL("lost the importer: %s", strerror(errno));
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) return true;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_REFUSED) return FAIL("%s", output->bytes);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
+        return FAIL("reading it takes far longer than a file of its size should");
+    return FAIL("the importer broke down on it; the file is damaged, or its nodes contain "
+                "themselves or multiply without measure");
+}
+
+bool run_in_child(importer *import, const checked_file *input, blob *output)
+{
+    signal(SIGCHLD,
+           SIG_DFL); /* If it were inherited as ignored, the child's status would be lost. */
+    int ends[2];
+    if (pipe(ends) != 0) return FAIL("cannot start the importer: %s", strerror(errno));
+    FILE *from_child = allocated(fdopen(ends[0], "rb"));
+    const pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        be_child(import, input, ends[1]);
+    }
+    const bool started = child > 0 || FAIL("cannot start the importer: %s", strerror(errno));
+    close(ends[1]);
+    const bool received = started && read_stream(from_child, output);
+    fclose(from_child);
+    return received && judge_child(child, output);
+}

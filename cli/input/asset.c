@@ -1,0 +1,124 @@
+#include "input/asset.h"
+
+#include "support/failure.h"
+
+#include <string.h>
+
+/* Copies pieces out of a model, each in time proportional to its own size. */
+typedef struct cutter {
+    carom_context *context;
+    const carom_mesh_options *options;
+    const model *source;
+    uint32_t *renumbered; /* For each vertex, 1 + its index in the current piece, or else 0. */
+} cutter;
+
+static bool cut_piece(const cutter *tool, piece *part, size_t triangle_count)
+{
+    const size_t corner_count = 3 * triangle_count;
+    uint32_t *corners = allocate(corner_count, sizeof *corners);
+    uint32_t *used = allocate(corner_count, sizeof *used);
+    uint32_t used_count = 0;
+    for (size_t i = 0; i < corner_count; i++) {
+        const uint32_t vertex = tool->source->triangles[3 * (size_t)part->triangles[i / 3] + i % 3];
+        if (!tool->renumbered[vertex]) {
+            used[used_count++] = vertex;
+            tool->renumbered[vertex] = used_count;
+        }
+        corners[i] = tool->renumbered[vertex] - 1;
+    }
+    double *vertices = allocate(used_count, 3 * sizeof *vertices);
+    for (size_t i = 0; i < used_count; i++) {
+        memcpy(vertices + 3 * i, tool->source->vertices + 3 * (size_t)used[i], 3 * sizeof(double));
+        tool->renumbered[used[i]] = 0;
+    }
+    const model cut = {.vertex_count = used_count,
+                       .vertices = vertices,
+                       .triangle_count = triangle_count,
+                       .triangles = corners};
+    const bool ok = model_build(tool->context, &cut, tool->options, &part->shape);
+    free(vertices);
+    free(used);
+    free(corners);
+    return ok || FAIL("%s: %s", part->name, failure_cause());
+}
+
+/* Gives each piece its triangles, and returns how many each has. */
+static size_t *deal_triangles(const model *source, asset *built)
+{
+    size_t *counts = allocate(built->count, sizeof *counts);
+    for (size_t i = 0; i < source->triangle_count; i++) {
+        const uint32_t owner = source->triangle_parts[i];
+        APPEND(built->pieces[owner].triangles, counts[owner], (uint32_t)i);
+    }
+    return counts;
+}
+
+/* A part with no name is called by `noun` and its number. */
+static bool split_parts(carom_context *context, const model *source,
+                        const carom_mesh_options *options, const char *noun, asset *built)
+{
+    *built = (asset){allocate(source->part_count, sizeof(piece)), source->part_count};
+    size_t *counts = deal_triangles(source, built);
+    const cutter tool = {context, options, source,
+                         allocate(source->vertex_count, sizeof *tool.renumbered)};
+    bool ok = true;
+    for (size_t i = 0; ok && i < built->count; i++) {
+        const char *name = source->part_names ? source->part_names[i] : "";
+        built->pieces[i].name = *name ? copy_text(name) : format_text("%s %zu", noun, i);
+        ok = cut_piece(&tool, &built->pieces[i], counts[i]);
+    }
+    free(tool.renumbered);
+    free(counts);
+    return ok;
+}
+
+/* Replaces a whole mesh by its shells, if it has several. */
+static bool split_shells(carom_context *context, const model *source,
+                         const carom_mesh_options *options, asset *built)
+{
+    carom_mesh_info info;
+    if (!succeeded(carom_mesh_describe(built->pieces[0].shape, &info))) return false;
+    if (info.shells <= 1) return true;
+
+    uint32_t *shells = allocate(source->triangle_count, sizeof *shells);
+    bool ok = succeeded(carom_mesh_shells(built->pieces[0].shape, shells));
+    asset_free(built);
+    model by_shell = *source;
+    by_shell.part_count = info.shells;
+    by_shell.part_names = NULL;
+    by_shell.triangle_parts = shells;
+    ok = ok && split_parts(context, &by_shell, options, "shell", built);
+    free(shells);
+    return ok;
+}
+
+bool asset_build(carom_context *context, const model *source, const carom_mesh_options *options,
+                 bool split, asset *built)
+{
+    if (split && source->part_count > 1)
+        return split_parts(context, source, options, "part", built);
+    *built = (asset){allocate(1, sizeof(piece)), 1};
+    return model_build(context, source, options, &built->pieces[0].shape) &&
+           (!split || split_shells(context, source, options, built));
+}
+
+void asset_free(asset *built)
+{
+    for (size_t i = 0; i < built->count; i++) {
+        piece *part = &built->pieces[i];
+        carom_shape_release(part->shape);
+        free(part->name);
+        free(part->triangles);
+        carom_free(part->self_intersections.items);
+    }
+    free(built->pieces);
+    *built = (asset){0};
+}
+
+const carom_index_pairs *piece_self_intersections(carom_context *context, piece *part)
+{
+    if (!part->self_checked)
+        part->self_checked = succeeded(
+            carom_mesh_self_intersections(context, part->shape, &part->self_intersections));
+    return part->self_checked ? &part->self_intersections : NULL;
+}

@@ -1,0 +1,90 @@
+#include "input/model.h"
+
+#include "import/import.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#ifdef CAROM_HAS_ASSIMP
+const char readable_endings[] = ".obj, .stl, .ply, .off, .gltf, .glb and .dae";
+#else
+const char readable_endings[] = ".obj, .stl, .ply and .off";
+#endif
+
+static void take_triangles(model *source, carom_mesh_file *file)
+{
+    *source = (model){.vertex_count = file->vertex_count,
+                      .vertices = file->vertices,
+                      .triangle_count = file->triangle_count,
+                      .triangles = file->triangles,
+                      .part_count = file->part_count,
+                      .part_names = file->part_names,
+                      .triangle_parts = file->triangle_parts,
+                      .file = file};
+}
+
+static bool read_with_library(carom_context *context, const char *path, model *source)
+{
+    carom_mesh_file *file = NULL;
+    if (!succeeded(carom_mesh_file_read(context, path, &file))) return false;
+    take_triangles(source, file);
+    return true;
+}
+
+static bool read_with_assimp(carom_context *context, const char *path, model *source)
+{
+#ifdef CAROM_HAS_ASSIMP
+    imported found = {0};
+    if (!import_file(context, path, &found)) return false;
+    take_triangles(source, found.file);
+    source->part_count = found.part_count;
+    source->part_names = found.part_names;
+    source->triangle_parts = found.triangle_parts;
+    source->part_storage = found.part_names;
+    return true;
+#else
+    (void)context;
+    (void)source;
+    return FAIL("%s: this carom was built without Assimp, which it needs for glTF and COLLADA; "
+                "install Assimp and build again, or convert the file to one of %s",
+                path, readable_endings);
+#endif
+}
+
+static const struct {
+    const char *ending;
+    bool (*read)(carom_context *context, const char *path, model *source);
+} formats[] = {{".obj", read_with_library}, {".stl", read_with_library},
+               {".ply", read_with_library}, {".off", read_with_library},
+               {".gltf", read_with_assimp}, {".glb", read_with_assimp},
+               {".dae", read_with_assimp}};
+
+bool model_read(carom_context *context, const char *path, model *source)
+{
+    *source = (model){0};
+    struct stat status;
+    if (stat(path, &status) != 0) return FAIL("%s: %s", path, strerror(errno));
+    if (S_ISDIR(status.st_mode)) return FAIL("%s: this is a folder, not a file", path);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_ending(path, formats[i].ending)) return formats[i].read(context, path, source);
+    if (has_ending(path, ".json")) return FAIL("%s: expected a mesh file, not a scene", path);
+    return FAIL("%s: unknown kind of file; carom reads meshes from %s, and scenes from .json", path,
+                readable_endings);
+}
+
+void model_free(model *source)
+{
+    carom_mesh_file_free(source->file);
+    free(source->part_storage);
+}
+
+bool model_build(carom_context *context, const model *source, const carom_mesh_options *options,
+                 carom_shape **mesh)
+{
+    return succeeded(carom_mesh_create(context, carom_view_f64(source->vertices, 3),
+                                       source->vertex_count, carom_view_u32(source->triangles, 3),
+                                       source->triangle_count, options, mesh));
+}

@@ -1,0 +1,95 @@
+#include "input/world.h"
+
+void world_free(world *all)
+{
+    carom_scene_destroy(all->scene);
+    for (size_t i = 0; i < all->body_count; i++) free(all->bodies[i].name);
+    free(all->bodies);
+    for (size_t i = 0; i < all->asset_count; i++) asset_free(&all->assets[i]);
+    free(all->assets);
+    names_free(&all->file_assets);
+    names_free(&all->groups.bits);
+}
+
+bool world_build_mesh(world *all, const model *source, const carom_mesh_options *options,
+                      size_t *asset_index)
+{
+    *asset_index = all->asset_count;
+    APPEND(all->assets, all->asset_count, (asset){0});
+    return asset_build(all->context, source, options, all->split, &all->assets[*asset_index]);
+}
+
+static bool build_file(world *all, const char *path, const carom_mesh_options *options,
+                       size_t *asset_index)
+{
+    model source;
+    const bool ok = model_read(all->context, path, &source) &&
+                    (world_build_mesh(all, &source, options, asset_index) ||
+                     FAIL("%s: %s", path, failure_cause()));
+    model_free(&source);
+    return ok;
+}
+
+bool world_load_mesh(world *all, const char *path, const carom_mesh_options *options,
+                     size_t *asset_index)
+{
+    const carom_mesh_options chosen = options ? *options : (carom_mesh_options){0};
+    char *key = format_text("%d %a %a %a %s", (int)chosen.fill, chosen.scale.x, chosen.scale.y,
+                            chosen.scale.z, path);
+    const bool ok = names_find(&all->file_assets, key, asset_index) ||
+                    build_file(all, path, options, asset_index);
+    if (ok) names_set(&all->file_assets, key, *asset_index);
+    free(key);
+    return ok;
+}
+
+static char *name_piece(const char *name, const piece *part)
+{
+    if (name && part->name) return format_text("%s/%s", name, part->name);
+    return copy_text(name ? name : part->name);
+}
+
+bool world_place(world *all, size_t asset_index, const char *name, const carom_pose *pose,
+                 carom_body_options options)
+{
+    if (!all->scene && !succeeded(carom_scene_create(&all->scene))) return false;
+    const asset placed = all->assets[asset_index];
+    const size_t first = all->body_count;
+    options.size = sizeof options;
+    for (piece *part = placed.pieces; part < placed.pieces + placed.count; part++) {
+        carom_body handle = CAROM_NO_BODY;
+        options.user = all->body_count;
+        if (!succeeded(carom_scene_add(all->scene, part->shape, pose, &options, &handle)))
+            return false;
+        APPEND(all->bodies, all->body_count, (body){name_piece(name, part), part, handle});
+    }
+    if (placed.count > 1) world_number_namesakes(all, first);
+    return true;
+}
+
+/* `uses` holds every name that is taken, with the highest number that it has been given so far. */
+static void number_namesake(name_table *uses, body *named)
+{
+    size_t number = 0;
+    names_find(uses, named->name, &number);
+    if (++number == 1) {
+        names_set(uses, named->name, number);
+        return;
+    }
+    char *numbered = format_text("%s #%zu", named->name, number);
+    while (names_find(uses, numbered, NULL)) {
+        free(numbered);
+        numbered = format_text("%s #%zu", named->name, ++number);
+    }
+    names_set(uses, named->name, number);
+    free(named->name);
+    named->name = numbered;
+}
+
+void world_number_namesakes(world *all, size_t first)
+{
+    name_table uses = {0};
+    for (size_t i = first; i < all->body_count; i++) names_set(&uses, all->bodies[i].name, 0);
+    for (size_t i = first; i < all->body_count; i++) number_namesake(&uses, &all->bodies[i]);
+    names_free(&uses);
+}

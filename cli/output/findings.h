@@ -1,0 +1,31 @@
+/* The outcome of a check, as tables or as JSON. */
+#ifndef CLI_OUTPUT_FINDINGS_H
+#define CLI_OUTPUT_FINDINGS_H
+
+#include "input/world.h"
+
+/* The pairs of a body's own triangles that meet, as the body's piece numbers them. */
+typedef struct self_intersection {
+    const body *owner;
+    const carom_index_pairs *triangles;
+} self_intersection;
+
+typedef struct findings {
+    const world *all;
+    double clearance;
+    carom_body_gaps pairs;  /* Those within the clearance, in the order of the bodies. */
+    carom_body_gap closest; /* Of all the others; its bodies are CAROM_NO_BODY if there is none. */
+    bool self_checked;
+    self_intersection *self; /* Only the bodies that have any. */
+    size_t self_count;
+} findings;
+
+static inline bool findings_are_clear(const findings *found)
+{
+    return found->pairs.count == 0 && found->self_count == 0;
+}
+
+void print_findings(const findings *found);
+void write_findings(const findings *found);
+
+#endif
