@@ -1,0 +1,152 @@
+"""The scene format: what it means, and what it refuses."""
+
+import codecs
+import json
+
+import cubes
+import pytest
+from cubes import body, mesh
+
+
+def gap(carom, shape, **keys):
+    """The distance of a body from a unit cube that starts at x = 10."""
+    carom.scene(body("a", shape=shape, **keys), body("b", 10))
+    return carom.json("distance", "scene.json")["distance"]
+
+
+def test_pose_scale_and_padding(carom):
+    assert gap(carom, mesh(), position=[2, 0, 0]) == pytest.approx(7)
+    assert gap(carom, mesh(), rotation=[0, 0, 0, 5]) == pytest.approx(10)
+    assert gap(carom, mesh(scale=3)) == pytest.approx(7)
+    assert gap(carom, mesh(scale=[-2, 1, 1])) == pytest.approx(10)
+    assert gap(carom, mesh(), padding=0.5) == pytest.approx(8.5)
+
+
+def test_huge_integer_is_a_number(carom):
+    assert gap(carom, mesh(), position=[10**30, 0, 0]) == pytest.approx(1e30)
+
+
+def test_solid_can_be_overridden(carom):
+    assert gap(carom, mesh((5, -5, -5), 20)) is None
+    assert gap(carom, mesh((5, -5, -5), 20, solid=False)) == pytest.approx(5)
+
+
+def test_paths_are_relative_to_the_scene(carom):
+    carom.write("cell/parts/Cube.OBJ", cubes.obj())
+    shapes = {"alias": "big", "big": {"type": "mesh", "file": "parts/Cube.OBJ", "scale": 2}}
+    bodies = [{"shape": "alias"}, {"shape": "parts\\Cube.OBJ", "position": [-4, 0, 0]}]
+    pair = carom.json("distance", carom.write("cell/A.JSON", {"shapes": shapes, "bodies": bodies}))
+    assert (pair["a"], pair["b"], pair["distance"]) == ("bodies[0]", "bodies[1]", pytest.approx(3))
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
+    ],
+)
+def test_text_as_windows_saves_it(carom, mark, encoding):
+    text = json.dumps({"bodies": [body("é€"), body("🔩")]}, indent=1, ensure_ascii=False)
+    carom.write("scene.json", mark + text.replace("\n", "\r\n").encode(encoding))
+    assert carom.pairs("scene.json") == [("é€", "🔩")]
+
+
+def test_keys_for_motion_are_accepted(carom):
+    moving = body("a", mass=2, velocity=[1, 0, 0], friction=0.3, deformable={"thickness": 0.1})
+    carom.scene(moving, body("b"), version=1, gravity=[0, 0, -9.81], step=0.01, pairs=[])
+    assert carom.pairs("scene.json") == [("a", "b")]
+
+
+def test_ignored_pair_is_neither_reported_nor_closest(carom):
+    carom.scene(body("a"), body("b", 0.5), body("c", 9), ignore=[["b", "a"]])
+    assert carom.json("check", "scene.json")["closest"]["b"] == "c"
+
+
+def test_groups_and_masks(carom):
+    links = [body(name, groups=["arm"], mask=["default"]) for name in ["upper", "lower"]]
+    carom.scene(*links, body("wall"), body("ghost", mask=[]))
+    assert carom.pairs("scene.json") == [("upper", "wall"), ("lower", "wall")]
+
+
+def test_mask_of_a_group_with_no_body_gets_a_warning(carom):
+    carom.scene(body("a", mask=["wals"]), body("b", groups=["walls"]))
+    assert '"wals", but no body is in it' in carom.run("check", "scene.json").stderr
+
+
+@pytest.mark.parametrize(
+    ("ignore", "pairs"),
+    [
+        ([], [("box/base", "box/lid"), ("box/base", "probe"), ("box/lid", "probe")]),
+        ([["box", "probe"]], [("box/base", "box/lid")]),
+        ([["box", "box"], ["box/lid", "probe"]], [("box/base", "probe")]),
+    ],
+)
+def test_parts_of_a_body_share_its_pose_and_its_ignores(carom, ignore, pairs):
+    carom.write("box.obj", cubes.obj(name="base") + cubes.obj((0.5, 0, 0), name="lid"))
+    carom.scene(body("box", 20, shape="box.obj"), body("probe", 20.25), ignore=ignore)
+    assert carom.pairs("scene.json", "--parts") == pairs
+
+
+def one(**keys):
+    return {"bodies": [body("a", **keys)]}
+
+
+CHAIN = {f"s{i}": f"s{i + 1}" for i in range(1000)}
+BAD_SCENES = [
+    (b"", "the file is empty"),
+    (b'{"bodies": [\n{"shape": }', "line 2, column"),
+    (b"[" * 100000, "nested too deeply"),
+    (b'{"bodies": [], "bodies": []}', "duplicate object key"),
+    (b'{"bodies": [{"name": "\xe9"}]}', "not valid UTF-8"),
+    (b'{"bodies": [{"position": [NaN, 0, 0]}]}', "line 1"),
+    (b'{"bodies": [{"position": [1e999, 0, 0]}]}', "overflow"),
+    (b"[]", "expected an object, but found a list"),
+    ({}, "bodies: is missing"),
+    ({"bodies": []}, "no bodies"),
+    ({"version": 2, "novelty": 0}, "version: 2 is newer"),
+    ({"version": 0.5}, "version: 0.5 is not a version"),
+    ({"bodys": []}, 'unknown key "bodys"; did you mean "bodies"?'),
+    ({"bodies": [7]}, "bodies[0]: expected an object, but found a number"),
+    ({"bodies": [{}]}, "bodies[0].shape: is missing"),
+    ({"bodies": [body("a"), body("a")]}, 'bodies[1]: the name "a" is already that of bodies[0]'),
+    ({"bodies": [body(7)]}, "bodies[0].name: expected a string"),
+    (one(postion=[]), 'bodies[0]: unknown key "postion"; did you mean "position"?'),
+    (one(colour=0), 'unknown key "colour"; the nearest is'),
+    (one(position=[0, 0]), "bodies[0].position: expected 3 numbers, but found 2"),
+    (one(position=[0, "1", 0]), "position[1]: expected a number, but found a string"),
+    (one(position=[1e200, 0, 0]), "bodies[0]: "),
+    (one(rotation=[0, 0, 90]), "a rotation is a quaternion"),
+    (one(rotation=[0, 0, 0, 0]), "rotation: a quaternion cannot be zero"),
+    (one(padding=-1), "padding: expected at least 0"),
+    (one(groups="arm"), "groups: expected a list"),
+    (one(groups=[str(i) for i in range(63)]), 'groups[62]: "62" is past the limit of 62'),
+    (one(shape="gone.stl"), "bodies[0].shape: gone.stl: No such file"),
+    (one(shape="bal") | {"shapes": {"ball": mesh()}}, 'shape "bal"; did you mean "ball"?'),
+    (one(shape="x") | {"shapes": {"x": "y", "y": "x"}}, 'shapes.y: the shape "x" is defined in'),
+    (one(shape="s0") | {"shapes": CHAIN}, "nested more than 64 deep"),
+    (one(shape={"type": "sphere"}), '"sphere" shapes are not supported by this version'),
+    (one(shape={"type": "mehs"}), 'did you mean "mesh"?'),
+    (one(shape={"type": "mesh"}), 'needs either "file"'),
+    (one(shape=mesh(file="a.obj")), 'needs either "file"'),
+    (one(shape=mesh(scael=2)), 'bodies[0].shape: unknown key "scael"; did you mean "scale"?'),
+    (one(shape=mesh(scale=0)), "scale cannot be zero"),
+    (one(shape=mesh(solid=1)), "solid: expected true or false"),
+    (one(shape=mesh(triangles=[])), "at least one triangle"),
+    (one(shape=mesh(triangles=[[0, 1, 2, 3]])), "triangles[0]: expected 3 indices"),
+    (one(shape=mesh(triangles=[[0, 1, 8]])), "triangles[0][2]: 8 is out of the range 0 to 7"),
+    (one(shape=mesh(triangles=[[0, 1, -1]])), "-1 is out of the range"),
+    (one(shape=mesh(triangles=[[0, 1, 1.5]])), "expected a whole number"),
+    (one() | {"ignore": ["a", "b"]}, "ignore[0]: expected a list of two names"),
+    (one() | {"ignore": [["a", "A"]]}, 'ignore[0][1]: unknown body "A"; did you mean "a"?'),
+    (one() | {"ignore": [["a", "a/bolt"]]}, "needs --parts"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), BAD_SCENES, ids=[cause for _, cause in BAD_SCENES])
+def test_bad_scene_gets_its_file_place_and_cause(carom, content, cause):
+    message = carom.error("check", carom.write("bad.json", content))
+    assert message.startswith("carom: bad.json: ")
+    assert cause in message
