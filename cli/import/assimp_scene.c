@@ -25,8 +25,7 @@ static void watch_log(const char *line, char *lost)
 static void explain_refusal(const char *reason)
 {
     if (strstr(reason, "bad_alloc"))
-        set_failure("reading it needs far more memory than a file of its size should; a count is "
-                    "wrong, or its nodes multiply without measure");
+        set_failure("a count in it asks for more memory than there is");
     else
         set_failure("%s", *reason ? reason : "the file is damaged");
 }

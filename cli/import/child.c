@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,7 +19,7 @@ enum {
 };
 
 /* Unlike the statuses that a sanitizer or the program itself ends with. */
-enum { CHILD_REFUSED = 3 };
+enum { CHILD_REFUSED = 3, CHILD_TOO_LARGE = 4 };
 
 static void lower_limit(int resource, rlim_t value)
 {
@@ -28,21 +29,33 @@ static void lower_limit(int resource, rlim_t value)
     setrlimit(resource, &limit);
 }
 
-/* 0 where the system does not tell. */
-static rlim_t address_space_in_use(void)
+static size_t peak_memory(void)
 {
-    blob pages;
-    if (!read_file("/proc/self/statm", &pages)) return 0;
-    const rlim_t bytes = strtoull(pages.bytes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
-    free(pages.bytes);
-    return bytes;
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (size_t)usage.ru_maxrss;
+#else
+    return (size_t)usage.ru_maxrss * 1024;
+#endif
 }
 
+static size_t memory_limit;
+
+static void check_memory(int signal_number)
+{
+    (void)signal_number;
+    if (peak_memory() > memory_limit) _exit(CHILD_TOO_LARGE);
+}
+
+/* Memory is polled, since RLIMIT_AS does not bind under a sanitizer or an emulator. */
 static void confine(size_t input_bytes)
 {
-    const rlim_t in_use = address_space_in_use();
-    if (in_use)
-        lower_limit(RLIMIT_AS, in_use + BASE_MEMORY + (rlim_t)MEMORY_PER_BYTE * input_bytes);
+    memory_limit = peak_memory() + BASE_MEMORY + MEMORY_PER_BYTE * input_bytes;
+    const struct sigaction on_tick = {.sa_handler = check_memory, .sa_flags = SA_RESTART};
+    const struct timeval tick = {.tv_usec = 5000};
+    sigaction(SIGPROF, &on_tick, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
     lower_limit(RLIMIT_CPU, BASE_SECONDS + input_bytes / BYTES_PER_SECOND);
     lower_limit(RLIMIT_CORE, 0);
     signal(SIGPIPE, SIG_DFL);
@@ -66,10 +79,13 @@ static bool judge_child(pid_t child, const blob *output)
     if (waitpid(child, &status, 0) < 0) return FAIL("lost the importer: %s", strerror(errno));
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) return true;
     if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_REFUSED) return FAIL("%s", output->bytes);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CHILD_TOO_LARGE)
+        return FAIL("reading it needs far more memory than a file of its size should; a count is "
+                    "wrong, or its nodes multiply without measure");
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
         return FAIL("reading it takes far longer than a file of its size should");
     return FAIL("the importer broke down on it; the file is damaged, or its nodes contain "
-                "themselves or multiply without measure");
+                "themselves");
 }
 
 bool run_in_child(importer *import, const checked_file *input, blob *output)
