@@ -1,0 +1,89 @@
+/* 256-bit lanes for x86-64; see lanes.h. */
+#ifndef CAROM_BASE_LANES_AVX2_H
+#define CAROM_BASE_LANES_AVX2_H
+
+#include <immintrin.h>
+
+enum { FLOAT_LANES = 8, DOUBLE_LANES = 4 };
+
+typedef float floats __attribute__((vector_size(32)));
+typedef double doubles __attribute__((vector_size(32)));
+typedef uint32_t words __attribute__((vector_size(32)));
+typedef int32_t float_mask __attribute__((vector_size(32)));
+typedef int64_t double_mask __attribute__((vector_size(32)));
+
+/* Folds all the lanes of `a` into one number. */
+#define FOLD_ps(operation, a)                                                                      \
+    a = _mm256_##operation##_ps(a, _mm256_permute2f128_ps(a, a, 1)),                               \
+    a = _mm256_##operation##_ps(a, _mm256_permute_ps(a, 0x4e)),                                    \
+    _mm256_##operation##_ps(a, _mm256_permute_ps(a, 0xb1))[0]
+#define FOLD_pd(operation, a)                                                                      \
+    a = _mm256_##operation##_pd(a, _mm256_permute2f128_pd(a, a, 1)),                               \
+    _mm256_##operation##_pd(a, _mm256_permute_pd(a, 5))[0]
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
+#define OPERATIONS(T, scalar, mask, p)                                                             \
+    LANE_INLINE T T##_splat(scalar x) { return _mm256_set1_##p(x); }                               \
+    LANE_INLINE T T##_load(const scalar *from) { return _mm256_loadu_##p(from); }                  \
+    LANE_INLINE void T##_store(scalar *to, T a) { _mm256_storeu_##p(to, a); }                      \
+    LANE_INLINE T T##_min(T a, T b) { return _mm256_min_##p(a, b); }                               \
+    LANE_INLINE T T##_max(T a, T b) { return _mm256_max_##p(a, b); }                               \
+    LANE_INLINE T T##_abs(T a) { return _mm256_andnot_##p(T##_splat(-(scalar)0), a); }             \
+    LANE_INLINE T T##_sqrt(T a) { return _mm256_sqrt_##p(a); }                                     \
+    LANE_INLINE T T##_mul_add(T a, T b, T c) { return _mm256_fmadd_##p(a, b, c); }                 \
+    LANE_INLINE mask T##_less(T a, T b) { return (mask)_mm256_cmp_##p(a, b, _CMP_LT_OQ); }         \
+    LANE_INLINE mask T##_at_most(T a, T b) { return (mask)_mm256_cmp_##p(a, b, _CMP_LE_OQ); }      \
+    LANE_INLINE T T##_select(mask chosen, T yes, T no)                                             \
+        { return _mm256_blendv_##p(no, yes, (T)chosen); }                                          \
+    LANE_INLINE unsigned T##_bits(mask chosen)                                                     \
+        { return (unsigned)_mm256_movemask_##p((T)chosen); }                                       \
+    LANE_INLINE scalar T##_least(T a) { return FOLD_##p(min, a); }                                 \
+    LANE_INLINE scalar T##_greatest(T a) { return FOLD_##p(max, a); }                              \
+    LANE_INLINE scalar T##_sum(T a) { return FOLD_##p(add, a); }
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
+
+OPERATIONS(floats, float, float_mask, ps)
+OPERATIONS(doubles, double, double_mask, pd)
+#undef FOLD_ps
+#undef FOLD_pd
+#undef OPERATIONS
+
+LANE_INLINE words words_splat(uint32_t x)
+{
+    return (words){0} + x;
+}
+
+LANE_INLINE words words_load(const void *from)
+{
+    words a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+
+LANE_INLINE void words_store(void *to, words a)
+{
+    memcpy(to, &a, sizeof a);
+}
+
+LANE_INLINE float_mask words_equal(words a, words b)
+{
+    return a == b;
+}
+
+LANE_INLINE void words_pack(void *to, unsigned bits, words a)
+{
+    /* For each choice of four lanes, their positions, a hex digit each and lowest first. */
+    static const uint16_t positions[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                           0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    const uint32_t digits = positions[bits & 15] | (positions[bits >> 4] + 0x4444U)
+                                                       << 4 * __builtin_popcount(bits & 15);
+    const words counting = {0, 1, 2, 3, 4, 5, 6, 7};
+    const words sources = words_splat(digits) >> 4 * counting;
+    const float_mask wanted = (float_mask)counting < __builtin_popcount(bits);
+    _mm256_maskstore_epi32((int *)to, (__m256i)wanted,
+                           _mm256_permutevar8x32_epi32((__m256i)a, (__m256i)sources));
+}
+
+#endif

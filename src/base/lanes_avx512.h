@@ -1,0 +1,70 @@
+/* 512-bit lanes for x86-64; see lanes.h. */
+#ifndef CAROM_BASE_LANES_AVX512_H
+#define CAROM_BASE_LANES_AVX512_H
+
+#include <immintrin.h>
+
+enum { FLOAT_LANES = 16, DOUBLE_LANES = 8 };
+
+typedef float floats __attribute__((vector_size(64)));
+typedef double doubles __attribute__((vector_size(64)));
+typedef uint32_t words __attribute__((vector_size(64)));
+typedef __mmask16 float_mask;
+typedef __mmask8 double_mask;
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
+#define OPERATIONS(T, scalar, mask, p)                                                             \
+    LANE_INLINE T T##_splat(scalar x) { return _mm512_set1_##p(x); }                               \
+    LANE_INLINE T T##_load(const scalar *from) { return _mm512_loadu_##p(from); }                  \
+    LANE_INLINE void T##_store(scalar *to, T a) { _mm512_storeu_##p(to, a); }                      \
+    LANE_INLINE T T##_min(T a, T b) { return _mm512_min_##p(a, b); }                               \
+    LANE_INLINE T T##_max(T a, T b) { return _mm512_max_##p(a, b); }                               \
+    LANE_INLINE T T##_abs(T a) { return _mm512_abs_##p(a); }                                       \
+    LANE_INLINE T T##_sqrt(T a) { return _mm512_sqrt_##p(a); }                                     \
+    LANE_INLINE T T##_mul_add(T a, T b, T c) { return _mm512_fmadd_##p(a, b, c); }                 \
+    LANE_INLINE mask T##_less(T a, T b) { return _mm512_cmp_##p##_mask(a, b, _CMP_LT_OQ); }        \
+    LANE_INLINE mask T##_at_most(T a, T b) { return _mm512_cmp_##p##_mask(a, b, _CMP_LE_OQ); }     \
+    LANE_INLINE T T##_select(mask chosen, T yes, T no)                                             \
+        { return _mm512_mask_blend_##p(chosen, no, yes); }                                         \
+    LANE_INLINE unsigned T##_bits(mask chosen) { return chosen; }                                  \
+    LANE_INLINE scalar T##_least(T a) { return _mm512_reduce_min_##p(a); }                         \
+    LANE_INLINE scalar T##_greatest(T a) { return _mm512_reduce_max_##p(a); }                      \
+    LANE_INLINE scalar T##_sum(T a) { return _mm512_reduce_add_##p(a); }
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
+
+OPERATIONS(floats, float, float_mask, ps)
+OPERATIONS(doubles, double, double_mask, pd)
+#undef OPERATIONS
+
+LANE_INLINE words words_splat(uint32_t x)
+{
+    return (words){0} + x;
+}
+
+LANE_INLINE words words_load(const void *from)
+{
+    words a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+
+LANE_INLINE void words_store(void *to, words a)
+{
+    memcpy(to, &a, sizeof a);
+}
+
+LANE_INLINE float_mask words_equal(words a, words b)
+{
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+/* Two steps, because Zen 4 runs the compressing store in microcode. */
+LANE_INLINE void words_pack(void *to, unsigned bits, words a)
+{
+    const __m512i packed = _mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)a);
+    _mm512_mask_storeu_epi32(to, (__mmask16)_pext_u32(bits, bits), packed);
+}
+
+#endif

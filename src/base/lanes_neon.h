@@ -1,0 +1,79 @@
+/* 128-bit lanes for ARM64; see lanes.h. */
+#ifndef CAROM_BASE_LANES_NEON_H
+#define CAROM_BASE_LANES_NEON_H
+
+#include <arm_neon.h>
+
+enum { FLOAT_LANES = 4, DOUBLE_LANES = 2 };
+
+typedef float32x4_t floats;
+typedef float64x2_t doubles;
+typedef uint32x4_t words, float_mask;
+typedef uint64x2_t double_mask;
+
+#define LANE_BITS_32 ((float_mask){1, 2, 4, 8})
+#define LANE_BITS_64 ((double_mask){1, 2})
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
+#define OPERATIONS(T, scalar, mask, n)                                                             \
+    LANE_INLINE T T##_splat(scalar x) { return vdupq_n_f##n(x); }                                  \
+    LANE_INLINE T T##_load(const scalar *from) { return vld1q_f##n(from); }                        \
+    LANE_INLINE void T##_store(scalar *to, T a) { vst1q_f##n(to, a); }                             \
+    LANE_INLINE T T##_min(T a, T b) { return vminq_f##n(a, b); }                                   \
+    LANE_INLINE T T##_max(T a, T b) { return vmaxq_f##n(a, b); }                                   \
+    LANE_INLINE T T##_abs(T a) { return vabsq_f##n(a); }                                           \
+    LANE_INLINE T T##_sqrt(T a) { return vsqrtq_f##n(a); }                                         \
+    LANE_INLINE T T##_mul_add(T a, T b, T c) { return vfmaq_f##n(c, a, b); }                       \
+    LANE_INLINE mask T##_less(T a, T b) { return vcltq_f##n(a, b); }                               \
+    LANE_INLINE mask T##_at_most(T a, T b) { return vcleq_f##n(a, b); }                            \
+    LANE_INLINE T T##_select(mask chosen, T yes, T no) { return vbslq_f##n(chosen, yes, no); }     \
+    LANE_INLINE unsigned T##_bits(mask chosen)                                                     \
+        { return (unsigned)vaddvq_u##n(chosen & LANE_BITS_##n); }                                  \
+    LANE_INLINE scalar T##_least(T a) { return vminvq_f##n(a); }                                   \
+    LANE_INLINE scalar T##_greatest(T a) { return vmaxvq_f##n(a); }                                \
+    LANE_INLINE scalar T##_sum(T a) { return vaddvq_f##n(a); }
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
+
+OPERATIONS(floats, float, float_mask, 32)
+OPERATIONS(doubles, double, double_mask, 64)
+#undef LANE_BITS_32
+#undef LANE_BITS_64
+#undef OPERATIONS
+
+LANE_INLINE words words_splat(uint32_t x)
+{
+    return vdupq_n_u32(x);
+}
+
+LANE_INLINE words words_load(const void *from)
+{
+    words a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+
+LANE_INLINE void words_store(void *to, words a)
+{
+    memcpy(to, &a, sizeof a);
+}
+
+LANE_INLINE float_mask words_equal(words a, words b)
+{
+    return vceqq_u32(a, b);
+}
+
+/* Lanes that are not wanted go to a spare word, which needs no branch. */
+LANE_INLINE void words_pack(void *to, unsigned bits, words a)
+{
+    char *next = (char *)to, spare[sizeof(uint32_t)];
+    for (int i = 0; i < FLOAT_LANES; i++) {
+        const uint32_t word = a[i];
+        const size_t wanted = bits >> i & 1;
+        memcpy(wanted ? next : spare, &word, sizeof word);
+        next += wanted * sizeof word;
+    }
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* The triangles of two meshes that come close. */
+#ifndef CAROM_QUERY_MESH_PAIR_H
+#define CAROM_QUERY_MESH_PAIR_H
+
+#include "query/pair.h"
+#include "shape/mesh.h"
+
+/* Points are in the pair's frame. The distance is within the pair's error of the true one. */
+typedef struct triangle_gap {
+    uint32_t a, b;
+    double distance;
+    vec3 point_a, point_b;
+} triangle_gap;
+
+typedef struct triangle_search triangle_search;
+
+struct triangle_search {
+    /* Told of each pair whose distance is at most `reach`. It may shorten the reach, and a negative
+     * one ends the search. */
+    carom_status (*visit)(triangle_search *search, const triangle_gap *gap);
+    double reach;
+    bool nearest_first; /* Worth its cost if the reach is going to shrink. */
+};
+
+DECLARE_KERNEL(carom_status, crm_search_triangles, const shape_pair *pair, triangle_search *search);
+
+/* Looks for a point of either mesh's surface inside the other, given that the surfaces are apart.
+ * The triangle of the outer mesh is CAROM_NO_INDEX. */
+bool crm_find_buried(const shape_pair *pair, triangle_gap *place);
+
+#endif

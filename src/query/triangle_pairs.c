@@ -1,0 +1,54 @@
+/* Lists of the triangles of two meshes that cross or come close. */
+#include "query/mesh_pair.h"
+
+typedef struct listing {
+    triangle_search search;
+    const shape_pair *pair;
+    void *list;
+} listing;
+
+static carom_status list_indices(triangle_search *search, const triangle_gap *gap)
+{
+    carom_index_pairs *pairs = ((listing *)search)->list;
+    return LIST_PUSH(pairs, (carom_index_pair){gap->a, gap->b});
+}
+
+static carom_status list_gap(triangle_search *search, const triangle_gap *gap)
+{
+    carom_near_pairs *pairs = ((listing *)search)->list;
+    const transform *to_world = &((listing *)search)->pair->a_to_world;
+    return LIST_PUSH(pairs, (carom_near_pair){.a = gap->a,
+                                              .b = gap->b,
+                                              .distance = gap->distance,
+                                              .point_a = transform_point(to_world, gap->point_a),
+                                              .point_b = transform_point(to_world, gap->point_b)});
+}
+
+carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a,
+                                  const carom_shape *b, const carom_pose *pose_b,
+                                  carom_index_pairs *pairs)
+{
+    REQUIRE(pairs);
+    pairs->count = 0;
+    shape_pair pair;
+    TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
+    listing all = {{list_indices, pair.error, false}, &pair, pairs};
+    const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
+    if (status != CAROM_OK) pairs->count = 0;
+    return status;
+}
+
+carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a,
+                                  const carom_shape *b, const carom_pose *pose_b, double threshold,
+                                  carom_near_pairs *pairs)
+{
+    REQUIRE(pairs);
+    pairs->count = 0;
+    shape_pair pair;
+    TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
+    TRY(crm_check_reach(threshold, "threshold"));
+    listing all = {{list_gap, threshold + pair.error, false}, &pair, pairs};
+    const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
+    if (status != CAROM_OK) pairs->count = 0;
+    return status;
+}

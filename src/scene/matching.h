@@ -1,0 +1,35 @@
+/* Which bodies of a scene are to be tested, against what, and how two of them stand. */
+#ifndef CAROM_SCENE_MATCHING_H
+#define CAROM_SCENE_MATCHING_H
+
+#include "scene/scene.h"
+
+typedef struct matching {
+    const carom_scene *scene;
+    const carom_scene *other; /* The same scene, a second one, or NULL for `outsider`. */
+    scene_body outsider;
+} matching;
+
+typedef struct body_match {
+    const scene_body *a, *b;
+} body_match;
+
+typedef LIST(body_match) body_matches;
+
+/* Checks a caller's arguments, and brings the scenes' trees up to date. */
+carom_status crm_matching_start(carom_context *context, const carom_scene *scene,
+                                const carom_against *against, matching *match);
+
+/* Told of a pair that passes the filters. It may shorten `*reach`; a negative one ends the search.
+ */
+typedef carom_status match_visitor(void *data, body_match pair, double *reach);
+
+/* Visits each pair whose boxes are within `*reach`, one body's nearest neighbours first. */
+carom_status crm_visit_matches(const matching *match, double *reach, match_visitor *visit,
+                               void *data);
+
+/* Lists each pair whose boxes are within `reach`, in no particular order. */
+carom_status crm_list_matches(carom_context *context, const matching *match, double reach,
+                              body_matches *pairs);
+
+#endif

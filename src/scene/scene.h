@@ -1,0 +1,72 @@
+/* The inside of a scene. */
+#ifndef CAROM_SCENE_SCENE_H
+#define CAROM_SCENE_SCENE_H
+
+#include "base/lock.h"
+#include "bounds/aabb_tree.h"
+#include "carom/scene.h"
+#include "query/pair.h"
+
+typedef struct scene_body {
+    const carom_shape *shape; /* NULL while the slot is free. */
+    carom_pose pose;
+    placement at;
+    carom_body_options options; /* With the defaults filled in. */
+    carom_body handle;          /* The slot, below a count of its uses. */
+    uint64_t serial;            /* Rises with each body added. */
+    carom_body *ignored;        /* Each ignored pair is listed by both of its bodies, in order. */
+    uint32_t ignored_count, ignored_capacity;
+} scene_body;
+
+/* A tree over some of the bodies. Its items index `slots`. */
+typedef struct body_tree {
+    aabb_tree tree;
+    uint32_t *slots;
+} body_tree;
+
+/* Rebuilding a tree costs about as much as searching it, so trees are never patched and never
+ * degrade. Bodies that have changed lately get a small tree of their own, and their entries in the
+ * large one are passed over. */
+enum { SETTLED, RECENT, TREES };
+
+struct carom_scene {
+    LIST(scene_body) bodies;
+    LIST(aabb) boxes;      /* For each slot, in the world frame and with the padding. */
+    LIST(bool) is_recent;  /* For each slot. */
+    LIST(uint32_t) recent; /* These two always have room for every slot. */
+    LIST(uint32_t) free_slots;
+    size_t body_count;
+    uint64_t serials;
+
+    /* Brought up to date by the first query after a change, under the lock. */
+    body_tree trees[TREES];
+    size_t recent_work; /* Bodies put in recent trees since the settled one was built. */
+    atomic_bool stale;
+    yield_lock lock;
+};
+
+static inline uint32_t slot_of(carom_body handle)
+{
+    return (uint32_t)handle;
+}
+
+/* Fills the shape, pose and options of a body from a caller's arguments, which it checks. */
+carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
+                               const carom_body_options *options, scene_body *body);
+
+/* Holds the body with its padding, and with room for any rounding in a query. */
+aabb crm_body_box(const scene_body *body);
+
+bool crm_body_ignores(const scene_body *body, carom_body other);
+
+carom_status crm_scene_refresh(carom_context *context, const carom_scene *scene);
+void crm_body_tree_free(body_tree *tree);
+
+/* The body behind an item of one of the trees, or NULL if that entry is out of date. */
+static inline const scene_body *body_in_tree(const carom_scene *scene, int tree, uint32_t item)
+{
+    const uint32_t slot = scene->trees[tree].slots[item];
+    return tree == SETTLED && scene->is_recent.items[slot] ? NULL : &scene->bodies.items[slot];
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* Keeping a scene's two trees up to date. */
+#include "scene/scene.h"
+
+void crm_body_tree_free(body_tree *tree)
+{
+    crm_aabb_tree_free(&tree->tree);
+    carom_free(tree->slots);
+    tree->slots = NULL;
+}
+
+typedef struct chosen_boxes {
+    const aabb *boxes;
+    const uint32_t *slots;
+} chosen_boxes;
+
+static void read_chosen(const void *data, const uint32_t *items, size_t count, aabb *boxes)
+{
+    const chosen_boxes *chosen = data;
+    for (size_t i = 0; i < count; i++) boxes[i] = chosen->boxes[chosen->slots[items[i]]];
+}
+
+static carom_status rebuild(carom_context *context, carom_scene *scene, int which)
+{
+    body_tree made = {0};
+    const size_t candidates = which == RECENT ? scene->recent.count : scene->bodies.count;
+    TRY(ALLOCATE(made.slots, candidates));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < candidates; i++) {
+        const uint32_t slot = which == RECENT ? scene->recent.items[i] : i;
+        if (scene->bodies.items[slot].shape) made.slots[count++] = slot;
+    }
+    const chosen_boxes chosen = {scene->boxes.items, made.slots};
+    const carom_status status =
+        crm_aabb_tree_build(context, &(box_source){read_chosen, &chosen, count}, &made.tree);
+    if (status != CAROM_OK) {
+        crm_body_tree_free(&made);
+        return status;
+    }
+    crm_body_tree_free(&scene->trees[which]);
+    scene->trees[which] = made;
+    return CAROM_OK;
+}
+
+/* Everything settles when a good part has changed, or when the small trees have together cost as
+ * much as a few large ones. Bodies that no longer move then leave the small tree. */
+static carom_status update(carom_context *context, carom_scene *scene)
+{
+    const size_t recent = scene->recent.count, all = scene->bodies.count;
+    if (4 * recent < all && scene->recent_work < 4 * all) {
+        scene->recent_work += recent;
+        return rebuild(context, scene, RECENT);
+    }
+    TRY(rebuild(context, scene, SETTLED));
+    crm_body_tree_free(&scene->trees[RECENT]);
+    for (size_t i = 0; i < recent; i++) scene->is_recent.items[scene->recent.items[i]] = false;
+    scene->recent.count = 0;
+    scene->recent_work = 0;
+    return CAROM_OK;
+}
+
+carom_status crm_scene_refresh(carom_context *context, const carom_scene *scene)
+{
+    /* The trees are no part of a scene's value. */
+    carom_scene *cached = (carom_scene *)scene;
+    if (!atomic_load_explicit(&cached->stale, memory_order_acquire)) return CAROM_OK;
+    lock_acquire(&cached->lock);
+    carom_status status = CAROM_OK;
+    if (atomic_load_explicit(&cached->stale, memory_order_relaxed))
+        status = update(context, cached);
+    if (status == CAROM_OK) atomic_store_explicit(&cached->stale, false, memory_order_release);
+    lock_release(&cached->lock);
+    return status;
+}

@@ -1,0 +1,105 @@
+/* The inside of a mesh, and the steps that build one. */
+#ifndef CAROM_SHAPE_MESH_H
+#define CAROM_SHAPE_MESH_H
+
+#include "bounds/aabb_tree.h"
+#include "bounds/obb_tree.h"
+#include "carom/mesh.h"
+#include "shape/shape.h"
+
+typedef struct mesh_triangle {
+    uint32_t corners[3];
+} mesh_triangle;
+
+/* Up to BLOCK triangles. Unused lanes repeat the first. */
+typedef struct mesh_leaf {
+    float_block corners[3]; /* In the tree's floats. */
+    uint32_t vertices[3][BLOCK];
+    uint32_t triangles[BLOCK];
+} mesh_leaf;
+
+/* How a triangle counts when a ray asks whether a point is inside. */
+typedef struct triangle_role {
+    /* 1 if its normal points out of the material, -1 if into it. 0 if its shell is one-sided, so
+     * that only the parity of crossings has a meaning. */
+    int8_t facing;
+    bool borders_crack;
+} triangle_role;
+
+/* An edge around a hole, with the number of times that it is run from `from` to `to`. */
+typedef struct rim_edge {
+    uint32_t from, to;
+    int32_t count;
+} rim_edge;
+
+typedef struct triangle_mesh {
+    carom_shape shape;
+    carom_mesh_info info;
+    vec3 *vertices;           /* Distinct and all in use, with the coordinates as given. */
+    mesh_triangle *triangles; /* In the order given. */
+
+    obb_tree tree;
+    mesh_leaf *leaves;
+
+    uint32_t *shells; /* For each triangle. */
+    /* A triangle of each connected piece, voids included. If no surface comes between, then all of
+     * a piece is inside another shape or none of it is. */
+    LIST(uint32_t) pieces;
+    triangle_role *roles;
+    double crack_width;  /* The widest gap that was ignored. */
+    LIST(rim_edge) rims; /* Empty, unless the mesh was made solid in spite of holes. */
+} triangle_mesh;
+
+static inline const triangle_mesh *as_mesh(const carom_shape *shape)
+{
+    return (const triangle_mesh *)shape;
+}
+
+static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
+{
+    return sub(mesh->vertices[vertex], mesh->shape.centre);
+}
+
+static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle, vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] = centred_vertex(mesh, mesh->triangles[triangle].corners[i]);
+}
+
+/* Twice the area, along the normal. */
+static inline vec3 area_vector(const vec3 corners[3])
+{
+    return cross(sub(corners[1], corners[0]), sub(corners[2], corners[0]));
+}
+
+/* Whether two corners are one vertex. */
+static inline bool is_collapsed(mesh_triangle triangle)
+{
+    const uint32_t *c = triangle.corners;
+    return c[0] == c[1] || c[1] == c[2] || c[2] == c[0];
+}
+
+void crm_mesh_free(triangle_mesh *mesh);
+size_t crm_mesh_memory(const triangle_mesh *mesh);
+
+typedef struct mesh_arrays {
+    carom_view vertices, triangles;
+    size_t vertex_count, triangle_count;
+    vec3 scale;
+} mesh_arrays;
+
+/* The steps of a build, in order. After a failure the mesh can only be freed. */
+carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
+carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
+carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, carom_fill fill);
+
+/* Visits the triangles that may come within `thickness` of a ray before `*reach`, roughly in order.
+ * The start is measured from the mesh's centre, and is near the mesh. The direction is a unit. */
+DECLARE_KERNEL(carom_status, crm_mesh_along_ray, const triangle_mesh *mesh, vec3 start,
+               vec3 direction, double thickness, double *reach, item_visitor *visit, void *data);
+
+/* Appends the self-intersections whose earlier leaf is a child of the branches in a range. */
+DECLARE_KERNEL(carom_status, crm_mesh_self_pairs, void *mesh, size_t begin, size_t end,
+               carom_index_pairs *pairs);
+
+#endif

@@ -1,0 +1,114 @@
+#include "shape/mesh_inside.h"
+
+#include "primitive/crossing.h"
+
+/* Directions with no simple relation to each other or to the axes: the additive sequence of the
+ * real root of x⁴ = x + 1. */
+static vec3 ray_direction(int attempt)
+{
+    const vec3 steps =
+        scaled(vec3_of(0.8191725133961644, 0.6710436067037892, 0.5497004779019702), attempt + 1);
+    const vec3 spread = {steps.x - floor(steps.x) - 0.5, steps.y - floor(steps.y) - 0.5,
+                         steps.z - floor(steps.z) - 0.5};
+    return unit_or(spread, vec3_of(1, 0, 0));
+}
+
+typedef struct parity_ray {
+    const triangle_mesh *mesh;
+    vec3 start, direction;
+    uint32_t skipped;
+    crossing_visitor *visit;
+    void *data;
+} parity_ray;
+
+/* Allows for the rounding of the corners, too. */
+static double crack_clearance(const triangle_mesh *mesh)
+{
+    return mesh->crack_width + 0x1p-44 * mesh->shape.radius;
+}
+
+static bool passes_near_edge(const parity_ray *ray, const vec3 corners[3])
+{
+    vec3 seen[3];
+    for (int i = 0; i < 3; i++) seen[i] = cross(sub(corners[i], ray->start), ray->direction);
+    for (int i = 0; i < 3; i++) {
+        const vec3 span = sub(seen[(i + 1) % 3], seen[i]);
+        const double place = scalar_clamp(-dot(seen[i], span) / (squared(span) + 1e-300), 0, 1);
+        if (norm(along(seen[i], span, place)) <= crack_clearance(ray->mesh)) return true;
+    }
+    return false;
+}
+
+static carom_status pass_triangle(void *data, uint32_t triangle, double *reach)
+{
+    const parity_ray *ray = data;
+    const triangle_mesh *mesh = ray->mesh;
+    if (ray->skipped != CAROM_NO_INDEX && mesh->shells[triangle] == ray->skipped) return CAROM_OK;
+    vec3 corners[3];
+    centred_corners(mesh, triangle, corners);
+    const ray_passage passage =
+        crm_ray_passage(ray->start, along(ray->start, ray->direction, mesh->tree.unit), corners);
+    if (passage == RAY_GRAZES ||
+        (mesh->roles[triangle].borders_crack && passes_near_edge(ray, corners)))
+        *reach = -1;
+    else if (passage != RAY_MISSES)
+        ray->visit(ray->data, triangle, passage == RAY_LEAVES ? 1 : -1);
+    return CAROM_OK;
+}
+
+bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt, uint32_t skipped,
+                         crossing_visitor *visit, void *data)
+{
+    parity_ray ray = {mesh, point, ray_direction(attempt), skipped, visit, data};
+    double reach = 4 * mesh->tree.unit;
+    (void)ACTIVE_KERNEL(crm_mesh_along_ray)(mesh, point, ray.direction, mesh->crack_width, &reach,
+                                            pass_triangle, &ray);
+    return reach > 0;
+}
+
+typedef struct tally {
+    const triangle_role *roles;
+    int64_t winding;
+    bool odd; /* Of the crossings with one-sided shells. */
+} tally;
+
+static void count_crossing(void *data, uint32_t triangle, int way)
+{
+    tally *count = data;
+    count->winding += (int64_t)way * count->roles[triangle].facing;
+    count->odd ^= count->roles[triangle].facing == 0;
+}
+
+/* The generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013) is the sum of the
+ * triangles' solid angles. A curtain from the rims, running away against the ray, closes the mesh
+ * without meeting the ray. So the crossings and the curtain's solid angle give the same sum, at the
+ * cost of the rims alone. */
+static double curtain_winding(const triangle_mesh *mesh, vec3 point, vec3 direction)
+{
+    double half_angles = 0;
+    for (size_t i = 0; i < mesh->rims.count; i++) {
+        const rim_edge rim = mesh->rims.items[i];
+        const vec3 a = unit_or(sub(centred_vertex(mesh, rim.from), point), direction);
+        const vec3 b = unit_or(sub(centred_vertex(mesh, rim.to), point), direction);
+        const vec3 off_a = sub(a, direction), off_b = sub(b, direction);
+        half_angles += rim.count * atan2(-dot(cross(off_a, off_b), direction), dot(off_a, off_b));
+    }
+    return half_angles / (2 * PI);
+}
+
+bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
+{
+    const aabb bounds = mesh->shape.bounds;
+    const vec3 beyond = highest(sub(sub(bounds.lower, mesh->shape.centre), point),
+                                sub(point, sub(bounds.upper, mesh->shape.centre)));
+    if (!mesh->info.solid || largest(beyond) > 0) return false;
+
+    for (int attempt = 0; attempt < RAY_ATTEMPTS; attempt++) {
+        tally count = {mesh->roles, 0, false};
+        if (!crm_cast_parity_ray(mesh, point, attempt, CAROM_NO_INDEX, count_crossing, &count))
+            continue;
+        const double curtain = curtain_winding(mesh, point, ray_direction(attempt));
+        return count.odd || fabs((double)count.winding + curtain) >= 0.5;
+    }
+    return true;
+}
