@@ -44,7 +44,10 @@ static bool any_buried(burial *b)
     if (!b->outer->info.solid) return false;
     for (size_t i = 0; i < b->inner->pieces.count; i++) {
         const uint32_t triangle = b->inner->pieces.items[i];
-        if (point_is_buried(b, triangle, placed_corner(b, triangle, 0))) return true;
+        /* Unlike a corner, the middle of a face cannot poke out through a crack. */
+        const vec3 corners[3] = {placed_corner(b, triangle, 0), placed_corner(b, triangle, 1),
+                                 placed_corner(b, triangle, 2)};
+        if (point_is_buried(b, triangle, combined(vec3_splat(1.0 / 3), corners))) return true;
     }
     if (b->outer->rims.count == 0) return false;
     for (uint32_t i = 0; i < b->inner->info.triangles; i++)

@@ -34,9 +34,9 @@ static carom_body_gap measure(body_match pair, double cutoff)
     const double padding_a = pair.a->options.padding, padding_b = pair.b->options.padding;
     carom_separation s = crm_pair_separation(&shapes, cutoff + padding_of(pair));
     s.lower -= padding_of(pair);
+    s.distance -= padding_a + padding_b;
+    s.upper -= (padding_a + padding_b) * (1 - 0x1p-50);
     if (s.flags == 0) {
-        s.distance -= padding_a + padding_b;
-        s.upper -= (padding_a + padding_b) * (1 - 0x1p-50);
         s.point_a = along(s.point_a, s.normal, padding_a);
         s.point_b = along(s.point_b, s.normal, -padding_b);
     }

@@ -79,21 +79,44 @@ static void count_crossing(void *data, uint32_t triangle, int way)
     count->odd ^= count->roles[triangle].facing == 0;
 }
 
-/* The generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013) is the sum of the
- * triangles' solid angles. A curtain from the rims, running away against the ray, closes the mesh
- * without meeting the ray. So the crossings and the curtain's solid angle give the same sum, at the
- * cost of the rims alone. */
+/* The solid angle of a triangle of unit vectors, in whole spheres (Van Oosterom and Strackee,
+ * 1983). Measuring from the third corner's antipode keeps it accurate where it jumps. */
+static double sphere_share(vec3 a, vec3 b, vec3 c)
+{
+    const vec3 off_a = add(a, c), off_b = add(b, c);
+    return atan2(dot(cross(off_a, off_b), c), dot(off_a, off_b)) / (2 * PI);
+}
+
+static vec3 bearing(const triangle_mesh *mesh, vec3 point, uint32_t vertex)
+{
+    return unit_or(sub(centred_vertex(mesh, vertex), point), vec3_of(0, 0, 1));
+}
+
+/* The generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013), as it is defined. */
+static double full_winding(const triangle_mesh *mesh, vec3 point)
+{
+    double winding = 0;
+    for (uint32_t i = 0; i < mesh->info.triangles; i++) {
+        const uint32_t *c = mesh->triangles[i].corners;
+        if (mesh->roles[i].facing == 0 && mesh->roles[i].borders_crack) return 1;
+        winding += mesh->roles[i].facing * sphere_share(bearing(mesh, point, c[0]),
+                                                        bearing(mesh, point, c[1]),
+                                                        bearing(mesh, point, c[2]));
+    }
+    return winding;
+}
+
+/* A curtain from the rims, running away against the ray, closes the mesh without meeting the ray.
+ * So the crossings and the curtain give the same number, at the cost of the rims alone. */
 static double curtain_winding(const triangle_mesh *mesh, vec3 point, vec3 direction)
 {
-    double half_angles = 0;
+    double winding = 0;
     for (size_t i = 0; i < mesh->rims.count; i++) {
         const rim_edge rim = mesh->rims.items[i];
-        const vec3 a = unit_or(sub(centred_vertex(mesh, rim.from), point), direction);
-        const vec3 b = unit_or(sub(centred_vertex(mesh, rim.to), point), direction);
-        const vec3 off_a = sub(a, direction), off_b = sub(b, direction);
-        half_angles += rim.count * atan2(-dot(cross(off_a, off_b), direction), dot(off_a, off_b));
+        winding += rim.count * sphere_share(bearing(mesh, point, rim.from),
+                                            bearing(mesh, point, rim.to), negated(direction));
     }
-    return half_angles / (2 * PI);
+    return winding;
 }
 
 bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
@@ -110,5 +133,5 @@ bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
         const double curtain = curtain_winding(mesh, point, ray_direction(attempt));
         return count.odd || fabs((double)count.winding + curtain) >= 0.5;
     }
-    return true;
+    return fabs(full_winding(mesh, point)) >= 0.5;
 }
