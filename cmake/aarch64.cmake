@@ -6,7 +6,7 @@ set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
 
 set(c_library /usr/aarch64-linux-gnu)
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${c_library})
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${c_library} -E CAROM_TEST_EMULATED=1)
 
 set(CMAKE_FIND_ROOT_PATH ${CAROM_ARM_LIBRARIES} ${c_library})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

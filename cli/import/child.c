@@ -83,15 +83,16 @@ static bool judge_child(pid_t child, const blob *output)
         return FAIL("reading it needs far more memory than a file of its size should; a count is "
                     "wrong, or its nodes multiply without measure");
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
-        return FAIL("reading it takes far longer than a file of its size should");
+        return FAIL("reading it takes far longer than a file of its size should; a count is wrong, "
+                    "or its nodes multiply without measure");
     return FAIL("the importer broke down on it; the file is damaged, or its nodes contain "
                 "themselves");
 }
 
 bool run_in_child(importer *import, const checked_file *input, blob *output)
 {
-    signal(SIGCHLD,
-           SIG_DFL); /* If it were inherited as ignored, the child's status would be lost. */
+    /* If it were inherited as ignored, the child's status would be lost. */
+    signal(SIGCHLD, SIG_DFL);
     int ends[2];
     if (pipe(ends) != 0) return FAIL("cannot start the importer: %s", strerror(errno));
     FILE *from_child = allocated(fdopen(ends[0], "rb"));

@@ -12,7 +12,7 @@
  *   less, at_most           False if a lane is NaN.
  *   select, bits, least, greatest, sum
  * and words_splat, words_load, words_store, words_equal and words_pack. The last stores the lanes
- * whose bits are set, in order, and writes nothing beyond them. */
+ * whose bits are set, in order. It needs room for all the lanes, and leaves junk in the rest. */
 #ifndef CAROM_BASE_LANES_H
 #define CAROM_BASE_LANES_H
 

@@ -14,11 +14,11 @@ typedef int64_t double_mask __attribute__((vector_size(32)));
 
 /* Folds all the lanes of `a` into one number. */
 #define FOLD_ps(operation, a)                                                                      \
-    a = _mm256_##operation##_ps(a, _mm256_permute2f128_ps(a, a, 1)),                               \
-    a = _mm256_##operation##_ps(a, _mm256_permute_ps(a, 0x4e)),                                    \
+    (a) = _mm256_##operation##_ps(a, _mm256_permute2f128_ps(a, a, 1)),                             \
+    (a) = _mm256_##operation##_ps(a, _mm256_permute_ps(a, 0x4e)),                                  \
     _mm256_##operation##_ps(a, _mm256_permute_ps(a, 0xb1))[0]
 #define FOLD_pd(operation, a)                                                                      \
-    a = _mm256_##operation##_pd(a, _mm256_permute2f128_pd(a, a, 1)),                               \
+    (a) = _mm256_##operation##_pd(a, _mm256_permute2f128_pd(a, a, 1)),                             \
     _mm256_##operation##_pd(a, _mm256_permute_pd(a, 5))[0]
 
 /* clang-format off */
@@ -72,18 +72,27 @@ LANE_INLINE float_mask words_equal(words a, words b)
     return a == b;
 }
 
+/* The positions of the set bits of a byte, a hex digit each and lowest first. */
+#define PLACE(bits, i) (((bits) >> (i)&1U) * (i) << 4 * __builtin_popcount((bits) % (1U << (i))))
+#define PLACES_1(b)                                                                                \
+    (PLACE(b, 1) | PLACE(b, 2) | PLACE(b, 3) | PLACE(b, 4) | PLACE(b, 5) | PLACE(b, 6) |           \
+     PLACE(b, 7))
+#define PLACES_4(b) PLACES_1(b), PLACES_1((b) + 1), PLACES_1((b) + 2), PLACES_1((b) + 3)
+#define PLACES_16(b) PLACES_4(b), PLACES_4((b) + 4), PLACES_4((b) + 8), PLACES_4((b) + 12)
+#define PLACES_64(b) PLACES_16(b), PLACES_16((b) + 16), PLACES_16((b) + 32), PLACES_16((b) + 48)
+
 LANE_INLINE void words_pack(void *to, unsigned bits, words a)
 {
-    /* For each choice of four lanes, their positions, a hex digit each and lowest first. */
-    static const uint16_t positions[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
-                                           0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    const uint32_t digits = positions[bits & 15] | (positions[bits >> 4] + 0x4444U)
-                                                       << 4 * __builtin_popcount(bits & 15);
-    const words counting = {0, 1, 2, 3, 4, 5, 6, 7};
-    const words sources = words_splat(digits) >> 4 * counting;
-    const float_mask wanted = (float_mask)counting < __builtin_popcount(bits);
-    _mm256_maskstore_epi32((int *)to, (__m256i)wanted,
-                           _mm256_permutevar8x32_epi32((__m256i)a, (__m256i)sources));
+    static const uint32_t places[256] = {PLACES_64(0U), PLACES_64(64U), PLACES_64(128U),
+                                         PLACES_64(192U)};
+    const words sources = words_splat(places[bits]) >> (words){0, 4, 8, 12, 16, 20, 24, 28};
+    words_store(to, (words)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)sources));
 }
+
+#undef PLACE
+#undef PLACES_1
+#undef PLACES_4
+#undef PLACES_16
+#undef PLACES_64
 
 #endif

@@ -63,8 +63,7 @@ LANE_INLINE float_mask words_equal(words a, words b)
 /* Two steps, because Zen 4 runs the compressing store in microcode. */
 LANE_INLINE void words_pack(void *to, unsigned bits, words a)
 {
-    const __m512i packed = _mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)a);
-    _mm512_mask_storeu_epi32(to, (__mmask16)_pext_u32(bits, bits), packed);
+    words_store(to, (words)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)a));
 }
 
 #endif

@@ -64,15 +64,13 @@ LANE_INLINE float_mask words_equal(words a, words b)
     return vceqq_u32(a, b);
 }
 
-/* Lanes that are not wanted go to a spare word, which needs no branch. */
 LANE_INLINE void words_pack(void *to, unsigned bits, words a)
 {
-    char *next = (char *)to, spare[sizeof(uint32_t)];
+    char *next = (char *)to;
     for (int i = 0; i < FLOAT_LANES; i++) {
         const uint32_t word = a[i];
-        const size_t wanted = bits >> i & 1;
-        memcpy(wanted ? next : spare, &word, sizeof word);
-        next += wanted * sizeof word;
+        memcpy(next, &word, sizeof word);
+        next += (bits >> i & 1) * sizeof word;
     }
 }
 

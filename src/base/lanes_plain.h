@@ -58,7 +58,8 @@ LANE_INLINE float_mask words_equal(words a, words b)
 
 LANE_INLINE void words_pack(void *to, unsigned bits, words a)
 {
-    if (bits) words_store(to, a);
+    (void)bits;
+    words_store(to, a);
 }
 
 #endif

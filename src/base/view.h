@@ -19,6 +19,11 @@ static inline bool view_holds_integers(carom_view view)
     return view.type != CAROM_F64 && view.type != CAROM_F32;
 }
 
+static inline const char *view_row(carom_view view, size_t row)
+{
+    return (const char *)view.data + (ptrdiff_t)row * view.stride;
+}
+
 #define VIEW_CONVERT(type)                                                                         \
     for (int i = 0; i < columns; i++) {                                                            \
         type value;                                                                                \
@@ -31,7 +36,7 @@ static inline bool view_holds_integers(carom_view view)
  * to a valid one. */
 static inline void view_read(carom_view view, size_t row, int columns, double *out)
 {
-    const char *bytes = (const char *)view.data + (ptrdiff_t)row * view.stride;
+    const char *bytes = view_row(view, row);
     switch (view.type) {
     case CAROM_F32: VIEW_CONVERT(float);
     case CAROM_U16: VIEW_CONVERT(uint16_t);

@@ -36,6 +36,19 @@ static inline vec3 aabb_sides(aabb box)
     return sub(box.upper, box.lower);
 }
 
+static inline bool aabb_overlap(aabb a, aabb b)
+{
+    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y &&
+           b.lower.y <= a.upper.y && a.lower.z <= b.upper.z && b.lower.z <= a.upper.z;
+}
+
+/* Cuts a box off where differences of its coordinates are still finite. */
+static inline aabb aabb_finite_part(aabb box)
+{
+    const vec3 high = vec3_splat(1e300), low = negated(high);
+    return (aabb){lowest(highest(box.lower, low), high), lowest(highest(box.upper, low), high)};
+}
+
 static inline double aabb_distance(aabb a, aabb b)
 {
     const vec3 gap = highest(sub(a.lower, b.upper), sub(b.lower, a.upper));

@@ -4,6 +4,7 @@
  * a list, and the next runs down that list in one flat loop: the leaves near ours, then their boxes
  * that touch our leaf's box, then each of those against our sixteen. */
 #include "bounds/aabb_tree.h"
+#include "bounds/matches.h"
 
 enum { LIST_LENGTH = 256 };
 
@@ -35,63 +36,34 @@ LANE_INLINE unsigned overlaps(const aabb_block *boxes, aabb box)
     return bits;
 }
 
-/* Items of ours, each beside the item that it met. */
-typedef struct matches {
-    uint32_t ours[LIST_LENGTH + BLOCK], theirs[LIST_LENGTH + BLOCK];
-    unsigned count;
-} matches;
-
-LANE_INLINE void match(matches *found, const uint32_t *items, unsigned lanes, uint32_t other_item)
-{
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES)
-        words_store(found->theirs + found->count + at, words_splat(other_item));
-    found->count += block_pack(found->ours + found->count, lanes, items);
-}
-
-static carom_status report(const leaf_search *search, matches *found)
-{
-    const size_t count = found->count;
-    found->count = 0;
-    if (count == 0) return CAROM_OK;
-    TRY(LIST_RESERVE(search->pairs, count));
-    carom_index_pair *restrict out = search->pairs->items + search->pairs->count;
-    const bool ordered = search->same_tree;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t a = found->ours[i], b = found->theirs[i];
-        const uint32_t low = a < b ? a : b, high = a < b ? b : a;
-        out[i].a = ordered ? low : a;
-        out[i].b = ordered ? high : b;
-    }
-    search->pairs->count += count;
-    return CAROM_OK;
-}
-
 static carom_status test_candidates(leaf_search *search)
 {
     const aabb_block boxes = search->boxes;
     const aabb_leaf *leaves = search->other->leaves;
     matches found;
-    found.count = 0;
+    unsigned count = 0;
     for (unsigned i = 0; i < search->candidate_count; i++) {
         const aabb_leaf *leaf = &leaves[search->candidates[i] / BLOCK];
         const unsigned lane = search->candidates[i] % BLOCK;
         const unsigned met = search->lanes & overlaps(&boxes, aabb_block_get(&leaf->boxes, lane));
-        match(&found, search->items, met, leaf->items[lane]);
-        if (found.count > LIST_LENGTH) TRY(report(search, &found));
+        count = matches_add(&found, count, search->items, met, leaf->items[lane]);
+        if (count <= MATCHES_HELD) continue;
+        TRY(matches_report(&found, count, search->same_tree, search->pairs));
+        count = 0;
     }
     search->candidate_count = 0;
-    return report(search, &found);
+    return matches_report(&found, count, search->same_tree, search->pairs);
 }
 
 static carom_status test_own_leaf(const leaf_search *search, const aabb_leaf *leaf, unsigned width)
 {
     matches found;
-    found.count = 0;
+    unsigned count = 0;
     for (unsigned lane = 1; lane < width; lane++) {
         const unsigned met = overlaps(&search->boxes, aabb_block_get(&leaf->boxes, lane));
-        match(&found, leaf->items, met & first_bits(lane), leaf->items[lane]);
+        count = matches_add(&found, count, leaf->items, met & first_bits(lane), leaf->items[lane]);
     }
-    return report(search, &found);
+    return matches_report(&found, count, true, search->pairs);
 }
 
 static carom_status open_leaves(leaf_search *search, const tree_node *leaves, unsigned count)

@@ -1,4 +1,4 @@
-/* A wide tree of axis-aligned boxes: the broad phase. It keeps the boxes in doubles, so overlap is
+/* A wide tree of axis-aligned boxes. It keeps the boxes in doubles, so overlap is
  * exact at any scale and any distance from the origin. */
 #ifndef CAROM_BOUNDS_AABB_TREE_H
 #define CAROM_BOUNDS_AABB_TREE_H

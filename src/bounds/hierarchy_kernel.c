@@ -11,8 +11,8 @@ enum {
     FEW_ITEMS = 4 * BLOCK,
 };
 
-/* Keeps differences of keys, and of the doubles behind them, finite. */
-static const double KEY_LIMIT = 1e30, COORDINATE_LIMIT = 1e300;
+/* Keeps differences of keys finite. */
+static const double KEY_LIMIT = 1e30;
 
 typedef struct builder {
     const box_source *source;
@@ -28,12 +28,6 @@ typedef struct siblings {
     unsigned count;
 } siblings;
 
-static aabb finite_part(aabb box)
-{
-    const vec3 low = vec3_splat(-COORDINATE_LIMIT), high = vec3_splat(COORDINATE_LIMIT);
-    return (aabb){lowest(highest(box.lower, low), high), lowest(highest(box.upper, low), high)};
-}
-
 /* Keys are floats, measured from one of the items and in a unit that suits a sample of them. */
 static void choose_key_frame(const builder *b, index_range range, vec3 *origin, double *scale)
 {
@@ -42,11 +36,12 @@ static void choose_key_frame(const builder *b, index_range range, vec3 *origin, 
     for (size_t i = 0; i < BLOCK; i++)
         sample[i] = b->layout->items[range.begin + i * (range.end - range.begin) / BLOCK];
     b->source->read(b->source->data, sample, BLOCK, boxes);
-    *origin = aabb_centre(finite_part(boxes[BLOCK / 2]));
+    *origin = aabb_centre(aabb_finite_part(boxes[BLOCK / 2]));
     double nearest = INFINITY;
     for (int i = 0; i < BLOCK; i++) {
-        const double away = largest(magnitudes(sub(aabb_centre(finite_part(boxes[i])), *origin)));
-        if (away > 1 / COORDINATE_LIMIT) nearest = scalar_min(nearest, away);
+        const double away =
+            largest(magnitudes(sub(aabb_centre(aabb_finite_part(boxes[i])), *origin)));
+        if (away > 1e-300) nearest = scalar_min(nearest, away);
     }
     *scale = nearest < INFINITY ? 1 / nearest : 1;
 }
@@ -61,7 +56,7 @@ static void compute_keys(const builder *b, index_range range)
         const uint32_t count = range.end - at < FEW_ITEMS ? range.end - at : FEW_ITEMS;
         b->source->read(b->source->data, b->layout->items + at, count, boxes);
         for (uint32_t i = 0; i < count; i++) {
-            const aabb box = finite_part(boxes[i]);
+            const aabb box = aabb_finite_part(boxes[i]);
             const vec3 centre = sub(aabb_centre(box), origin);
             const double keys[KEYS] = {centre.x, centre.y, centre.z, largest(aabb_sides(box))};
             for (int k = 0; k < KEYS; k++)
@@ -73,8 +68,8 @@ static void compute_keys(const builder *b, index_range range)
 typedef struct key_span {
     int key;
     float low, high;
-    bool
-        blurred; /* The centres are so close, for their distance from zero, that few bits differ. */
+    /* The centres are so close, for their distance from zero, that few of their bits differ. */
+    bool blurred;
 } key_span;
 
 /* The range must be longer than a block. */
@@ -105,6 +100,8 @@ static uint32_t partition(const builder *b, index_range range, const float *valu
                                      b->layout->items};
     uint32_t *const spare = b->spare;
     const size_t stride = b->stride;
+    words beyond[KEYS + 1]; /* Packing may spill over these. */
+    for (size_t k = 0; k <= KEYS; k++) beyond[k] = words_load((uint32_t *)columns[k] + range.end);
     uint32_t front = range.begin, back = 0;
     for (uint32_t at = range.begin; at < range.end; at += FLOAT_LANES) {
         const unsigned present =
@@ -120,8 +117,12 @@ static uint32_t partition(const builder *b, index_range range, const float *valu
         front += count_bits(low);
         back += count_bits(present & ~low);
     }
-    for (size_t k = 0; k <= KEYS; k++)
-        memcpy((uint32_t *)columns[k] + front, spare + k * stride, back * sizeof *spare);
+    for (size_t k = 0; k <= KEYS; k++) {
+        uint32_t *column = columns[k];
+        for (uint32_t at = 0; at < back; at += FLOAT_LANES)
+            words_store(column + front + at, words_load(spare + k * stride + at));
+        words_store(column + range.end, beyond[k]);
+    }
     return front;
 }
 

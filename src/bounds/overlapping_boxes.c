@@ -1,5 +1,5 @@
 #include "base/view.h"
-#include "bounds/aabb_tree.h"
+#include "bounds/box_pairs.h"
 #include "carom/bounds.h"
 
 typedef struct box_views {
@@ -17,7 +17,14 @@ static inline aabb read_box(const box_views *views, size_t index)
 static void read_boxes(const void *data, const uint32_t *items, size_t count, aabb *boxes)
 {
     const box_views views = *(const box_views *)data;
-    for (size_t i = 0; i < count; i++) boxes[i] = read_box(&views, items[i]);
+    if (views.lower.type != CAROM_F64 || views.upper.type != CAROM_F64) {
+        for (size_t i = 0; i < count; i++) boxes[i] = read_box(&views, items[i]);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&boxes[i].lower, view_row(views.lower, items[i]), sizeof(vec3));
+        memcpy(&boxes[i].upper, view_row(views.upper, items[i]), sizeof(vec3));
+    }
 }
 
 static carom_status check_boxes(const box_views *views, size_t count)
@@ -45,10 +52,8 @@ carom_status carom_overlapping_boxes(carom_context *context, carom_view lower, c
     const box_views views = {lower, upper};
     TRY(check_boxes(&views, count));
 
-    aabb_tree tree;
-    TRY(crm_aabb_tree_build(context, &(box_source){read_boxes, &views, (uint32_t)count}, &tree));
-    const carom_status status = crm_aabb_tree_pairs(context, &tree, &tree, 0, pairs);
-    crm_aabb_tree_free(&tree);
+    const box_source source = {read_boxes, &views, (uint32_t)count};
+    const carom_status status = crm_box_pairs(context, &source, pairs);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
 }

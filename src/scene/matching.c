@@ -1,9 +1,10 @@
 #include "scene/matching.h"
 
 #include "base/options.h"
+#include "bounds/box_pairs.h"
 
-carom_status crm_matching_start(carom_context *context, const carom_scene *scene,
-                                const carom_against *against, matching *match)
+carom_status crm_matching_start(const carom_scene *scene, const carom_against *against,
+                                matching *match)
 {
     if (!scene) return FAIL(CAROM_INVALID_INPUT, "the scene is NULL");
     carom_against chosen;
@@ -14,8 +15,7 @@ carom_status crm_matching_start(carom_context *context, const carom_scene *scene
     match->other = chosen.shape ? NULL : chosen.scene ? chosen.scene : scene;
     if (chosen.shape || chosen.pose || chosen.options)
         TRY(crm_describe_body(chosen.shape, chosen.pose, chosen.options, &match->outsider));
-    if (chosen.scene) TRY(crm_scene_refresh(context, chosen.scene));
-    return crm_scene_refresh(context, scene);
+    return CAROM_OK;
 }
 
 /* Within one scene, only the order with the earlier body first passes. */
@@ -64,13 +64,16 @@ carom_status crm_visit_matches(const matching *match, double *reach, match_visit
 {
     neighbour_search search = {
         .match = match, .searched = match->scene, .visit = visit, .data = data};
-    if (!match->other)
+    if (!match->other) {
+        TRY(crm_scene_refresh(NULL, match->scene));
         return seek(&search, &match->outsider, crm_body_box(&match->outsider), reach);
+    }
 
     /* The smaller scene's bodies do the seeking. */
     search.seeker_is_a = match->scene->body_count <= match->other->body_count;
     search.searched = search.seeker_is_a ? match->other : match->scene;
     const carom_scene *seekers = search.seeker_is_a ? match->scene : match->other;
+    TRY(crm_scene_refresh(NULL, search.searched));
     for (size_t slot = 0; slot < seekers->bodies.count && *reach >= 0; slot++)
         if (seekers->bodies.items[slot].shape)
             TRY(seek(&search, &seekers->bodies.items[slot], seekers->boxes.items[slot], reach));
@@ -85,40 +88,56 @@ static carom_status append(void *data, body_match pair, double *reach)
     return LIST_PUSH(pairs, pair);
 }
 
-typedef struct tree_pairing {
-    int tree_a, tree_b;
-    carom_index_pairs items;
-} tree_pairing;
-
-static carom_status list_between_trees(carom_context *context, const matching *match, double reach,
-                                       tree_pairing *pairing, body_matches *pairs)
+static carom_status list_between_scenes(carom_context *context, const matching *match, double reach,
+                                        carom_index_pairs *items, body_matches *pairs)
 {
-    pairing->items.count = 0;
-    TRY(crm_aabb_tree_pairs(context, &match->scene->trees[pairing->tree_a].tree,
-                            &match->other->trees[pairing->tree_b].tree, reach, &pairing->items));
-    TRY(LIST_RESERVE(pairs, pairing->items.count));
-    for (size_t i = 0; i < pairing->items.count; i++) {
-        body_match pair = {body_in_tree(match->scene, pairing->tree_a, pairing->items.items[i].a),
-                           body_in_tree(match->other, pairing->tree_b, pairing->items.items[i].b)};
-        if (match->other == match->scene && pair.a && pair.b && pair.b->serial < pair.a->serial)
-            pair = (body_match){pair.b, pair.a};
-        if (passes(match, pair)) pairs->items[pairs->count++] = pair;
+    TRY(crm_scene_refresh(context, match->scene));
+    TRY(crm_scene_refresh(context, match->other));
+    for (int trees = 0; trees < TREES * TREES; trees++) {
+        const int tree_a = trees / TREES, tree_b = trees % TREES;
+        items->count = 0;
+        TRY(crm_aabb_tree_pairs(context, &match->scene->trees[tree_a].tree,
+                                &match->other->trees[tree_b].tree, reach, items));
+        for (size_t i = 0; i < items->count; i++) {
+            const body_match pair = {body_in_tree(match->scene, tree_a, items->items[i].a),
+                                     body_in_tree(match->other, tree_b, items->items[i].b)};
+            if (passes(match, pair)) TRY(LIST_PUSH(pairs, pair));
+        }
     }
     return CAROM_OK;
+}
+
+/* A fresh grid finds these faster than a tree that is already built. */
+static carom_status list_within_scene(carom_context *context, const matching *match, double reach,
+                                      carom_index_pairs *items, body_matches *pairs)
+{
+    const carom_scene *scene = match->scene;
+    uint32_t *slots = NULL, count = 0;
+    TRY(ALLOCATE(slots, scene->body_count));
+    for (uint32_t slot = 0; slot < scene->bodies.count; slot++)
+        if (scene->bodies.items[slot].shape) slots[count++] = slot;
+    const slot_boxes boxes = {scene->boxes.items, slots, reach};
+    carom_status status =
+        crm_box_pairs(context, &(box_source){crm_read_slot_boxes, &boxes, count}, items);
+    if (status == CAROM_OK) status = LIST_RESERVE(pairs, items->count);
+    for (size_t i = 0; status == CAROM_OK && i < items->count; i++) {
+        const scene_body *a = &scene->bodies.items[slots[items->items[i].a]];
+        const scene_body *b = &scene->bodies.items[slots[items->items[i].b]];
+        const body_match pair = a->serial < b->serial ? (body_match){a, b} : (body_match){b, a};
+        if (passes(match, pair)) pairs->items[pairs->count++] = pair;
+    }
+    carom_free(slots);
+    return status;
 }
 
 carom_status crm_list_matches(carom_context *context, const matching *match, double reach,
                               body_matches *pairs)
 {
     if (!match->other) return crm_visit_matches(match, &reach, append, pairs);
-    tree_pairing pairing = {0};
-    carom_status status = CAROM_OK;
-    for (int i = 0; i < TREES * TREES && status == CAROM_OK; i++) {
-        pairing.tree_a = i / TREES;
-        pairing.tree_b = i % TREES;
-        if (match->other != match->scene || pairing.tree_a >= pairing.tree_b)
-            status = list_between_trees(context, match, reach, &pairing, pairs);
-    }
-    carom_free(pairing.items.items);
+    carom_index_pairs items = {0};
+    const carom_status status =
+        (match->other == match->scene ? list_within_scene
+                                      : list_between_scenes)(context, match, reach, &items, pairs);
+    carom_free(items.items);
     return status;
 }

@@ -16,9 +16,9 @@ typedef struct body_match {
 
 typedef LIST(body_match) body_matches;
 
-/* Checks a caller's arguments, and brings the scenes' trees up to date. */
-carom_status crm_matching_start(carom_context *context, const carom_scene *scene,
-                                const carom_against *against, matching *match);
+/* Checks a caller's arguments. */
+carom_status crm_matching_start(const carom_scene *scene, const carom_against *against,
+                                matching *match);
 
 /* Told of a pair that passes the filters. It may shorten `*reach`; a negative one ends the search.
  */

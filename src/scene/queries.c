@@ -56,7 +56,7 @@ carom_status carom_scene_collide(const carom_scene *scene, const carom_against *
     *collides = true;
     matching match;
     TRY(crm_check_reach(margin, "margin"));
-    TRY(crm_matching_start(NULL, scene, against, &match));
+    TRY(crm_matching_start(scene, against, &match));
     double reach = margin;
     TRY(crm_visit_matches(&match, &reach, stop_at_collision, &margin));
     *collides = reach < 0;
@@ -119,7 +119,7 @@ carom_status carom_scene_collisions(carom_context *context, const carom_scene *s
     pairs->count = 0;
     survey s = {.reach = margin};
     TRY(crm_check_reach(margin, "margin"));
-    TRY(crm_matching_start(context, scene, against, &s.match));
+    TRY(crm_matching_start(scene, against, &s.match));
     carom_status status = run_survey(context, &s, false);
     if (status == CAROM_OK) status = LIST_RESERVE(pairs, s.count);
     for (size_t i = 0; status == CAROM_OK && i < s.count; i++)
@@ -136,7 +136,7 @@ carom_status carom_scene_distances(carom_context *context, const carom_scene *sc
     gaps->count = 0;
     survey s = {.reach = clearance};
     TRY(crm_check_reach(clearance, "clearance"));
-    TRY(crm_matching_start(context, scene, against, &s.match));
+    TRY(crm_matching_start(scene, against, &s.match));
     carom_status status = run_survey(context, &s, true);
     if (status == CAROM_OK) status = LIST_RESERVE(gaps, s.count);
     for (size_t i = 0; status == CAROM_OK && i < s.count; i++)
@@ -177,7 +177,7 @@ carom_status carom_scene_closest(const carom_scene *scene, const carom_against *
     REQUIRE(closest);
     if (isnan(cutoff)) return FAIL(CAROM_INVALID_INPUT, "the cutoff is NaN");
     matching match;
-    TRY(crm_matching_start(NULL, scene, against, &match));
+    TRY(crm_matching_start(scene, against, &match));
     closest_search best = {.cutoff = cutoff, .gap.separation = separation_beyond(cutoff)};
     double reach = scalar_max(cutoff, 0);
     TRY(crm_visit_matches(&match, &reach, keep_closest, &best));

@@ -59,6 +59,15 @@ aabb crm_body_box(const scene_body *body);
 
 bool crm_body_ignores(const scene_body *body, carom_body other);
 
+/* The data of a box_source. Two of its boxes overlap if the bodies' own are within `reach`. */
+typedef struct slot_boxes {
+    const aabb *boxes;
+    const uint32_t *slots;
+    double reach;
+} slot_boxes;
+
+void crm_read_slot_boxes(const void *data, const uint32_t *items, size_t count, aabb *boxes);
+
 carom_status crm_scene_refresh(carom_context *context, const carom_scene *scene);
 void crm_body_tree_free(body_tree *tree);
 

@@ -8,15 +8,13 @@ void crm_body_tree_free(body_tree *tree)
     tree->slots = NULL;
 }
 
-typedef struct chosen_boxes {
-    const aabb *boxes;
-    const uint32_t *slots;
-} chosen_boxes;
-
-static void read_chosen(const void *data, const uint32_t *items, size_t count, aabb *boxes)
+void crm_read_slot_boxes(const void *data, const uint32_t *items, size_t count, aabb *boxes)
 {
-    const chosen_boxes *chosen = data;
-    for (size_t i = 0; i < count; i++) boxes[i] = chosen->boxes[chosen->slots[items[i]]];
+    const slot_boxes *chosen = data;
+    for (size_t i = 0; i < count; i++) {
+        boxes[i] = chosen->boxes[chosen->slots[items[i]]];
+        boxes[i].upper = add(boxes[i].upper, vec3_splat(chosen->reach));
+    }
 }
 
 static carom_status rebuild(carom_context *context, carom_scene *scene, int which)
@@ -29,9 +27,9 @@ static carom_status rebuild(carom_context *context, carom_scene *scene, int whic
         const uint32_t slot = which == RECENT ? scene->recent.items[i] : i;
         if (scene->bodies.items[slot].shape) made.slots[count++] = slot;
     }
-    const chosen_boxes chosen = {scene->boxes.items, made.slots};
-    const carom_status status =
-        crm_aabb_tree_build(context, &(box_source){read_chosen, &chosen, count}, &made.tree);
+    const slot_boxes chosen = {scene->boxes.items, made.slots, 0};
+    const carom_status status = crm_aabb_tree_build(
+        context, &(box_source){crm_read_slot_boxes, &chosen, count}, &made.tree);
     if (status != CAROM_OK) {
         crm_body_tree_free(&made);
         return status;

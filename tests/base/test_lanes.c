@@ -39,7 +39,7 @@ TEST(operations_match_scalar_arithmetic)
     }
 }
 
-TEST(packing_keeps_order_and_writes_nothing_more)
+TEST(packing_keeps_order_and_stays_within_a_block)
 {
     uint32_t block[BLOCK];
     for (uint32_t i = 0; i < BLOCK; i++) block[i] = 100 + i;
@@ -49,7 +49,8 @@ TEST(packing_keeps_order_and_writes_nothing_more)
         for (unsigned i = 0; i < BLOCK; i++)
             if (bits >> i & 1) expected[count++] = block[i];
         assert_int_equal(ACTIVE_KERNEL(probe_pack)(packed, bits, block), count);
-        assert_memory_equal(packed, expected, sizeof packed);
+        assert_memory_equal(packed, expected, count * sizeof *packed);
+        assert_memory_equal(packed + BLOCK, expected + BLOCK, BLOCK * sizeof *packed);
     }
 }
 
@@ -57,7 +58,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operations_match_scalar_arithmetic),
-        cmocka_unit_test(packing_keeps_order_and_writes_nothing_more),
+        cmocka_unit_test(packing_keeps_order_and_stays_within_a_block),
     };
     return RUN_TESTS(tests);
 }

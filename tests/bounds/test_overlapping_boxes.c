@@ -64,6 +64,34 @@ TEST(every_small_count)
     }
 }
 
+/* Gaps of one rounding vanish in the grid's floats, and flat crowds leave it one cell thick. */
+TEST(crowds_of_similar_boxes_that_all_but_touch)
+{
+    generator random = seeded(6);
+    for (int flat_axes = 0; flat_axes < 7; flat_axes++) {
+        scatter(&random, 3000,
+                flat_axes == 0                         ? 12
+                : count_bits((unsigned)flat_axes) == 1 ? 40
+                                                       : 3e3,
+                1);
+        for (uint32_t i = 0; i < 3000; i++) {
+            double corners[2][3], *lower = corners[0], *upper = corners[1];
+            memcpy(corners, &boxes[i], sizeof corners);
+            for (int k = 0; k < 3; k++) {
+                if (flat_axes >> k & 1) lower[k] = 0, upper[k] = 1;
+                if (random_below(&random, 3) == 0 && upper[k] > lower[k])
+                    upper[k] = nextafter(upper[k], -INFINITY);
+                if (random_below(&random, 200) == 0) upper[k] += 9;
+            }
+            memcpy(&boxes[i], corners, sizeof corners);
+        }
+        boxes[5] = (aabb){vec3_splat(-INFINITY), vec3_of(INFINITY, INFINITY, 0)};
+        boxes[6] = boxes[7] = (aabb){vec3_splat(1e200), vec3_splat(1e250)};
+        boxes[8] = (aabb){vec3_splat(1e251), vec3_splat(INFINITY)};
+        check_against_brute_force(3000);
+    }
+}
+
 TEST(mixed_sizes_with_infinite_boxes)
 {
     generator random = seeded(2);
@@ -135,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_count),
+        cmocka_unit_test(crowds_of_similar_boxes_that_all_but_touch),
         cmocka_unit_test(mixed_sizes_with_infinite_boxes),
         cmocka_unit_test(clusters_too_far_apart_for_floats),
         cmocka_unit_test(identical_boxes_and_boxes_of_every_magnitude),
