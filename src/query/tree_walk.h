@@ -37,9 +37,9 @@ typedef struct slot_pair {
 
 /* Index 0 is for a and 1 for b. Lengths are in the larger of the two trees' units. */
 typedef struct tree_walk {
+    float_transform to_other[2];
     const obb_tree *trees[2];
     float scales[2];
-    float_transform to_other[2];
     double inverse_unit;
     double reach_offset; /* Added to a true reach: the slack, less how far b was drawn in. */
     float reach;

@@ -154,10 +154,10 @@ static unsigned suspects(const walled_leaf *many, unsigned lanes, const walled_l
 }
 
 typedef struct self_search {
+    obb_lanes own_box;
     const triangle_mesh *mesh;
     carom_index_pairs *pairs;
     walled_leaf own;
-    obb_lanes own_box;
     tree_node own_node;
 } self_search;
 

@@ -88,3 +88,8 @@ def test_closed_pipe_is_a_quiet_error(carom, example):
     os.close(reader)
     with os.fdopen(writer, "w") as pipe:
         assert carom.run("check", example, stdout=pipe, status=2).stderr == ""
+
+
+def test_readme_shows_the_example_that_is_tested(example):
+    root = example.parents[2]
+    assert (root / "examples/first.c").read_text() in (root / "README.md").read_text()
