@@ -3,6 +3,7 @@
 #include "primitive/closest.h"
 #include "query/mesh_pair.h"
 #include "query/tree_walk.h"
+#include "query/triangle_sieves.h"
 
 /* Pairs that have passed the floats. */
 typedef struct candidates {
@@ -50,7 +51,7 @@ static carom_status flush(mesh_walk *walk)
     triangle_search *search = walk->search;
     const unsigned lanes = first_bits(queue->count);
     queue->count = 0;
-    if (lanes == 0) return CAROM_OK;
+    if (lanes == 0 || search->reach < 0) return CAROM_OK;
 
     const closest_points best = measure(walk, lanes);
     const doubles distance = lane_sqrt(best.distance_squared);
@@ -85,24 +86,8 @@ typedef struct posed_leaf {
     const mesh_leaf *leaf;
     unsigned lanes;
     float_block corners[3], normal;
-    float low[BLOCK], high[BLOCK];
+    float low[BLOCK], high[BLOCK], longest_edge[BLOCK];
 } posed_leaf;
-
-typedef struct interval {
-    floats low, high;
-} interval;
-
-LANE_INLINE interval shadow(const fvec3 corners[3], fvec3 direction)
-{
-    const floats a = dot(corners[0], direction), b = dot(corners[1], direction);
-    const floats c = dot(corners[2], direction);
-    return (interval){lane_min(lane_min(a, b), c), lane_max(lane_max(a, b), c)};
-}
-
-LANE_INLINE floats gap_between(interval a, interval b)
-{
-    return lane_max(b.low - a.high, a.low - b.high);
-}
 
 /* Places the corners, and keeps the lanes that are within reach of the other leaf's box. */
 LANE_INLINE void pose_leaf(const mesh_walk *walk, const slot_pair *leaves, int side,
@@ -128,58 +113,76 @@ LANE_INLINE void pose_leaf(const mesh_walk *walk, const slot_pair *leaves, int s
 LANE_INLINE void find_planes(posed_leaf *posed)
 {
     for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
+        if ((posed->lanes >> at & first_bits(FLOAT_LANES)) == 0) continue;
         const fvec3 corners[3] = {fvec3_load(&posed->corners[0], at),
                                   fvec3_load(&posed->corners[1], at),
                                   fvec3_load(&posed->corners[2], at)};
-        const fvec3 normal =
-            direction_of(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])));
+        const fvec3 first = sub(corners[1], corners[0]), second = sub(corners[2], corners[0]);
+        const fvec3 normal = direction_of(cross(first, second));
         const interval slab = shadow(corners, normal);
         fvec3_store(&posed->normal, at, normal);
         floats_store(posed->low + at, slab.low);
         floats_store(posed->high + at, slab.high);
+        floats_store(posed->longest_edge + at,
+                     lane_sqrt(lane_max(lane_max(squared(first), squared(second)),
+                                        squared(sub(second, first)))));
     }
 }
 
-/* Triangles that cut each other's planes meet only if they overlap along the planes' common line.
- * If they do not, the cross product of some edge of each separates them. */
-LANE_INLINE float_mask near_across_edges(const fvec3 a[3], const fvec3 b[3], floats reach)
-{
-    floats worst = floats_splat(-1);
-    for (int i = 0; i < 3; i++) {
-        for (int j = 0; j < 3; j++) {
-            const fvec3 axis = cross(sub(a[(i + 1) % 3], a[i]), sub(b[(j + 1) % 3], b[j]));
-            const floats gap = gap_between(shadow(a, axis), shadow(b, axis));
-            worst = lane_max(worst, gap * lane_abs(gap) - reach * reach * squared(axis));
-        }
-    }
-    return lane_at_most(worst, floats_splat(1e-36F));
-}
+typedef struct sieved {
+    unsigned near, crossing; /* Those that surely cross are not also listed as near. */
+} sieved;
 
 /* The lanes of `many` that no direction keeps out of reach of one triangle of `one`. */
-LANE_INLINE unsigned triangles_near(const posed_leaf *many, const posed_leaf *one, unsigned lane,
-                                    floats reach)
+LANE_INLINE sieved triangles_near(const posed_leaf *many, const posed_leaf *one, unsigned lane,
+                                  floats reach, bool only_crossings)
 {
     const fvec3 b[3] = {fvec3_repeat(&one->corners[0], lane), fvec3_repeat(&one->corners[1], lane),
                         fvec3_repeat(&one->corners[2], lane)};
     const interval slab_b = {floats_splat(one->low[lane]), floats_splat(one->high[lane])};
-    unsigned bits = 0;
+    sieved kept = {0, 0};
     for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
-        const unsigned wanted = many->lanes >> at & first_bits(FLOAT_LANES);
-        if (wanted == 0) continue;
+        unsigned near = many->lanes >> at & first_bits(FLOAT_LANES);
+        if (near == 0) continue;
         const fvec3 a[3] = {fvec3_load(&many->corners[0], at), fvec3_load(&many->corners[1], at),
                             fvec3_load(&many->corners[2], at)};
         const interval slab_a = {floats_load(many->low + at), floats_load(many->high + at)};
         const floats by_faces =
             lane_max(gap_between(slab_a, shadow(b, fvec3_load(&many->normal, at))),
                      gap_between(slab_b, shadow(a, fvec3_repeat(&one->normal, lane))));
-        const fvec3 towards =
-            direction_of(add(add(sub(b[0], a[0]), sub(b[1], a[1])), sub(b[2], a[2])));
-        const floats by_centres = shadow(b, towards).low - shadow(a, towards).high;
-        unsigned near = wanted & floats_bits(lane_at_most(lane_max(by_faces, by_centres), reach));
+        near &= floats_bits(lane_at_most(by_faces, reach));
+        if (only_crossings && near) {
+            /* The reach is then the slack alone, of which corners need only 16 roundings. */
+            const crossing_verdict verdict =
+                judge_crossing(a, floats_load(many->longest_edge + at) + reach, b,
+                               one->longest_edge[lane] + reach, 0.125F * reach);
+            kept.crossing |= (near & verdict.crossing) << at;
+            near &= ~(verdict.crossing | verdict.apart);
+        }
+        if (near == 0) continue;
+        near &= floats_bits(near_across_centres(a, b, reach));
         if (count_bits(near) > 2) near &= floats_bits(near_across_edges(a, b, reach));
-        bits |= near << at;
+        kept.near |= near << at;
     }
-    return bits;
+    return kept;
+}
+
+LANE_INLINE carom_status test_triangle(mesh_walk *walk, const posed_leaf posed[2], int side,
+                                       unsigned lane)
+{
+    triangle_search *search = walk->search;
+    const sieved kept = triangles_near(&posed[!side], &posed[side], lane,
+                                       floats_splat(walk->boxes.reach), search->crossed != NULL);
+    FOR_EACH_BIT (other, kept.crossing) {
+        TRY(search->crossed(search, posed[0].leaf->triangles[side ? other : lane],
+                            posed[1].leaf->triangles[side ? lane : other]));
+    }
+    FOR_EACH_BIT (other, search->reach < 0 ? 0 : kept.near) {
+        enqueue(walk, side, posed[side].leaf, lane);
+        enqueue(walk, !side, posed[!side].leaf, other);
+        if (++walk->queue.count == DOUBLE_LANES) TRY(flush(walk));
+    }
+    return CAROM_OK;
 }
 
 static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
@@ -192,16 +195,10 @@ static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
     find_planes(&posed[0]);
     find_planes(&posed[1]);
 
-    const int one = count_bits(posed[1].lanes) < count_bits(posed[0].lanes), many = !one;
-    FOR_EACH_BIT (lane, posed[one].lanes) {
-        FOR_EACH_BIT (other, triangles_near(&posed[many], &posed[one], lane,
-                                            floats_splat(walk->boxes.reach))) {
-            enqueue(walk, one, posed[one].leaf, lane);
-            enqueue(walk, many, posed[many].leaf, other);
-            if (++walk->queue.count < DOUBLE_LANES) continue;
-            TRY(flush(walk));
-            if (walk->search->reach < 0) return CAROM_OK;
-        }
+    const int fewer = count_bits(posed[1].lanes) < count_bits(posed[0].lanes);
+    FOR_EACH_BIT (lane, posed[fewer].lanes) {
+        TRY(test_triangle(walk, posed, fewer, lane));
+        if (walk->search->reach < 0) return CAROM_OK;
     }
     return walk->search->nearest_first ? flush(walk) : CAROM_OK;
 }

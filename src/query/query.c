@@ -18,11 +18,20 @@ static carom_status keep_nearest(triangle_search *search, const triangle_gap *ga
     return CAROM_OK;
 }
 
-/* Finds the nearest points within `reach`, or any within `enough`. */
-static bool find_nearest(const shape_pair *pair, double reach, double enough, triangle_gap *gap)
+static carom_status stop_at_crossing(triangle_search *search, uint32_t a, uint32_t b)
 {
-    nearest_search nearest = {.search = {keep_nearest, reach + pair->error, true},
+    (void)a, (void)b;
+    search->reach = -1;
+    return CAROM_OK;
+}
+
+/* Finds the nearest points within `reach`, or any within `enough`. */
+static bool find_nearest(const shape_pair *pair, double reach, double enough, bool with_points,
+                         triangle_gap *gap)
+{
+    nearest_search nearest = {.search = {keep_nearest, reach + pair->error, true, NULL},
                               .enough = enough + pair->error};
+    if (reach == 0 && !with_points) nearest.search.crossed = stop_at_crossing;
     (void)ACTIVE_KERNEL(crm_search_triangles)(pair, &nearest.search);
     *gap = nearest.best;
     return nearest.search.reach < 0 || crm_find_buried(pair, gap) || nearest.found;
@@ -31,14 +40,14 @@ static bool find_nearest(const shape_pair *pair, double reach, double enough, tr
 bool crm_pair_collides(const shape_pair *pair, double margin)
 {
     triangle_gap gap;
-    return find_nearest(pair, margin, margin, &gap);
+    return find_nearest(pair, margin, margin, false, &gap);
 }
 
 carom_separation crm_pair_separation(const shape_pair *pair, double cutoff)
 {
     triangle_gap gap;
     const double reach = scalar_max(cutoff, 0);
-    if (!find_nearest(pair, reach, 0, &gap))
+    if (!find_nearest(pair, reach, 0, true, &gap))
         return separation_beyond(scalar_max(nextafter(reach, INFINITY), sphere_gap(pair)));
 
     const bool touching = gap.distance <= pair->error;

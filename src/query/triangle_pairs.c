@@ -7,10 +7,15 @@ typedef struct listing {
     void *list;
 } listing;
 
-static carom_status list_indices(triangle_search *search, const triangle_gap *gap)
+static carom_status list_crossing(triangle_search *search, uint32_t a, uint32_t b)
 {
     carom_index_pairs *pairs = ((listing *)search)->list;
-    return LIST_PUSH(pairs, (carom_index_pair){gap->a, gap->b});
+    return LIST_PUSH(pairs, (carom_index_pair){a, b});
+}
+
+static carom_status list_indices(triangle_search *search, const triangle_gap *gap)
+{
+    return list_crossing(search, gap->a, gap->b);
 }
 
 static carom_status list_gap(triangle_search *search, const triangle_gap *gap)
@@ -32,7 +37,7 @@ carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a
     pairs->count = 0;
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
-    listing all = {{list_indices, pair.error, false}, &pair, pairs};
+    listing all = {{list_indices, pair.error, false, list_crossing}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
@@ -47,7 +52,7 @@ carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
     TRY(crm_check_reach(threshold, "threshold"));
-    listing all = {{list_gap, threshold + pair.error, false}, &pair, pairs};
+    listing all = {{list_gap, threshold + pair.error, false, NULL}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
