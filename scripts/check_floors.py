@@ -14,6 +14,7 @@ FLOORS = (
     "src/math",
     "src/primitive",
     "src/bounds",
+    "src/convex",
     "src/shape",
     "src/query",
     "src/fit",

@@ -14,7 +14,7 @@ static inline bool pair_collides(const carom_body_gap *pair)
 /* Tells whether the pair has a distance and a normal, or only a place. */
 static inline bool pair_is_measured(const carom_body_gap *pair)
 {
-    return !(pair->separation.flags & CAROM_DEPTH_UNKNOWN);
+    return !(pair->separation.flags & CAROM_WIDE_BOUNDS);
 }
 
 /* Describes a point near the pair, to the digits that matter for the smaller body. */

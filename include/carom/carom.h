@@ -12,11 +12,15 @@
 #define CAROM_CAROM_H
 
 #include "carom/base.h"
+#include "carom/batch.h"
 #include "carom/bounds.h"
+#include "carom/compound.h"
 #include "carom/context.h"
+#include "carom/convex.h"
 #include "carom/geometry.h"
 #include "carom/mesh.h"
 #include "carom/mesh_file.h"
+#include "carom/primitives.h"
 #include "carom/query.h"
 #include "carom/scene.h"
 #include "carom/shape.h"

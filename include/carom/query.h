@@ -1,9 +1,16 @@
 /** @file
- * Questions about two posed shapes. They need no set-up, and any thread may ask them.
+ * Questions about two posed shapes of any types. They need no set-up, and any thread may ask them.
+ *
+ * The *signed distance* is the gap between shapes that are apart. In overlap it is minus the length
+ * of a translation that leaves them only touching: the shortest for convex shapes, and otherwise
+ * the shortest found, which is never longer than for their hulls.
  *
  * Touching counts, and doubt means contact. The *accuracy* of an answer is 1e-9 of the larger
- * shape's size, plus the rounding of the offset between the two. Their distance from the origin
- * does not matter. */
+ * finite size, or 1e-6 with a cylinder, a cone or an ellipsoid, plus the rounding of the offset
+ * between the two. Their distance from the origin does not matter.
+ *
+ * Each call gives CAROM_INVALID_INPUT for a NULL shape, an invalid pose or a NaN, and may give
+ * CAROM_OUT_OF_MEMORY while it measures an overlap. */
 #ifndef CAROM_QUERY_H
 #define CAROM_QUERY_H
 
@@ -13,43 +20,95 @@ CAROM_BEGIN_DECLARATIONS
 
 /** Tells whether two shapes come within `margin` of each other. One inside a solid does.
  *
- * @param margin         At least 0.
- * @param[out] collides  True if they do; false if the gap exceeds `margin` by more than the
- *                       accuracy. After a failure it is true.
- * @retval CAROM_INVALID_INPUT  A pose or the margin is invalid.
+ * @param margin         A negative one lets them overlap, as far as that is proved shallower.
+ * @param[out] collides  True if the signed distance is at most `margin`; false if it exceeds that
+ * by more than the accuracy. After a failure it is true.
  */
 CAROM_API carom_status carom_collide(const carom_shape *a, const carom_pose *pose_a,
                                      const carom_shape *b, const carom_pose *pose_b, double margin,
                                      bool *collides);
 
 enum {
-    /** The shapes touch or overlap by a depth that was not measured. `distance` is 0, `lower` is
-     * far below it, and both points are at one place that the shapes share. */
-    CAROM_DEPTH_UNKNOWN = 1,
+    /** `lower` and `upper` are farther apart than the accuracy, as is usual where concave shapes
+     * overlap. They still hold the true value, and the translation still separates the shapes. */
+    CAROM_WIDE_BOUNDS = 1,
     /** The search stopped because `lower` passed the cutoff. `distance` and `upper` are infinite,
-     * and the normal, points and triangles mean nothing. */
+     * and the other fields mean nothing. */
     CAROM_BEYOND_CUTOFF = 2
 };
 
-/** How two shapes stand to each other. They collide when `lower <= 0`. */
+/** How two shapes stand to each other. They collide when `lower <= 0`, and moving `b` by
+ * `-distance * normal` leaves them touching. Two half-spaces that no translation separates have a
+ * distance of minus infinity. */
 typedef struct carom_separation {
     double distance;
-    double lower, upper;             /**< Hold both `distance` and the true value. */
-    carom_vec3 normal;               /**< A unit vector from `a` towards `b`. */
-    carom_vec3 point_a, point_b;     /**< On the shapes; `point_b - point_a = distance * normal`. */
-    uint32_t triangle_a, triangle_b; /**< Where the points lie; CAROM_NO_INDEX inside a solid. */
-    uint32_t flags;                  /**< CAROM_DEPTH_UNKNOWN, CAROM_BEYOND_CUTOFF. */
-    uint32_t reserved[9];
+    /** Hold both `distance` and the true value. Where concave shapes overlap, `-upper` is a proven
+     * least depth: at least 90% of the depth of the deepest point of either inside the other. */
+    double lower, upper;
+    carom_vec3 normal;           /**< A unit vector from `a` towards `b`. */
+    carom_vec3 point_a, point_b; /**< On the shapes; `point_b - point_a = distance * normal`. */
+    /** Where the overlap is deepest, or else the middle of the gap. */
+    carom_vec3 deepest;
+    /** Where the points lie: CAROM_NO_INDEX unless it is a compound's part, or a mesh's triangle.
+     */
+    uint32_t part_a, part_b, triangle_a, triangle_b;
+    uint32_t flags; /**< CAROM_WIDE_BOUNDS, CAROM_BEYOND_CUTOFF. */
+    uint32_t reserved[13];
 } carom_separation;
 
-/** Finds the distance between two shapes, and their closest points.
+/** Finds the signed distance between two shapes, with its direction and points.
  *
  * @param cutoff  The search may stop once `lower` passes it. INFINITY always gives the distance.
- * @retval CAROM_INVALID_INPUT  A pose is invalid or `cutoff` is NaN; `separation` is untouched.
+ * @param[out] separation  Untouched after a failure.
  */
 CAROM_API carom_status carom_distance(const carom_shape *a, const carom_pose *pose_a,
                                       const carom_shape *b, const carom_pose *pose_b, double cutoff,
                                       carom_separation *separation);
+
+/** What one query leaves for the next about the same two shapes. Start it zeroed, and give each
+ * pair and thread its own. It is only a hint: whatever it holds, the guarantees are the same. */
+typedef struct carom_cache {
+    uint64_t opaque[24];
+} carom_cache;
+
+/** carom_collide() and carom_distance(), but faster while the poses change slowly. `cache` may be
+ * NULL. */
+CAROM_API carom_status carom_collide_cached(const carom_shape *a, const carom_pose *pose_a,
+                                            const carom_shape *b, const carom_pose *pose_b,
+                                            double margin, carom_cache *cache, bool *collides);
+CAROM_API carom_status carom_distance_cached(const carom_shape *a, const carom_pose *pose_a,
+                                             const carom_shape *b, const carom_pose *pose_b,
+                                             double cutoff, carom_cache *cache,
+                                             carom_separation *separation);
+
+/** A corner of a patch in which two shapes touch, overlap or come close. */
+typedef struct carom_contact {
+    carom_vec3 point_a, point_b; /**< On the shapes; `point_b - point_a = distance * normal`. */
+    carom_vec3 normal;           /**< A unit vector from `a` towards `b`, one for each patch. */
+    double distance;             /**< Negative in overlap. */
+    /** Stays the same while the same features of the two shapes meet. It is unique within a pair.
+     */
+    uint64_t id;
+    uint64_t row;                                    /**< Of the pair, in a batch. */
+    uint32_t patch;                                  /**< Counts from 0 for each pair. */
+    uint32_t part_a, part_b, triangle_a, triangle_b; /**< As in carom_separation. */
+    uint32_t reserved[3];
+} carom_contact;
+
+/** A list, used as carom_index_pairs is. */
+typedef struct carom_contact_list {
+    carom_contact *items;
+    size_t count, capacity;
+} carom_contact_list;
+
+/** Finds the corners of the patches in which two shapes come within `margin`: up to four for each,
+ * its deepest point first. There is at least one contact exactly if the shapes collide.
+ *
+ * @param margin  At least 0, and finite.
+ */
+CAROM_API carom_status carom_contacts(const carom_shape *a, const carom_pose *pose_a,
+                                      const carom_shape *b, const carom_pose *pose_b, double margin,
+                                      carom_contact_list *contacts);
 
 CAROM_END_DECLARATIONS
 

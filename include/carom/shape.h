@@ -18,10 +18,27 @@ CAROM_API carom_shape *carom_shape_retain(const carom_shape *shape);
 /** Drops a reference, and frees the shape with the last one. NULL is allowed. */
 CAROM_API void carom_shape_release(carom_shape *shape);
 
-/** The smallest axis-aligned box around a shape, in its own frame. */
+/** Later releases may add types. */
+typedef enum carom_shape_type {
+    CAROM_NO_SHAPE = 0, /**< The type of NULL. */
+    CAROM_SPHERE = 1,
+    CAROM_BOX = 2,
+    CAROM_CAPSULE = 3,
+    CAROM_CYLINDER = 4,
+    CAROM_CONE = 5,
+    CAROM_ELLIPSOID = 6,
+    CAROM_HALFSPACE = 7,
+    CAROM_CONVEX = 8,
+    CAROM_MESH = 9,
+    CAROM_COMPOUND = 10
+} carom_shape_type;
+
+CAROM_API carom_shape_type carom_shape_type_of(const carom_shape *shape);
+
+/** The smallest axis-aligned box around a shape, in its own frame. A half-space's is infinite. */
 CAROM_API carom_aabb carom_shape_bounds(const carom_shape *shape);
 
-/** The bytes of memory that a shape holds. */
+/** The bytes of memory that a shape holds, without the shapes that it refers to. */
 CAROM_API size_t carom_shape_memory(const carom_shape *shape);
 
 CAROM_END_DECLARATIONS

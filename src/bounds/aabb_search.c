@@ -60,11 +60,6 @@ typedef struct thick_ray {
     double thickness;
 } thick_ray;
 
-static vec3 times(vec3 a, vec3 b)
-{
-    return vec3_of(a.x * b.x, a.y * b.y, a.z * b.z);
-}
-
 static void entries(const void *query, const aabb_block *boxes, double bounds[BLOCK])
 {
     const thick_ray *ray = query;

@@ -84,6 +84,12 @@ carom_status crm_aabb_tree_build(carom_context *context, const box_source *sourc
     return status;
 }
 
+size_t crm_aabb_tree_memory(const aabb_tree *tree)
+{
+    return crm_block_bytes(tree->leaves) + crm_block_bytes(tree->summaries) +
+           crm_block_bytes(tree->branches);
+}
+
 void crm_aabb_tree_free(aabb_tree *tree)
 {
     carom_free(tree->leaves);

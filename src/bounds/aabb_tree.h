@@ -44,6 +44,7 @@ static inline aabb aabb_block_get(const aabb_block *block, unsigned lane)
 /* On failure the tree is empty. */
 carom_status crm_aabb_tree_build(carom_context *context, const box_source *source, aabb_tree *tree);
 void crm_aabb_tree_free(aabb_tree *tree);
+size_t crm_aabb_tree_memory(const aabb_tree *tree);
 
 /* A source of boxes that lie in an array. */
 box_source crm_boxes_in(const aabb *boxes, uint32_t count);

@@ -24,7 +24,7 @@ static carom_status rescale(carom_quat *q, const char *name)
 carom_status crm_place(const carom_pose *pose, const char *name, placement *placed)
 {
     if (!pose) {
-        *placed = (placement){{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}, {1, 0, 0, 0}};
+        *placed = (placement){transform_identity(), {1, 0, 0, 0}};
         return CAROM_OK;
     }
     if (!vec3_in_range(pose->position))

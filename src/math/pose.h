@@ -26,6 +26,22 @@ static inline vec3 untransform_point(const transform *frame, vec3 point)
     return projected(sub(point, frame->origin), frame->axes);
 }
 
+/* `inner`, which is seen from `outer`, as seen from where `outer` is. */
+static inline transform transform_compose(const transform *outer, const transform *inner)
+{
+    const transform whole = {{transform_direction(outer, inner->axes[0]),
+                              transform_direction(outer, inner->axes[1]),
+                              transform_direction(outer, inner->axes[2])},
+                             transform_point(outer, inner->origin)};
+    return whole;
+}
+
+static inline transform transform_identity(void)
+{
+    const transform same = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+    return same;
+}
+
 static inline transform transform_inverse(const transform *frame)
 {
     const vec3 *a = frame->axes;

@@ -59,6 +59,7 @@ typedef struct dvec3 {
 #define cross(a, b) VECTOR_OPERATION(a, cross)(a, b)
 #define squared(a) VECTOR_OPERATION(a, squared)(a)
 #define norm(a) VECTOR_OPERATION(a, norm)(a)
+#define times(a, b) VECTOR_OPERATION(a, times)(a, b)
 #define lowest(a, b) VECTOR_OPERATION(a, lowest)(a, b)
 #define highest(a, b) VECTOR_OPERATION(a, highest)(a, b)
 #define magnitudes(a) VECTOR_OPERATION(a, magnitudes)(a)

@@ -56,7 +56,13 @@ LANE_INLINE NUMBER NAME(norm)(VECTOR a)
     return OF(sqrt)(NAME(squared)(a));
 }
 
-/* The next three work coordinate by coordinate. */
+/* The next four work coordinate by coordinate. */
+LANE_INLINE VECTOR NAME(times)(VECTOR a, VECTOR b)
+{
+    const VECTOR product = {a.x * b.x, a.y * b.y, a.z * b.z};
+    return product;
+}
+
 LANE_INLINE VECTOR NAME(lowest)(VECTOR a, VECTOR b)
 {
     const VECTOR low = {OF(min)(a.x, b.x), OF(min)(a.y, b.y), OF(min)(a.z, b.z)};

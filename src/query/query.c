@@ -62,7 +62,7 @@ carom_separation crm_pair_separation(const shape_pair *pair, double cutoff)
         .point_b = transform_point(to_world, touching ? gap.point_a : gap.point_b),
         .triangle_a = gap.a,
         .triangle_b = gap.b,
-        .flags = touching ? CAROM_DEPTH_UNKNOWN : 0};
+        .flags = touching ? CAROM_WIDE_BOUNDS : 0};
 }
 
 carom_status carom_collide(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,

@@ -35,6 +35,8 @@ carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a
 {
     REQUIRE(pairs);
     pairs->count = 0;
+    TRY(crm_expect_type(a, CAROM_MESH));
+    TRY(crm_expect_type(b, CAROM_MESH));
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
     listing all = {{list_indices, pair.error, false, list_crossing}, &pair, pairs};
@@ -49,6 +51,8 @@ carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a
 {
     REQUIRE(pairs);
     pairs->count = 0;
+    TRY(crm_expect_type(a, CAROM_MESH));
+    TRY(crm_expect_type(b, CAROM_MESH));
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
     TRY(crm_check_reach(threshold, "threshold"));

@@ -7,7 +7,7 @@
 
 enum { BRANCHES_PER_TASK = 8 };
 
-void crm_mesh_free(triangle_mesh *mesh)
+void crm_mesh_clear(triangle_mesh *mesh)
 {
     carom_free(mesh->vertices);
     carom_free(mesh->triangles);
@@ -17,7 +17,6 @@ void crm_mesh_free(triangle_mesh *mesh)
     carom_free(mesh->pieces.items);
     carom_free(mesh->roles);
     carom_free(mesh->rims.items);
-    carom_free(mesh);
 }
 
 size_t crm_mesh_memory(const triangle_mesh *mesh)
@@ -53,11 +52,7 @@ static carom_status measure(triangle_mesh *mesh)
     aabb bounds = aabb_empty();
     for (uint32_t i = 0; i < mesh->info.vertices; i++)
         bounds = aabb_with(bounds, mesh->vertices[i]);
-    shape->bounds = bounds;
-    shape->centre = aabb_centre(bounds);
-    if (shape_size(shape) > 0 && shape_size(shape) < CAROM_MIN_SIZE)
-        return FAIL(CAROM_INVALID_INPUT, "the mesh is smaller than the least size, %g",
-                    CAROM_MIN_SIZE);
+    TRY(crm_shape_set_bounds(shape, bounds));
 
     double farthest = 0;
     for (uint32_t i = 0; i < mesh->info.vertices; i++)
@@ -90,20 +85,13 @@ carom_status carom_mesh_create(carom_context *context, carom_view vertices, size
                                                                         : chosen.scale};
     TRY(check_arrays(&arrays));
 
-    triangle_mesh *made = NULL;
-    TRY(ALLOCATE_ZEROED(made, 1));
-    atomic_init(&made->shape.references, 1);
-    const carom_status status = build(context, made, &arrays, chosen.fill);
-    if (status == CAROM_OK)
-        *mesh = &made->shape;
-    else
-        crm_mesh_free(made);
-    return status;
+    TRY(crm_shape_create(CAROM_MESH, KIND_MESH, sizeof(triangle_mesh), mesh));
+    return crm_shape_finish(build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill), mesh);
 }
 
 carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info)
 {
-    REQUIRE(mesh);
+    TRY(crm_expect_type(mesh, CAROM_MESH));
     REQUIRE(info);
     *info = as_mesh(mesh)->info;
     return CAROM_OK;
@@ -111,7 +99,7 @@ carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info)
 
 carom_status carom_mesh_shells(const carom_shape *mesh, uint32_t *shells)
 {
-    REQUIRE(mesh);
+    TRY(crm_expect_type(mesh, CAROM_MESH));
     REQUIRE(shells);
     memcpy(shells, as_mesh(mesh)->shells, as_mesh(mesh)->info.triangles * sizeof *shells);
     return CAROM_OK;
@@ -122,7 +110,7 @@ carom_status carom_mesh_self_intersections(carom_context *context, const carom_s
 {
     REQUIRE(pairs);
     pairs->count = 0;
-    REQUIRE(mesh);
+    TRY(crm_expect_type(mesh, CAROM_MESH));
     carom_status status =
         crm_parallel_pairs(context, as_mesh(mesh)->tree.branch_count, BRANCHES_PER_TASK,
                            ACTIVE_KERNEL(crm_mesh_self_pairs), (void *)mesh, pairs);

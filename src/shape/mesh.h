@@ -79,7 +79,7 @@ static inline bool is_collapsed(mesh_triangle triangle)
     return c[0] == c[1] || c[1] == c[2] || c[2] == c[0];
 }
 
-void crm_mesh_free(triangle_mesh *mesh);
+void crm_mesh_clear(triangle_mesh *mesh);
 size_t crm_mesh_memory(const triangle_mesh *mesh);
 
 typedef struct mesh_arrays {
@@ -97,6 +97,8 @@ carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, ca
  * The start is measured from the mesh's centre, and is near the mesh. The direction is a unit. */
 DECLARE_KERNEL(carom_status, crm_mesh_along_ray, const triangle_mesh *mesh, vec3 start,
                vec3 direction, double thickness, double *reach, item_visitor *visit, void *data);
+
+DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
 
 /* Appends the self-intersections whose earlier leaf is a child of the branches in a range. */
 DECLARE_KERNEL(carom_status, crm_mesh_self_pairs, void *mesh, size_t begin, size_t end,

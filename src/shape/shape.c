@@ -1,6 +1,66 @@
 #include "shape/shape.h"
 
+#include "shape/compound.h"
+#include "shape/convex_shape.h"
 #include "shape/mesh.h"
+
+static const char *const TYPE_NAMES[] = {[CAROM_SPHERE] = "sphere",
+                                         [CAROM_BOX] = "box",
+                                         [CAROM_CAPSULE] = "capsule",
+                                         [CAROM_CYLINDER] = "cylinder",
+                                         [CAROM_CONE] = "cone",
+                                         [CAROM_ELLIPSOID] = "ellipsoid",
+                                         [CAROM_HALFSPACE] = "half-space",
+                                         [CAROM_CONVEX] = "convex hull",
+                                         [CAROM_MESH] = "mesh",
+                                         [CAROM_COMPOUND] = "compound"};
+
+carom_status crm_shape_create(carom_shape_type type, shape_kind kind, size_t bytes,
+                              carom_shape **shape)
+{
+    *shape = crm_allocate_zeroed(1, bytes);
+    if (!*shape) return CAROM_OUT_OF_MEMORY;
+    (*shape)->type = type;
+    (*shape)->kind = kind;
+    atomic_init(&(*shape)->references, 1);
+    return CAROM_OK;
+}
+
+carom_status crm_shape_finish(carom_status status, carom_shape **shape)
+{
+    if (status == CAROM_OK) return status;
+    carom_shape_release(*shape);
+    *shape = NULL;
+    return status;
+}
+
+carom_status crm_shape_set_bounds(carom_shape *shape, aabb bounds)
+{
+    shape->bounds = bounds;
+    shape->centre = aabb_centre(bounds);
+    if (shape_size(shape) > 0 && shape_size(shape) < CAROM_MIN_SIZE)
+        return FAIL(CAROM_INVALID_INPUT, "the %s is smaller than the least size, %g",
+                    TYPE_NAMES[shape->type], CAROM_MIN_SIZE);
+    return CAROM_OK;
+}
+
+carom_status crm_expect_type(const carom_shape *shape, carom_shape_type type)
+{
+    if (!shape) return FAIL(CAROM_INVALID_INPUT, "the %s is NULL", TYPE_NAMES[type]);
+    if (shape->type == type) return CAROM_OK;
+    return FAIL(CAROM_INVALID_INPUT, "expected a %s, but the shape's type is %s", TYPE_NAMES[type],
+                TYPE_NAMES[shape->type]);
+}
+
+shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
+{
+    if (shape->kind == KIND_MESH) return ACTIVE_KERNEL(crm_mesh_support)(as_mesh(shape), direction);
+    if (shape->kind == KIND_COMPOUND) return crm_compound_support(as_compound(shape), direction);
+    const convex_body *body = body_of(shape);
+    return (shape_point){
+        along(core_support(body, direction), direction, body->rounding / norm(direction)),
+        CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
 
 carom_shape *carom_shape_retain(const carom_shape *shape)
 {
@@ -12,8 +72,17 @@ carom_shape *carom_shape_retain(const carom_shape *shape)
 
 void carom_shape_release(carom_shape *shape)
 {
-    if (shape && atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) == 1)
-        crm_mesh_free((triangle_mesh *)shape);
+    if (!shape || atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) > 1)
+        return;
+    if (shape->type == CAROM_CONVEX) crm_convex_hull_clear((convex_hull *)shape);
+    if (shape->type == CAROM_MESH) crm_mesh_clear((triangle_mesh *)shape);
+    if (shape->type == CAROM_COMPOUND) crm_compound_clear((compound_shape *)shape);
+    carom_free(shape);
+}
+
+carom_shape_type carom_shape_type_of(const carom_shape *shape)
+{
+    return shape ? shape->type : CAROM_NO_SHAPE;
 }
 
 carom_aabb carom_shape_bounds(const carom_shape *shape)
@@ -23,5 +92,10 @@ carom_aabb carom_shape_bounds(const carom_shape *shape)
 
 size_t carom_shape_memory(const carom_shape *shape)
 {
-    return shape ? crm_mesh_memory(as_mesh(shape)) : 0;
+    switch (carom_shape_type_of(shape)) {
+    case CAROM_CONVEX: return crm_convex_hull_memory(as_convex_hull(shape));
+    case CAROM_MESH: return crm_mesh_memory(as_mesh(shape));
+    case CAROM_COMPOUND: return crm_compound_memory(as_compound(shape));
+    default: return crm_block_bytes(shape);
+    }
 }

@@ -2,22 +2,65 @@
 #ifndef CAROM_SHAPE_SHAPE_H
 #define CAROM_SHAPE_SHAPE_H
 
+#include "base/status.h"
 #include "bounds/aabb.h"
 #include "carom/shape.h"
+#include "math/pose.h"
 
 #include <stdatomic.h>
 
+/* Queries are written for these, and not for each type. */
+typedef enum shape_kind { KIND_CONVEX, KIND_HALFSPACE, KIND_MESH, KIND_COMPOUND } shape_kind;
+
 /* Queries measure from `centre`, so a shape far from its own origin loses no accuracy. */
 struct carom_shape {
-    atomic_size_t references;
-    aabb bounds;
+    carom_shape_type type;
+    shape_kind kind;
     vec3 centre;
-    double radius; /* Of a sphere about the centre that holds the shape. */
+    double radius; /* Of a sphere about the centre that holds the shape; 0 for a half-space. */
+    double slack;  /* How far rounding may have moved its parts. */
+    bool curved;   /* It is or holds a shape that has only the looser accuracy. */
+    aabb bounds;
+    atomic_size_t references;
 };
 
 static inline double shape_size(const carom_shape *shape)
 {
     return largest(aabb_sides(shape->bounds));
 }
+
+/* Half the sides of a box along the axes of `frame`'s parent that holds a finite shape. */
+static inline vec3 turned_half(const carom_shape *shape, const transform *frame)
+{
+    const vec3 spread[3] = {magnitudes(frame->axes[0]), magnitudes(frame->axes[1]),
+                            magnitudes(frame->axes[2])};
+    /* The centre of the bounds was rounded. */
+    const vec3 half =
+        highest(sub(shape->bounds.upper, shape->centre), sub(shape->centre, shape->bounds.lower));
+    return lowest(combined(half, spread), vec3_splat(shape->radius));
+}
+
+/* Allocates a zeroed struct of `bytes` that begins with a shape. Releasing it frees whatever it has
+ * come to hold, so a build that fails needs no other cleaning up. */
+carom_status crm_shape_create(carom_shape_type type, shape_kind kind, size_t bytes,
+                              carom_shape **shape);
+
+/* Ends a build: after a failure it releases `*shape` and sets that to NULL. Returns `status`. */
+carom_status crm_shape_finish(carom_status status, carom_shape **shape);
+
+/* Sets the bounds and the centre, and refuses a size that is out of range. */
+carom_status crm_shape_set_bounds(carom_shape *shape, aabb bounds);
+
+/* Refuses NULL, and a shape of another type. */
+carom_status crm_expect_type(const carom_shape *shape, carom_shape_type type);
+
+/* A point of a shape, measured from its centre. */
+typedef struct shape_point {
+    vec3 point;
+    uint32_t part, triangle;
+} shape_point;
+
+/* A point of a finite shape that is farthest along a direction, as for core_support(). */
+shape_point crm_shape_support(const carom_shape *shape, vec3 direction);
 
 #endif

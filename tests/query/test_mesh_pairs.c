@@ -109,8 +109,7 @@ TEST(all_queries_match_brute_force_at_every_scale)
             apart++;
         } else {
             const carom_separation found = separation(&a, &b, INFINITY);
-            assert_true(collide(&a, &b, 0) && found.lower <= 0 &&
-                        found.flags == CAROM_DEPTH_UNKNOWN);
+            assert_true(collide(&a, &b, 0) && found.lower <= 0 && found.flags == CAROM_WIDE_BOUNDS);
         }
         body_free(&a);
         body_free(&b);

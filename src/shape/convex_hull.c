@@ -1,0 +1,72 @@
+/* The shape that is the hull of some points. */
+#include "base/memory.h"
+#include "base/view.h"
+#include "carom/convex.h"
+#include "shape/convex_shape.h"
+
+void crm_convex_hull_clear(convex_hull *made)
+{
+    crm_hull_free(&made->outline);
+    carom_free(made->centred);
+    carom_free(made->base.body.hull.groups);
+}
+
+size_t crm_convex_hull_memory(const convex_hull *made)
+{
+    return crm_block_bytes(made) + crm_hull_memory(&made->outline) +
+           crm_block_bytes(made->centred) + crm_block_bytes(made->base.body.hull.groups);
+}
+
+static carom_status read_points(carom_view view, size_t count, vec3 *points)
+{
+    for (size_t i = 0; i < count; i++) {
+        double row[3];
+        view_read(view, i, 3, row);
+        points[i] = vec3_of(row[0], row[1], row[2]);
+        if (!vec3_in_range(points[i]))
+            return FAIL(CAROM_INVALID_INPUT, "point %zu of the hull is not finite, or is beyond %g",
+                        i, CAROM_MAX_LENGTH);
+    }
+    return CAROM_OK;
+}
+
+static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
+{
+    carom_shape *shape = &made->base.shape;
+    const hull *outline = &made->outline;
+    TRY(crm_hull_build(points, count, &made->outline));
+    aabb bounds = aabb_empty();
+    for (uint32_t i = 0; i < outline->vertex_count; i++)
+        bounds = aabb_with(bounds, outline->vertices[i]);
+    TRY(crm_shape_set_bounds(shape, bounds));
+
+    TRY(ALLOCATE(made->centred, outline->vertex_count));
+    convex_body *body = &made->base.body;
+    body->kind = CORE_HULL;
+    for (uint32_t i = 0; i < outline->vertex_count; i++) {
+        made->centred[i] = sub(outline->vertices[i], shape->centre);
+        body->half = highest(body->half, magnitudes(made->centred[i]));
+        body->radius = scalar_max(body->radius, norm(made->centred[i]) * (1 + 0x1p-50));
+    }
+    shape->radius = body->radius;
+    return crm_support_map_build(made->centred, outline->vertex_count, &body->hull);
+}
+
+carom_status carom_convex_create(carom_view points, size_t count, carom_shape **convex)
+{
+    REQUIRE(convex);
+    *convex = NULL;
+    if (count == 0) return FAIL(CAROM_INVALID_INPUT, "the hull is empty: it needs a point");
+    if (count > CAROM_MAX_HULL_POINTS)
+        return FAIL(CAROM_INVALID_INPUT, "the hull has %zu points, but the limit is %d", count,
+                    CAROM_MAX_HULL_POINTS);
+    TRY(view_check(points, count, "points"));
+    vec3 *copy = NULL;
+    TRY(ALLOCATE(copy, count));
+    carom_status status = read_points(points, count, copy);
+    if (status == CAROM_OK)
+        status = crm_shape_create(CAROM_CONVEX, KIND_CONVEX, sizeof(convex_hull), convex);
+    if (status == CAROM_OK) status = build((convex_hull *)*convex, copy, (uint32_t)count);
+    carom_free(copy);
+    return crm_shape_finish(status, convex);
+}
