@@ -36,7 +36,10 @@ typedef struct triangle_mesh {
     carom_shape shape;
     carom_mesh_info info;
     vec3 *vertices;           /* Distinct and all in use, with the coordinates as given. */
-    mesh_triangle *triangles; /* In the order given. */
+    mesh_triangle *triangles; /* In the order given, and then the caps. */
+    /* A mesh that is filled in spite of holes has them spanned by *caps*: triangles like any other,
+     * but which `info` does not count and which no result names. */
+    uint32_t cap_count;
 
     obb_tree tree;
     mesh_leaf *leaves;
@@ -53,6 +56,18 @@ typedef struct triangle_mesh {
 static inline const triangle_mesh *as_mesh(const carom_shape *shape)
 {
     return (const triangle_mesh *)shape;
+}
+
+/* The length of `triangles`, `shells` and `roles`. */
+static inline uint32_t triangles_with_caps(const triangle_mesh *mesh)
+{
+    return mesh->info.triangles + mesh->cap_count;
+}
+
+/* The index by which a result names a triangle: CAROM_NO_INDEX for a cap. */
+static inline uint32_t given_triangle(const triangle_mesh *mesh, uint32_t triangle)
+{
+    return triangle < mesh->info.triangles ? triangle : CAROM_NO_INDEX;
 }
 
 static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
