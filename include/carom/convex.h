@@ -19,6 +19,28 @@ CAROM_BEGIN_DECLARATIONS
  */
 CAROM_API carom_status carom_convex_create(carom_view points, size_t count, carom_shape **convex);
 
+/** A convex polygon. */
+typedef struct carom_convex_face {
+    carom_vec3 normal;     /**< Outward, and of unit length. */
+    uint32_t first, count; /**< A range of `corners`, anticlockwise as seen from outside. */
+} carom_convex_face;
+
+/** The exact hull: corners share a face only if they lie exactly in one plane.
+ * The arrays live as long as the shape. */
+typedef struct carom_convex_info {
+    const carom_vec3 *vertices; /**< The extreme points, as given and in the order given. */
+    const carom_convex_face *faces;
+    const uint32_t *corners; /**< Indices into `vertices`. */
+    uint32_t vertex_count, face_count;
+    /** 3 for a solid; 2 for a polygon, which has two faces back to back; 1 for a segment and 0 for
+     * a point, which have none. */
+    uint32_t dimension;
+    uint64_t reserved[4];
+} carom_convex_info;
+
+/** Reads back a hull, to draw or save it. Fails for any other type of shape. */
+CAROM_API carom_status carom_convex_describe(const carom_shape *convex, carom_convex_info *info);
+
 CAROM_END_DECLARATIONS
 
 #endif

@@ -23,6 +23,13 @@ static inline uint64_t key_of_length(double length)
     return bits;
 }
 
+/* For any double but NaN. The two zeros have one key. */
+static inline uint64_t key_of_number(double number)
+{
+    const uint64_t zero = (uint64_t)1 << 63;
+    return number < 0 ? zero - key_of_length(-number) : zero + key_of_length(number + 0.0);
+}
+
 /* Equal keys keep their order. */
 carom_status crm_sort_keyed(keyed *entries, size_t count);
 

@@ -1,21 +1,157 @@
+/* Finds how many dimensions the points span, has their polygons made, and indexes those. */
 #include "bounds/hull.h"
 
-#include "base/memory.h"
+#include "bounds/hull_steps.h"
+#include "math/normal.h"
+#include "math/predicates.h"
+
+static bool precedes(vec3 a, vec3 b)
+{
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
+/* Exactly whether a point is off the line or the plane of the first `known` corners. */
+static bool leaves_flat(const vec3 *corners, int known, vec3 point)
+{
+    if (known == 3) return crm_orient3d(corners[0], corners[1], corners[2], point) != 0;
+    return squared(crm_triangle_normal(corners[0], corners[1], point)) > 0;
+}
+
+/* A point that leaves that flat, and if rounding allows the farthest; `count` if there is none. */
+static uint32_t next_corner(const vec3 *points, uint32_t count, const vec3 *corners, int known)
+{
+    const vec3 axis = known == 3 ? crm_triangle_normal(corners[0], corners[1], corners[2])
+                                 : sub(corners[1], corners[0]);
+    uint32_t best = 0;
+    double farthest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const vec3 offset = sub(points[i], corners[0]);
+        const double distance = known == 3 ? fabs(dot(axis, offset)) : squared(cross(axis, offset));
+        best = distance > farthest ? i : best;
+        farthest = scalar_max(distance, farthest);
+    }
+    if (leaves_flat(corners, known, points[best])) return best;
+    for (best = 0; best < count && !leaves_flat(corners, known, points[best]);) best++;
+    return best;
+}
+
+/* Returns the dimension, and one more corner than that. The first two are extreme points. */
+static int find_simplex(const vec3 *points, uint32_t count, uint32_t simplex[4])
+{
+    simplex[0] = simplex[1] = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        if (precedes(points[i], points[simplex[0]])) simplex[0] = i;
+        if (precedes(points[simplex[1]], points[i])) simplex[1] = i;
+    }
+    if (simplex[0] == simplex[1]) return 0;
+    vec3 corners[4] = {points[simplex[0]], points[simplex[1]]};
+    for (int known = 2; known < 4; known++) {
+        simplex[known] = next_corner(points, count, corners, known);
+        if (simplex[known] == count) return known - 1;
+        corners[known] = points[simplex[known]];
+    }
+    if (crm_orient3d(corners[0], corners[1], corners[2], corners[3]) > 0) {
+        const uint32_t first = simplex[0];
+        simplex[0] = simplex[1];
+        simplex[1] = first;
+    }
+    return 3;
+}
+
+static carom_status find_polygons(const vec3 *points, uint32_t count, int *dimension,
+                                  hull_polygons *polygons)
+{
+    uint32_t simplex[4] = {0};
+    *dimension = find_simplex(points, count, simplex);
+    if (*dimension < 2) {
+        TRY(LIST_PUSH(&polygons->corners, simplex[0]));
+        return LIST_PUSH(&polygons->corners, simplex[1]);
+    }
+    if (*dimension == 2) {
+        const vec3 normal =
+            crm_triangle_normal(points[simplex[0]], points[simplex[1]], points[simplex[2]]);
+        return crm_hull_flat(points, count, normal, polygons);
+    }
+    hull_skin skin = {0};
+    carom_status status = crm_hull_skin(points, count, simplex, &skin);
+    if (status == CAROM_OK) status = crm_hull_merge(points, &skin, polygons);
+    carom_free(skin.items);
+    return status;
+}
+
+/* Copies the points that are corners, and renumbers the corners to match. */
+static carom_status keep_vertices(const vec3 *points, uint32_t count, const hull_polygons *polygons,
+                                  hull *made)
+{
+    uint32_t *numbers = NULL; /* From 1, with 0 for the points that go. */
+    TRY(ALLOCATE_ZEROED(numbers, count));
+    for (size_t i = 0; i < polygons->corners.count; i++) numbers[polygons->corners.items[i]] = 1;
+    for (uint32_t i = 0; i < count; i++)
+        if (numbers[i]) numbers[i] = ++made->vertex_count;
+    carom_status status = ALLOCATE(made->vertices, made->vertex_count);
+    if (status == CAROM_OK) status = ALLOCATE(made->corners, polygons->corners.count);
+    for (size_t i = 0; i < polygons->corners.count && status == CAROM_OK; i++) {
+        const uint32_t point = polygons->corners.items[i];
+        made->corners[i] = numbers[point] - 1;
+        made->vertices[made->corners[i]] = points[point];
+    }
+    carom_free(numbers);
+    return status;
+}
+
+static carom_status keep_faces(const hull_polygons *polygons, hull *made)
+{
+    made->face_count = (uint32_t)polygons->faces.count;
+    TRY(ALLOCATE(made->faces, made->face_count));
+    for (uint32_t i = 0; i < made->face_count; i++) {
+        hull_face *face = &made->faces[i];
+        *face = polygons->faces.items[i];
+        const uint32_t *c = made->corners + face->first;
+        face->normal = crm_triangle_normal(made->vertices[c[0]], made->vertices[c[face->count / 3]],
+                                           made->vertices[c[2 * face->count / 3]]);
+    }
+    return CAROM_OK;
+}
+
+static carom_status list_vertex_faces(hull *made, size_t corner_count)
+{
+    TRY(ALLOCATE_ZEROED(made->vertex_starts, made->vertex_count + 1));
+    TRY(ALLOCATE(made->vertex_faces, corner_count));
+    uint32_t *starts = made->vertex_starts;
+    for (size_t i = 0; i < corner_count; i++) starts[made->corners[i]]++;
+    for (uint32_t i = 0; i < made->vertex_count; i++) starts[i + 1] += starts[i];
+    for (uint32_t face = made->face_count; face-- > 0;)
+        for (uint32_t k = 0; k < made->faces[face].count; k++)
+            made->vertex_faces[--starts[made->corners[made->faces[face].first + k]]] = face;
+    return CAROM_OK;
+}
 
 carom_status crm_hull_build(const vec3 *points, uint32_t count, hull *made)
 {
-    *made = (hull){.vertex_count = count};
-    TRY(ALLOCATE(made->vertices, count));
-    memcpy(made->vertices, points, count * sizeof *points);
-    return CAROM_OK;
+    *made = (hull){0};
+    hull_polygons polygons = {0};
+    carom_status status = find_polygons(points, count, &made->dimension, &polygons);
+    if (status == CAROM_OK) status = keep_vertices(points, count, &polygons, made);
+    if (status == CAROM_OK) status = keep_faces(&polygons, made);
+    if (status == CAROM_OK)
+        status = list_vertex_faces(made, made->face_count > 0 ? polygons.corners.count : 0);
+    carom_free(polygons.faces.items);
+    carom_free(polygons.corners.items);
+    return status;
 }
 
 void crm_hull_free(hull *made)
 {
     carom_free(made->vertices);
+    carom_free(made->faces);
+    carom_free(made->corners);
+    carom_free(made->vertex_starts);
+    carom_free(made->vertex_faces);
 }
 
 size_t crm_hull_memory(const hull *made)
 {
-    return crm_block_bytes(made->vertices);
+    return crm_block_bytes(made->vertices) + crm_block_bytes(made->faces) +
+           crm_block_bytes(made->corners) + crm_block_bytes(made->vertex_starts) +
+           crm_block_bytes(made->vertex_faces);
 }

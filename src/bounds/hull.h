@@ -3,12 +3,11 @@
 #define CAROM_BOUNDS_HULL_H
 
 #include "base/status.h"
+#include "carom/convex.h"
 #include "math/vector.h"
 
-typedef struct hull_face {
-    vec3 normal; /* Of unit length and outward, within a few roundings of the exact one. */
-    uint32_t first, count; /* A range of `corners`, anticlockwise as seen from outside. */
-} hull_face;
+/* Its normal is within a few roundings of the exact one. */
+typedef carom_convex_face hull_face;
 
 /* Faces are whole polygons, with no two in one plane and no corner on a straight stretch. A flat
  * hull has two, back to back. A segment or a point has none. */
@@ -16,8 +15,7 @@ typedef struct hull {
     vec3 *vertices; /* The extreme points, as given and in the order given. */
     hull_face *faces;
     uint32_t *corners; /* Indices of vertices. */
-    /* The faces at vertex i are in `vertex_faces`, from vertex_starts[i] to vertex_starts[i + 1].
-     */
+    /* The faces at vertex i are vertex_faces[vertex_starts[i]] up to those of vertex i + 1. */
     uint32_t *vertex_starts, *vertex_faces;
     uint32_t vertex_count, face_count;
     int dimension; /* 0 to 3. */

@@ -1,6 +1,7 @@
 #include "math/exact_sum.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -40,7 +41,9 @@ static inline void multiply(integer_term *term, int length, double factor)
     }
 }
 
-int crm_sign_of_sum(const product_of_three *terms, size_t count)
+/* Fills the digits from `*first` up to `*end`, without carrying. All the others stand for zero. */
+static inline void add_up(const product_of_three *terms, size_t count, int64_t sum[SUM_DIGITS],
+                          int *first, int *end)
 {
     assert(count <= MAX_EXACT_TERMS);
     integer_term integers[MAX_EXACT_TERMS];
@@ -56,9 +59,10 @@ int crm_sign_of_sum(const product_of_three *terms, size_t count)
         if (place + TERM_DIGITS > high) high = place + TERM_DIGITS;
         integers[kept++] = term;
     }
-    if (kept == 0) return 0;
+    *first = low;
+    *end = high;
+    if (kept == 0) return;
 
-    int64_t sum[SUM_DIGITS];
     memset(sum + low, 0, (size_t)(high - low) * sizeof *sum);
     for (size_t i = 0; i < kept; i++) {
         const integer_term *term = &integers[i];
@@ -67,6 +71,13 @@ int crm_sign_of_sum(const product_of_three *terms, size_t count)
             sum[term->exponent / DIGIT_BITS + k] +=
                 (int64_t)term->digits[k] * (term->negative ? -weight : weight);
     }
+}
+
+int crm_sign_of_sum(const product_of_three *terms, size_t count)
+{
+    int64_t sum[SUM_DIGITS];
+    int low = 0, high = 0;
+    add_up(terms, count, sum, &low, &high);
 
     /* Carrying leaves every digit at least zero, so only the last carry can be negative. */
     int64_t carry = 0;
@@ -77,4 +88,24 @@ int crm_sign_of_sum(const product_of_three *terms, size_t count)
         carry >>= DIGIT_BITS;
     }
     return carry < 0 ? -1 : carry > 0 || any != 0;
+}
+
+double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent)
+{
+    int64_t sum[SUM_DIGITS], carry = 0;
+    int low = 0, high = 0;
+    add_up(terms, count, sum, &low, &high);
+    for (int k = low; k < high; k++) {
+        carry += sum[k];
+        sum[k] = (int64_t)((uint64_t)carry & DIGIT_MASK);
+        carry >>= DIGIT_BITS;
+    }
+
+    /* Digits cancel only while the value is small, and so still exact. */
+    double value = (double)carry;
+    while (high > low && fabs(value) < 0x1p60)
+        value = value * (1 << DIGIT_BITS) + (double)sum[--high];
+    value = frexp(value, exponent);
+    *exponent += high * DIGIT_BITS - 3 * 1074;
+    return value;
 }

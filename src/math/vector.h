@@ -85,6 +85,11 @@ static inline double coordinate(vec3 a, int axis)
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
+static inline int largest_axis(vec3 a)
+{
+    return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2;
+}
+
 static inline bool vec3_equal(vec3 a, vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;

@@ -70,3 +70,17 @@ carom_status carom_convex_create(carom_view points, size_t count, carom_shape **
     carom_free(copy);
     return crm_shape_finish(status, convex);
 }
+
+carom_status carom_convex_describe(const carom_shape *convex, carom_convex_info *info)
+{
+    TRY(crm_expect_type(convex, CAROM_CONVEX));
+    REQUIRE(info);
+    const hull *outline = &as_convex_hull(convex)->outline;
+    *info = (carom_convex_info){.vertices = outline->vertices,
+                                .faces = outline->faces,
+                                .corners = outline->corners,
+                                .vertex_count = outline->vertex_count,
+                                .face_count = outline->face_count,
+                                .dimension = (uint32_t)outline->dimension};
+    return CAROM_OK;
+}
