@@ -37,6 +37,7 @@ static bool find_self_intersections(world *all, findings *found)
 {
     for (size_t i = 0; i < all->body_count; i++) {
         const body *owner = &all->bodies[i];
+        if (carom_shape_type_of(owner->piece->shape) != CAROM_MESH) continue;
         const carom_index_pairs *triangles = piece_self_intersections(all->context, owner->piece);
         if (!triangles) return FAIL("%s: %s", owner->name, failure_cause());
         if (triangles->count > 0)

@@ -2,6 +2,7 @@
 
 #include "support/failure.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Copies pieces out of a model, each in time proportional to its own size. */
@@ -92,14 +93,53 @@ static bool split_shells(carom_context *context, const model *source,
     return ok;
 }
 
-bool asset_build(carom_context *context, const model *source, const carom_mesh_options *options,
-                 bool split, asset *built)
+static bool build_shapes(carom_context *context, const model *source, const recipe *how,
+                         asset *built)
 {
-    if (split && source->part_count > 1)
-        return split_parts(context, source, options, "part", built);
-    *built = (asset){allocate(1, sizeof(piece)), 1};
-    return model_build(context, source, options, &built->pieces[0].shape) &&
-           (!split || split_shells(context, source, options, built));
+    const carom_mesh_options options = {sizeof options, how->fill, how->scale};
+    if (how->form == AS_PARTS && source->part_count > 1)
+        return split_parts(context, source, &options, "part", built);
+    *built = asset_of((piece){0});
+    if (how->form == AS_HULL) return model_build_hull(source, how->scale, &built->pieces->shape);
+    return model_build(context, source, &options, &built->pieces->shape) &&
+           (how->form == AS_MESH || split_shells(context, source, &options, built));
+}
+
+static unsigned mesh_traits(const carom_shape *mesh, carom_fill fill)
+{
+    carom_mesh_info info;
+    if (carom_mesh_describe(mesh, &info) == CAROM_OK && info.solid) return HAS_MESH;
+    return HAS_MESH | HAS_SURFACE | (fill == CAROM_FILL_AUTO ? HAS_OPEN_MESH : 0);
+}
+
+unsigned convex_traits(const carom_shape *shape)
+{
+    const carom_shape_type type = carom_shape_type_of(shape);
+    const carom_aabb box = carom_shape_bounds(shape);
+    const bool curved = type == CAROM_CYLINDER || type == CAROM_CONE || type == CAROM_ELLIPSOID;
+    const bool flat =
+        box.lower.x == box.upper.x || box.lower.y == box.upper.y || box.lower.z == box.upper.z;
+    return (curved ? HAS_CURVE : 0) | (flat ? HAS_SURFACE : 0);
+}
+
+bool asset_build(carom_context *context, const model *source, const recipe *how, asset *built)
+{
+    if (!build_shapes(context, source, how, built)) return false;
+    /* All three coordinates of a vertex may be off at once. */
+    const double stretch = hypot(hypot(how->scale.x, how->scale.y), how->scale.z);
+    for (piece *part = built->pieces; part < built->pieces + built->count; part++) {
+        part->rounding = stretch * source->rounding;
+        part->traits =
+            how->form == AS_HULL ? convex_traits(part->shape) : mesh_traits(part->shape, how->fill);
+    }
+    return true;
+}
+
+asset asset_of(piece whole)
+{
+    const asset made = {allocate(1, sizeof whole), 1};
+    *made.pieces = whole;
+    return made;
 }
 
 void asset_free(asset *built)

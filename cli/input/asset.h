@@ -4,11 +4,22 @@
 
 #include "input/model.h"
 
+/* What a shape is, or has among its parts. */
+enum {
+    HAS_MESH = 1,
+    HAS_SURFACE = 2,   /* Something with no inside. */
+    HAS_OPEN_MESH = 4, /* A mesh that is a surface, although nobody asked for one. */
+    HAS_CURVE = 8      /* A cylinder, a cone or an ellipsoid. */
+};
+
 /* A whole shape, or one part of a mesh that was split. */
 typedef struct piece {
     carom_shape *shape;
     char *name;          /* NULL for a whole shape. */
     uint32_t *triangles; /* The source's index of each triangle, rising; NULL for a whole shape. */
+    unsigned traits;
+    double rounding;     /* How far its file may have moved a point of it. */
+    size_t nested_parts; /* Of a compound, with those of compounds in it; otherwise 0. */
     bool self_checked;
     carom_index_pairs self_intersections;
 } piece;
@@ -19,11 +30,25 @@ typedef struct asset {
     size_t count;
 } asset;
 
-/* With `split`, makes a piece of each of the model's parts, or if it has only one, of each shell.
- * End with asset_free() in any case. */
-bool asset_build(carom_context *context, const model *source, const carom_mesh_options *options,
-                 bool split, asset *built);
+/* What to make of a model. */
+typedef struct recipe {
+    enum {
+        AS_MESH,
+        AS_PARTS, /* A mesh of each of its parts, or if it has only one, of each shell. */
+        AS_HULL
+    } form;
+    carom_fill fill;
+    carom_vec3 scale;
+} recipe;
+
+/* End with asset_free() in any case. */
+bool asset_build(carom_context *context, const model *source, const recipe *how, asset *built);
+/* Takes over the reference to the piece's shape. */
+asset asset_of(piece whole);
 void asset_free(asset *built);
+
+/* The traits of a primitive or a hull. */
+unsigned convex_traits(const carom_shape *shape);
 
 static inline uint32_t source_triangle(const piece *part, uint32_t triangle)
 {

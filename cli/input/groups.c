@@ -36,6 +36,9 @@ bool read_groups(group_table *table, const field *entry, carom_body_options *opt
     options->groups = 0;
     options->mask = mask.json ? UINT64_C(1) << NOBODY_BIT : 0;
     if (!read_group_list(table, &groups, &options->groups)) return false;
+    if (groups.json && options->groups == 0)
+        return FAIL_AT(&groups, "a body needs a group; leave the key out for \"default\", or give "
+                                "\"mask\": [] to meet nothing");
     table->occupied |= options->groups;
     return read_group_list(table, &mask, &options->mask);
 }

@@ -6,7 +6,8 @@
 static bool read_mesh_input(world *all, const char *path, const char *name, bool only_input)
 {
     size_t asset_index = 0;
-    if (!world_load_mesh(all, path, NULL, &asset_index)) return false;
+    const recipe how = plain_mesh(all->split);
+    if (!world_load(all, path, &how, &asset_index)) return false;
     if (only_input && all->assets[asset_index].count > 1) name = NULL;
     return world_place(all, asset_index, name, NULL, (carom_body_options){0}) ||
            FAIL("%s: %s", path, failure_cause());

@@ -1,10 +1,13 @@
 #include "input/model.h"
 
+#include "carom/convex.h"
 #include "import/import.h"
 #include "support/failure.h"
 #include "support/files.h"
 
 #include <errno.h>
+#include <float.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -23,6 +26,7 @@ static void take_triangles(model *source, carom_mesh_file *file)
                       .part_count = file->part_count,
                       .part_names = file->part_names,
                       .triangle_parts = file->triangle_parts,
+                      .rounding = file->rounding,
                       .file = file};
 }
 
@@ -44,6 +48,9 @@ static bool read_with_assimp(carom_context *context, const char *path, model *so
     source->part_names = found.part_names;
     source->triangle_parts = found.triangle_parts;
     source->part_storage = found.part_names;
+    /* Assimp gives floats: half a step for a vertex, and as much again for its node's transform. */
+    for (size_t i = 0; i < 3 * source->vertex_count; i++)
+        source->rounding = fmax(source->rounding, FLT_EPSILON * fabs(source->vertices[i]));
     return true;
 #else
     (void)context;
@@ -87,4 +94,22 @@ bool model_build(carom_context *context, const model *source, const carom_mesh_o
     return succeeded(carom_mesh_create(context, carom_view_f64(source->vertices, 3),
                                        source->vertex_count, carom_view_u32(source->triangles, 3),
                                        source->triangle_count, options, mesh));
+}
+
+bool model_build_hull(const model *source, carom_vec3 scale, carom_shape **hull)
+{
+    bool *used = allocate(source->vertex_count, sizeof *used);
+    for (size_t i = 0; i < 3 * source->triangle_count; i++) used[source->triangles[i]] = true;
+    carom_vec3 *points = allocate(source->vertex_count, sizeof *points);
+    size_t count = 0;
+    for (size_t i = 0; i < source->vertex_count; i++) {
+        const double *vertex = source->vertices + 3 * i;
+        if (used[i] || source->triangle_count == 0)
+            points[count++] =
+                (carom_vec3){scale.x * vertex[0], scale.y * vertex[1], scale.z * vertex[2]};
+    }
+    const bool ok = succeeded(carom_convex_create(carom_view_f64(&points->x, 3), count, hull));
+    free(points);
+    free(used);
+    return ok;
 }

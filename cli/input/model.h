@@ -13,6 +13,7 @@ typedef struct model {
     size_t part_count;
     const char *const *part_names;
     const uint32_t *triangle_parts;
+    double rounding;
 
     /* What model_read() made, which the fields above point into. */
     carom_mesh_file *file;
@@ -29,5 +30,8 @@ void model_free(model *source);
 /* Builds one mesh of all the triangles. */
 bool model_build(carom_context *context, const model *source, const carom_mesh_options *options,
                  carom_shape **mesh);
+
+/* Builds the hull of the vertices that the triangles use, or of all if there is no triangle. */
+bool model_build_hull(const model *source, carom_vec3 scale, carom_shape **hull);
 
 #endif

@@ -1,5 +1,7 @@
 #include "input/scene_file.h"
 
+#include "input/motion.h"
+#include "input/poses.h"
 #include "input/shapes.h"
 #include "support/files.h"
 
@@ -48,26 +50,6 @@ static bool check_version(const field *root)
                    SCENE_VERSION);
 }
 
-static bool read_pose(const field *object, carom_pose *pose)
-{
-    const field position = member(object, "position"), rotation = member(object, "rotation");
-    double p[3] = {0, 0, 0}, q[4] = {1, 0, 0, 0};
-    if (position.json && !read_numbers(&position, 3, p)) return false;
-    if (rotation.json && !read_numbers(&rotation, 4, q))
-        return FAIL("%s; a rotation is a quaternion [w, x, y, z]", failure_cause());
-    if (q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0)
-        return FAIL_AT(&rotation, "a quaternion cannot be zero; [1, 0, 0, 0] is no rotation");
-    *pose = (carom_pose){{p[0], p[1], p[2]}, {q[0], q[1], q[2], q[3]}};
-    return true;
-}
-
-static bool read_padding(const field *entry, double *padding)
-{
-    const field value = member(entry, "padding");
-    if (value.json && !read_number(&value, padding)) return false;
-    return *padding >= 0 || FAIL_AT(&value, "expected at least 0, but found %g", *padding);
-}
-
 static void name_range(scene_reader *reader, const char *name, body_range range)
 {
     names_set(&reader->names, name, reader->range_count);
@@ -81,12 +63,13 @@ static bool read_named_body(scene_reader *reader, const field *entry, const char
         return FAIL_AT(entry, "the name \"%s\" is already that of bodies[%zu]", name, namesake);
 
     world *all = reader->all;
-    const field shape = member(entry, "shape");
+    const field shape = member(entry, "shape"), padding = member(entry, "padding");
     carom_pose pose;
     carom_body_options options = {0};
     size_t asset_index = 0;
-    if (!read_pose(entry, &pose) || !read_padding(entry, &options.padding) ||
-        !read_groups(&all->groups, entry, &options) ||
+    if (!read_pose(entry, &pose) ||
+        (padding.json && !read_nonnegative(&padding, &options.padding)) ||
+        !check_body_motion(entry) || !read_groups(&all->groups, entry, &options) ||
         !read_shape(&reader->shapes, &shape, &asset_index))
         return false;
     name_range(reader, name, (body_range){all->body_count, all->assets[asset_index].count});
@@ -99,7 +82,8 @@ static bool read_body(scene_reader *reader, const field *entry)
     snprintf(place, sizeof place, "bodies[%zu]", entry->index);
     const field given_name = member(entry, "name");
     const char *name = place;
-    if (!expect_keys(entry, body_keys) || (given_name.json && !read_string(&given_name, &name)))
+    if (!expect_holder_keys(entry, body_keys) ||
+        (given_name.json && !read_string(&given_name, &name)))
         return false;
     return read_named_body(reader, entry, *name ? name : place);
 }
@@ -153,6 +137,13 @@ static bool read_ignored_pair(scene_reader *reader, const field *pair)
     return ignore_ranges(reader->all, a, b) || BLAME(pair);
 }
 
+static bool check_pair(scene_reader *reader, const field *pair)
+{
+    body_range range;
+    return check_pair_motion(pair) && find_range(reader, member(pair, "a"), &range) &&
+           find_range(reader, member(pair, "b"), &range);
+}
+
 static bool read_each(scene_reader *reader, const field *list,
                       bool (*read_one)(scene_reader *, const field *))
 {
@@ -166,22 +157,22 @@ static bool read_each(scene_reader *reader, const field *list,
 
 static bool read_scene(world *all, const field *root)
 {
-    const field shapes = member(root, "shapes");
+    const field shapes = member(root, "shapes"), pairs = member(root, "pairs");
     const field bodies = member(root, "bodies"), ignore = member(root, "ignore");
     /* The version comes first, because a newer one explains any unknown key. */
-    if (!check_version(root) || !expect_keys(root, scene_keys) ||
-        (shapes.json && !expect_object(&shapes)))
+    if (!check_version(root) || !expect_keys(root, scene_keys) || !check_scene_motion(root) ||
+        (shapes.json && !check_definitions(&shapes)))
         return false;
 
     const size_t first = all->body_count;
-    scene_reader reader = {.all = all,
-                           .shapes = {.all = all, .scene_path = root->key, .definitions = &shapes}};
-    bool ok = read_each(&reader, &bodies, read_body);
+    scene_reader reader = {.all = all, .shapes = shape_reader_for(all, &shapes)};
+    bool ok = read_each(&reader, &bodies, read_body) &&
+              (!pairs.json || read_each(&reader, &pairs, check_pair));
     if (ok && ignore.json) {
         name_parts(&reader, first);
         ok = read_each(&reader, &ignore, read_ignored_pair);
     }
-    names_free(&reader.shapes.resolved);
+    shape_reader_free(&reader.shapes);
     names_free(&reader.names);
     free(reader.ranges);
     return ok;

@@ -1,6 +1,6 @@
 #include "input/shapes.h"
 
-#include "support/files.h"
+#include "input/shape_types.h"
 
 #include <string.h>
 
@@ -9,120 +9,50 @@ enum { MAX_SHAPE_DEPTH = 64 };
 /* Stands for the asset of a named shape while that is being read. */
 #define UNFINISHED ((size_t)INT32_MAX)
 
-static bool read_mesh_file(shape_reader *reader, const field *file,
-                           const carom_mesh_options *options, size_t *asset_index)
-{
-    const char *reference = NULL;
-    if (!read_string(file, &reference)) return false;
-    if (!*reference) return FAIL_AT(file, "the path is empty");
-    char *path = path_beside(reader->scene_path, reference);
-    const bool ok = world_load_mesh(reader->all, path, options, asset_index);
-    free(path);
-    return ok || BLAME(file);
-}
-
-static bool read_vertices(const field *rows, double *vertices)
-{
-    if (!expect_list(rows)) return false;
-    for (size_t i = 0; i < length_of(rows); i++) {
-        const field row = element(rows, i);
-        if (!read_numbers(&row, 3, vertices + 3 * i)) return false;
-    }
-    return true;
-}
-
-static bool read_triangle(const field *row, size_t vertex_count, uint32_t *corners)
-{
-    if (!expect_list(row)) return false;
-    if (length_of(row) != 3)
-        return FAIL_AT(row, "expected 3 indices, but found %zu", length_of(row));
-    for (size_t i = 0; i < 3; i++) {
-        const field corner = element(row, i);
-        size_t vertex = 0;
-        if (!read_index(&corner, vertex_count, &vertex)) return false;
-        corners[i] = (uint32_t)vertex;
-    }
-    return true;
-}
-
-static bool read_triangles(const field *rows, size_t vertex_count, uint32_t *triangles)
-{
-    if (!expect_list(rows)) return false;
-    for (size_t i = 0; i < length_of(rows); i++) {
-        const field row = element(rows, i);
-        if (!read_triangle(&row, vertex_count, triangles + 3 * i)) return false;
-    }
-    return length_of(rows) > 0 || FAIL_AT(rows, "a mesh needs at least one triangle");
-}
-
-static bool read_inline_mesh(shape_reader *reader, const field *shape,
-                             const carom_mesh_options *options, size_t *asset_index)
-{
-    const field vertex_rows = member(shape, "vertices"), triangle_rows = member(shape, "triangles");
-    double *vertices = allocate(length_of(&vertex_rows), 3 * sizeof *vertices);
-    uint32_t *triangles = allocate(length_of(&triangle_rows), 3 * sizeof *triangles);
-    const model source = {.vertex_count = length_of(&vertex_rows),
-                          .vertices = vertices,
-                          .triangle_count = length_of(&triangle_rows),
-                          .triangles = triangles};
-    const bool ok = read_vertices(&vertex_rows, vertices) &&
-                    read_triangles(&triangle_rows, source.vertex_count, triangles) &&
-                    (world_build_mesh(reader->all, &source, options, asset_index) || BLAME(shape));
-    free(triangles);
-    free(vertices);
-    return ok;
-}
-
-static bool read_scale(const field *value, carom_vec3 *scale)
-{
-    double factors[3] = {0};
-    if (json_is_array(value->json)) {
-        if (!read_numbers(value, 3, factors)) return false;
-    } else {
-        if (!read_number(value, factors)) return false;
-        factors[1] = factors[2] = factors[0];
-    }
-    *scale = (carom_vec3){factors[0], factors[1], factors[2]};
-    return (scale->x != 0 && scale->y != 0 && scale->z != 0) ||
-           FAIL_AT(value, "a scale cannot be zero");
-}
-
-static bool read_fill(const field *value, carom_fill *fill)
-{
-    bool solid = false;
-    if (!read_boolean(value, &solid)) return false;
-    *fill = solid ? CAROM_FILL_SOLID : CAROM_FILL_SURFACE;
-    return true;
-}
-
-static bool read_mesh(shape_reader *reader, const field *shape, size_t *asset_index)
-{
-    static const char *const keys[] = {"type",  "file",  "vertices", "triangles",
-                                       "scale", "solid", NULL};
-    const field file = member(shape, "file");
-    const field scale = member(shape, "scale"), solid = member(shape, "solid");
-    carom_mesh_options options = {.size = sizeof options};
-    if (!expect_keys(shape, keys) || (scale.json && !read_scale(&scale, &options.scale)) ||
-        (solid.json && !read_fill(&solid, &options.fill)))
-        return false;
-
-    const bool listed = member(shape, "vertices").json || member(shape, "triangles").json;
-    if (listed == (file.json != NULL))
-        return FAIL_AT(shape, "a mesh needs either \"file\", or \"vertices\" and \"triangles\"");
-    return listed ? read_inline_mesh(reader, shape, &options, asset_index)
-                  : read_mesh_file(reader, &file, &options, asset_index);
-}
-
 /* A type with no reader belongs to the format, but not to this version. */
 static const struct shape_type {
     const char *name;
-    bool (*read)(shape_reader *reader, const field *shape, size_t *asset_index);
+    type_reader *read;
+    const char *keys[7];
 } shape_types[] = {
-    {"mesh", read_mesh}, {"sphere", NULL},     {"box", NULL},       {"capsule", NULL},
-    {"cylinder", NULL},  {"cone", NULL},       {"ellipsoid", NULL}, {"halfspace", NULL},
-    {"convex", NULL},    {"compound", NULL},   {"swept", NULL},     {"revolved", NULL},
-    {"levelset", NULL},  {"spheretree", NULL},
+    {"sphere", read_sphere, {"type", "radius"}},
+    {"box", read_box, {"type", "size"}},
+    {"capsule", read_capsule, {"type", "radius", "length"}},
+    {"cylinder", read_cylinder, {"type", "radius", "length"}},
+    {"cone", read_cone, {"type", "radius", "length"}},
+    {"ellipsoid", read_ellipsoid, {"type", "radii"}},
+    {"halfspace", read_halfspace, {"type"}},
+    {"convex", read_convex, {"type", "file", "vertices", "scale"}},
+    {"mesh", read_mesh, {"type", "file", "vertices", "triangles", "scale", "solid"}},
+    {"compound", read_compound, {"type", "parts"}},
+    {.name = "swept"},
+    {.name = "revolved"},
+    {.name = "levelset"},
+    {.name = "spheretree"},
 };
+
+bool expect_holder_keys(const field *holder, const char *const *known)
+{
+    if (expect_keys(holder, known)) return true;
+    for (size_t i = 0; i < COUNT_OF(shape_types); i++)
+        for (const char *const *key = shape_types[i].keys; *key; key++)
+            if (member(holder, *key).json)
+                return FAIL_AT(holder,
+                               "the key \"%s\" belongs inside the shape, as in \"shape\": "
+                               "{\"type\": ..., ...}",
+                               *key);
+    return false;
+}
+
+static bool expect_shape_keys(const field *shape, const char *const *known)
+{
+    static const char *const pose_keys[] = {"position", "rotation"};
+    for (size_t i = 0; i < COUNT_OF(pose_keys); i++)
+        if (member(shape, pose_keys[i]).json)
+            return FAIL_AT(shape, "the key \"%s\" belongs to the body or part that has the shape",
+                           pose_keys[i]);
+    return expect_keys(shape, known);
+}
 
 static bool read_typed_shape(shape_reader *reader, const field *shape, size_t *asset_index)
 {
@@ -130,9 +60,11 @@ static bool read_typed_shape(shape_reader *reader, const field *shape, size_t *a
     spelling guess = {0};
     if (!read_string(&type, &guess.typed)) return false;
     for (size_t i = 0; i < COUNT_OF(shape_types); i++) {
-        if (strcmp(guess.typed, shape_types[i].name) != 0) continue;
-        if (shape_types[i].read) return shape_types[i].read(reader, shape, asset_index);
-        return FAIL_AT(&type, "\"%s\" shapes are not supported by this version", guess.typed);
+        const struct shape_type *known = &shape_types[i];
+        if (strcmp(guess.typed, known->name) != 0) continue;
+        if (!known->read)
+            return FAIL_AT(&type, "\"%s\" shapes are not supported by this version", known->name);
+        return expect_shape_keys(shape, known->keys) && known->read(reader, shape, asset_index);
     }
     for (size_t i = 0; i < COUNT_OF(shape_types); i++)
         spelling_consider(&guess, shape_types[i].name);
@@ -144,12 +76,13 @@ static bool read_named_shape(shape_reader *reader, const field *use, const field
                              size_t *asset_index)
 {
     const char *name = definition->key;
-    if (names_find(&reader->resolved, name, asset_index))
+    name_table *resolved = &reader->resolved[reader->split];
+    if (names_find(resolved, name, asset_index))
         return *asset_index != UNFINISHED ||
                FAIL_AT(use, "the shape \"%s\" is defined in terms of itself", name);
-    names_set(&reader->resolved, name, UNFINISHED);
+    names_set(resolved, name, UNFINISHED);
     if (!read_shape(reader, definition, asset_index)) return false;
-    names_set(&reader->resolved, name, *asset_index);
+    names_set(resolved, name, *asset_index);
     return true;
 }
 
@@ -159,7 +92,8 @@ static bool read_reference(shape_reader *reader, const field *use, size_t *asset
     const char *text = json_string_value(use->json);
     const field definition = member(reader->definitions, text);
     if (definition.json) return read_named_shape(reader, use, &definition, asset_index);
-    if (strchr(text, '.')) return read_mesh_file(reader, use, NULL, asset_index);
+    const recipe how = plain_mesh(reader->split);
+    if (strchr(text, '.')) return read_shape_file(reader, use, &how, asset_index);
     const spelling guess = spelling_among_keys(text, reader->definitions->json);
     set_unknown("shape", &guess);
     return BLAME(use);
@@ -176,5 +110,33 @@ bool read_shape(shape_reader *reader, const field *shape, size_t *asset_index)
     reader->depth++;
     const bool ok = (is_reference ? read_reference : read_typed_shape)(reader, shape, asset_index);
     reader->depth--;
+    return ok;
+}
+
+shape_reader shape_reader_for(world *all, const field *definitions)
+{
+    return (shape_reader){.all = all, .definitions = definitions, .split = all->split};
+}
+
+void shape_reader_free(shape_reader *reader)
+{
+    for (size_t i = 0; i < COUNT_OF(reader->resolved); i++) names_free(&reader->resolved[i]);
+}
+
+bool check_definitions(const field *definitions)
+{
+    if (!expect_object(definitions)) return false;
+    world scratch = {0};
+    shape_reader reader = shape_reader_for(&scratch, definitions);
+    reader.only_checking = true;
+    bool ok = true;
+    json_t *json = definitions->json;
+    for (void *at = json_object_iter(json); ok && at; at = json_object_iter_next(json, at)) {
+        const field definition = member(definitions, json_object_iter_key(at));
+        size_t asset_index = 0;
+        ok = read_named_shape(&reader, &definition, &definition, &asset_index);
+    }
+    shape_reader_free(&reader);
+    world_free(&scratch);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "input/world.h"
 
+#include "input/poses.h"
+
 void world_free(world *all)
 {
     carom_scene_destroy(all->scene);
@@ -11,33 +13,35 @@ void world_free(world *all)
     names_free(&all->groups.bits);
 }
 
-bool world_build_mesh(world *all, const model *source, const carom_mesh_options *options,
-                      size_t *asset_index)
+size_t world_adopt(world *all, piece whole)
+{
+    APPEND(all->assets, all->asset_count, asset_of(whole));
+    return all->asset_count - 1;
+}
+
+bool world_build(world *all, const model *source, const recipe *how, size_t *asset_index)
 {
     *asset_index = all->asset_count;
     APPEND(all->assets, all->asset_count, (asset){0});
-    return asset_build(all->context, source, options, all->split, &all->assets[*asset_index]);
+    return asset_build(all->context, source, how, &all->assets[*asset_index]);
 }
 
-static bool build_file(world *all, const char *path, const carom_mesh_options *options,
-                       size_t *asset_index)
+static bool build_file(world *all, const char *path, const recipe *how, size_t *asset_index)
 {
     model source;
-    const bool ok = model_read(all->context, path, &source) &&
-                    (world_build_mesh(all, &source, options, asset_index) ||
-                     FAIL("%s: %s", path, failure_cause()));
+    const bool ok =
+        model_read(all->context, path, &source) &&
+        (world_build(all, &source, how, asset_index) || FAIL("%s: %s", path, failure_cause()));
     model_free(&source);
     return ok;
 }
 
-bool world_load_mesh(world *all, const char *path, const carom_mesh_options *options,
-                     size_t *asset_index)
+bool world_load(world *all, const char *path, const recipe *how, size_t *asset_index)
 {
-    const carom_mesh_options chosen = options ? *options : (carom_mesh_options){0};
-    char *key = format_text("%d %a %a %a %s", (int)chosen.fill, chosen.scale.x, chosen.scale.y,
-                            chosen.scale.z, path);
-    const bool ok = names_find(&all->file_assets, key, asset_index) ||
-                    build_file(all, path, options, asset_index);
+    char *key = format_text("%d %d %a %a %a %s", (int)how->form, (int)how->fill, how->scale.x,
+                            how->scale.y, how->scale.z, path);
+    const bool ok =
+        names_find(&all->file_assets, key, asset_index) || build_file(all, path, how, asset_index);
     if (ok) names_set(&all->file_assets, key, *asset_index);
     free(key);
     return ok;
@@ -61,7 +65,8 @@ bool world_place(world *all, size_t asset_index, const char *name, const carom_p
         options.user = all->body_count;
         if (!succeeded(carom_scene_add(all->scene, part->shape, pose, &options, &handle)))
             return false;
-        APPEND(all->bodies, all->body_count, (body){name_piece(name, part), part, handle});
+        APPEND(all->bodies, all->body_count,
+               (body){name_piece(name, part), part, handle, part->rounding + pose_rounding(pose)});
     }
     if (placed.count > 1) world_number_namesakes(all, first);
     return true;

@@ -10,6 +10,7 @@ typedef struct body {
     char *name;
     piece *piece;
     carom_body handle;
+    double rounding; /* How far its files may have moved a point of it. */
 } body;
 
 /* Start with only `context` and `split` set, and end with world_free(). */
@@ -23,16 +24,22 @@ typedef struct world {
     asset *assets;
     size_t asset_count;
     name_table file_assets;
+    size_t copied_parts; /* Those that compounds have taken over from compounds within them. */
     group_table groups;
 } world;
 
 void world_free(world *all);
 
-/* Both give the index of an asset that the world owns. A file is built once for each `options`. */
-bool world_build_mesh(world *all, const model *source, const carom_mesh_options *options,
-                      size_t *asset_index);
-bool world_load_mesh(world *all, const char *path, const carom_mesh_options *options,
-                     size_t *asset_index);
+/* These give the index of an asset that the world owns. A file is built once for each recipe. */
+size_t world_adopt(world *all, piece whole);
+bool world_build(world *all, const model *source, const recipe *how, size_t *asset_index);
+bool world_load(world *all, const char *path, const recipe *how, size_t *asset_index);
+
+/* A mesh as its file gives it. */
+static inline recipe plain_mesh(bool split)
+{
+    return (recipe){.form = split ? AS_PARTS : AS_MESH, .scale = {1, 1, 1}};
+}
 
 /* Adds a body for each piece of an asset: "name" if it is whole, and otherwise "name/piece", or
  * just "piece" if `name` is NULL. No two of these bodies share a name. */

@@ -92,6 +92,12 @@ bool read_number(const field *value, double *number)
     return expect(value, json_is_number(value->json), "a number");
 }
 
+bool read_nonnegative(const field *value, double *number)
+{
+    return read_number(value, number) &&
+           (*number >= 0 || FAIL_AT(value, "expected at least 0, but found %g", *number));
+}
+
 bool read_numbers(const field *list, size_t count, double *numbers)
 {
     if (!expect_list(list)) return false;

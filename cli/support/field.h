@@ -39,6 +39,7 @@ bool expect_list(const field *value);
 bool read_string(const field *value, const char **text);
 bool read_boolean(const field *value, bool *truth);
 bool read_number(const field *value, double *number);
+bool read_nonnegative(const field *value, double *number);
 bool read_numbers(const field *list, size_t count, double *numbers);
 /* A whole number from 0 up to, but excluding, `limit`. */
 bool read_index(const field *value, size_t limit, size_t *index);

@@ -15,6 +15,12 @@ def mesh(at=(0, 0, 0), size=1, **keys):
     return {"type": "mesh", "vertices": corners(at, size), "triangles": TRIANGLES, **keys}
 
 
+def compound(*shapes, step=0):
+    """Each part is `step` farther along x than the one before."""
+    parts = [{"shape": shape, "position": [i * step, 0, 0]} for i, shape in enumerate(shapes)]
+    return {"type": "compound", "parts": parts}
+
+
 def body(name, x=0, **keys):
     return {"name": name, "shape": mesh(), "position": [x, 0, 0], **keys}
 

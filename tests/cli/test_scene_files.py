@@ -5,7 +5,7 @@ import json
 
 import cubes
 import pytest
-from cubes import body, mesh
+from cubes import body, compound, mesh
 
 
 def gap(carom, shape, **keys):
@@ -55,9 +55,17 @@ def test_text_as_windows_saves_it(carom, mark, encoding):
 
 
 def test_keys_for_motion_are_accepted(carom):
-    moving = body("a", mass=2, velocity=[1, 0, 0], friction=0.3, deformable={"thickness": 0.1})
-    carom.scene(moving, body("b"), version=1, gravity=[0, 0, -9.81], step=0.01, pairs=[])
+    cloth = {"thickness": 0.1, "pinned": [0, 7]}
+    moving = body("a", mass=2, inertia=[1, 2, 2], velocity=[1, 0, 0], deformable=cloth)
+    scripted = body("b", friction=0.3, keyframes=[{"time": 0}, {"time": 1, "position": [1, 0, 0]}])
+    pairs = [{"a": "a", "b": "b", "restitution": 1}]
+    carom.scene(moving, scripted, gravity=[0, 0, -9.81], step=0.01, response="event", pairs=pairs)
     assert carom.pairs("scene.json") == [("a", "b")]
+
+
+def test_unused_shapes_leave_their_files_unopened(carom):
+    shapes = {"spare": "gone.stl", "hull": {"type": "convex", "file": "gone.obj"}}
+    assert carom.json("check", carom.scene(body("a"), body("b", 2), shapes=shapes))["clear"]
 
 
 def test_ignored_pair_is_neither_reported_nor_closest(carom):
@@ -94,6 +102,15 @@ def one(**keys):
     return {"bodies": [body("a", **keys)]}
 
 
+def shape(kind, **keys):
+    return one(shape={"type": kind, **keys})
+
+
+def unused(**shapes):
+    return one() | {"shapes": shapes}
+
+
+DOUBLING = {"s0": mesh()} | {f"s{i + 1}": compound(f"s{i}", f"s{i}") for i in range(30)}
 CHAIN = {f"s{i}": f"s{i + 1}" for i in range(1000)}
 BAD_SCENES = [
     (b"", "the file is empty"),
@@ -127,7 +144,44 @@ BAD_SCENES = [
     (one(shape="bal") | {"shapes": {"ball": mesh()}}, 'shape "bal"; did you mean "ball"?'),
     (one(shape="x") | {"shapes": {"x": "y", "y": "x"}}, 'shapes.y: the shape "x" is defined in'),
     (one(shape="s0") | {"shapes": CHAIN}, "nested more than 64 deep"),
-    (one(shape={"type": "sphere"}), '"sphere" shapes are not supported by this version'),
+    (shape("swept"), '"swept" shapes are not supported by this version'),
+    (shape("sphere"), "bodies[0].shape.radius: is missing"),
+    (shape("sphere", radius=-1), "shape.radius: expected at least 0, but found -1"),
+    (shape("sphere", radius=1e60), "bodies[0].shape: the sphere's radius"),
+    (shape("sphere", radii=1), 'unknown key "radii"; did you mean "radius"?'),
+    (shape("box", size=1), "shape.size: expected a list"),
+    (shape("box", size=[1, -2, 1]), "shape.size[1]: expected at least 0"),
+    (shape("cone", radius=1), "shape.length: is missing"),
+    (shape("halfspace", normal=[1, 0, 0]), 'unknown key "normal"'),
+    (shape("halfspace", position=[0, 0, 1]), '"position" belongs to the body or part'),
+    (shape("convex"), 'needs either "file" or "vertices"'),
+    (shape("convex", vertices=[]), "vertices: expected at least one vertex"),
+    (shape("convex", vertices=[[0, 0, 0], [1e60, 0, 0]]), "bodies[0].shape: point 1"),
+    (shape("convex", file="gone.obj"), "shape.file: gone.obj: No such file"),
+    (shape("compound", parts=[]), "parts: a compound needs at least one part"),
+    (shape("compound", parts=[{}]), "parts[0].shape: is missing"),
+    (shape("compound", parts=[{"radius": 1}]), 'parts[0]: the key "radius" belongs inside'),
+    (one(shape=compound(mesh(), {"type": "halfspace"})), "parts[1].shape: a compound cannot hold"),
+    (one(shape="s30") | {"shapes": DOUBLING}, "repeat more than 2000000 parts"),
+    (unused(x={"type": "mseh"}), 'shapes.x.type: unknown type of shape "mseh"'),
+    (unused(x={"type": "mesh", "fiel": "a.obj"}), 'shapes.x: unknown key "fiel"'),
+    (unused(x=mesh(triangles=[[0, 1, 9]])), "shapes.x.triangles[0][2]: 9 is out of the range"),
+    (unused(y="y"), 'shapes.y: the shape "y" is defined in terms of itself'),
+    (unused(y=compound("y")), 'shapes.y.parts[0].shape: the shape "y" is defined in'),
+    (one(scale=2), 'bodies[0]: the key "scale" belongs inside the shape'),
+    (one(groups=[]), "groups: a body needs a group"),
+    (one() | {"gravity": "up"}, "gravity: expected a list"),
+    (one() | {"step": 0}, "step: expected more than 0"),
+    (one() | {"response": "impluse"}, 'did you mean "impulse"?'),
+    (one() | {"pairs": [["a", "a"]]}, "pairs[0]: expected an object"),
+    (one() | {"pairs": [{"a": "a", "b": "nope"}]}, 'pairs[0].b: unknown body "nope"'),
+    (one(mass=-1), "mass: expected more than 0"),
+    (one(inertia=[[1, 0, 0], [0, 1, 0], 1]), "inertia[2]: expected a list"),
+    (one(restitution=2), "restitution: expected at most 1"),
+    (one(deformable={"thicknes": 1}), 'did you mean "thickness"?'),
+    (one(deformable={"pinned": [0.5]}), "pinned[0]: expected a whole number"),
+    (one(keyframes=[{"tmie": 0}]), 'keyframes[0]: unknown key "tmie"'),
+    (one(keyframes=[{"time": 1}, {"time": 1}]), "keyframes[1].time: expected a time after 1"),
     (one(shape={"type": "mehs"}), 'did you mean "mesh"?'),
     (one(shape={"type": "mesh"}), 'needs either "file"'),
     (one(shape=mesh(file="a.obj")), 'needs either "file"'),
