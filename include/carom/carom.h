@@ -21,6 +21,7 @@
 #include "carom/mesh.h"
 #include "carom/mesh_file.h"
 #include "carom/primitives.h"
+#include "carom/probe.h"
 #include "carom/query.h"
 #include "carom/scene.h"
 #include "carom/shape.h"

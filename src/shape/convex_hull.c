@@ -6,6 +6,7 @@
 
 void crm_convex_hull_clear(convex_hull *made)
 {
+    crm_hull_skin_free(made->skin);
     crm_hull_free(&made->outline);
     carom_free(made->centred);
     carom_free(made->base.body.hull.groups);
@@ -14,7 +15,8 @@ void crm_convex_hull_clear(convex_hull *made)
 size_t crm_convex_hull_memory(const convex_hull *made)
 {
     return crm_block_bytes(made) + crm_hull_memory(&made->outline) +
-           crm_block_bytes(made->centred) + crm_block_bytes(made->base.body.hull.groups);
+           crm_hull_skin_memory(made->skin) + crm_block_bytes(made->centred) +
+           crm_block_bytes(made->base.body.hull.groups);
 }
 
 static carom_status read_points(carom_view view, size_t count, vec3 *points)
@@ -49,6 +51,7 @@ static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
         body->radius = scalar_max(body->radius, norm(made->centred[i]) * (1 + 0x1p-50));
     }
     shape->radius = body->radius;
+    TRY(crm_hull_skin_build(made));
     return crm_support_map_build(made->centred, outline->vertex_count, &body->hull);
 }
 

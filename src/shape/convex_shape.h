@@ -14,7 +14,8 @@ typedef struct convex_shape {
 typedef struct convex_hull {
     convex_shape base;
     hull outline;
-    vec3 *centred; /* The outline's vertices, measured from the centre. */
+    vec3 *centred;              /* The outline's vertices, measured from the centre. */
+    struct triangle_mesh *skin; /* Only triangles and their tree; the vertices are the outline's. */
 } convex_hull;
 
 static inline const convex_body *body_of(const carom_shape *shape)
@@ -29,5 +30,9 @@ static inline const convex_hull *as_convex_hull(const carom_shape *shape)
 
 void crm_convex_hull_clear(convex_hull *made);
 size_t crm_convex_hull_memory(const convex_hull *made);
+
+carom_status crm_hull_skin_build(convex_hull *made);
+void crm_hull_skin_free(struct triangle_mesh *skin);
+size_t crm_hull_skin_memory(const struct triangle_mesh *skin);
 
 #endif

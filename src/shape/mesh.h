@@ -115,6 +115,9 @@ DECLARE_KERNEL(carom_status, crm_mesh_along_ray, const triangle_mesh *mesh, vec3
 
 DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
 
+/* The nearest point of any triangle. If that is beyond `reach`, it may give CAROM_NO_INDEX. */
+DECLARE_KERNEL(shape_point, crm_mesh_closest, const triangle_mesh *mesh, vec3 point, double reach);
+
 /* Appends the self-intersections whose earlier leaf is a child of the branches in a range. */
 DECLARE_KERNEL(carom_status, crm_mesh_self_pairs, void *mesh, size_t begin, size_t end,
                carom_index_pairs *pairs);

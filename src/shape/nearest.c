@@ -1,0 +1,122 @@
+#include "shape/nearest.h"
+
+#include "shape/compound.h"
+#include "shape/mesh_inside.h"
+#include "shape/ray.h"
+#include "shape/surface.h"
+
+/* From this many radii, rounding hides as much of a shape's form as the spread of the lines of
+ * sight changes. A point that is farther is drawn in, which errs by less than a rounding of its
+ * distance.
+ */
+static const double HORIZON = 0x1p26;
+
+/* A part of the radius: what rounding may put between a surface and a point that is on it. */
+static const double ON_SURFACE = 0x1p-48;
+
+/* `away` leads from the nearest point of the boundary. Going on that way, a point outside only gets
+ * farther from a convex shape, while one inside must meet the boundary again. That holds however
+ * thin the hull is, where the heights above its faces would be lost in rounding. */
+static bool hull_contains(const carom_shape *shape, vec3 point, vec3 away)
+{
+    const double rounding = RAY_ROUNDING * shape->radius;
+    if (as_convex_hull(shape)->outline.dimension < 3 ||
+        dot(sub(point, core_support(body_of(shape), away)), away) > rounding)
+        return false;
+    return crm_surface_ray(shape, &(ray_probe){point, away, INFINITY, rounding}).distance <
+           INFINITY;
+}
+
+static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
+{
+    return shape->type == CAROM_MESH ? crm_mesh_contains(as_mesh(shape), point)
+                                     : hull_contains(shape, point, away);
+}
+
+static nearest_point surface_nearest(const carom_shape *shape, point_probe probe)
+{
+    const triangle_mesh *mesh = surface_of(shape);
+    const bool may_be_inside = squared(probe.point) <= shape->radius * shape->radius;
+    const shape_point foot =
+        ACTIVE_KERNEL(crm_mesh_closest)(mesh, probe.point, may_be_inside ? INFINITY : probe.reach);
+    if (foot.triangle == CAROM_NO_INDEX) return nearest_none();
+
+    const vec3 offset = sub(probe.point, foot.point);
+    const double distance = norm(offset), rounding = ON_SURFACE * shape->radius;
+    nearest_point found = {distance, foot.point, unit_or(offset, vec3_of(0, 0, 1)), CAROM_NO_INDEX,
+                           triangle_name(shape, foot.triangle)};
+    const vec3 away = found.gradient;
+    /* A short offset has lost digits of its direction. Over a face, the normal still has them. */
+    if (distance < 0x1p-10 * shape->radius) {
+        const vec3 normal = triangle_normal(mesh, foot.triangle);
+        const int facing = distance <= rounding ? triangle_facing(shape, foot.triangle) : 0;
+        if (squared(normal) > 0 && norm(cross(offset, normal)) <= 2 * rounding)
+            found.gradient = scaled(normal, facing ? facing : copysign(1, dot(offset, normal)));
+    }
+    if (distance <= rounding) {
+        found.distance = 0;
+    } else if (may_be_inside && !probe.ignore_sign && encloses(shape, probe.point, away)) {
+        found.distance = -distance;
+        found.gradient = negated(found.gradient);
+    }
+    return found;
+}
+
+typedef struct member_search {
+    const compound_shape *compound;
+    vec3 point;
+    nearest_point best;
+    uint32_t member;
+} member_search;
+
+/* The least signed distance wins, so a depth is that in one part. Ties go to the earlier member. */
+static carom_status keep_nearest(void *data, uint32_t index, double *reach)
+{
+    member_search *search = data;
+    const compound_member *member = &search->compound->members[index];
+    const nearest_point found = crm_probe_point(
+        member->shape,
+        (point_probe){untransform_point(&member->frame, search->point), *reach, false});
+    if (found.distance > search->best.distance ||
+        (found.distance == search->best.distance && index >= search->member))
+        return CAROM_OK;
+    search->best = (nearest_point){found.distance, transform_point(&member->frame, found.closest),
+                                   transform_direction(&member->frame, found.gradient),
+                                   member->part, found.triangle};
+    search->member = index;
+    *reach = scalar_clamp(found.distance * (1 + 0x1p-46), 0, *reach);
+    return CAROM_OK;
+}
+
+static nearest_point compound_nearest(const compound_shape *compound, point_probe probe)
+{
+    member_search search = {compound, probe.point, nearest_none(), 0};
+    (void)crm_aabb_tree_near(&compound->tree, (aabb){probe.point, probe.point}, &probe.reach,
+                             keep_nearest, &search);
+    return search.best;
+}
+
+static nearest_point nearest_by_kind(const carom_shape *shape, point_probe probe)
+{
+    if (shape->kind == KIND_COMPOUND) return compound_nearest(as_compound(shape), probe);
+    if (surface_of(shape)) return surface_nearest(shape, probe);
+    return crm_primitive_nearest(shape, probe.point);
+}
+
+nearest_point crm_probe_point(const carom_shape *shape, point_probe probe)
+{
+    const double horizon = HORIZON * shape->radius;
+    if (shape->kind == KIND_HALFSPACE || squared(probe.point) <= horizon * horizon)
+        return nearest_by_kind(shape, probe);
+    const vec3 drawn_in = scaled(probe.point, horizon / norm(probe.point));
+    nearest_point found = nearest_by_kind(shape, (point_probe){drawn_in, INFINITY, false});
+    const vec3 offset = sub(probe.point, found.closest);
+    found.distance = norm(offset);
+    found.gradient = unit_or(offset, found.gradient);
+    return found;
+}
+
+nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point)
+{
+    return crm_probe_point(shape, (point_probe){point, INFINITY, false});
+}

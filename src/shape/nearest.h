@@ -1,0 +1,35 @@
+/* The point of a shape's surface that is nearest to a given one. Points are measured from the
+ * shape's centre. Nothing here allocates or fails. */
+#ifndef CAROM_SHAPE_NEAREST_H
+#define CAROM_SHAPE_NEAREST_H
+
+#include "shape/shape.h"
+
+typedef struct nearest_point {
+    /* Negative inside a solid, and within 2^-44 of the radius plus the point's length, plus the
+     * shape's slack. Where shells or parts overlap, a depth may fall short of the true one. */
+    double distance;
+    vec3 closest;
+    vec3 gradient; /* A unit vector out of the shape, wherever the point is. */
+    uint32_t part, triangle;
+} nearest_point;
+
+nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point);
+
+typedef struct point_probe {
+    vec3 point;
+    double reach;     /* At least 0. A distance beyond it may come back as infinite. */
+    bool ignore_sign; /* Lets the distance and the gradient both come back negated. */
+} point_probe;
+
+nearest_point crm_probe_point(const carom_shape *shape, point_probe probe);
+
+static inline nearest_point nearest_none(void)
+{
+    return (nearest_point){INFINITY, {0, 0, 0}, {0, 0, 1}, CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
+
+/* For a point that is already at most 2^26 radii away. */
+nearest_point crm_primitive_nearest(const carom_shape *primitive, vec3 point);
+
+#endif

@@ -1,0 +1,39 @@
+/* The triangles of a mesh or of a hull, as points and rays see them. */
+#ifndef CAROM_SHAPE_SURFACE_H
+#define CAROM_SHAPE_SURFACE_H
+
+#include "math/normal.h"
+#include "shape/convex_shape.h"
+#include "shape/mesh.h"
+
+/* NULL for any other shape. */
+static inline const triangle_mesh *surface_of(const carom_shape *shape)
+{
+    if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->skin;
+    return shape->type == CAROM_MESH ? as_mesh(shape) : NULL;
+}
+
+/* Of unit length and right to 2^-42, or zero for a triangle without area. */
+static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32_t triangle)
+{
+    const uint32_t *c = mesh->triangles[triangle].corners;
+    const vec3 corners[3] = {mesh->vertices[c[0]], mesh->vertices[c[1]], mesh->vertices[c[2]]};
+    const vec3 area = area_vector(corners);
+    const double most = squared(sub(corners[1], corners[0])) * squared(sub(corners[2], corners[0]));
+    if (squared(area) > 0x1p-18 * most + 1e-280) return scaled(area, 1 / norm(area));
+    return crm_triangle_normal(corners[0], corners[1], corners[2]);
+}
+
+/* 1 if a triangle's normal points out of the shape, -1 if into it, and 0 if its sides are alike. */
+static inline int triangle_facing(const carom_shape *shape, uint32_t triangle)
+{
+    if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->outline.dimension == 3;
+    return as_mesh(shape)->info.solid ? as_mesh(shape)->roles[triangle].facing : 0;
+}
+
+static inline uint32_t triangle_name(const carom_shape *shape, uint32_t triangle)
+{
+    return shape->type == CAROM_MESH ? given_triangle(as_mesh(shape), triangle) : CAROM_NO_INDEX;
+}
+
+#endif
