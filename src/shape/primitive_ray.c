@@ -26,6 +26,16 @@ static double ellipsoid_entry(const ray_probe *ray, vec3 inverse)
     return middle - sqrt(scalar_max(1 - squared(along(start, step, middle)), 0) / squared(step));
 }
 
+/* An ellipsoid that holds all points within `skin` of another. Adding that to the radii would not.
+ */
+static vec3 inverse_radii_around(vec3 radii, double skin)
+{
+    const double most = largest(radii);
+    const vec3 squares =
+        scaled(along(vec3_splat(skin), times(radii, radii), 1 / most), most + skin);
+    return vec3_of(1 / sqrt(squares.x), 1 / sqrt(squares.y), 1 / sqrt(squares.z));
+}
+
 /* A length for which the ray is sure to stay `skin` clear of the shape. */
 static double first_step(const carom_shape *shape, const ray_probe *ray, double skin)
 {
@@ -34,8 +44,9 @@ static double first_step(const carom_shape *shape, const ray_probe *ray, double 
                           slab_entry(ray->start.y, ray->direction.y, half.y),
                           slab_entry(ray->start.z, ray->direction.z, half.z)};
     if (shape->type == CAROM_BOX || !(skin > 0)) return largest(entries);
-    const bool closed = shape->type == CAROM_SPHERE || shape->type == CAROM_ELLIPSOID;
-    const vec3 inverse = {1 / half.x, 1 / half.y, closed ? 1 / half.z : 0};
+    vec3 inverse = {1 / half.x, 1 / half.x, shape->type == CAROM_SPHERE ? 1 / half.x : 0};
+    if (shape->type == CAROM_ELLIPSOID && shape->radius > 0)
+        inverse = inverse_radii_around(shape->bounds.upper, skin);
     return scalar_max(largest(entries), ellipsoid_entry(ray, inverse));
 }
 
@@ -50,7 +61,8 @@ static ray_hit approach(const carom_shape *shape, const ray_probe *ray, double d
         const nearest_point near = crm_primitive_nearest(shape, point);
         const double closing = -dot(near.gradient, ray->direction);
         if (near.distance <= ray->thickness || step == MAX_STEPS) {
-            if (closing > 0x1p-10 && step < MAX_STEPS) distance += near.distance / closing;
+            /* A ray that comes in steeply can safely go the rest of the way. */
+            if (closing > 0.25 && step < MAX_STEPS) distance += near.distance / closing;
             return (ray_hit){scalar_max(distance, 0), near.closest, near.gradient, CAROM_NO_INDEX,
                              CAROM_NO_INDEX};
         }

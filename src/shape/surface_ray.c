@@ -36,11 +36,12 @@ static double depth_in_tube(const vec3 corners[3], double thickness)
 
 typedef struct triangle_hit {
     double depth;
-    double rank; /* The depth, but a clean crossing goes before a graze at the same place. */
+    /* The depth, but at one place a way in goes before a way out, and both before a graze. */
+    double rank;
     uint32_t triangle;
 } triangle_hit;
 
-static triangle_hit meet_triangle(const vec3 corners[3], double thickness)
+static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thickness)
 {
     vec3 weighted = vec3_splat(0);
     double sum = 0, magnitude = 0, doubts = 0, least = INFINITY, most = -INFINITY;
@@ -61,13 +62,15 @@ static triangle_hit meet_triangle(const vec3 corners[3], double thickness)
     if (fabs(sum) == magnitude && magnitude > doubts &&
         fabs(weighted.x) + fabs(weighted.y) < thickness * magnitude) {
         const double depth = weighted.z / sum;
-        if (depth >= -thickness) return (triangle_hit){depth, depth, 0};
+        if (depth >= -thickness)
+            return (triangle_hit){depth, depth + (sum * facing > 0 ? 8 * thickness : 0), 0};
     }
     const double depth = depth_in_tube(corners, thickness);
     return (triangle_hit){depth, depth + 16 * thickness, 0};
 }
 
 typedef struct surface_search {
+    const carom_shape *shape;
     const triangle_mesh *mesh;
     transform frame; /* Of the ray. */
     double thickness;
@@ -81,7 +84,8 @@ static carom_status keep_first(void *data, uint32_t triangle, double *reach)
     vec3 corners[3];
     centred_corners(search->mesh, triangle, corners);
     for (int i = 0; i < 3; i++) corners[i] = untransform_point(&search->frame, corners[i]);
-    const triangle_hit hit = meet_triangle(corners, search->thickness);
+    const triangle_hit hit =
+        meet_triangle(corners, triangle_facing(search->shape, triangle), search->thickness);
     if (hit.rank > search->best.rank ||
         (hit.rank == search->best.rank && triangle > search->best.triangle))
         return CAROM_OK;
@@ -93,7 +97,8 @@ static carom_status keep_first(void *data, uint32_t triangle, double *reach)
 ray_hit crm_surface_ray(const carom_shape *mesh_or_hull, const ray_probe *ray)
 {
     const triangle_mesh *mesh = surface_of(mesh_or_hull);
-    surface_search search = {mesh, {.origin = ray->start}, ray->thickness, {INFINITY, INFINITY, 0}};
+    surface_search search = {
+        mesh_or_hull, mesh, {.origin = ray->start}, ray->thickness, {INFINITY, INFINITY, 0}};
     frame_around(ray->direction, search.frame.axes);
     double reach = ray->length + 32 * ray->thickness;
     if (ray->thickness < mesh->shape.radius) {

@@ -1,0 +1,190 @@
+/* Points and rays by the array. Each row runs the code of a single call. */
+#include "scene/probes.h"
+
+#include "base/options.h"
+#include "base/parallel.h"
+#include "base/view.h"
+
+enum { ROWS_PER_TASK = 256 };
+
+/* What the rows are tested against: `scene`, or else `shapes`. */
+typedef struct target {
+    const carom_scene *scene;
+    uint64_t mask;
+    carom_posed_shapes shapes;
+    const carom_shape *shape; /* These two are those of the row last read. */
+    placement at;
+} target;
+
+static carom_status check_shapes(const carom_posed_shapes *shapes, size_t count)
+{
+    if (count > 0 && !shapes->shape == !shapes->shapes)
+        return FAIL(CAROM_INVALID_INPUT, "set either shapes.shape or shapes.shapes");
+    return shapes->poses.data ? view_check(shapes->poses, count, "poses") : CAROM_OK;
+}
+
+/* A pose that all rows share is read only for the `first` of a range. */
+static carom_status read_target(target *to, size_t row, bool first)
+{
+    if (to->scene) return CAROM_OK;
+    to->shape = to->shapes.shapes ? to->shapes.shapes[row] : to->shapes.shape;
+    if (!to->shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
+    const carom_view poses = to->shapes.poses;
+    if (!first && (!poses.data || poses.stride == 0)) return CAROM_OK;
+    if (!poses.data) return crm_place(NULL, "pose", &to->at);
+    double p[7];
+    view_read(poses, row, 7, p);
+    return crm_place(&(carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}}, "pose", &to->at);
+}
+
+static vec3 read_vector(carom_view view, size_t row)
+{
+    double v[3];
+    view_read(view, row, 3, v);
+    return vec3_of(v[0], v[1], v[2]);
+}
+
+static carom_status bad_row(size_t row)
+{
+    return FAIL(CAROM_INVALID_INPUT, "row %zu: %s", row, carom_last_error());
+}
+
+#define STORE(columns, row, result, field)                                                         \
+    if ((columns)->field) (columns)->field[row] = (result).field
+
+typedef struct point_job {
+    target to;
+    carom_view points;
+    carom_nearest_columns columns;
+} point_job;
+
+static void store_nearest(const carom_nearest_columns *columns, size_t row, carom_nearest nearest)
+{
+    if (columns->unsigned_distance) columns->unsigned_distance[row] = fabs(nearest.distance);
+    STORE(columns, row, nearest, distance);
+    STORE(columns, row, nearest, gradient);
+    STORE(columns, row, nearest, closest);
+    STORE(columns, row, nearest, body);
+    STORE(columns, row, nearest, user);
+    STORE(columns, row, nearest, part);
+    STORE(columns, row, nearest, triangle);
+}
+
+static carom_status measure_rows(void *data, size_t begin, size_t end)
+{
+    const point_job *job = data;
+    target to = job->to;
+    point_probe probe = {.reach = INFINITY,
+                         .ignore_sign = !job->columns.distance && !job->columns.gradient};
+    for (size_t row = begin; row < end; row++) {
+        probe.point = read_vector(job->points, row);
+        if (read_target(&to, row, row == begin) || crm_check_point(probe.point))
+            return bad_row(row);
+        store_nearest(&job->columns, row,
+                      to.scene ? crm_scene_nearest(to.scene, to.mask, probe.point)
+                               : public_nearest(crm_posed_nearest(to.shape, &to.at, probe)));
+    }
+    return CAROM_OK;
+}
+
+static carom_status measure_points(carom_context *context, target to, carom_view points,
+                                   size_t count, const carom_nearest_columns *columns)
+{
+    point_job job = {.to = to, .points = points};
+    TRY(view_check(points, count, "points"));
+    TRY(READ_OPTIONS(carom_nearest_columns, columns, &job.columns));
+    return crm_parallel_for(context, count, ROWS_PER_TASK, measure_rows, &job);
+}
+
+carom_status carom_signed_distance_batch(carom_context *context, const carom_posed_shapes *shapes,
+                                         carom_view points, size_t count,
+                                         const carom_nearest_columns *columns)
+{
+    REQUIRE(shapes);
+    REQUIRE(columns);
+    TRY(check_shapes(shapes, count));
+    return measure_points(context, (target){.shapes = *shapes}, points, count, columns);
+}
+
+carom_status carom_scene_signed_distance_batch(carom_context *context, const carom_scene *scene,
+                                               uint64_t mask, carom_view points, size_t count,
+                                               const carom_nearest_columns *columns)
+{
+    REQUIRE(scene);
+    REQUIRE(columns);
+    TRY(crm_scene_refresh(context, scene));
+    return measure_points(context, (target){.scene = scene, .mask = mask}, points, count, columns);
+}
+
+typedef struct ray_job {
+    target to;
+    carom_rays rays;
+    carom_ray_hit_columns columns;
+} ray_job;
+
+static carom_status read_ray(const carom_rays *rays, size_t row, world_ray *ray)
+{
+    double length = INFINITY;
+    if (rays->max_lengths.data) view_read(rays->max_lengths, row, 1, &length);
+    return crm_make_ray(read_vector(rays->origins, row), read_vector(rays->directions, row), length,
+                        ray);
+}
+
+static void store_hit(const carom_ray_hit_columns *columns, size_t row, carom_ray_hit hit)
+{
+    STORE(columns, row, hit, distance);
+    STORE(columns, row, hit, point);
+    STORE(columns, row, hit, normal);
+    STORE(columns, row, hit, body);
+    STORE(columns, row, hit, user);
+    STORE(columns, row, hit, part);
+    STORE(columns, row, hit, triangle);
+}
+
+static carom_status cast_rows(void *data, size_t begin, size_t end)
+{
+    const ray_job *job = data;
+    target to = job->to;
+    for (size_t row = begin; row < end; row++) {
+        world_ray ray;
+        if (read_target(&to, row, row == begin) || read_ray(&job->rays, row, &ray))
+            return bad_row(row);
+        store_hit(&job->columns, row,
+                  to.scene ? crm_scene_ray(to.scene, to.mask, &ray)
+                           : public_hit(crm_posed_ray(to.shape, &to.at, &ray)));
+    }
+    return CAROM_OK;
+}
+
+static carom_status cast_rays(carom_context *context, target to, const carom_rays *rays,
+                              size_t count, const carom_ray_hit_columns *columns)
+{
+    ray_job job = {.to = to, .rays = *rays};
+    TRY(view_check(rays->origins, count, "origins"));
+    TRY(view_check(rays->directions, count, "directions"));
+    if (rays->max_lengths.data) TRY(view_check(rays->max_lengths, count, "max_lengths"));
+    TRY(READ_OPTIONS(carom_ray_hit_columns, columns, &job.columns));
+    return crm_parallel_for(context, count, ROWS_PER_TASK, cast_rows, &job);
+}
+
+carom_status carom_raycast_batch(carom_context *context, const carom_posed_shapes *shapes,
+                                 const carom_rays *rays, size_t count,
+                                 const carom_ray_hit_columns *columns)
+{
+    REQUIRE(shapes);
+    REQUIRE(rays);
+    REQUIRE(columns);
+    TRY(check_shapes(shapes, count));
+    return cast_rays(context, (target){.shapes = *shapes}, rays, count, columns);
+}
+
+carom_status carom_scene_raycast_batch(carom_context *context, const carom_scene *scene,
+                                       uint64_t mask, const carom_rays *rays, size_t count,
+                                       const carom_ray_hit_columns *columns)
+{
+    REQUIRE(scene);
+    REQUIRE(rays);
+    REQUIRE(columns);
+    TRY(crm_scene_refresh(context, scene));
+    return cast_rays(context, (target){.scene = scene, .mask = mask}, rays, count, columns);
+}
