@@ -18,7 +18,7 @@ CAROM_BEGIN_DECLARATIONS
 
 typedef enum carom_fill {
     CAROM_FILL_AUTO = 0,   /**< A solid if it is closed, otherwise a surface. */
-    CAROM_FILL_SOLID = 1,  /**< Holes are spanned by the generalised winding number. */
+    CAROM_FILL_SOLID = 1,  /**< Holes are capped, following the generalised winding number. */
     CAROM_FILL_SURFACE = 2 /**< Hollow, even if it is closed. */
 } carom_fill;
 

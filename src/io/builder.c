@@ -1,6 +1,6 @@
 #include "io/builder.h"
 
-#include "io/polygon.h"
+#include "shape/polygon.h"
 
 #include <math.h>
 

@@ -7,8 +7,16 @@ typedef struct listing {
     void *list;
 } listing;
 
+static bool are_given(const triangle_search *search, uint32_t a, uint32_t b)
+{
+    const shape_pair *pair = ((const listing *)search)->pair;
+    return given_triangle(as_mesh(pair->a), a) != CAROM_NO_INDEX &&
+           given_triangle(as_mesh(pair->b), b) != CAROM_NO_INDEX;
+}
+
 static carom_status list_crossing(triangle_search *search, uint32_t a, uint32_t b)
 {
+    if (!are_given(search, a, b)) return CAROM_OK;
     carom_index_pairs *pairs = ((listing *)search)->list;
     return LIST_PUSH(pairs, (carom_index_pair){a, b});
 }
@@ -20,6 +28,7 @@ static carom_status list_indices(triangle_search *search, const triangle_gap *ga
 
 static carom_status list_gap(triangle_search *search, const triangle_gap *gap)
 {
+    if (!are_given(search, gap->a, gap->b)) return CAROM_OK;
     carom_near_pairs *pairs = ((listing *)search)->list;
     const transform *to_world = &((listing *)search)->pair->a_to_world;
     return LIST_PUSH(pairs, (carom_near_pair){.a = gap->a,

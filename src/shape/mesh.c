@@ -14,6 +14,8 @@ void crm_mesh_clear(triangle_mesh *mesh)
     carom_free(mesh->tree.branches);
     carom_free(mesh->leaves);
     carom_free(mesh->shells);
+    carom_free(mesh->layers);
+    carom_free(mesh->cycles);
     carom_free(mesh->pieces.items);
     carom_free(mesh->roles);
     carom_free(mesh->rims.items);
@@ -23,7 +25,8 @@ size_t crm_mesh_memory(const triangle_mesh *mesh)
 {
     const void *const blocks[] = {mesh,         mesh->vertices,   mesh->triangles,
                                   mesh->leaves, mesh->shells,     mesh->tree.branches,
-                                  mesh->roles,  mesh->rims.items, mesh->pieces.items};
+                                  mesh->roles,  mesh->rims.items, mesh->pieces.items,
+                                  mesh->layers, mesh->cycles};
     size_t bytes = 0;
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) bytes += crm_block_bytes(blocks[i]);
     return bytes;
@@ -66,7 +69,6 @@ static carom_status build(carom_context *context, triangle_mesh *mesh, const mes
 {
     TRY(crm_mesh_weld(mesh, arrays));
     TRY(measure(mesh));
-    TRY(crm_mesh_build_tree(context, mesh));
     return crm_mesh_find_solid(context, mesh, fill);
 }
 
@@ -105,6 +107,21 @@ carom_status carom_mesh_shells(const carom_shape *mesh, uint32_t *shells)
     return CAROM_OK;
 }
 
+carom_status crm_mesh_find_self_pairs(carom_context *context, self_pairing pairing,
+                                      carom_index_pairs *pairs)
+{
+    return crm_parallel_pairs(context, pairing.mesh->tree.branch_count, BRANCHES_PER_TASK,
+                              ACTIVE_KERNEL(crm_mesh_self_pairs), &pairing, pairs);
+}
+
+static void drop_caps(const triangle_mesh *mesh, carom_index_pairs *pairs)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs->count; i++)
+        if (pairs->items[i].b < mesh->info.triangles) pairs->items[kept++] = pairs->items[i];
+    pairs->count = kept;
+}
+
 carom_status carom_mesh_self_intersections(carom_context *context, const carom_shape *mesh,
                                            carom_index_pairs *pairs)
 {
@@ -112,8 +129,8 @@ carom_status carom_mesh_self_intersections(carom_context *context, const carom_s
     pairs->count = 0;
     TRY(crm_expect_type(mesh, CAROM_MESH));
     carom_status status =
-        crm_parallel_pairs(context, as_mesh(mesh)->tree.branch_count, BRANCHES_PER_TASK,
-                           ACTIVE_KERNEL(crm_mesh_self_pairs), (void *)mesh, pairs);
+        crm_mesh_find_self_pairs(context, (self_pairing){as_mesh(mesh), NULL}, pairs);
+    drop_caps(as_mesh(mesh), pairs);
     if (status == CAROM_OK) status = crm_sort_pairs(pairs);
     if (status != CAROM_OK) pairs->count = 0;
     return status;

@@ -21,15 +21,15 @@ typedef struct mesh_leaf {
 /* How a triangle counts when a ray asks whether a point is inside. */
 typedef struct triangle_role {
     /* 1 if its normal points out of the material, -1 if into it. 0 if its shell is one-sided, so
-     * that only the parity of crossings has a meaning. */
+     * that only the parity of crossings has a meaning, or is a sheet, which no cap closes. */
     int8_t facing;
+    int8_t weight; /* In the winding number of the surface whose boundary is `rims`. */
     bool borders_crack;
 } triangle_role;
 
-/* An edge around a hole, with the number of times that it is run from `from` to `to`. */
+/* An edge around a hole. */
 typedef struct rim_edge {
     uint32_t from, to;
-    int32_t count;
 } rim_edge;
 
 typedef struct triangle_mesh {
@@ -44,13 +44,20 @@ typedef struct triangle_mesh {
     obb_tree tree;
     mesh_leaf *leaves;
 
-    uint32_t *shells; /* For each triangle. */
+    uint32_t *shells; /* For each given triangle. Until the build ends, for the caps too. */
+    /* For each triangle, twice its shell's place in an order where each shell is followed by its
+     * voids, plus one for a void. CAROM_NO_INDEX for a sheet. NULL if all would be 0. */
+    uint32_t *layers;
+    /* For each given triangle, a word. If those along a ray do not cancel, it starts within a
+     * closed surface that may be a part. NULL unless parts share edges and cannot be told apart. */
+    uint64_t *cycles;
     /* A triangle of each connected piece, voids included. If no surface comes between, then all of
      * a piece is inside another shape or none of it is. */
     LIST(uint32_t) pieces;
     triangle_role *roles;
-    double crack_width;  /* The widest gap that was ignored. */
-    LIST(rim_edge) rims; /* Empty, unless the mesh was made solid in spite of holes. */
+    double crack_width; /* The widest gap that was ignored. */
+    /* Of a filled mesh whose winding number may reach one half outside the caps; else empty. */
+    LIST(rim_edge) rims;
 } triangle_mesh;
 
 static inline const triangle_mesh *as_mesh(const carom_shape *shape)
@@ -58,7 +65,7 @@ static inline const triangle_mesh *as_mesh(const carom_shape *shape)
     return (const triangle_mesh *)shape;
 }
 
-/* The length of `triangles`, `shells` and `roles`. */
+/* The length of `triangles` and `roles`. */
 static inline uint32_t triangles_with_caps(const triangle_mesh *mesh)
 {
     return mesh->info.triangles + mesh->cap_count;
@@ -105,8 +112,10 @@ typedef struct mesh_arrays {
 
 /* The steps of a build, in order. After a failure the mesh can only be freed. */
 carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
-carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
 carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, carom_fill fill);
+
+/* A part of the second step, since the tree must hold the caps, and voids are found with it. */
+carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
 
 /* Visits the triangles that may come within `thickness` of a ray before `*reach`, roughly in order.
  * The start is measured from the mesh's centre, and is near the mesh. The direction is a unit. */
@@ -118,8 +127,20 @@ DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 di
 /* The nearest point of any triangle. If that is beyond `reach`, it may give CAROM_NO_INDEX. */
 DECLARE_KERNEL(shape_point, crm_mesh_closest, const triangle_mesh *mesh, vec3 point, double reach);
 
-/* Appends the self-intersections whose earlier leaf is a child of the branches in a range. */
-DECLARE_KERNEL(carom_status, crm_mesh_self_pairs, void *mesh, size_t begin, size_t end,
+/* A search for a mesh's self-intersections, caps included. */
+typedef struct self_pairing {
+    const triangle_mesh *mesh;
+    /* If not NULL, only triangles of different shells are paired. For each obb_slot, the one shell
+     * of all that is under it, or CAROM_NO_INDEX. */
+    const uint32_t *slot_shells;
+} self_pairing;
+
+/* Appends the pairs in no particular order, each with its lower triangle first. */
+carom_status crm_mesh_find_self_pairs(carom_context *context, self_pairing pairing,
+                                      carom_index_pairs *pairs);
+
+/* The same, for those whose earlier leaf is a child of the branches in a range. */
+DECLARE_KERNEL(carom_status, crm_mesh_self_pairs, void *pairing, size_t begin, size_t end,
                carom_index_pairs *pairs);
 
 #endif

@@ -2,9 +2,6 @@
 #include "base/disjoint_sets.h"
 #include "shape/mesh_edges.h"
 
-/* The widest crack that is ignored, as a part of the mesh's size. */
-static const double CRACK_LIMIT = 1e-6;
-
 /* Vertices in one cell of a grid, half the tolerance wide. Treating them as one from the start
  * keeps the work linear however many there are. */
 typedef struct cluster {

@@ -4,6 +4,19 @@
 /* Enough uses for a visit to be worth its call, and few enough to stay in the nearest cache. */
 enum { USES_PER_VISIT = 512, FEW_USES = 16 };
 
+vec3 crm_way_in(const triangle_mesh *mesh, edge_use use)
+{
+    vec3 corners[3];
+    centred_corners(mesh, use_triangle(use), corners);
+    const vec3 none = vec3_splat(0);
+    return unit_or(cross(unit_or(area_vector(corners), none), use_span(mesh, use)), none);
+}
+
+bool crm_is_fold(const triangle_mesh *mesh, edge_use a, edge_use b)
+{
+    return dot(crm_way_in(mesh, a), crm_way_in(mesh, b)) > 1 - FOLD_ANGLE * FOLD_ANGLE / 2;
+}
+
 typedef struct edge_table {
     uint32_t *ends;    /* Of each vertex's entries. */
     uint64_t *entries; /* The higher vertex, then the use's value. */

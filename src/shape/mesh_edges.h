@@ -44,6 +44,32 @@ static inline size_t uses_of_edge(const edge_use *uses, size_t count)
     return run;
 }
 
+static inline carom_status append_uses(edge_uses *list, const edge_use *uses, size_t count)
+{
+    if (count == 0) return CAROM_OK;
+    TRY(LIST_RESERVE(list, count));
+    memcpy(list->items + list->count, uses, count * sizeof *uses);
+    list->count += count;
+    return CAROM_OK;
+}
+
+static inline vec3 use_span(const triangle_mesh *mesh, edge_use use)
+{
+    return sub(mesh->vertices[use_to(use)], mesh->vertices[use_from(use)]);
+}
+
+/* The unit vector that leads straight from the edge into the triangle; zero if that has no area. */
+vec3 crm_way_in(const triangle_mesh *mesh, edge_use use);
+
+/* Triangles that leave an edge within this angle of each other lie on each other. It allows for
+ * coordinates that were rounded to floats. */
+#define FOLD_ANGLE 1e-4
+
+bool crm_is_fold(const triangle_mesh *mesh, edge_use a, edge_use b);
+
+/* The widest crack that is ignored, as a part of the mesh's size. */
+#define CRACK_LIMIT 1e-6
+
 /* Given uses in order of edge and then of triangle. No edge's uses are split between two calls. */
 typedef carom_status edge_visitor(void *data, const edge_use *uses, size_t count);
 

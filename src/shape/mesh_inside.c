@@ -66,17 +66,47 @@ bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt, uin
     return reach > 0;
 }
 
+/* A ray leaves most shells soon after it enters them, so it is inside only a few at a time. */
+enum { MOST_OPEN_LAYERS = 32 };
+
+typedef struct layer_winding {
+    uint32_t layer;
+    int32_t winding;
+} layer_winding;
+
+/* Each shell is counted apart, so that none can cancel another. */
 typedef struct tally {
-    const triangle_role *roles;
-    int64_t winding;
-    bool odd; /* Of the crossings with one-sided shells. */
+    const triangle_mesh *mesh;
+    int64_t weighted; /* The crossings of all shells, by their weights. */
+    uint64_t cycles;
+    uint32_t begin, end; /* The layers that are counted. Running out of room lowers the end. */
+    size_t count;
+    layer_winding open[MOST_OPEN_LAYERS + 1]; /* Sorted, and none with a winding of 0. */
 } tally;
 
 static void count_crossing(void *data, uint32_t triangle, int way)
 {
-    tally *count = data;
-    count->winding += (int64_t)way * count->roles[triangle].facing;
-    count->odd ^= count->roles[triangle].facing == 0;
+    tally *t = data;
+    const triangle_role role = t->mesh->roles[triangle];
+    const uint32_t layer = t->mesh->layers ? t->mesh->layers[triangle] : 0;
+    if (t->mesh->rims.count > 0) t->weighted += (int64_t)way * role.weight;
+    if (t->mesh->cycles && triangle < t->mesh->info.triangles)
+        t->cycles ^= t->mesh->cycles[triangle];
+    if (layer < t->begin || layer >= t->end) return;
+
+    layer_winding *at = t->open;
+    while (at < t->open + t->count && at->layer < layer) at++;
+    const size_t later = (size_t)(t->open + t->count - at);
+    if (later == 0 || at->layer != layer) {
+        memmove(at + 1, at, later * sizeof *at);
+        *at = (layer_winding){layer, role.facing == 0 ? 1 : way * role.facing};
+        if (++t->count > MOST_OPEN_LAYERS) t->end = t->open[--t->count].layer;
+        return;
+    }
+    at->winding += way * role.facing;
+    if (at->winding != 0 && role.facing != 0) return;
+    memmove(at, at + 1, (later - 1) * sizeof *at);
+    t->count--;
 }
 
 /* The solid angle of a triangle of unit vectors, in whole spheres (Van Oosterom and Strackee,
@@ -92,16 +122,20 @@ static vec3 bearing(const triangle_mesh *mesh, vec3 point, uint32_t vertex)
     return unit_or(sub(centred_vertex(mesh, vertex), point), vec3_of(0, 0, 1));
 }
 
+double crm_triangle_winding(const triangle_mesh *mesh, uint32_t triangle, vec3 point)
+{
+    const uint32_t *c = mesh->triangles[triangle].corners;
+    return sphere_share(bearing(mesh, point, c[0]), bearing(mesh, point, c[1]),
+                        bearing(mesh, point, c[2]));
+}
+
 /* The generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013), as it is defined. */
 static double full_winding(const triangle_mesh *mesh, vec3 point)
 {
     double winding = 0;
-    for (uint32_t i = 0; i < mesh->info.triangles; i++) {
-        const uint32_t *c = mesh->triangles[i].corners;
+    for (uint32_t i = 0; i < triangles_with_caps(mesh); i++) {
         if (mesh->roles[i].facing == 0 && mesh->roles[i].borders_crack) return 1;
-        winding += mesh->roles[i].facing * sphere_share(bearing(mesh, point, c[0]),
-                                                        bearing(mesh, point, c[1]),
-                                                        bearing(mesh, point, c[2]));
+        winding += mesh->roles[i].facing * crm_triangle_winding(mesh, i, point);
     }
     return winding;
 }
@@ -113,10 +147,34 @@ static double curtain_winding(const triangle_mesh *mesh, vec3 point, vec3 direct
     double winding = 0;
     for (size_t i = 0; i < mesh->rims.count; i++) {
         const rim_edge rim = mesh->rims.items[i];
-        winding += rim.count * sphere_share(bearing(mesh, point, rim.from),
-                                            bearing(mesh, point, rim.to), negated(direction));
+        winding += sphere_share(bearing(mesh, point, rim.from), bearing(mesh, point, rim.to),
+                                negated(direction));
     }
     return winding;
+}
+
+/* Whether a point is in a shell but in none of that shell's voids, or else is enclosed by patches
+ * in doubt or by open shells. Returns false if the ray is in doubt. */
+static bool judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt, bool *inside)
+{
+    tally t = {.mesh = mesh};
+    bool in_void = false;
+    *inside = false;
+    while (t.end != CAROM_NO_INDEX) {
+        t = (tally){.mesh = mesh, .begin = t.end, .end = CAROM_NO_INDEX};
+        if (!crm_cast_parity_ray(mesh, point, attempt, CAROM_NO_INDEX, count_crossing, &t))
+            return false;
+        for (size_t i = 0; i < t.count; i++) {
+            const bool is_void = t.open[i].layer % 2;
+            if (*inside && !is_void) return true;
+            *inside = !is_void;
+            in_void |= is_void;
+        }
+    }
+    if (*inside || in_void) return true;
+    *inside = t.cycles != 0 || fabs((double)t.weighted +
+                                    curtain_winding(mesh, point, ray_direction(attempt))) >= 0.5;
+    return true;
 }
 
 bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
@@ -126,12 +184,8 @@ bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
                                 sub(point, sub(bounds.upper, mesh->shape.centre)));
     if (!mesh->info.solid || largest(beyond) > 0) return false;
 
-    for (int attempt = 0; attempt < RAY_ATTEMPTS; attempt++) {
-        tally count = {mesh->roles, 0, false};
-        if (!crm_cast_parity_ray(mesh, point, attempt, CAROM_NO_INDEX, count_crossing, &count))
-            continue;
-        const double curtain = curtain_winding(mesh, point, ray_direction(attempt));
-        return count.odd || fabs((double)count.winding + curtain) >= 0.5;
-    }
+    bool inside = false;
+    for (int attempt = 0; attempt < RAY_ATTEMPTS; attempt++)
+        if (judge_by_ray(mesh, point, attempt, &inside)) return inside;
     return fabs(full_winding(mesh, point)) >= 0.5;
 }

@@ -7,6 +7,9 @@
 /* False for a surface. A point on the boundary, or in a crack, may count either way. */
 bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point);
 
+/* The solid angle of a triangle as it is given, in whole spheres; positive from behind. */
+double crm_triangle_winding(const triangle_mesh *mesh, uint32_t triangle, vec3 point);
+
 /* A ray that grazes an edge or nears a crack is tried again in another direction. Only a point that
  * is itself on an edge, or in a crack, can use up this many. */
 enum { RAY_ATTEMPTS = 16 };

@@ -156,22 +156,26 @@ static unsigned suspects(const walled_leaf *many, unsigned lanes, const walled_l
 typedef struct self_search {
     obb_lanes own_box;
     const triangle_mesh *mesh;
+    const uint32_t *slot_shells;
     carom_index_pairs *pairs;
     walled_leaf own;
     tree_node own_node;
+    uint32_t own_shell; /* CAROM_NO_INDEX if any other leaf may be of interest. */
 } self_search;
 
 static carom_status decide(const self_search *search, const walled_leaf *many, unsigned lanes,
                            const walled_leaf *one, unsigned lane)
 {
     FOR_EACH_BIT (other, suspects(many, lanes, one, lane)) {
+        const uint32_t first = many->leaf->triangles[other], second = one->leaf->triangles[lane];
+        if (search->slot_shells && search->mesh->shells[first] == search->mesh->shells[second])
+            continue;
         vec3 a[3], b[3];
         for (int i = 0; i < 3; i++) {
             a[i] = search->mesh->vertices[many->leaf->vertices[i][other]];
             b[i] = search->mesh->vertices[one->leaf->vertices[i][lane]];
         }
         if (!crm_triangles_meet_elsewhere(a, b)) continue;
-        const uint32_t first = many->leaf->triangles[other], second = one->leaf->triangles[lane];
         TRY(LIST_PUSH(search->pairs, first < second ? (carom_index_pair){first, second}
                                                     : (carom_index_pair){second, first}));
     }
@@ -206,7 +210,8 @@ static carom_status test_leaf(const self_search *search, obb_slot slot)
 static carom_status search_from(self_search *search)
 {
     const obb_tree *tree = &search->mesh->tree;
-    for (unsigned lane = 1; lane < node_width(search->own_node); lane++)
+    const bool skips_own_shell = search->own_shell != CAROM_NO_INDEX;
+    for (unsigned lane = 1; lane < node_width(search->own_node) && !skips_own_shell; lane++)
         TRY(decide(search, &search->own, first_bits(lane), &search->own, lane));
 
     tree_node stack[MAX_WAITING_NODES];
@@ -219,26 +224,30 @@ static carom_status search_from(self_search *search)
         FOR_EACH_BIT (lane, node_lanes(node) & children_near_obb(branch, floats_splat(1),
                                                                  &search->own_box,
                                                                  floats_splat(REACH), gaps)) {
+            const obb_slot slot = node_index(node) * BLOCK + lane;
+            if (skips_own_shell && search->slot_shells[slot] == search->own_shell) continue;
             const tree_node child = branch->children[lane];
             if (!node_is_leaf(child))
                 stack[count++] = child;
             else if (node_index(child) > node_index(search->own_node))
-                TRY(test_leaf(search, node_index(node) * BLOCK + lane));
+                TRY(test_leaf(search, slot));
         }
     }
     return CAROM_OK;
 }
 
-carom_status KERNEL(crm_mesh_self_pairs)(void *mesh, size_t begin, size_t end,
+carom_status KERNEL(crm_mesh_self_pairs)(void *pairing, size_t begin, size_t end,
                                          carom_index_pairs *pairs)
 {
-    self_search search = {.mesh = mesh, .pairs = pairs};
+    const self_pairing *wanted = pairing;
+    self_search search = {.mesh = wanted->mesh, .slot_shells = wanted->slot_shells, .pairs = pairs};
     const obb_tree *tree = &search.mesh->tree;
     for (obb_slot slot = (obb_slot)begin * BLOCK; slot < end * BLOCK; slot++) {
         search.own_node = node_in(tree, slot);
         const bool repeated =
             slot % BLOCK != 0 && search.own_node == node_in(tree, slot - slot % BLOCK);
         if (repeated || !node_is_leaf(search.own_node)) continue;
+        search.own_shell = search.slot_shells ? search.slot_shells[slot] : CAROM_NO_INDEX;
         search.own_box = obb_repeat(tree, slot, floats_splat(1));
         raise_walls(&search.mesh->leaves[node_index(search.own_node)], &search.own);
         TRY(search_from(&search));

@@ -55,7 +55,7 @@ static carom_status fit(carom_context *context, triangle_mesh *mesh, const hiera
 carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh)
 {
     hierarchy layout;
-    const box_source source = {read_triangle_boxes, mesh, mesh->info.triangles};
+    const box_source source = {read_triangle_boxes, mesh, triangles_with_caps(mesh)};
     carom_status status = ACTIVE_KERNEL(crm_hierarchy_build)(&source, &layout);
     if (status == CAROM_OK) status = fit(context, mesh, &layout);
     hierarchy_free(&layout);

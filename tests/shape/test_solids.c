@@ -1,4 +1,5 @@
 /* Which meshes are solids, and what is inside them. */
+#include "bounds/aabb.h"
 #include "support/meshes.h"
 
 static const vec3 ORIGIN = {0, 0, 0};
@@ -29,6 +30,33 @@ static void flip_some(soup *mesh, generator *random, uint32_t one_in)
 {
     for (uint32_t i = 0; i < mesh->count; i++)
         if (random_below(random, one_in) == 0) soup_flip(mesh, i, i + 1);
+}
+
+static void shuffle(soup *mesh, generator *random)
+{
+    for (uint32_t i = mesh->count; i > 1; i--) {
+        const uint32_t other = random_below(random, i);
+        const loose_triangle kept = mesh->triangles[other];
+        mesh->triangles[other] = mesh->triangles[i - 1];
+        mesh->triangles[i - 1] = kept;
+    }
+}
+
+static void add_copy(soup *mesh, bool flipped)
+{
+    const uint32_t count = mesh->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const loose_triangle copy = mesh->triangles[i];
+        soup_add(mesh, copy.corners[0], copy.corners[1], copy.corners[2]);
+    }
+    if (flipped) soup_flip(mesh, count, 2 * count);
+}
+
+/* Of one of the 27 unit cells from the origin to (3, 3, 3). */
+static vec3 cell_middle(int index)
+{
+    const div_t layer = div(index, 9), row = div(layer.rem, 3);
+    return vec3_of(row.rem + 0.5, row.quot + 0.5, layer.quot + 0.5);
 }
 
 TEST(a_cube_is_solid_whichever_way_its_triangles_face)
@@ -117,23 +145,16 @@ TEST(cubes_that_share_faces_and_edges_keep_their_material)
         sample samples[27];
         uint32_t cubes = 0;
         for (int i = 0; i < 27; i++) {
-            const div_t layer = div(i, 9), row = div(layer.rem, 3);
-            samples[i] = (sample){vec3_of(row.rem, row.quot, layer.quot),
-                                  i == 0 || random_below(&random, 2)};
+            samples[i] = (sample){cell_middle(i), i == 0 || random_below(&random, 2)};
             if (samples[i].inside) soup_add_cube(&mesh, samples[i].point, 0.5);
             cubes += samples[i].inside;
         }
         if (round % 3 == 1) flip_some(&mesh, &random, 3);
-        for (uint32_t i = mesh.count; round % 3 == 2 && i > 1; i--) {
-            const uint32_t other = random_below(&random, i);
-            const loose_triangle kept = mesh.triangles[other];
-            mesh.triangles[other] = mesh.triangles[i - 1];
-            mesh.triangles[i - 1] = kept;
-        }
+        if (round % 3 == 2) shuffle(&mesh, &random);
         const carom_mesh_info info = check(&mesh, CAROM_FILL_AUTO, samples, 27);
         assert_true(info.solid);
-        if (round % 3 != 1) assert_near(info.volume, cubes, 1e-12);
-        if (round % 3 == 0) assert_int_equal(info.shells, cubes);
+        assert_near(info.volume, cubes, 1e-12);
+        assert_int_equal(info.shells, cubes);
     }
 }
 
@@ -190,43 +211,169 @@ TEST(collapsed_triangles_belong_to_the_shell_that_they_touch)
     assert_true(info.solid && info.shells == 1 && info.triangles == 14);
 }
 
-TEST(holes_are_filled_by_the_winding_number)
+/* A box of whole units. With `tiled`, each face is made of unit squares. */
+static void add_block(soup *mesh, vec3 lower, vec3 upper, bool tiled)
 {
-    generator random = seeded(4);
-    soup whole = {0}, mesh = {0};
-    soup_add_torus(&whole, 1, 0.45, 12, 8);
-    for (uint32_t i = 0; i < whole.count; i++) {
-        const vec3 *c = whole.triangles[i].corners;
-        if (i > 40 && random_below(&random, 6) != 0) soup_add(&mesh, c[0], c[1], c[2]);
+    if (!tiled) {
+        soup_add_box(mesh, lower, upper);
+        return;
     }
-    sample samples[1000];
-    int inside = 0;
-    for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        samples[i].point = random_point(&random, 1.4);
-        samples[i].point.z *= 0.3;
-        samples[i].inside = fabs(soup_winding(&mesh, samples[i].point)) >= 0.5;
-        inside += samples[i].inside;
+    soup cubes = {0};
+    for (int i = 0; i < 27; i++)
+        if (aabb_overlap((aabb){lower, upper}, (aabb){cell_middle(i), cell_middle(i)}))
+            soup_add_cube(&cubes, cell_middle(i), 0.5);
+    for (uint32_t i = 0; i < cubes.count; i++) {
+        const vec3 *c = cubes.triangles[i].corners, middle = combined(vec3_splat(1.0 / 3), c);
+        if (largest(highest(sub(lower, middle), sub(middle, upper))) > -0.1)
+            soup_add(mesh, c[0], c[1], c[2]);
     }
-    assert_in_range(inside, 100, 900);
-    check(&mesh, CAROM_FILL_SOLID, samples, COUNT_OF(samples));
-    soup_free(&whole);
+    soup_free(&cubes);
 }
 
-TEST(a_rod_through_both_holes_of_a_filled_tube_collides)
+enum {
+    SHUFFLED = 1,
+    MIRRORED = 2,
+    FLIPPED = 4,
+    TILED = 8,
+    SOME_TILED = 16,
+    DOUBLED = 32,
+    FLAWS = 64
+};
+
+/* Returns its volume. It is never the middle cell alone, which could be a void. */
+static double add_random_block(soup *mesh, generator *random, int flaws, sample samples[27])
 {
-    soup tube = {0}, rod = {0};
-    soup_add_box(&tube, vec3_of(-1, -1, -3), vec3_of(1, 1, 3));
-    tube.count -= 4;
-    soup_add_box(&rod, vec3_of(-0.1, -0.1, -90), vec3_of(0.1, 0.1, 90));
-    carom_shape *filled = soup_shape(&tube, CAROM_FILL_SOLID),
-                *through = soup_shape(&rod, CAROM_FILL_AUTO);
-    bool collides = false;
-    assert_ok(carom_collide(filled, NULL, through, NULL, 0, &collides));
-    assert_true(collides);
-    carom_shape_release(filled);
-    carom_shape_release(through);
-    soup_free(&tube);
-    soup_free(&rod);
+    const vec3 lower = {random_below(random, 2), random_below(random, 2), random_below(random, 2)};
+    const vec3 sides = {1 + random_below(random, 2), 1 + random_below(random, 2), 2};
+    const aabb block = {lower, add(lower, sides)};
+    const uint32_t first = mesh->count;
+    add_block(mesh, block.lower, block.upper,
+              flaws & SOME_TILED ? random_below(random, 2) : flaws & TILED);
+    if (flaws & MIRRORED && random_below(random, 2)) soup_flip(mesh, first, mesh->count);
+    for (int i = 0; i < 27; i++)
+        samples[i].inside |= aabb_overlap(block, (aabb){cell_middle(i), cell_middle(i)});
+    return sides.x * sides.y * sides.z;
+}
+
+TEST(overlapping_parts_that_share_edges_are_united)
+{
+    generator random = seeded(4);
+    for (int round = 0; round < 20 * FLAWS; round++) {
+        const int flaws = round % FLAWS;
+        soup mesh = {0};
+        sample samples[27];
+        for (int i = 0; i < 27; i++) samples[i] = (sample){cell_middle(i), false};
+        const uint32_t blocks = 2 + random_below(&random, 2);
+        double volume = 0;
+        for (uint32_t i = 0; i < blocks; i++)
+            volume += add_random_block(&mesh, &random, flaws, samples);
+        if (flaws & FLIPPED) flip_some(&mesh, &random, 12);
+        if (flaws & DOUBLED) add_copy(&mesh, true);
+        if (flaws & SHUFFLED) shuffle(&mesh, &random);
+        const carom_mesh_info info = check(&mesh, CAROM_FILL_AUTO, samples, 27);
+        if (flaws & (SHUFFLED | DOUBLED)) continue;
+        assert_int_equal(info.shells, blocks);
+        assert_near(info.volume, volume, 1e-12);
+    }
+}
+
+TEST(one_flipped_triangle_changes_nothing_among_four_cubes)
+{
+    generator random = seeded(5);
+    for (uint32_t round = 0; round < 96; round++) {
+        soup mesh = {0};
+        for (int i = 0; i < 4; i++) soup_add_cube(&mesh, vec3_of(i & 1, i >> 1, 0), 0.5);
+        soup_flip(&mesh, round / 2, round / 2 + 1);
+        if (round % 2) shuffle(&mesh, &random);
+        const carom_mesh_info info =
+            CHECK(&mesh, CAROM_FILL_AUTO, {ORIGIN, true}, {{1, 1, 0}, true});
+        assert_int_equal(info.shells, 4);
+        assert_near(info.volume, 4, 1e-12);
+    }
+}
+
+TEST(a_shell_that_leaves_another_through_shared_edges_is_no_void)
+{
+    soup mesh = {0};
+    add_block(&mesh, ORIGIN, vec3_of(3, 3, 2), true);
+    const uint32_t first = mesh.count;
+    add_block(&mesh, vec3_splat(1), vec3_of(2, 2, 3), true);
+    soup_flip(&mesh, first, mesh.count);
+    assert_int_equal(
+        CHECK(&mesh, CAROM_FILL_AUTO, {{1.5, 1.5, 1.5}, true}, {{1.5, 1.5, 2.5}, true}).shells, 2);
+}
+
+static void add_void(soup *mesh, vec3 centre, double half)
+{
+    soup_add_cube(mesh, centre, half);
+    soup_flip(mesh, mesh->count - 12, mesh->count);
+}
+
+TEST(voids_that_overlap_empty_their_host_alone)
+{
+    for (int shift = 0; shift < 2; shift++) {
+        soup mesh = {0};
+        soup_add_cube(&mesh, ORIGIN, 5);
+        add_void(&mesh, vec3_splat(shift), 2);
+        add_void(&mesh, vec3_splat(-shift), 2);
+        soup_add_box(&mesh, vec3_of(-0.5, -0.5, -8), vec3_of(0.5, 0.5, 8));
+        assert_int_equal(CHECK(&mesh, CAROM_FILL_AUTO, {ORIGIN, true}, {{0.8, 0.7, 0}, false},
+                               {vec3_splat(1.5), false}, {vec3_splat(4), true})
+                             .shells,
+                         2);
+    }
+}
+
+TEST(shells_may_be_nested_to_any_depth)
+{
+    soup mesh = {0};
+    sample samples[100];
+    for (uint32_t i = 0; i < COUNT_OF(samples); i++) {
+        (i % 2 ? soup_add_cube : add_void)(&mesh, ORIGIN, i + 1);
+        samples[i] = (sample){{i + 0.5, 0.1, 0.2}, i % 2};
+    }
+    assert_int_equal(check(&mesh, CAROM_FILL_AUTO, samples, COUNT_OF(samples)).shells, 50);
+}
+
+TEST(a_void_belongs_to_its_host_beside_an_open_shell)
+{
+    for (carom_fill fill = CAROM_FILL_AUTO; fill <= CAROM_FILL_SOLID; fill++) {
+        soup mesh = {0};
+        soup_add_cube(&mesh, ORIGIN, 5);
+        add_void(&mesh, ORIGIN, 3);
+        soup_add(&mesh, vec3_of(9, 0, 0), vec3_of(9, 1, 0), vec3_of(9, 0, 1));
+        const carom_mesh_info info =
+            CHECK(&mesh, fill, {ORIGIN, false}, {{4, 0, 0}, fill == CAROM_FILL_SOLID});
+        assert_int_equal(info.shells, 2);
+        assert_near(info.volume, info.solid ? 1000 - 216 : 0, 1e-12);
+    }
+}
+
+TEST(a_doubled_surface_with_a_hole_is_filled)
+{
+    generator random = seeded(6);
+    for (uint32_t round = 0; round < 48; round++) {
+        soup mesh = {0};
+        soup_add_cube(&mesh, ORIGIN, 1);
+        mesh.count -= 1 + round / 4 % 2;
+        add_copy(&mesh, round & 1);
+        if (round & 2) shuffle(&mesh, &random);
+        CHECK(&mesh, CAROM_FILL_SOLID, {ORIGIN, true}, {{0.9, 0.8, 0.7}, true});
+    }
+}
+
+TEST(filled_shells_are_turned_one_by_one)
+{
+    for (int round = 0; round < 4; round++) {
+        soup mesh = {0};
+        add_void(&mesh, vec3_of(2, 0, 0), 1.5);
+        soup_add_cube(&mesh, ORIGIN, 2);
+        if (round & 1) mesh.count--;
+        if (round & 2) soup_add(&mesh, vec3_of(9, 0, 0), vec3_of(9, 1, 0), vec3_of(9, 0, 1));
+        const carom_mesh_info info = CHECK(&mesh, CAROM_FILL_SOLID, {{1, 0, 0}, true},
+                                           {{3, 0, 0}, true}, {{5, 0, 0}, false});
+        assert_near(info.volume, 64 + 27, 1e-12);
+    }
 }
 
 int main(void)
@@ -242,8 +389,14 @@ int main(void)
         cmocka_unit_test(a_ray_through_a_crack_does_not_leak),
         cmocka_unit_test(a_vertex_on_an_edge_is_no_hole),
         cmocka_unit_test(collapsed_triangles_belong_to_the_shell_that_they_touch),
-        cmocka_unit_test(holes_are_filled_by_the_winding_number),
-        cmocka_unit_test(a_rod_through_both_holes_of_a_filled_tube_collides),
+        cmocka_unit_test(overlapping_parts_that_share_edges_are_united),
+        cmocka_unit_test(one_flipped_triangle_changes_nothing_among_four_cubes),
+        cmocka_unit_test(a_shell_that_leaves_another_through_shared_edges_is_no_void),
+        cmocka_unit_test(voids_that_overlap_empty_their_host_alone),
+        cmocka_unit_test(shells_may_be_nested_to_any_depth),
+        cmocka_unit_test(a_void_belongs_to_its_host_beside_an_open_shell),
+        cmocka_unit_test(a_doubled_surface_with_a_hole_is_filled),
+        cmocka_unit_test(filled_shells_are_turned_one_by_one),
     };
     return RUN_TESTS(tests);
 }

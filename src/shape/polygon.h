@@ -1,10 +1,10 @@
 /* Splits a polygon into triangles. */
-#ifndef CAROM_IO_POLYGON_H
-#define CAROM_IO_POLYGON_H
+#ifndef CAROM_SHAPE_POLYGON_H
+#define CAROM_SHAPE_POLYGON_H
 
 #include "base/memory.h"
+#include "bounds/point_tree.h"
 #include "carom/context.h"
-#include "io/point_tree.h"
 
 typedef struct polygon_corner {
     point2 point; /* Projected so that the outline runs anticlockwise. */
@@ -15,9 +15,10 @@ typedef struct polygon_corner {
     bool postponed; /* Lets the corners beyond it go first, once. */
 } polygon_corner;
 
-/* Memory that one polygon leaves for the next. It starts zeroed, apart from `context`. */
+/* Memory that one polygon leaves for the next. It starts zeroed, apart from the first two. */
 typedef struct triangulator {
     carom_context *context;
+    bool avoids_fans; /* Clips convex polygons too: no tree can tell a fan's slivers apart. */
     LIST(polygon_corner) corners;
     LIST(point_node) tree;
 } triangulator;

@@ -1,4 +1,4 @@
-#include "io/point_tree.h"
+#include "bounds/point_tree.h"
 
 static void enclose(point2 *low, point2 *high, point2 point)
 {

@@ -1,6 +1,6 @@
 /* A k-d tree of points in the plane, which finds those in a triangle. */
-#ifndef CAROM_IO_POINT_TREE_H
-#define CAROM_IO_POINT_TREE_H
+#ifndef CAROM_BOUNDS_POINT_TREE_H
+#define CAROM_BOUNDS_POINT_TREE_H
 
 #include "math/predicates.h"
 

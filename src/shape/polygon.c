@@ -2,7 +2,7 @@
  *
  * Clipping an ear changes only whether its two neighbours are ears, so a queue of corners to try
  * replaces the usual laps of the outline. A tree finds the corners that could block an ear. */
-#include "io/polygon.h"
+#include "shape/polygon.h"
 
 #include "base/parallel.h"
 
@@ -240,7 +240,7 @@ carom_status crm_triangulate(triangulator *scratch, const double *vertices, uint
     polygon_corner *corners = scratch->corners.items;
     link_outline(corners, corner_count, triangles);
     project_outline(corners, corner_count, vertices);
-    if (is_strictly_convex(corners, corner_count)) return CAROM_OK;
+    if (!scratch->avoids_fans && is_strictly_convex(corners, corner_count)) return CAROM_OK;
 
     TRY(LIST_RESERVE(&scratch->tree, corner_count));
     clipper clip = {.corners = corners,
