@@ -75,6 +75,23 @@ static bool check_extension(gltf *file, const field *entry)
     return true;
 }
 
+/* A file cannot be read without these, unless they concern only its looks. Assimp decodes Draco or
+ * says that it cannot, and quantized positions are refused where they are found. */
+static bool check_required_extension(gltf *file, const field *entry)
+{
+    static const char *const harmless[] = {
+        "KHR_materials_",       "KHR_texture_", "EXT_texture_",
+        "MSFT_texture_",        "KHR_lights_",  "EXT_lights_",
+        "KHR_techniques_webgl", "KHR_xmp",      "KHR_draco_mesh_compression",
+        "KHR_mesh_quantization"};
+    (void)file;
+    const char *name = NULL;
+    if (!read_string(entry, &name)) return false;
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (strncmp(name, harmless[i], strlen(harmless[i])) == 0) return true;
+    return FAIL_AT(entry, "%s is not supported; export the file without it", name);
+}
+
 static bool check_buffer_file(const char *path, size_t length)
 {
     struct stat status;
@@ -171,27 +188,54 @@ static bool adopt_child(gltf *file, const field *entry)
     return true;
 }
 
-static bool check_numbers(field list, size_t count)
+/* Leaves `numbers` as they are if the key is absent. */
+static bool read_optional_numbers(const field *object, const char *key, size_t count,
+                                  double *numbers)
 {
-    double numbers[16];
+    const field list = member(object, key);
     return !list.json || read_numbers(&list, count, numbers);
 }
 
-/* Any other length would scale and shear the mesh. The slack allows for three printed digits. */
-static bool check_rotation(field rotation)
+/* A length far from 1 shows that the numbers are not a quaternion's. The slack allows for three
+ * printed digits. */
+static bool read_rotation(field list, double q[4])
 {
-    double q[4] = {0, 0, 0, 1};
-    if (rotation.json && !read_numbers(&rotation, 4, q)) return false;
-    return fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) < 0.005 ||
-           FAIL_AT(&rotation, "the quaternion is not of unit length");
+    return !list.json ||
+           (read_numbers(&list, 4, q) &&
+            (fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) < 0.005 ||
+             FAIL_AT(&list, "the quaternion is not of unit length")));
+}
+
+static bool read_transform(const field *node, transform *map)
+{
+    double offset[3] = {0, 0, 0}, scale[3] = {1, 1, 1}, q[4] = {0, 0, 0, 1}, numbers[16];
+    if (!read_optional_numbers(node, "translation", 3, offset) ||
+        !read_optional_numbers(node, "scale", 3, scale) ||
+        !read_rotation(member(node, "rotation"), q))
+        return false;
+    *map =
+        compose(translation(offset), compose(rotation(q), scaling(scale[0], scale[1], scale[2])));
+    const field matrix = member(node, "matrix");
+    return !matrix.json || (read_numbers(&matrix, 16, numbers) &&
+                            (read_matrix(numbers, true, map) || BLAME(&matrix)));
+}
+
+static bool extract_transform(gltf *file, const field *node)
+{
+    transform map;
+    if (!read_transform(node, &map)) return false;
+    const transform_reference reference = add_transform(file->input, map);
+    json_object_del(node->json, "matrix");
+    json_object_del(node->json, "rotation");
+    json_object_del(node->json, "scale");
+    json_t *offset = json_pack("[iii]", (int)reference.x, (int)reference.y, 0);
+    return json_object_set_new(node->json, "translation", offset) == 0 || FAIL("out of memory");
 }
 
 static bool check_node(gltf *file, const field *node)
 {
     size_t mesh = 0;
-    return expect_object(node) && check_numbers(member(node, "matrix"), 16) &&
-           check_numbers(member(node, "translation"), 3) &&
-           check_numbers(member(node, "scale"), 3) && check_rotation(member(node, "rotation")) &&
+    return expect_object(node) && extract_transform(file, node) &&
            read_optional(node, "mesh", length_of(&file->meshes), &mesh) &&
            check_each(file, member(node, "children"), adopt_child);
 }
@@ -235,15 +279,30 @@ static bool check_document(checked_file *input, const field *root)
                  .scenes = member(root, "scenes")};
     file.parents = allocate(length_of(&file.nodes), sizeof *file.parents);
     size_t scene = 0;
-    const bool ok = check_each(&file, member(root, "extensionsUsed"), check_extension) &&
-                    check_each(&file, file.buffers, check_buffer) &&
-                    check_each(&file, file.meshes, check_mesh) &&
-                    check_each(&file, file.nodes, check_node) &&
-                    check_each(&file, file.nodes, check_ancestry) &&
-                    check_each(&file, file.scenes, check_scene) &&
-                    read_optional(root, "scene", length_of(&file.scenes), &scene);
+    const bool ok =
+        check_each(&file, member(root, "extensionsUsed"), check_extension) &&
+        check_each(&file, member(root, "extensionsRequired"), check_required_extension) &&
+        check_each(&file, file.buffers, check_buffer) &&
+        check_each(&file, file.meshes, check_mesh) && check_each(&file, file.nodes, check_node) &&
+        check_each(&file, file.nodes, check_ancestry) &&
+        check_each(&file, file.scenes, check_scene) &&
+        read_optional(root, "scene", length_of(&file.scenes), &scene);
     free(file.parents);
     return ok;
+}
+
+static void rewrite(checked_file *input, const json_t *document)
+{
+    blob json = {.size = json_dumpb(document, NULL, 0, JSON_COMPACT)};
+    json.bytes = allocate(json.size + 1, 1);
+    json_dumpb(document, json.bytes, json.size, JSON_COMPACT);
+    if (has_ending(input->path, ".glb")) {
+        replace_glb_json(&input->content, json);
+        free(json.bytes);
+    } else {
+        free(input->content.bytes);
+        input->content = json;
+    }
 }
 
 bool check_gltf(checked_file *input)
@@ -257,6 +316,7 @@ bool check_gltf(checked_file *input)
     }
     field root;
     const bool ok = parse_document(input->path, json, 0, &root) && check_document(input, &root);
+    if (ok) rewrite(input, root.json);
     json_decref(root.json);
     return ok;
 }

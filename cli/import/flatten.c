@@ -10,11 +10,6 @@
 /* A small file can place a mesh any number of times, so its size does not bound the work. */
 enum { MAX_COPIED_TRIANGLES = 20 * 1000 * 1000 };
 
-/* An affine map. Assimp's are floats, whose products would drift with each level of nodes. */
-typedef struct transform {
-    double row[3][4];
-} transform;
-
 typedef struct mesh_size {
     size_t vertices, faces, triangles;
 } mesh_size;
@@ -27,6 +22,7 @@ typedef struct placement {
 } placement;
 
 typedef struct survey {
+    const checked_file *input;
     const struct aiScene *scene;
     mesh_size *mesh_sizes;
     mesh_size stored, placed;
@@ -34,17 +30,26 @@ typedef struct survey {
     size_t part_count;
 } survey;
 
-static transform compose(const transform *outer, const struct aiMatrix4x4 *m)
+/* A reference that leads nowhere gives NaN, which is then refused. */
+static transform transform_of(const checked_file *input, const struct aiNode *node)
 {
-    const double inner[4][4] = {{m->a1, m->a2, m->a3, m->a4},
-                                {m->b1, m->b2, m->b3, m->b4},
-                                {m->c1, m->c2, m->c3, m->c4},
-                                {0, 0, 0, 1}};
-    transform product = {0};
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 4; j++)
-            for (int k = 0; k < 4; k++) product.row[i][j] += outer->row[i][k] * inner[k][j];
-    return product;
+    const double place =
+        (double)node->mTransformation.b4 * MAX_EXACT_NUMBERS + node->mTransformation.a4;
+    if (place == 0) return scaling(1, 1, 1);
+    return place >= 1 && place <= (double)input->transform_count
+               ? input->transforms[(size_t)place - 1]
+               : scaling(NAN, NAN, NAN);
+}
+
+static void read_vertex(const checked_file *input, struct aiVector3D vertex, double xyz[3])
+{
+    xyz[0] = vertex.x;
+    xyz[1] = vertex.y;
+    xyz[2] = vertex.z;
+    for (int i = 0; i < 3 && input->numbers; i++)
+        xyz[i] = xyz[i] >= 1 && xyz[i] <= (double)input->number_count
+                     ? input->numbers[(size_t)xyz[i] - 1]
+                     : NAN;
 }
 
 static bool is_finite(const transform *map)
@@ -76,14 +81,15 @@ static void add_size(mesh_size *sum, mesh_size term)
     sum->triangles += term.triangles;
 }
 
-static bool measure_mesh(const struct aiMesh *mesh, mesh_size *size)
+static bool measure_mesh(const checked_file *input, const struct aiMesh *mesh, mesh_size *size)
 {
     if (mesh->mNumVertices && !mesh->mVertices) return FAIL("it has no positions");
     size->vertices = mesh->mNumVertices;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        const struct aiVector3D vertex = mesh->mVertices[i];
-        if (!isfinite(vertex.x) || !isfinite(vertex.y) || !isfinite(vertex.z))
-            return FAIL("vertex %u has a coordinate that is NaN or infinite", i);
+        double v[3];
+        read_vertex(input, mesh->mVertices[i], v);
+        if (!isfinite(v[0]) || !isfinite(v[1]) || !isfinite(v[2]))
+            return FAIL("vertex %u has a coordinate that is malformed, NaN or infinite", i);
     }
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
@@ -99,7 +105,7 @@ static bool measure_meshes(survey *found)
 {
     for (unsigned i = 0; i < found->scene->mNumMeshes; i++) {
         const struct aiMesh *mesh = found->scene->mMeshes[i];
-        if (!measure_mesh(mesh, &found->mesh_sizes[i]))
+        if (!measure_mesh(found->input, mesh, &found->mesh_sizes[i]))
             return FAIL("mesh \"%s\": %s", mesh->mName.data, failure_cause());
         add_size(&found->stored, found->mesh_sizes[i]);
     }
@@ -120,7 +126,7 @@ static bool place_node(survey *found, const struct aiNode *node, const transform
     const char *name = node->mName.data;
     if (depth > MAX_NODE_DEPTH)
         return FAIL("node \"%s\": nodes are nested more than %d deep", name, MAX_NODE_DEPTH);
-    placement part = {.node = node, .to_world = compose(parent, &node->mTransformation)};
+    placement part = {.node = node, .to_world = compose(*parent, transform_of(found->input, node))};
     if (!is_finite(&part.to_world))
         return FAIL("node \"%s\": its transform is NaN or too large", name);
 
@@ -149,14 +155,15 @@ static void write_parts(const survey *found, FILE *out)
         fprintf(out, "%s%c", parts[i].node->mName.data, '\0');
 }
 
-static void write_vertices(const struct aiMesh *mesh, const transform *map, FILE *out)
+static void write_vertices(const checked_file *input, const struct aiMesh *mesh,
+                           const transform *map, FILE *out)
 {
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        const struct aiVector3D v = mesh->mVertices[i];
-        double placed[3];
+        double v[3], placed[3];
+        read_vertex(input, mesh->mVertices[i], v);
         for (int axis = 0; axis < 3; axis++) {
             const double *row = map->row[axis];
-            placed[axis] = row[0] * v.x + row[1] * v.y + row[2] * v.z + row[3];
+            placed[axis] = row[0] * v[0] + row[1] * v[1] + row[2] * v[2] + row[3];
         }
         fwrite(placed, sizeof placed, 1, out);
     }
@@ -188,7 +195,7 @@ static void write_polygons(const survey *found, FILE *out)
     const placement *end = found->parts + found->part_count;
     for (const placement *part = found->parts; part < end; part++)
         for (unsigned i = 0; i < part->node->mNumMeshes; i++)
-            write_vertices(meshes[part->node->mMeshes[i]], &part->to_world, out);
+            write_vertices(found->input, meshes[part->node->mMeshes[i]], &part->to_world, out);
 
     uint32_t first_vertex = 0;
     for (const placement *part = found->parts; part < end; part++)
@@ -201,12 +208,12 @@ static void write_polygons(const survey *found, FILE *out)
 
 bool flatten_file(const checked_file *input, FILE *out)
 {
-    static const transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    survey found = {.scene = load_assimp_scene(input)};
+    const transform to_meters = scaling(input->unit, input->unit, input->unit);
+    survey found = {.input = input, .scene = load_assimp_scene(input)};
     if (!found.scene) return false;
     found.mesh_sizes = allocate(found.scene->mNumMeshes, sizeof *found.mesh_sizes);
     const struct aiNode *root = found.scene->mRootNode;
-    const bool ok = measure_meshes(&found) && (!root || place_node(&found, root, &identity, 0)) &&
+    const bool ok = measure_meshes(&found) && (!root || place_node(&found, root, &to_meters, 0)) &&
                     (found.part_count > 0 || FAIL("the file has no triangles")) &&
                     is_within_limits(&found);
     if (ok) {

@@ -24,20 +24,6 @@ static bool data_chunk_starts_at(const blob *content, size_t offset)
     return offset + 8 <= content->size && memcmp(content->bytes + offset + 4, "BIN", 4) == 0;
 }
 
-/* Returns the new length of the JSON. */
-static size_t align_data_chunk(blob *content, size_t json_length)
-{
-    const size_t end = JSON_START + json_length, padding = -json_length % 4;
-    if (padding == 0 || !data_chunk_starts_at(content, end)) return json_length;
-    content->bytes = allocated(realloc(content->bytes, content->size + padding + 1));
-    memmove(content->bytes + end + padding, content->bytes + end, content->size - end + 1);
-    memset(content->bytes + end, ' ', padding);
-    content->size += padding;
-    write_word(content->bytes + FILE_LENGTH, content->size);
-    write_word(content->bytes + JSON_LENGTH, json_length + padding);
-    return json_length + padding;
-}
-
 bool open_glb(blob *content, blob *json)
 {
     if (content->size < JSON_START || memcmp(content->bytes, "glTF", 4) != 0)
@@ -47,8 +33,27 @@ bool open_glb(blob *content, blob *json)
         json_length > content->size - JSON_START)
         return FAIL("the file is cut short at byte %zu", content->size);
 
-    json->size = align_data_chunk(content, json_length);
+    json->size = json_length;
     json->bytes = content->bytes + JSON_START;
     for (size_t i = json->size; i > 0 && json->bytes[i - 1] == '\0'; i--) json->bytes[i - 1] = ' ';
     return true;
+}
+
+void replace_glb_json(blob *content, blob json)
+{
+    size_t rest = JSON_START + read_word(content->bytes + JSON_LENGTH);
+    if (!data_chunk_starts_at(content, rest)) rest += -rest % 4;
+    const size_t rest_size = rest < content->size ? content->size - rest : 0;
+    const size_t json_length = json.size + -json.size % 4,
+                 size = JSON_START + json_length + rest_size;
+
+    char *bytes = allocate(size + 1, 1);
+    memcpy(bytes, content->bytes, JSON_START);
+    write_word(bytes + FILE_LENGTH, size);
+    write_word(bytes + JSON_LENGTH, json_length);
+    memset(bytes + JSON_START, ' ', json_length);
+    memcpy(bytes + JSON_START, json.bytes, json.size);
+    if (rest_size > 0) memcpy(bytes + size - rest_size, content->bytes + rest, rest_size);
+    free(content->bytes);
+    *content = (blob){bytes, size};
 }

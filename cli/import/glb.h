@@ -4,8 +4,10 @@
 
 #include "support/files.h"
 
-/* Finds the JSON within `content`. Some exporters do not pad it to a multiple of four bytes, or pad
- * it with zeros; `content` is mended, since Assimp refuses those. */
+/* Finds the JSON within `content`. Some exporters pad it with zeros, which become blanks. */
 bool open_glb(blob *content, blob *json);
+
+/* Also aligns the data after it, which some exporters do not. */
+void replace_glb_json(blob *content, blob json);
 
 #endif

@@ -43,12 +43,14 @@ static bool unpack(carom_context *context, const blob *flat, imported *result)
 
 bool import_file(carom_context *context, const char *path, imported *result)
 {
-    checked_file input = {.path = path};
+    checked_file input = {.path = path, .unit = 1};
     blob flat = {0};
     const bool sound = read_file(path, &input.content) &&
                        (has_ending(path, ".dae") ? check_collada : check_gltf)(&input);
     const bool flattened = sound && run_in_child(flatten_file, &input, &flat);
     free(input.content.bytes);
+    free(input.transforms);
+    free(input.numbers);
     const bool ok = flattened && unpack(context, &flat, result);
     free(flat.bytes);
     if (sound && !ok) return FAIL("%s: %s", path, failure_cause());

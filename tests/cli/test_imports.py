@@ -110,6 +110,71 @@ def test_nested_transforms_are_composed_in_doubles(importer):
     assert info["bounds"] == [[2**24 + 0.25, 0, 0], [2**24 + 1.25, 1, 1]]
 
 
+FAR = 4500000.237
+TURN = math.sqrt(0.5)
+
+
+@pytest.mark.parametrize(
+    ("node", "bounds"),
+    [
+        ({"translation": [FAR, 0, 0]}, [[FAR, 0, 0], [FAR + 1, 1, 1]]),
+        (
+            {"matrix": [0, 1, 0, 0, -0.1, 0, 0, 0, 0, 0, 1, 0, FAR, 0, 0, 1]},
+            [[FAR - 0.1, 0, 0], [FAR, 1, 1]],
+        ),
+        (
+            {"translation": [0, FAR, 0], "rotation": [0, 0, 0.707, 0.707], "scale": [0.1, 2, 3]},
+            [[-2, FAR, 0], [0, FAR + 0.1, 3]],
+        ),
+    ],
+)
+def test_gltf_transforms_keep_their_doubles(importer, node, bounds):
+    importer.write("far.gltf", gltf([{"mesh": 0, **node}]))
+    assert importer.json("info", "far.gltf")["bounds"] == bounds
+
+
+def test_a_required_extension_for_looks_does_no_harm(importer):
+    names = ["KHR_materials_unlit"]
+    importer.write("unlit.gltf", gltf(extensionsUsed=names, extensionsRequired=names))
+    assert importer.json("info", "unlit.gltf")["triangles"] == 12
+
+
+def placed(transforms):
+    return collada(f"<node>{transforms}{INSTANCE}</node>")
+
+
+@pytest.mark.parametrize(
+    ("transforms", "bounds"),
+    [
+        ("<rotate>0 0 2 90</rotate>", [[-2, 0, 0], [0, 2, 0]]),
+        ("<rotate>1 1 0 90</rotate>", [[0, 0, -2 * TURN], [1.5, 1.5, 2 * TURN]]),
+        ("<rotate>0 0 0 0</rotate><translate>1,5 0 0</translate>", [[1.5, 0, 0], [3.5, 2, 0]]),
+        (
+            f"<translate>{FAR} 0 0</translate><rotate>1 0 0 -270</rotate><scale>1 0.1 1</scale>",
+            [[FAR, 0, 0], [FAR + 2, 0, 0.2]],
+        ),
+        (f"<matrix>0 -1 0 {FAR} 1 0 0 0 0 0 1 0 0 0 0 1</matrix>", [[FAR - 2, 0, 0], [FAR, 2, 0]]),
+        ("<lookat>5 0 0  0 0 0  1 0 3</lookat>", [[5, 0, 0], [5, 2, 2]]),
+        ("<extra><scale>9</scale></extra>", [[0, 0, 0], [2, 2, 0]]),
+    ],
+)
+def test_collada_transforms(importer, transforms, bounds):
+    info = importer.json("info", importer.write("t.dae", placed(transforms)))
+    assert info["bounds"] == [pytest.approx(row, rel=1e-15, abs=1e-15) for row in bounds]
+
+
+def test_collada_vertices_and_units_keep_their_doubles(importer):
+    importer.write("far.dae", collada(unit=0.001).replace(">2 1 0", f">{FAR} 1 0"))
+    assert importer.json("info", "far.dae")["bounds"][1] == [FAR * 0.001, 0.002, 0]
+
+
+def test_collada_scene_node_may_share_the_id_of_what_it_places(importer):
+    scene = '<node id="n"><translate>1 0 0</translate><instance_node url="#n"/></node>'
+    library = f'<node id="n">{INSTANCE}<scale>2 2 2</scale></node>'
+    importer.write("same.dae", collada(scene, library))
+    assert importer.json("info", "same.dae")["bounds"] == [[1, 0, 0], [5, 4, 0]]
+
+
 def test_each_node_is_one_part(importer):
     nodes = [{"name": "twice", "mesh": 1}, {"name": "once", "mesh": 0, "translation": [0.5, 0, 0]}]
     meshes = [{"primitives": [PRIMITIVE]}, {"primitives": [PRIMITIVE, PRIMITIVE]}]
@@ -168,13 +233,27 @@ BAD_FILES = {
     "shorts.gltf": (gltf(accessors=[POSITIONS | {"componentType": 5122}, INDICES]), "floats"),
     "lost.gltf": (gltf(buffers=[{"byteLength": 168, "uri": "lost.bin"}]), "lost.bin: No such"),
     "gpu.gltf": (gltf(extensionsUsed=["EXT_mesh_gpu_instancing"]), "not supported"),
+    "needs.gltf": (gltf(extensionsRequired=["ACME_shapes"]), "extensionsRequired[0]: ACME_shapes"),
     "real.gltf": (gltf([{"mesh": 0, "children": [1.0]}, {"mesh": 0}]), "children[0]"),
     "root.gltf": (gltf([{"children": [1]}, {"mesh": 0}], [0, 1]), "not a root"),
     "turn.gltf": (gltf([{"mesh": 0, "rotation": [0, 0, 1, 1]}]), "unit length"),
     "empty.dae": ("", "not a COLLADA"),
     "cut.dae": (collada()[:700], "cut short"),
     "bare.dae": (collada("<node/>"), "no triangles"),
-    "cycle.dae": (collada('<node><instance_node url="#n"/></node>', LOOP), "nodes"),
+    "cycle.dae": (
+        collada('<node><instance_node url="#n"/></node>', LOOP),
+        'line 13: node "n" contains',
+    ),
+    "short.dae": (placed("<translate>5 0</translate>"), "line 14: a <translate> needs 3 numbers"),
+    "word.dae": (placed("<scale>1 x 1</scale>"), "line 14: number 2 of a <scale>"),
+    "axis.dae": (placed("<rotate>0 0 0 90</rotate>"), "line 14: the axis"),
+    "columns.dae": (placed("<matrix>1 0 0 0 0 1 0 0 0 0 1 0 5 0 0 1</matrix>"), "last row"),
+    "inches.dae": (placed('<asset><unit meter="0.0254"/></asset>'), "line 14: a unit other"),
+    "few.dae": (collada().replace("4 5</p>", "4</p>"), "line 11: the faces (count 1) need 6"),
+    "many.dae": (
+        collada().replace("polylist", "triangles").replace("<vcount>6</vcount>", ""),
+        "line 11: the faces (count 1) need 3 indices, but there are 6",
+    ),
     "doubling.dae": (doubling(60), "multiply"),
     "deep.dae": (collada("<node>" * 5000 + INSTANCE + "</node>" * 5000), "nested more than 256"),
     "index.dae": (collada().replace("4 5</p>", "4 99</p>"), "index"),
@@ -182,7 +261,7 @@ BAD_FILES = {
     "nan.dae": (collada().replace(">2 1 0", ">nan 1 0"), "NaN"),
     "boast.dae": (collada().replace('count="18"', 'count="2000000000"'), "line 5: a float_array"),
     "overrun.dae": (collada().replace('count="6"', 'count="600"'), "line 6: an accessor"),
-    "faces.dae": (collada().replace('count="1"', 'count="2000000000"'), ""),
+    "faces.dae": (collada().replace('count="1"', 'count="2000000000"'), "line 11: a list claims"),
     "none.dae": (collada().replace('count="1"', 'count="0"'), "a count of no faces"),
     "wrap.dae": (collada().replace("4 5</p>", f"4 {2**32 + 5}</p>"), "expected an index"),
     "stride.dae": (collada().replace('stride="3"', 'stride="1"'), "more params"),
