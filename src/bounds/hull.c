@@ -1,6 +1,8 @@
 /* Finds how many dimensions the points span, has their polygons made, and indexes those. */
 #include "bounds/hull.h"
 
+#include "base/sort.h"
+#include "bounds/aabb.h"
 #include "bounds/hull_steps.h"
 #include "math/normal.h"
 #include "math/predicates.h"
@@ -58,6 +60,31 @@ static int find_simplex(const vec3 *points, uint32_t count, uint32_t simplex[4])
     return 3;
 }
 
+/* The place of a point on a Z-order curve through `bounds`, which may be a single point. */
+static uint64_t curve_key(vec3 point, aabb bounds)
+{
+    enum { BITS = 16 };
+    const double size = largest(aabb_sides(bounds));
+    uint64_t key = 0;
+    for (int axis = 0; axis < 3 && size > 0; axis++) {
+        const double part = coordinate(sub(point, bounds.lower), axis) / size;
+        const uint64_t cell = (uint64_t)(part * ((1 << BITS) - 1));
+        for (int bit = 0; bit < BITS; bit++) key |= (cell >> bit & 1) << (3 * bit + axis);
+    }
+    return key;
+}
+
+/* With neighbours side by side in memory, a large hull grows several times as fast. */
+static carom_status sort_along_curve(const vec3 *points, uint32_t count, keyed *order, vec3 *sorted)
+{
+    aabb bounds = aabb_empty();
+    for (uint32_t i = 0; i < count; i++) bounds = aabb_with(bounds, points[i]);
+    for (uint32_t i = 0; i < count; i++) order[i] = (keyed){curve_key(points[i], bounds), i};
+    TRY(crm_sort_keyed(order, count));
+    for (uint32_t i = 0; i < count; i++) sorted[i] = points[order[i].value];
+    return CAROM_OK;
+}
+
 static carom_status find_polygons(const vec3 *points, uint32_t count, int *dimension,
                                   hull_polygons *polygons)
 {
@@ -76,6 +103,22 @@ static carom_status find_polygons(const vec3 *points, uint32_t count, int *dimen
     carom_status status = crm_hull_skin(points, count, simplex, &skin);
     if (status == CAROM_OK) status = crm_hull_merge(points, &skin, polygons);
     carom_free(skin.items);
+    return status;
+}
+
+static carom_status find_polygons_sorted(const vec3 *points, uint32_t count, int *dimension,
+                                         hull_polygons *polygons)
+{
+    keyed *order = NULL;
+    vec3 *sorted = NULL;
+    carom_status status = ALLOCATE(order, count);
+    if (status == CAROM_OK) status = ALLOCATE(sorted, count);
+    if (status == CAROM_OK) status = sort_along_curve(points, count, order, sorted);
+    if (status == CAROM_OK) status = find_polygons(sorted, count, dimension, polygons);
+    for (size_t i = 0; i < polygons->corners.count; i++)
+        polygons->corners.items[i] = (uint32_t)order[polygons->corners.items[i]].value;
+    carom_free(order);
+    carom_free(sorted);
     return status;
 }
 
@@ -130,7 +173,7 @@ carom_status crm_hull_build(const vec3 *points, uint32_t count, hull *made)
 {
     *made = (hull){0};
     hull_polygons polygons = {0};
-    carom_status status = find_polygons(points, count, &made->dimension, &polygons);
+    carom_status status = find_polygons_sorted(points, count, &made->dimension, &polygons);
     if (status == CAROM_OK) status = keep_vertices(points, count, &polygons, made);
     if (status == CAROM_OK) status = keep_faces(&polygons, made);
     if (status == CAROM_OK)

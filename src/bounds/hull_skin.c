@@ -1,7 +1,8 @@
 /* Quickhull (Barber, Dobkin and Huhdanpaa, 1996), with two departures. Every decision is an exact
- * predicate, so the skin is always convex and needs no repair. And the next triangle to raise is
- * that of a random point, which refines the hull evenly: finishing one region first takes quadratic
- * time on the rims of a cylinder. */
+ * predicate, so the skin is always convex and needs no repair. And it grows in rounds, each of
+ * which takes in a random point from every run of the given ones, with runs half as long as before.
+ * That refines the hull evenly: finishing one region first is quadratic on the rims of a cylinder.
+ */
 #include "bounds/hull_steps.h"
 #include "math/predicates.h"
 
@@ -16,8 +17,7 @@ typedef struct skin_builder {
     const vec3 *points;
     hull_skin *skin;
     waiting_point *waiting;
-    uint32_t *undecided; /* Includes every point that is still outside. */
-    uint32_t *spokes;    /* For a corner of the horizon, the new edge from the apex to it. */
+    uint32_t *spokes; /* For a corner of the horizon, the new edge from the apex to it. */
     LIST(uint32_t) visible, fresh, unused; /* Triangles. */
     LIST(uint32_t) horizon; /* The edges of hidden triangles that border visible ones. */
 } skin_builder;
@@ -148,18 +148,17 @@ static carom_status start_tetrahedron(skin_builder *b, const uint32_t simplex[4]
 static carom_status grow(skin_builder *b, uint32_t count, const uint32_t simplex[4])
 {
     TRY(ALLOCATE(b->waiting, count));
-    TRY(ALLOCATE(b->undecided, count));
     TRY(ALLOCATE(b->spokes, count));
     TRY(start_tetrahedron(b, simplex));
-    for (uint32_t i = 0; i < count; i++) {
-        b->undecided[i] = i;
-        assign(b, i);
-    }
-    for (uint64_t random = 0; count > 0;) {
-        random = random * 6364136223846793005U + 1442695040888963407U;
-        uint32_t *picked = &b->undecided[(random >> 32) * count >> 32];
-        if (b->waiting[*picked].triangle != NONE) TRY(add_point(b, choose_apex(b, *picked)));
-        if (b->waiting[*picked].triangle == NONE) *picked = b->undecided[--count];
+    for (uint32_t i = 0; i < count; i++) assign(b, i);
+    uint64_t random = 0;
+    for (uint32_t run = (uint32_t)power_of_two_above(count); run > 0; run /= 2) {
+        for (uint32_t first = 0; first < count; first += run) {
+            random = random * 6364136223846793005U + 1442695040888963407U;
+            const uint32_t point = first + (uint32_t)((random >> 32) * run >> 32);
+            while (point < count && b->waiting[point].triangle != NONE)
+                TRY(add_point(b, choose_apex(b, point)));
+        }
     }
     return CAROM_OK;
 }
@@ -170,7 +169,6 @@ carom_status crm_hull_skin(const vec3 *points, uint32_t count, const uint32_t si
     skin_builder b = {.points = points, .skin = skin};
     const carom_status status = grow(&b, count, simplex);
     carom_free(b.waiting);
-    carom_free(b.undecided);
     carom_free(b.spokes);
     carom_free(b.visible.items);
     carom_free(b.fresh.items);

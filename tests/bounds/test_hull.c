@@ -6,7 +6,7 @@
 
 static vec3 corner_of(const hull *made, const hull_face *face, uint32_t k)
 {
-    return made->vertices[made->corners[face->first + k % face->count]];
+    return made->vertices[made->corners[face->first + (k < face->count ? k : k - face->count)]];
 }
 
 static int side_of(const hull *made, const hull_face *face, vec3 point)
