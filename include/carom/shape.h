@@ -38,6 +38,26 @@ CAROM_API carom_shape_type carom_shape_type_of(const carom_shape *shape);
 /** The smallest axis-aligned box around a shape, in its own frame. A half-space's is infinite. */
 CAROM_API carom_aabb carom_shape_bounds(const carom_shape *shape);
 
+/** How a shape's material is spread, at a density of 1 and in the shape's own frame.
+ * Multiply `volume` and `inertia` by the density. */
+typedef struct carom_mass {
+    double volume;
+    carom_vec3 center_of_mass;
+    /** About the centre of mass: the symmetric matrix that turns angular velocity into momentum. */
+    double inertia[3][3];
+    uint64_t reserved[4];
+} carom_mass;
+
+/** Measures a shape, in a time that grows with its triangles. Where the parts of a compound or the
+ * shells of a mesh overlap, the overlap counts twice.
+ *
+ * A surface, or a shape that is flat to within rounding, has no volume and no inertia. Its centre
+ * is that of its area or, if it has none, of its bounds.
+ *
+ * @retval CAROM_INVALID_INPUT  The shape is NULL or a half-space.
+ */
+CAROM_API carom_status carom_shape_mass(const carom_shape *shape, carom_mass *mass);
+
 /** The bytes of memory that a shape holds, without the shapes that it refers to. */
 CAROM_API size_t carom_shape_memory(const carom_shape *shape);
 

@@ -45,6 +45,21 @@ carom_status crm_place(const carom_pose *pose, const char *name, placement *plac
     return CAROM_OK;
 }
 
+/* Each row is a multiple of the quaternion. The longest cancels nothing (Shepperd, 1978). */
+carom_quat crm_rotation_of(const vec3 axes[3])
+{
+    const vec3 x = axes[0], y = axes[1], z = axes[2];
+    const carom_quat rows[4] = {{1 + x.x + y.y + z.z, y.z - z.y, z.x - x.z, x.y - y.x},
+                                {y.z - z.y, 1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z},
+                                {z.x - x.z, x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y},
+                                {x.y - y.x, z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z}};
+    carom_quat q = rows[0];
+    for (int i = 1; i < 4; i++)
+        if (quat_squared(rows[i]) > quat_squared(q)) q = rows[i];
+    const double length = sqrt(quat_squared(q));
+    return (carom_quat){q.w / length, q.x / length, q.y / length, q.z / length};
+}
+
 /* A number as the sum of two doubles, good to about 104 bits (Dekker, 1971). */
 typedef struct twofold {
     double high, low;

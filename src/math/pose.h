@@ -60,6 +60,9 @@ typedef struct placement {
 /* `name` is what a message calls the pose. NULL is the identity. */
 carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
 
+/* The unit quaternion of a right-handed frame. */
+carom_quat crm_rotation_of(const vec3 axes[3]);
+
 /* From `point_a` of a to `point_b` of b, in the world frame. The error is a few roundings of the
  * result plus 2^-100 of the points' and positions' lengths, however much of those cancels. */
 vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b);

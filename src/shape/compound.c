@@ -39,20 +39,6 @@ shape_point crm_compound_support(const compound_shape *compound, vec3 direction)
     return best;
 }
 
-/* The smallest box around a shape in `frame`, which starts from the shape's centre. */
-static aabb tight_box(const carom_shape *shape, const transform *frame)
-{
-    const transform back = transform_inverse(frame);
-    double lower[3], upper[3];
-    for (int i = 0; i < 3; i++) {
-        const vec3 axis = back.axes[i];
-        lower[i] = dot(crm_shape_support(shape, negated(axis)).point, axis);
-        upper[i] = dot(crm_shape_support(shape, axis).point, axis);
-    }
-    return (aabb){add(frame->origin, vec3_of(lower[0], lower[1], lower[2])),
-                  add(frame->origin, vec3_of(upper[0], upper[1], upper[2]))};
-}
-
 /* The frame of a valid part's centre, as seen from `origin` in the compound's frame. */
 static transform part_frame(const carom_part *part, vec3 origin)
 {
@@ -118,7 +104,7 @@ static carom_status build_tree(compound_shape *compound)
     TRY(ALLOCATE(boxes, compound->member_count));
     for (uint32_t i = 0; i < compound->member_count; i++) {
         const compound_member *member = &compound->members[i];
-        boxes[i] = tight_box(member->shape, &member->frame);
+        boxes[i] = crm_shape_tight_box(member->shape, &member->frame);
         const double by_box = norm(highest(negated(boxes[i].lower), boxes[i].upper));
         const double by_sphere = norm(member->frame.origin) + member->shape->radius;
         shape->radius = scalar_max(shape->radius, scalar_min(by_box, by_sphere) * (1 + 0x1p-44));
@@ -142,7 +128,7 @@ static carom_status build(compound_shape *compound, const carom_part *parts, siz
         compound->parts[compound->part_count++] =
             (carom_part){carom_shape_retain(parts[i].shape), parts[i].pose};
         const transform frame = part_frame(&parts[i], vec3_splat(0));
-        bounds = aabb_union(bounds, tight_box(parts[i].shape, &frame));
+        bounds = aabb_union(bounds, crm_shape_tight_box(parts[i].shape, &frame));
     }
     if (!vec3_in_range(bounds.lower) || !vec3_in_range(bounds.upper))
         return FAIL(CAROM_INVALID_INPUT, "the compound reaches beyond %g", CAROM_MAX_LENGTH);

@@ -1,6 +1,6 @@
 /* The shape that is the hull of some points. */
 #include "base/memory.h"
-#include "base/view.h"
+#include "bounds/point_set.h"
 #include "carom/convex.h"
 #include "shape/convex_shape.h"
 
@@ -17,19 +17,6 @@ size_t crm_convex_hull_memory(const convex_hull *made)
     return crm_block_bytes(made) + crm_hull_memory(&made->outline) +
            crm_hull_skin_memory(made->skin) + crm_block_bytes(made->centred) +
            crm_block_bytes(made->base.body.hull.groups);
-}
-
-static carom_status read_points(carom_view view, size_t count, vec3 *points)
-{
-    for (size_t i = 0; i < count; i++) {
-        double row[3];
-        view_read(view, i, 3, row);
-        points[i] = vec3_of(row[0], row[1], row[2]);
-        if (!vec3_in_range(points[i]))
-            return FAIL(CAROM_INVALID_INPUT, "point %zu of the hull is not finite, or is beyond %g",
-                        i, CAROM_MAX_LENGTH);
-    }
-    return CAROM_OK;
 }
 
 static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
@@ -63,14 +50,12 @@ carom_status carom_convex_create(carom_view points, size_t count, carom_shape **
     if (count > CAROM_MAX_HULL_POINTS)
         return FAIL(CAROM_INVALID_INPUT, "the hull has %zu points, but the limit is %d", count,
                     CAROM_MAX_HULL_POINTS);
-    TRY(view_check(points, count, "points"));
-    vec3 *copy = NULL;
-    TRY(ALLOCATE(copy, count));
-    carom_status status = read_points(points, count, copy);
+    point_set set;
+    carom_status status = crm_point_set_read(points, count, &set);
     if (status == CAROM_OK)
         status = crm_shape_create(CAROM_CONVEX, KIND_CONVEX, sizeof(convex_hull), convex);
-    if (status == CAROM_OK) status = build((convex_hull *)*convex, copy, (uint32_t)count);
-    carom_free(copy);
+    if (status == CAROM_OK) status = build((convex_hull *)*convex, set.points, (uint32_t)count);
+    carom_free(set.points);
     return crm_shape_finish(status, convex);
 }
 

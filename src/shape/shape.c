@@ -52,6 +52,13 @@ carom_status crm_expect_type(const carom_shape *shape, carom_shape_type type)
                 TYPE_NAMES[shape->type]);
 }
 
+carom_status crm_expect_finite(const carom_shape *shape)
+{
+    if (!shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
+    if (shape->kind != KIND_HALFSPACE) return CAROM_OK;
+    return FAIL(CAROM_INVALID_INPUT, "expected a finite shape, but this is a half-space");
+}
+
 shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
 {
     if (shape->kind == KIND_MESH) return ACTIVE_KERNEL(crm_mesh_support)(as_mesh(shape), direction);
@@ -60,6 +67,19 @@ shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
     return (shape_point){
         along(core_support(body, direction), direction, body->rounding / norm(direction)),
         CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
+
+aabb crm_shape_tight_box(const carom_shape *shape, const transform *frame)
+{
+    const transform back = transform_inverse(frame);
+    double lower[3], upper[3];
+    for (int i = 0; i < 3; i++) {
+        const vec3 axis = back.axes[i];
+        lower[i] = dot(crm_shape_support(shape, negated(axis)).point, axis);
+        upper[i] = dot(crm_shape_support(shape, axis).point, axis);
+    }
+    return (aabb){add(frame->origin, vec3_of(lower[0], lower[1], lower[2])),
+                  add(frame->origin, vec3_of(upper[0], upper[1], upper[2]))};
 }
 
 carom_shape *carom_shape_retain(const carom_shape *shape)

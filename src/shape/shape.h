@@ -54,6 +54,9 @@ carom_status crm_shape_set_bounds(carom_shape *shape, aabb bounds);
 /* Refuses NULL, and a shape of another type. */
 carom_status crm_expect_type(const carom_shape *shape, carom_shape_type type);
 
+/* Refuses NULL, and a half-space. */
+carom_status crm_expect_finite(const carom_shape *shape);
+
 /* A point of a shape, measured from its centre. */
 typedef struct shape_point {
     vec3 point;
@@ -62,5 +65,9 @@ typedef struct shape_point {
 
 /* A point of a finite shape that is farthest along a direction, as for core_support(). */
 shape_point crm_shape_support(const carom_shape *shape, vec3 direction);
+
+/* The smallest box around a finite shape in `frame`, which starts from the shape's centre. It
+ * leaves no room for rounding. */
+aabb crm_shape_tight_box(const carom_shape *shape, const transform *frame);
 
 #endif
