@@ -11,7 +11,8 @@
  *   mul_add                 a * b + c, with one rounding or two.
  *   less, at_most           False if a lane is NaN.
  *   select, bits, least, greatest, sum
- * and words_splat, words_load, words_store, words_equal and words_pack. The last stores the lanes
+ * and doubles_from_rows, which reads four numbers from one address for each lane, and
+ * words_splat, words_load, words_store, words_equal and words_pack. The last stores the lanes
  * whose bits are set, in order. It needs room for all the lanes, and leaves junk in the rest. */
 #ifndef CAROM_BASE_LANES_H
 #define CAROM_BASE_LANES_H
@@ -56,6 +57,19 @@ template <class F, class D> static inline D *lane_pick(doubles, F *, D *for_doub
 #define lane_less(a, b) LANE_OPERATION(a, less)(a, b)
 #define lane_at_most(a, b) LANE_OPERATION(a, at_most)(a, b)
 #define lane_select(mask, yes, no) LANE_OPERATION(yes, select)(mask, yes, no)
+
+/* The lanes of `chosen` that are not in `excluded`. */
+LANE_INLINE double_mask doubles_unless(double_mask chosen, double_mask excluded)
+{
+    return (double_mask)(chosen & ~excluded);
+}
+
+LANE_INLINE double doubles_lane(doubles a, unsigned lane)
+{
+    double numbers[DOUBLE_LANES];
+    doubles_store(numbers, a);
+    return numbers[lane];
+}
 
 /* Data is laid out in blocks of this many lanes on every processor. */
 enum { BLOCK = 16 };

@@ -50,6 +50,19 @@ OPERATIONS(doubles, double, double_mask, pd)
 #undef FOLD_pd
 #undef OPERATIONS
 
+LANE_INLINE void doubles_from_rows(const char *const rows[4], size_t offset, doubles columns[4])
+{
+    for (size_t at = 0; at < 4; at += 2) {
+        const size_t place = offset + at * sizeof(double);
+        const doubles even = _mm256_loadu2_m128d((const double *)(rows[2] + place),
+                                                 (const double *)(rows[0] + place));
+        const doubles odd = _mm256_loadu2_m128d((const double *)(rows[3] + place),
+                                                (const double *)(rows[1] + place));
+        columns[at] = _mm256_unpacklo_pd(even, odd);
+        columns[at + 1] = _mm256_unpackhi_pd(even, odd);
+    }
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return (words){0} + x;

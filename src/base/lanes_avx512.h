@@ -38,6 +38,25 @@ OPERATIONS(floats, float, float_mask, ps)
 OPERATIONS(doubles, double, double_mask, pd)
 #undef OPERATIONS
 
+LANE_INLINE void doubles_from_rows(const char *const rows[8], size_t offset, doubles columns[4])
+{
+    doubles both[4]; /* Rows 0 and 2, 1 and 3, 4 and 6, 5 and 7. */
+    for (int i = 0; i < 4; i++) {
+        const int row = i + (i & 2);
+        both[i] = _mm512_insertf64x4(
+            _mm512_castpd256_pd512(_mm256_loadu_pd((const double *)(rows[row] + offset))),
+            _mm256_loadu_pd((const double *)(rows[row + 2] + offset)), 1);
+    }
+    const doubles even[2] = {_mm512_unpacklo_pd(both[0], both[1]),
+                             _mm512_unpacklo_pd(both[2], both[3])};
+    const doubles odd[2] = {_mm512_unpackhi_pd(both[0], both[1]),
+                            _mm512_unpackhi_pd(both[2], both[3])};
+    columns[0] = _mm512_shuffle_f64x2(even[0], even[1], 0x88);
+    columns[1] = _mm512_shuffle_f64x2(odd[0], odd[1], 0x88);
+    columns[2] = _mm512_shuffle_f64x2(even[0], even[1], 0xdd);
+    columns[3] = _mm512_shuffle_f64x2(odd[0], odd[1], 0xdd);
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return (words){0} + x;

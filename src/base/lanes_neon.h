@@ -42,6 +42,17 @@ OPERATIONS(doubles, double, double_mask, 64)
 #undef LANE_BITS_64
 #undef OPERATIONS
 
+LANE_INLINE void doubles_from_rows(const char *const rows[2], size_t offset, doubles columns[4])
+{
+    doubles first[2], second[2];
+    memcpy(first, rows[0] + offset, sizeof first);
+    memcpy(second, rows[1] + offset, sizeof second);
+    for (int i = 0; i < 2; i++) {
+        columns[2 * i] = vzip1q_f64(first[i], second[i]);
+        columns[2 * i + 1] = vzip2q_f64(first[i], second[i]);
+    }
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return vdupq_n_u32(x);

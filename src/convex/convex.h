@@ -1,5 +1,5 @@
 /* A convex body as the algorithms see it: a core that gives support points, grown by a radius.
- * It is measured from the centre of its bounds, and it owns nothing. */
+ * It is measured from a point near its middle, and it owns nothing. */
 #ifndef CAROM_CONVEX_CONVEX_H
 #define CAROM_CONVEX_CONVEX_H
 
@@ -16,11 +16,15 @@ typedef enum core_kind {
     CORE_ELLIPSOID,
 } core_kind;
 
+/* What a core of CORE_BOX comes down to. */
+typedef enum core_form { FORM_OTHER, FORM_POINT, FORM_SEGMENT, FORM_BOX, FORMS } core_form;
+
 typedef struct convex_body {
     core_kind kind;
+    core_form form;
+    vec3 half;       /* Of a box about the origin that holds the core. */
     double rounding; /* The radius by which the core is grown. */
     double radius;   /* Of a sphere about the origin that holds the core. */
-    vec3 half;       /* Of the core's bounds. */
     /* What the bounds on a distance may differ by, because the core is curved. */
     double curve_tolerance;
     union {
@@ -32,6 +36,31 @@ typedef struct convex_body {
         } custom;
     };
 } convex_body;
+
+static inline convex_body box_body(vec3 half, double rounding)
+{
+    const core_form form = half.x > 0 || half.y > 0 ? FORM_BOX
+                           : half.z > 0             ? FORM_SEGMENT
+                                                    : FORM_POINT;
+    return (convex_body){.kind = CORE_BOX,
+                         .form = form,
+                         .half = half,
+                         .rounding = rounding,
+                         .radius = norm(half) * (1 + 0x1p-50)};
+}
+
+/* A triangle, measured from its middle. */
+static inline convex_body triangle_body(const vec3 corners[3], vec3 *middle)
+{
+    convex_body body = {.kind = CORE_TRIANGLE};
+    *middle = combined(vec3_splat(1.0 / 3), corners);
+    for (int i = 0; i < 3; i++) {
+        body.corners[i] = sub(corners[i], *middle);
+        body.half = highest(body.half, magnitudes(body.corners[i]));
+    }
+    body.radius = norm(body.half) * (1 + 0x1p-50);
+    return body;
+}
 
 /* The point of a circle about the z axis that is farthest along a direction. */
 LANE_INLINE vec3 rim_support(double radius, double z, vec3 direction)

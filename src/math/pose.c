@@ -1,5 +1,7 @@
 #include "math/pose.h"
 
+#include "math/twofold.h"
+
 static double quat_squared(carom_quat q)
 {
     return (q.w * q.w + q.x * q.x) + (q.y * q.y + q.z * q.z);
@@ -60,69 +62,20 @@ carom_quat crm_rotation_of(const vec3 axes[3])
     return (carom_quat){q.w / length, q.x / length, q.y / length, q.z / length};
 }
 
-/* A number as the sum of two doubles, good to about 104 bits (Dekker, 1971). */
-typedef struct twofold {
-    double high, low;
-} twofold;
-
-static twofold exact_sum(double a, double b)
-{
-    const double sum = a + b, from_b = sum - a;
-    return (twofold){sum, (a - (sum - from_b)) + (b - from_b)};
-}
-
-static twofold twofold_add(twofold a, twofold b)
-{
-    const twofold sum = exact_sum(a.high, b.high);
-    return exact_sum(sum.high, sum.low + (a.low + b.low));
-}
-
-static twofold twofold_times(twofold a, double factor)
-{
-    const double product = a.high * factor;
-    return exact_sum(product, fma(a.high, factor, -product) + a.low * factor);
-}
-
-static twofold twofold_divide(twofold a, twofold b)
-{
-    const double first = a.high / b.high;
-    return exact_sum(first, twofold_add(a, twofold_times(b, -first)).high / b.high);
-}
-
-static void twofold_cross(const double u[3], const twofold v[3], twofold product[3])
-{
-    for (int i = 0; i < 3; i++) {
-        const int j = (i + 1) % 3, k = (i + 2) % 3;
-        product[i] = twofold_add(twofold_times(v[k], u[j]), twofold_times(v[j], -u[k]));
-    }
-}
-
 /* With u the quaternion's vector part, the turned point is v + 2 (w u×v + u×(u×v)) / |q|². */
-static void turn_precisely(carom_quat q, vec3 point, twofold turned[3])
+static twofold3 turned_precisely(carom_quat q, vec3 point)
 {
-    const double u[3] = {q.x, q.y, q.z};
-    const twofold v[3] = {{point.x, 0}, {point.y, 0}, {point.z, 0}};
-    twofold once[3], twice[3], length = twofold_times((twofold){q.w, 0}, q.w);
-    twofold_cross(u, v, once);
-    twofold_cross(u, once, twice);
-    for (int i = 0; i < 3; i++)
-        length = twofold_add(length, twofold_times((twofold){u[i], 0}, u[i]));
-    for (int i = 0; i < 3; i++) {
-        const twofold change = twofold_add(twofold_times(once[i], q.w), twice[i]);
-        turned[i] = twofold_add(v[i], twofold_divide(twofold_times(change, 2), length));
-    }
+    const twofold3 u = twofold3_of(vec3_of(q.x, q.y, q.z)), v = twofold3_of(point);
+    const twofold w = {q.w, 0}, length = twofold_add(twofold_multiply(w, w), twofold3_dot(u, u));
+    const twofold3 once = twofold3_cross(u, v);
+    const twofold3 change = twofold3_add(twofold3_scaled(once, w), twofold3_cross(u, once));
+    return twofold3_add(v, twofold3_scaled(change, twofold_divide((twofold){2, 0}, length)));
 }
 
 vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b)
 {
-    twofold back[3], forth[3];
-    turn_precisely(a->rotation, negated(point_a), back);
-    turn_precisely(b->rotation, point_b, forth);
-    double offset[3];
-    for (int i = 0; i < 3; i++) {
-        const twofold between =
-            exact_sum(coordinate(b->frame.origin, i), -coordinate(a->frame.origin, i));
-        offset[i] = twofold_add(between, twofold_add(back[i], forth[i])).high;
-    }
-    return vec3_of(offset[0], offset[1], offset[2]);
+    const twofold3 turned = twofold3_add(turned_precisely(a->rotation, negated(point_a)),
+                                         turned_precisely(b->rotation, point_b));
+    return twofold3_rounded(
+        twofold3_add(twofold3_between(a->frame.origin, b->frame.origin), turned));
 }

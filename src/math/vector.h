@@ -125,6 +125,11 @@ LANE_INLINE dvec3 dvec3_splat(vec3 a)
     return all;
 }
 
+LANE_INLINE vec3 dvec3_lane(dvec3 a, unsigned lane)
+{
+    return vec3_of(doubles_lane(a.x, lane), doubles_lane(a.y, lane), doubles_lane(a.z, lane));
+}
+
 LANE_INLINE fvec3 fvec3_splat(vec3 a)
 {
     const fvec3 all = {floats_splat((float)a.x), floats_splat((float)a.y),

@@ -5,6 +5,8 @@
 #include "query/tree_walk.h"
 #include "query/triangle_sieves.h"
 
+enum { MANY_FRUITLESS = 64 };
+
 /* Pairs that have passed the floats. */
 typedef struct candidates {
     double_block corners[2][3]; /* Each in its own mesh's frame. */
@@ -16,6 +18,7 @@ typedef struct mesh_walk {
     const shape_pair *pair;
     const triangle_mesh *meshes[2];
     triangle_search *search;
+    unsigned fruitless; /* Pairs measured since the last that was within reach. */
     candidates queue;
     tree_walk boxes;
 } mesh_walk;
@@ -50,6 +53,7 @@ static carom_status flush(mesh_walk *walk)
     candidates *queue = &walk->queue;
     triangle_search *search = walk->search;
     const unsigned lanes = first_bits(queue->count);
+    walk->fruitless += queue->count;
     queue->count = 0;
     if (lanes == 0 || search->reach < 0) return CAROM_OK;
 
@@ -66,6 +70,7 @@ static carom_status flush(mesh_walk *walk)
         const triangle_gap gap = {queue->triangles[0][lane], queue->triangles[1][lane],
                                   distances[lane], double_block_get(&points_a, lane),
                                   double_block_get(&points_b, lane)};
+        walk->fruitless = 0;
         TRY(search->visit(search, &gap));
     }
     walk_set_reach(&walk->boxes, search->reach);
@@ -185,6 +190,27 @@ LANE_INLINE carom_status test_triangle(mesh_walk *walk, const posed_leaf posed[2
     return CAROM_OK;
 }
 
+static double farthest_along(const triangle_mesh *mesh, const posed_leaf *posed, vec3 direction)
+{
+    double farthest = -INFINITY;
+    FOR_EACH_BIT (lane, posed->lanes)
+        for (int i = 0; i < 3; i++)
+            farthest = scalar_max(
+                farthest, dot(centred_vertex(mesh, posed->leaf->vertices[i][lane]), direction));
+    return farthest;
+}
+
+/* Between parallel faces every pair is within the floats' slack of the best, but not within reach.
+ */
+static bool only_ties(const mesh_walk *walk, const posed_leaf posed[2])
+{
+    const transform *frame = &walk->pair->b_to_a;
+    const vec3 normal = walk->search->normal;
+    return dot(frame->origin, normal) - farthest_along(walk->meshes[0], &posed[0], normal) -
+               farthest_along(walk->meshes[1], &posed[1], negated(projected(normal, frame->axes))) >
+           walk->search->reach + walk->pair->error;
+}
+
 static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
 {
     posed_leaf posed[2];
@@ -192,6 +218,7 @@ static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
     if (posed[0].lanes == 0) return CAROM_OK;
     pose_leaf(walk, leaves, 1, &posed[1]);
     if (posed[1].lanes == 0) return CAROM_OK;
+    if (walk->fruitless > MANY_FRUITLESS && only_ties(walk, posed)) return CAROM_OK;
     find_planes(&posed[0]);
     find_planes(&posed[1]);
 
@@ -211,7 +238,7 @@ carom_status KERNEL(crm_search_triangles)(const shape_pair *pair, triangle_searc
     walk.meshes[0] = as_mesh(pair->a);
     walk.meshes[1] = as_mesh(pair->b);
     walk.search = search;
-    walk.queue.count = 0;
+    walk.queue.count = walk.fruitless = 0;
     for (int i = 0; i < 6; i++)
         dvec3_store(&walk.queue.corners[i / 3][i % 3], 0, dvec3_splat(vec3_splat(0)));
     walk_start(&walk.boxes, pair, &walk.meshes[0]->tree, &walk.meshes[1]->tree, search->reach);

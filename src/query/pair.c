@@ -1,11 +1,5 @@
 #include "query/pair.h"
 
-/* Parts of the shapes' radii and of the offset between them: 512 and 32 roundings. */
-static const double SHAPE_ERROR = 0x1p-44, OFFSET_ERROR = 0x1p-48;
-
-/* Centres this many radii from their origins can be posed in plain doubles within that error. */
-static const double PLAIN_CENTRE_LIMIT = 8;
-
 static double taxicab(vec3 a)
 {
     return fabs(a.x) + fabs(a.y) + fabs(a.z);
@@ -26,7 +20,8 @@ shape_pair crm_pair_of(const carom_shape *a, const placement *at_a, const carom_
     pair.a_to_world.origin = add(frame_a->origin, to_centre_a);
     for (int i = 0; i < 3; i++) pair.b_to_a.axes[i] = projected(frame_b->axes[i], frame_a->axes);
     pair.b_to_a.origin = projected(offset, frame_a->axes);
-    pair.error = SHAPE_ERROR * radii + OFFSET_ERROR * norm(offset) + 0x1p-98 * centres;
+    pair.error =
+        SHAPE_ERROR * radii + OFFSET_ERROR * norm(offset) + 0x1p-98 * centres + a->slack + b->slack;
     return pair;
 }
 
@@ -46,4 +41,9 @@ carom_status crm_check_reach(double reach, const char *name)
     if (reach >= 0) return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "the %s is %s, but must be at least 0", name,
                 isnan(reach) ? "NaN" : "negative");
+}
+
+carom_status crm_check_limit(double limit, const char *name)
+{
+    return isnan(limit) ? FAIL(CAROM_INVALID_INPUT, "the %s is NaN", name) : CAROM_OK;
 }

@@ -3,7 +3,7 @@
 #define CAROM_QUERY_PAIR_H
 
 #include "carom/query.h"
-#include "math/pose.h"
+#include "convex/gap.h"
 #include "shape/shape.h"
 
 typedef struct shape_pair {
@@ -16,6 +16,13 @@ typedef struct shape_pair {
     double error;
 } shape_pair;
 
+/* Parts of the shapes' radii and of the offset between them: 512 and 64 roundings. */
+#define SHAPE_ERROR 0x1p-44
+#define OFFSET_ERROR 0x1p-47
+
+/* Centres this many radii from their origins can be posed in plain doubles within that error. */
+#define PLAIN_CENTRE_LIMIT 8.0
+
 shape_pair crm_pair_of(const carom_shape *a, const placement *at_a, const carom_shape *b,
                        const placement *at_b);
 
@@ -26,25 +33,41 @@ carom_status crm_pair_from(const carom_shape *a, const carom_pose *pose_a, const
 /* Checks a length that must be at least zero, and may be infinite. */
 carom_status crm_check_reach(double reach, const char *name);
 
-/* A lower bound on the distance, from the bounding spheres. */
+/* Checks a length that may be anything but NaN. */
+carom_status crm_check_limit(double limit, const char *name);
+
+static inline shape_pair pair_shifted(const shape_pair *pair, vec3 shift_of_b)
+{
+    shape_pair shifted = *pair;
+    shifted.b_to_a.origin = add(pair->b_to_a.origin, shift_of_b);
+    return shifted;
+}
+
+/* How closely the bounds on a distance are promised to agree, apart from the error. */
+static inline double pair_accuracy(const shape_pair *pair)
+{
+    const double size_a = pair->a->kind == KIND_HALFSPACE ? 0 : shape_size(pair->a);
+    const double size_b = pair->b->kind == KIND_HALFSPACE ? 0 : shape_size(pair->b);
+    return (pair->a->curved || pair->b->curved ? 1e-6 : 1e-9) * scalar_max(size_a, size_b);
+}
+
+/* A lower bound on the signed distance of two finite shapes, from their bounding spheres. */
 static inline double sphere_gap(const shape_pair *pair)
 {
     return norm(pair->b_to_a.origin) - pair->a->radius - pair->b->radius - 2 * pair->error;
 }
 
-static inline carom_separation separation_beyond(double lower)
-{
-    return (carom_separation){.distance = INFINITY,
-                              .lower = lower,
-                              .upper = INFINITY,
-                              .normal = {0, 0, 1},
-                              .triangle_a = CAROM_NO_INDEX,
-                              .triangle_b = CAROM_NO_INDEX,
-                              .flags = CAROM_BEYOND_CUTOFF};
-}
+/* Where on a shape a point lies. A field that does not apply is CAROM_NO_INDEX. */
+typedef struct site {
+    uint32_t member, part, triangle;
+} site;
 
-/* These are carom_collide() and carom_distance() after their checks. */
-bool crm_pair_collides(const shape_pair *pair, double margin);
-carom_separation crm_pair_separation(const shape_pair *pair, double cutoff);
+#define NO_SITE ((site){CAROM_NO_INDEX, CAROM_NO_INDEX, CAROM_NO_INDEX})
+
+/* How two shapes stand, in their pair's frame. */
+typedef struct pair_gap {
+    convex_gap gap;
+    site a, b;
+} pair_gap;
 
 #endif

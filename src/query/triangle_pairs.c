@@ -48,7 +48,8 @@ carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a
     TRY(crm_expect_type(b, CAROM_MESH));
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
-    listing all = {{list_indices, pair.error, false, list_crossing}, &pair, pairs};
+    listing all = {
+        {.visit = list_indices, .reach = pair.error, .crossed = list_crossing}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
@@ -65,7 +66,7 @@ carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
     TRY(crm_check_reach(threshold, "threshold"));
-    listing all = {{list_gap, threshold + pair.error, false, NULL}, &pair, pairs};
+    listing all = {{.visit = list_gap, .reach = threshold + pair.error}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;

@@ -1,6 +1,7 @@
 /* The questions that a scene answers. */
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "query/separation.h"
 #include "scene/matching.h"
 
 enum { PAIRS_PER_TASK = 8 };
@@ -22,30 +23,34 @@ static double padding_of(body_match pair)
     return (pair.a->options.padding + pair.b->options.padding) * (1 + 0x1p-50);
 }
 
-static bool bodies_collide(body_match pair, double margin)
+static carom_status bodies_collide(body_match pair, double margin, bool *collides)
 {
     const shape_pair shapes = shapes_of(pair);
-    return crm_pair_collides(&shapes, margin + padding_of(pair));
+    return crm_pair_collides(&shapes, margin + padding_of(pair), NULL, collides);
 }
 
-static carom_body_gap measure(body_match pair, double cutoff)
+static carom_status measure(body_match pair, double cutoff, carom_body_gap *gap)
 {
     const shape_pair shapes = shapes_of(pair);
     const double padding_a = pair.a->options.padding, padding_b = pair.b->options.padding;
-    carom_separation s = crm_pair_separation(&shapes, cutoff + padding_of(pair));
-    s.lower -= padding_of(pair);
-    s.distance -= padding_a + padding_b;
-    s.upper -= (padding_a + padding_b) * (1 - 0x1p-50);
-    if (s.flags == 0) {
-        s.point_a = along(s.point_a, s.normal, padding_a);
-        s.point_b = along(s.point_b, s.normal, -padding_b);
-    }
-    return (carom_body_gap){names_of(pair), s};
+    carom_separation *s = &gap->separation;
+    gap->bodies = names_of(pair);
+    TRY(crm_pair_separation(&shapes, cutoff + padding_of(pair), NULL, s));
+    s->lower -= padding_of(pair);
+    s->distance -= padding_a + padding_b;
+    s->upper -= (padding_a + padding_b) * (1 - 0x1p-50);
+    s->point_a = along(s->point_a, s->normal, padding_a);
+    s->point_b = along(s->point_b, s->normal, -padding_b);
+    if (!(s->flags & CAROM_WIDE_BOUNDS))
+        s->deepest = along(s->deepest, s->normal, (padding_a - padding_b) / 2);
+    return CAROM_OK;
 }
 
 static carom_status stop_at_collision(void *data, body_match pair, double *reach)
 {
-    if (bodies_collide(pair, *(const double *)data)) *reach = -1;
+    bool collides = true;
+    TRY(bodies_collide(pair, *(const double *)data, &collides));
+    if (collides) *reach = -1;
     return CAROM_OK;
 }
 
@@ -55,9 +60,9 @@ carom_status carom_scene_collide(const carom_scene *scene, const carom_against *
     REQUIRE(collides);
     *collides = true;
     matching match;
-    TRY(crm_check_reach(margin, "margin"));
+    TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &match));
-    double reach = margin;
+    double reach = scalar_max(margin, 0);
     TRY(crm_visit_matches(&match, &reach, stop_at_collision, &margin));
     *collides = reach < 0;
     return CAROM_OK;
@@ -78,16 +83,19 @@ static carom_status test_pairs(void *data, size_t begin, size_t end)
 {
     const survey *s = data;
     for (size_t i = begin; i < end; i++) {
-        if (s->gaps) s->gaps[i] = measure(s->pairs.items[i], s->reach);
-        s->within[i] = s->gaps ? s->gaps[i].separation.flags != CAROM_BEYOND_CUTOFF
-                               : bodies_collide(s->pairs.items[i], s->reach);
+        if (!s->gaps) {
+            TRY(bodies_collide(s->pairs.items[i], s->reach, &s->within[i]));
+            continue;
+        }
+        TRY(measure(s->pairs.items[i], s->reach, &s->gaps[i]));
+        s->within[i] = s->gaps[i].separation.flags != CAROM_BEYOND_CUTOFF;
     }
     return CAROM_OK;
 }
 
 static carom_status run_survey(carom_context *context, survey *s, bool measuring)
 {
-    TRY(crm_list_matches(context, &s->match, s->reach, &s->pairs));
+    TRY(crm_list_matches(context, &s->match, scalar_max(s->reach, 0), &s->pairs));
     TRY(ALLOCATE(s->within, s->pairs.count));
     if (measuring) TRY(ALLOCATE(s->gaps, s->pairs.count));
     TRY(crm_parallel_for(context, s->pairs.count, PAIRS_PER_TASK, test_pairs, s));
@@ -118,7 +126,7 @@ carom_status carom_scene_collisions(carom_context *context, const carom_scene *s
     REQUIRE(pairs);
     pairs->count = 0;
     survey s = {.reach = margin};
-    TRY(crm_check_reach(margin, "margin"));
+    TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &s.match));
     carom_status status = run_survey(context, &s, false);
     if (status == CAROM_OK) status = LIST_RESERVE(pairs, s.count);
@@ -135,7 +143,7 @@ carom_status carom_scene_distances(carom_context *context, const carom_scene *sc
     REQUIRE(gaps);
     gaps->count = 0;
     survey s = {.reach = clearance};
-    TRY(crm_check_reach(clearance, "clearance"));
+    TRY(crm_check_limit(clearance, "clearance"));
     TRY(crm_matching_start(scene, against, &s.match));
     carom_status status = run_survey(context, &s, true);
     if (status == CAROM_OK) status = LIST_RESERVE(gaps, s.count);
@@ -163,10 +171,12 @@ static bool beats(const closest_search *best, body_match pair, double distance)
 static carom_status keep_closest(void *data, body_match pair, double *reach)
 {
     closest_search *best = data;
-    const carom_body_gap gap = measure(pair, best->cutoff);
+    carom_body_gap gap;
+    TRY(measure(pair, best->cutoff, &gap));
     if (gap.separation.flags == CAROM_BEYOND_CUTOFF || !beats(best, pair, gap.separation.distance))
         return CAROM_OK;
-    *best = (closest_search){scalar_min(best->cutoff, gap.separation.upper), pair, gap};
+    const double width = shapes_of(pair).error + 0x1p-48 * padding_of(pair);
+    *best = (closest_search){scalar_min(best->cutoff, gap.separation.distance + width), pair, gap};
     *reach = scalar_max(best->cutoff, 0);
     return CAROM_OK;
 }
@@ -175,7 +185,7 @@ carom_status carom_scene_closest(const carom_scene *scene, const carom_against *
                                  double cutoff, carom_body_gap *closest)
 {
     REQUIRE(closest);
-    if (isnan(cutoff)) return FAIL(CAROM_INVALID_INPUT, "the cutoff is NaN");
+    TRY(crm_check_limit(cutoff, "cutoff"));
     matching match;
     TRY(crm_matching_start(scene, against, &match));
     closest_search best = {.cutoff = cutoff, .gap.separation = separation_beyond(cutoff)};

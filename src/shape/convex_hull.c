@@ -34,6 +34,7 @@ static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
     body->kind = CORE_HULL;
     for (uint32_t i = 0; i < outline->vertex_count; i++) {
         made->centred[i] = sub(outline->vertices[i], shape->centre);
+        made->base.inner = along(made->base.inner, made->centred[i], 1.0 / outline->vertex_count);
         body->half = highest(body->half, magnitudes(made->centred[i]));
         body->radius = scalar_max(body->radius, norm(made->centred[i]) * (1 + 0x1p-50));
     }

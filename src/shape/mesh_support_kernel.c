@@ -29,7 +29,9 @@ LANE_INLINE void search_leaf(support_search *search, tree_node node)
                 const vec3 point = centred_vertex(search->mesh, leaf->vertices[k][at + lane]);
                 if (dot(point, search->direction) <= search->farthest) continue;
                 search->farthest = dot(point, search->direction);
-                search->best = (shape_point){point, CAROM_NO_INDEX, leaf->triangles[at + lane]};
+                search->best =
+                    (shape_point){point, CAROM_NO_INDEX,
+                                  given_triangle(search->mesh, leaf->triangles[at + lane])};
             }
         }
     }

@@ -14,20 +14,22 @@ static carom_status check_length(double length, const char *name)
                 CAROM_MAX_LENGTH);
 }
 
+static convex_body curved_body(core_kind kind, vec3 half)
+{
+    const double radius = kind == CORE_ELLIPSOID ? largest(half) : norm(vec3_of(half.x, 0, half.z));
+    return (convex_body){.kind = kind,
+                         .half = half,
+                         .radius = radius * (1 + 0x1p-50),
+                         .curve_tolerance = CURVE_TOLERANCE * radius};
+}
+
 static carom_status create(carom_shape_type type, core_kind kind, vec3 half, double rounding,
                            carom_shape **shape)
 {
     TRY(crm_shape_create(type, KIND_CONVEX, sizeof(convex_shape), shape));
     convex_body *body = &((convex_shape *)*shape)->body;
-    const double radius = kind == CORE_BOX         ? norm(half)
-                          : kind == CORE_ELLIPSOID ? largest(half)
-                                                   : norm(vec3_of(half.x, 0, half.z));
-    *body = (convex_body){.kind = kind,
-                          .rounding = rounding,
-                          .radius = radius * (1 + 0x1p-50),
-                          .half = half,
-                          .curve_tolerance = kind == CORE_BOX ? 0 : CURVE_TOLERANCE * radius};
-    (*shape)->radius = (radius + rounding) * (1 + 0x1p-50);
+    *body = kind == CORE_BOX ? box_body(half, rounding) : curved_body(kind, half);
+    (*shape)->radius = (body->radius + rounding) * (1 + 0x1p-50);
     (*shape)->curved = kind != CORE_BOX;
     const aabb bounds = aabb_grown((aabb){sub(vec3_splat(0), half), half}, rounding);
     return crm_shape_finish(crm_shape_set_bounds(*shape, bounds), shape);

@@ -1,0 +1,123 @@
+/* Batches of pairs. */
+#include "base/options.h"
+#include "base/parallel.h"
+#include "base/view.h"
+#include "batch/pair_rows.h"
+
+enum { SLOW_ROWS_PER_TASK = 4 };
+
+static const carom_pose UNMOVED = {.rotation = {1, 0, 0, 0}};
+
+static carom_status read_side(const carom_posed_shapes *given, const char *name, size_t count,
+                              carom_posed_shapes *side)
+{
+    if (!given) return FAIL(CAROM_INVALID_INPUT, "%s is NULL", name);
+    *side = *given;
+    if (count > 0 && !side->shape == !side->shapes)
+        return FAIL(CAROM_INVALID_INPUT, "%s needs exactly one of shape and shapes", name);
+    if (!side->poses.data) side->poses = (carom_view){&UNMOVED, 0, CAROM_F64};
+    return view_check(side->poses, count, "poses");
+}
+
+static carom_status read_sides(const carom_posed_shapes *a, const carom_posed_shapes *b,
+                               size_t count, pair_batch *batch)
+{
+    TRY(read_side(a, "a", count, &batch->sides[0]));
+    return read_side(b, "b", count, &batch->sides[1]);
+}
+
+static carom_status pair_in_row(const pair_batch *batch, size_t row, shape_pair *pair)
+{
+    carom_pose poses[2];
+    for (int side = 0; side < 2; side++) {
+        double p[7];
+        view_read(batch->sides[side].poses, row, 7, p);
+        poses[side] = (carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}};
+    }
+    const carom_status status = crm_pair_from(shape_in_row(&batch->sides[0], row), &poses[0],
+                                              shape_in_row(&batch->sides[1], row), &poses[1], pair);
+    return status == CAROM_OK ? status : FAIL(status, "row %zu: %s", row, carom_last_error());
+}
+
+void crm_store_separation(const carom_separation_columns *columns, size_t row,
+                          const carom_separation *separation)
+{
+#define STORE(field)                                                                               \
+    if (columns->field) columns->field[row] = separation->field
+    STORE(distance);
+    STORE(lower);
+    STORE(upper);
+    STORE(normal);
+    STORE(point_a);
+    STORE(point_b);
+    STORE(deepest);
+    STORE(part_a);
+    STORE(part_b);
+    STORE(triangle_a);
+    STORE(triangle_b);
+    STORE(flags);
+#undef STORE
+}
+
+static carom_status answer_row(const pair_batch *batch, size_t row)
+{
+    shape_pair pair;
+    TRY(pair_in_row(batch, row, &pair));
+    if (batch->collides) return crm_pair_collides(&pair, batch->limit, NULL, &batch->collides[row]);
+    carom_separation separation;
+    TRY(crm_pair_separation(&pair, batch->limit, NULL, &separation));
+    crm_store_separation(&batch->columns, row, &separation);
+    return CAROM_OK;
+}
+
+static carom_status answer_rows(void *data, size_t begin, size_t end)
+{
+    const pair_batch *batch = data;
+    for (size_t first = begin; first < end; first += ROWS_AT_ONCE) {
+        const size_t count = end - first < ROWS_AT_ONCE ? end - first : ROWS_AT_ONCE;
+        bool left[ROWS_AT_ONCE] = {false};
+        TRY(ACTIVE_KERNEL(crm_convex_rows)(batch, first, count, left));
+        for (const bool *row = left; (row = memchr(row, true, count - (size_t)(row - left))); row++)
+            TRY(answer_row(batch, first + (size_t)(row - left)));
+    }
+    return CAROM_OK;
+}
+
+/* Goes by a sample, since it affects only how evenly the threads share the work. */
+static size_t rows_per_task(const pair_batch *batch, size_t count)
+{
+    enum { SAMPLES = 8 };
+    for (size_t i = 0; i < 2 * SAMPLES && count > 0; i++) {
+        const carom_shape *shape = shape_in_row(&batch->sides[i % 2], i / 2 * count / SAMPLES);
+        if (shape && shape->kind != KIND_CONVEX && shape->kind != KIND_HALFSPACE)
+            return SLOW_ROWS_PER_TASK;
+    }
+    return 2 * ROWS_AT_ONCE;
+}
+
+carom_status carom_collide_batch(carom_context *context, const carom_posed_shapes *a,
+                                 const carom_posed_shapes *b, size_t count, double margin,
+                                 bool *collides)
+{
+    if (count > 0) REQUIRE(collides);
+    pair_batch batch = {.limit = margin, .collides = collides};
+    carom_status status = read_sides(a, b, count, &batch);
+    if (status == CAROM_OK) status = crm_check_limit(margin, "margin");
+    if (status == CAROM_OK)
+        status =
+            crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
+    for (size_t i = 0; status != CAROM_OK && i < count; i++) collides[i] = true;
+    return status;
+}
+
+carom_status carom_distance_batch(carom_context *context, const carom_posed_shapes *a,
+                                  const carom_posed_shapes *b, size_t count, double cutoff,
+                                  const carom_separation_columns *columns)
+{
+    REQUIRE(columns);
+    pair_batch batch = {.limit = cutoff};
+    TRY(read_sides(a, b, count, &batch));
+    TRY(crm_check_limit(cutoff, "cutoff"));
+    TRY(READ_OPTIONS(carom_separation_columns, columns, &batch.columns));
+    return crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
+}

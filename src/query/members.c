@@ -1,0 +1,135 @@
+#include "query/members.h"
+
+#include "shape/compound.h"
+#include "shape/convex_shape.h"
+#include "shape/mesh.h"
+
+static member_pair as_they_are(const shape_pair *whole)
+{
+    member_pair members = {*whole, NO_SITE, NO_SITE};
+    members.pair.a_to_world = transform_identity();
+    return members;
+}
+
+static void enter_a(member_pair *members, uint32_t index)
+{
+    const compound_member *member = &as_compound(members->pair.a)->members[index];
+    const transform inwards = transform_inverse(&member->frame);
+    members->pair.a = member->shape;
+    members->pair.a_to_world = member->frame;
+    members->pair.b_to_a = transform_compose(&inwards, &members->pair.b_to_a);
+    members->a = (site){index, member->part, CAROM_NO_INDEX};
+}
+
+static void enter_b(member_pair *members, uint32_t index)
+{
+    const compound_member *member = &as_compound(members->pair.b)->members[index];
+    members->pair.b = member->shape;
+    members->pair.b_to_a = transform_compose(&members->pair.b_to_a, &member->frame);
+    members->b = (site){index, member->part, CAROM_NO_INDEX};
+}
+
+bool crm_members_of(const shape_pair *whole, uint32_t a, uint32_t b, member_pair *members)
+{
+    *members = as_they_are(whole);
+    if (whole->a->kind == KIND_COMPOUND) {
+        if (a >= as_compound(whole->a)->member_count) return false;
+        enter_a(members, a);
+    }
+    if (whole->b->kind == KIND_COMPOUND) {
+        if (b >= as_compound(whole->b)->member_count) return false;
+        enter_b(members, b);
+    }
+    return true;
+}
+
+/* Holds a shape that stands in `frame`. */
+static aabb box_around(const carom_shape *shape, const transform *frame, double error)
+{
+    const vec3 half =
+        shape->kind == KIND_HALFSPACE ? vec3_splat(INFINITY) : turned_half(shape, frame);
+    return aabb_grown((aabb){sub(frame->origin, half), add(frame->origin, half)}, 2 * error);
+}
+
+typedef struct descent {
+    const member_pair *outer;
+    member_visitor *visit;
+    void *data;
+} descent;
+
+static carom_status visit_member(void *data, uint32_t index, double *reach);
+
+static carom_status descend(const member_pair *members, double *reach, member_visitor *visit,
+                            void *data)
+{
+    const shape_pair *pair = &members->pair;
+    descent next = {members, visit, data};
+    if (pair->a->kind == KIND_COMPOUND)
+        return crm_aabb_tree_near(&as_compound(pair->a)->tree,
+                                  box_around(pair->b, &pair->b_to_a, pair->error), reach,
+                                  visit_member, &next);
+    if (pair->b->kind != KIND_COMPOUND) return visit(data, members, reach);
+    const transform a_to_b = transform_inverse(&pair->b_to_a);
+    return crm_aabb_tree_near(&as_compound(pair->b)->tree,
+                              box_around(pair->a, &a_to_b, pair->error), reach, visit_member,
+                              &next);
+}
+
+static carom_status visit_member(void *data, uint32_t index, double *reach)
+{
+    const descent *step = data;
+    member_pair members = *step->outer;
+    (members.pair.a->kind == KIND_COMPOUND ? enter_a : enter_b)(&members, index);
+    return descend(&members, reach, step->visit, step->data);
+}
+
+carom_status crm_visit_members(const shape_pair *whole, double *reach, member_visitor *visit,
+                               void *data)
+{
+    const member_pair members = as_they_are(whole);
+    return descend(&members, reach, visit, data);
+}
+
+static site on_triangle(site member, const carom_shape *shape, uint32_t triangle)
+{
+    if (shape->kind == KIND_MESH) member.triangle = given_triangle(as_mesh(shape), triangle);
+    return member;
+}
+
+pair_gap crm_gap_in_whole(const member_pair *members, const convex_gap *gap, uint32_t triangle_a,
+                          uint32_t triangle_b)
+{
+    const transform *frame = &members->pair.a_to_world;
+    return (pair_gap){{gap->distance, gap->lower, gap->upper,
+                       transform_direction(frame, gap->normal),
+                       transform_point(frame, gap->point_a), transform_point(frame, gap->point_b)},
+                      on_triangle(members->a, members->pair.a, triangle_a),
+                      on_triangle(members->b, members->pair.b, triangle_b)};
+}
+
+static const convex_body *piece_of(const carom_shape *shape, uint32_t triangle, convex_body *room,
+                                   vec3 *origin)
+{
+    *origin = vec3_splat(0);
+    if (shape->kind == KIND_CONVEX) return body_of(shape);
+    vec3 corners[3];
+    centred_corners(as_mesh(shape), triangle, corners);
+    *room = triangle_body(corners, origin);
+    return room;
+}
+
+carom_status crm_piece_gap(const shape_pair *pair, uint32_t triangle_a, uint32_t triangle_b,
+                           const gap_goal *goal, convex_gap *gap)
+{
+    convex_body room_a, room_b;
+    vec3 origin_a, origin_b;
+    transform b_to_a = pair->b_to_a;
+    const convex_pair pieces = {piece_of(pair->a, triangle_a, &room_a, &origin_a),
+                                piece_of(pair->b, triangle_b, &room_b, &origin_b), &b_to_a,
+                                pair->error};
+    b_to_a.origin = sub(transform_point(&pair->b_to_a, origin_b), origin_a);
+    TRY(ACTIVE_KERNEL(crm_convex_gap)(&pieces, goal, gap));
+    gap->point_a = add(gap->point_a, origin_a);
+    gap->point_b = add(gap->point_b, origin_a);
+    return CAROM_OK;
+}

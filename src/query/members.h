@@ -1,0 +1,32 @@
+/* Takes compounds apart, and meshes into triangles. */
+#ifndef CAROM_QUERY_MEMBERS_H
+#define CAROM_QUERY_MEMBERS_H
+
+#include "query/pair.h"
+
+/* A member of each of two shapes; one that is not a compound is its own only member. */
+typedef struct member_pair {
+    shape_pair pair; /* Its "world" is the frame of the whole pair, whose error it keeps. */
+    site a, b;
+} member_pair;
+
+/* Returns false if there are no such members. An index is ignored unless its shape is a compound.
+ */
+bool crm_members_of(const shape_pair *whole, uint32_t a, uint32_t b, member_pair *members);
+
+/* It may shorten `*reach`; a negative one ends the search. */
+typedef carom_status member_visitor(void *data, const member_pair *members, double *reach);
+
+/* Visits the members that may be within `*reach` of each other, roughly the nearest first. */
+carom_status crm_visit_members(const shape_pair *whole, double *reach, member_visitor *visit,
+                               void *data);
+
+/* Restates a gap between two members, or between a triangle of either, for the whole pair. */
+pair_gap crm_gap_in_whole(const member_pair *members, const convex_gap *gap, uint32_t triangle_a,
+                          uint32_t triangle_b);
+
+/* The gap between two *pieces*: a piece is a convex shape, or the given triangle of a mesh. */
+carom_status crm_piece_gap(const shape_pair *pair, uint32_t triangle_a, uint32_t triangle_b,
+                           const gap_goal *goal, convex_gap *gap);
+
+#endif

@@ -1,0 +1,115 @@
+#include "query/separation.h"
+
+#include "query/approach.h"
+#include "shape/convex_shape.h"
+
+static bool both_convex(const shape_pair *pair)
+{
+    return pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX;
+}
+
+static bool has_halfspace(const shape_pair *pair)
+{
+    return pair->a->kind == KIND_HALFSPACE || pair->b->kind == KIND_HALFSPACE;
+}
+
+static carom_status convex_gap_of(const shape_pair *pair, double cutoff, double enough,
+                                  pair_gap *found)
+{
+    const convex_pair bodies = {body_of(pair->a), body_of(pair->b), &pair->b_to_a, pair->error};
+    const gap_goal goal = {cutoff, enough, found->gap.normal};
+    found->a = found->b = NO_SITE;
+    return ACTIVE_KERNEL(crm_convex_gap)(&bodies, &goal, &found->gap);
+}
+
+carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *result)
+{
+    convex_gap *gap = &result->found.gap;
+    const double reach = scalar_max(cutoff, 0);
+    result->lift = vec3_splat(0);
+    if (both_convex(pair))
+        TRY(convex_gap_of(pair, cutoff, -INFINITY, &result->found));
+    else if (has_halfspace(pair))
+        result->found = crm_halfspace_gap(pair);
+    else if (!crm_find_nearest(pair, reach, &result->found))
+        gap->lower = scalar_max(nextafter(reach, INFINITY), sphere_gap(pair));
+    else if (gap->lower <= 0)
+        return crm_separate_concave(pair, result);
+    result->deepest = middle_of(gap);
+    return CAROM_OK;
+}
+
+carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, double cutoff)
+{
+    const convex_gap *gap = &result->found.gap;
+    if (gap->lower > cutoff) return separation_beyond(gap->lower);
+    const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
+    const transform *to_world = &pair->a_to_world;
+    return (carom_separation){.distance = gap->distance,
+                              .lower = gap->lower,
+                              .upper = gap->upper,
+                              .normal = transform_direction(to_world, gap->normal),
+                              .point_a = transform_point(to_world, gap->point_a),
+                              .point_b = transform_point(to_world, gap->point_b),
+                              .deepest = transform_point(to_world, result->deepest),
+                              .part_a = result->found.a.part,
+                              .part_b = result->found.b.part,
+                              .triangle_a = result->found.a.triangle,
+                              .triangle_b = result->found.b.triangle,
+                              .flags =
+                                  width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0};
+}
+
+/* What a carom_cache holds. The normal is in a's frame. */
+typedef struct hint {
+    vec3 normal;
+    site a, b;
+    uint64_t filled;
+} hint;
+
+_Static_assert(sizeof(hint) <= sizeof(carom_cache), "a hint must fit in a cache");
+
+static inline void recall(const carom_cache *cache, pair_gap *found)
+{
+    *found = no_hint();
+    if (!cache) return;
+    hint last;
+    memcpy(&last, cache, sizeof last);
+    if (last.filled && vec3_in_range(last.normal))
+        *found = (pair_gap){.gap.normal = last.normal, .a = last.a, .b = last.b};
+}
+
+static inline void remember(carom_cache *cache, const pair_gap *found)
+{
+    if (cache) memcpy(cache, &(hint){found->gap.normal, found->a, found->b, 1}, sizeof(hint));
+}
+
+carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cache *cache,
+                               bool *collides)
+{
+    pair_answer result;
+    recall(cache, &result.found);
+    if (both_convex(pair)) {
+        result.found.gap.lower = sphere_gap(pair);
+        if (result.found.gap.lower <= margin)
+            TRY(convex_gap_of(pair, margin, margin, &result.found));
+    } else if (margin < 0 || has_halfspace(pair)) {
+        TRY(crm_separate(pair, margin, &result));
+    } else {
+        result.found.gap.lower = crm_come_within(pair, margin, &result.found) ? margin : INFINITY;
+    }
+    remember(cache, &result.found);
+    *collides = !(result.found.gap.lower > margin);
+    return CAROM_OK;
+}
+
+carom_status crm_pair_separation(const shape_pair *pair, double cutoff, carom_cache *cache,
+                                 carom_separation *result)
+{
+    pair_answer own;
+    recall(cache, &own.found);
+    TRY(crm_separate(pair, cutoff, &own));
+    remember(cache, &own.found);
+    *result = crm_publish(pair, &own, cutoff);
+    return CAROM_OK;
+}
