@@ -1,8 +1,10 @@
 /* Batches of pairs. */
+#include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
 #include "base/view.h"
 #include "batch/pair_rows.h"
+#include "query/contacts.h"
 
 enum { SLOW_ROWS_PER_TASK = 4 };
 
@@ -120,4 +122,49 @@ carom_status carom_distance_batch(carom_context *context, const carom_posed_shap
     TRY(crm_check_limit(cutoff, "cutoff"));
     TRY(READ_OPTIONS(carom_separation_columns, columns, &batch.columns));
     return crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
+}
+
+typedef struct contact_batch {
+    pair_batch rows;
+    size_t grain;
+    carom_contact_list *lists; /* For each task. */
+} contact_batch;
+
+static carom_status collect_rows(void *data, size_t begin, size_t end)
+{
+    const contact_batch *batch = data;
+    carom_contact_list *list = &batch->lists[begin / batch->grain];
+    for (size_t row = begin; row < end; row++) {
+        shape_pair pair;
+        TRY(pair_in_row(&batch->rows, row, &pair));
+        const size_t first = list->count;
+        TRY(crm_pair_contacts(&pair, batch->rows.limit, list));
+        for (size_t i = first; i < list->count; i++) list->items[i].row = row;
+    }
+    return CAROM_OK;
+}
+
+carom_status carom_contacts_batch(carom_context *context, const carom_posed_shapes *a,
+                                  const carom_posed_shapes *b, size_t count, double margin,
+                                  carom_contact_list *contacts)
+{
+    REQUIRE(contacts);
+    contacts->count = 0;
+    contact_batch batch = {.rows.limit = margin};
+    TRY(read_sides(a, b, count, &batch.rows));
+    TRY(crm_check_contact_margin(margin));
+    batch.grain = rows_per_task(&batch.rows, count);
+    const size_t tasks = (count + batch.grain - 1) / batch.grain;
+    TRY(ALLOCATE_ZEROED(batch.lists, tasks));
+    carom_status status = crm_parallel_for(context, count, batch.grain, collect_rows, &batch);
+    size_t total = 0;
+    for (size_t i = 0; i < tasks; i++) total += batch.lists[i].count;
+    if (status == CAROM_OK) status = LIST_RESERVE(contacts, total);
+    for (const carom_contact_list *list = batch.lists; list < batch.lists + tasks; list++) {
+        for (size_t i = 0; status == CAROM_OK && i < list->count; i++)
+            contacts->items[contacts->count++] = list->items[i];
+        carom_free(list->items);
+    }
+    carom_free(batch.lists);
+    return status;
 }

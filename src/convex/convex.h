@@ -19,6 +19,9 @@ typedef enum core_kind {
 /* What a core of CORE_BOX comes down to. */
 typedef enum core_form { FORM_OTHER, FORM_POINT, FORM_SEGMENT, FORM_BOX, FORMS } core_form;
 
+/* A part of a curved core's radius. For two shapes that adds up to under half the accuracy. */
+#define CURVE_TOLERANCE 0x1p-22
+
 typedef struct convex_body {
     core_kind kind;
     core_form form;

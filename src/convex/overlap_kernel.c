@@ -11,7 +11,7 @@ static vec3 across_simplex(const core_gap *gap, int corners)
 {
     const corner *c = gap->simplex;
     if (corners == 3)
-        return unit_or(precise_area_vector(c[0].point, c[1].point, c[2].point), vec3_splat(0));
+        return unit_or(accurate_area_vector(c[0].point, c[1].point, c[2].point), vec3_splat(0));
     if (corners == 1) return gap->normal;
     vec3 axes[3];
     frame_around(unit_or(sub(c[1].point, c[0].point), gap->normal), axes);

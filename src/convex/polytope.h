@@ -74,11 +74,8 @@ static inline carom_status polytope_enlarge(polytope *p)
 LANE_INLINE void set_face(polytope *p, unsigned slot, unsigned i, unsigned j, unsigned k)
 {
     const vec3 a = p->vertices[i].point, b = p->vertices[j].point, c = p->vertices[k].point;
-    const vec3 u = sub(b, a), v = sub(c, a);
-    vec3 normal = cross(u, v);
-    if (__builtin_expect(squared(normal) < 0x1p-20 * squared(u) * squared(v), 0))
-        normal = precise_area_vector(a, b, c);
-    normal = scaled(normal, 1 / sqrt(squared(normal) + 1e-300));
+    const vec3 area = accurate_area_vector(a, b, c);
+    const vec3 normal = scaled(area, 1 / sqrt(squared(area) + 1e-300));
     polytope_face *face = &p->faces[slot];
     face->normal = normal;
     face->corners[0] = (uint16_t)i;

@@ -89,9 +89,11 @@ static inline twofold3 twofold3_cross(twofold3 a, twofold3 b)
     return product;
 }
 
-/* (b - a) × (c - a), whose direction is accurate however thin the triangle is. */
-static inline vec3 precise_area_vector(vec3 a, vec3 b, vec3 c)
+/* (b - a) × (c - a), with its direction within 2^-40 radians however thin the triangle is. */
+LANE_INLINE vec3 accurate_area_vector(vec3 a, vec3 b, vec3 c)
 {
+    const vec3 u = sub(b, a), v = sub(c, a), plain = cross(u, v);
+    if (__builtin_expect(squared(plain) >= 0x1p-20 * squared(u) * squared(v), 1)) return plain;
     return twofold3_rounded(twofold3_cross(twofold3_between(a, b), twofold3_between(a, c)));
 }
 

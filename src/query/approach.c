@@ -9,7 +9,7 @@ typedef struct approach {
     const member_pair *members;
     double reach;  /* What a pair's lower bound must not exceed to be of interest. */
     double enough; /* A pair this near ends the search. */
-    bool found, with_points;
+    bool found;
     pair_gap *best;
 } approach;
 
@@ -51,15 +51,7 @@ static carom_status offer_triangle(void *data, uint32_t triangle, double *reach)
 static carom_status offer_triangles(triangle_search *triangles, const triangle_gap *pair)
 {
     approach *search = (approach *)triangles;
-    const double error = search->members->pair.error;
-    /* The line between points that all but meet has no reliable direction. */
-    if (search->with_points && pair->distance > error && pair->distance < 0x1p26 * error) {
-        offer_pieces(search, pair->a, pair->b, sub(pair->point_b, pair->point_a));
-        return CAROM_OK;
-    }
-    const vec3 normal = unit_or(sub(pair->point_b, pair->point_a), vec3_of(0, 0, 1));
-    const convex_gap gap = {pair->distance, pair->distance - error, pair->distance + error,
-                            normal,         pair->point_a,          pair->point_b};
+    const convex_gap gap = crm_gap_of_triangles(&search->members->pair, pair);
     offer(search, &gap, pair->a, pair->b);
     return CAROM_OK;
 }
@@ -115,7 +107,6 @@ static bool run(const shape_pair *pair, double reach, double enough, bool with_p
                                      .crossed = reach == 0 && !with_points ? offer_crossing : NULL},
                        .reach = reach,
                        .enough = enough,
-                       .with_points = with_points,
                        .best = best};
     member_pair hinted;
     if (crm_members_of(pair, best->a.member, best->b.member, &hinted) &&

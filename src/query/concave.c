@@ -1,8 +1,65 @@
+/* The signed distance of shapes that meet and are not both convex. The deepest point bounds the
+ * depth from below, and the shortest translation that frees them from above. */
+#include "query/escape.h"
 #include "query/separation.h"
+
+/* A way out that is this many times the depth leads past other parts of the shapes. */
+static const double DETOUR = 4;
+
+static void report_touching(const shape_pair *pair, const depth_search *deepest,
+                            pair_answer *result)
+{
+    escape e = escape_from(pair, deepest);
+    crm_escape_by_step(&e, deepest);
+    convex_gap *gap = &result->found.gap;
+    const vec3 guess = squared(deepest->direction) > 0 ? deepest->direction
+                       : deepest->lead_count > 0       ? deepest->leads[0]
+                                                       : gap->normal;
+    gap->normal = unit_or(e.length < INFINITY ? e.touch.gap.normal : guess, vec3_of(0, 0, 1));
+    gap->distance = deepest->depth > 0 ? -deepest->depth : 0;
+    gap->upper = deepest->depth > 0 ? gap->distance : scalar_max(gap->upper, 0);
+    gap->lower = scalar_min(gap->upper - deepest->accuracy, gap->distance - pair->error);
+    gap->point_b = along(gap->point_a, gap->normal, gap->distance);
+    result->deepest = gap->point_a;
+    result->lift = e.lift;
+}
+
+static void report_escape(const escape *e, const depth_search *deepest, pair_answer *result)
+{
+    const double error = e->pair->error;
+    const convex_gap *touch = &e->touch.gap;
+    const double upper = deepest->depth > 0 ? -deepest->depth : result->found.gap.upper;
+    const vec3 normal = e->length > 64 * error ? scaled(e->shift, 1 / e->length) : touch->normal;
+    result->found = e->touch;
+    result->found.gap = (convex_gap){-e->length,
+                                     -e->length - (touch->distance - touch->lower) - 2 * error,
+                                     scalar_max(upper, -e->length),
+                                     normal,
+                                     touch->point_a,
+                                     along(touch->point_a, normal, -e->length)};
+    result->deepest = deepest->place;
+    if (deepest->sheets_meet || e->length <= DETOUR * deepest->depth + 4 * e->accuracy)
+        result->lift = e->lift;
+}
 
 carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
 {
-    result->found.gap.lower = sphere_gap(pair);
-    result->deepest = result->found.gap.point_a;
+    /* Two single points have no size to go by. */
+    const double accuracy = scalar_max(pair_accuracy(pair), scalar_max(16 * pair->error, 1e-140));
+    depth_search deepest = depth_search_at(result->found.gap.point_a, accuracy);
+    TRY(crm_search_surfaces(pair, &deepest));
+    if (merely_touch(&deepest)) {
+        report_touching(pair, &deepest, result);
+        return CAROM_OK;
+    }
+
+    escape e = escape_from(pair, &deepest);
+    crm_escape_by_leads(&e, &deepest);
+    TRY(crm_escape_by_hulls(&e));
+    crm_escape_anywhere(&e);
+    TRY(crm_escape_by_pushing(&e, &deepest));
+    if (deepest.look_inside && e.length > depth_of_interest(&deepest))
+        crm_search_interior(pair, &deepest);
+    report_escape(&e, &deepest, result);
     return CAROM_OK;
 }

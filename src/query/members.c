@@ -1,5 +1,6 @@
 #include "query/members.h"
 
+#include "query/mesh_pair.h"
 #include "shape/compound.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
@@ -132,4 +133,17 @@ carom_status crm_piece_gap(const shape_pair *pair, uint32_t triangle_a, uint32_t
     gap->point_a = add(gap->point_a, origin_a);
     gap->point_b = add(gap->point_b, origin_a);
     return CAROM_OK;
+}
+
+convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *triangles)
+{
+    const double distance = triangles->distance, error = pair->error;
+    const vec3 normal = unit_or(sub(triangles->point_b, triangles->point_a), vec3_of(0, 0, 1));
+    convex_gap gap = {distance, distance - error,   distance + error,
+                      normal,   triangles->point_a, triangles->point_b};
+    /* The line between points that all but meet has no reliable direction. */
+    if (distance > error && distance < 0x1p26 * error)
+        (void)crm_piece_gap(pair, triangles->a, triangles->b, &(gap_goal){INFINITY, 0, normal},
+                            &gap);
+    return gap;
 }

@@ -28,4 +28,7 @@ struct triangle_search {
 
 DECLARE_KERNEL(carom_status, crm_search_triangles, const shape_pair *pair, triangle_search *search);
 
+/* Adds the bounds and a normal, which is accurate unless the triangles meet. */
+convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *triangles);
+
 #endif

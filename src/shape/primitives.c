@@ -3,9 +3,6 @@
 
 #include "shape/convex_shape.h"
 
-/* A part of a curved core's radius. For two shapes that adds up to under half the accuracy. */
-static const double CURVE_TOLERANCE = 0x1p-22;
-
 static carom_status check_length(double length, const char *name)
 {
     if (length >= 0 && length <= CAROM_MAX_LENGTH) return CAROM_OK;

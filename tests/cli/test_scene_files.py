@@ -27,7 +27,7 @@ def test_huge_integer_is_a_number(carom):
 
 
 def test_solid_can_be_overridden(carom):
-    assert gap(carom, mesh((5, -5, -5), 20)) is None
+    assert gap(carom, mesh((5, -5, -5), 20)) == -6
     assert gap(carom, mesh((5, -5, -5), 20, solid=False)) == pytest.approx(5)
 
 

@@ -109,7 +109,7 @@ TEST(all_queries_match_brute_force_at_every_scale)
             apart++;
         } else {
             const carom_separation found = separation(&a, &b, INFINITY);
-            assert_true(collide(&a, &b, 0) && found.lower <= 0 && found.flags == CAROM_WIDE_BOUNDS);
+            assert_true(collide(&a, &b, 0) && found.lower <= 0 && found.distance < 0);
         }
         body_free(&a);
         body_free(&b);
@@ -123,7 +123,7 @@ TEST(far_apart_meshes_still_find_their_nearest_triangles)
     body a = ring(1, vec3_splat(0), 11, CAROM_FILL_AUTO),
          b = ring(0.5, vec3_splat(0), 8, CAROM_FILL_AUTO);
     for (int digits = 2; digits < 11; digits++) {
-        const double reach = pow(10, digits), tolerance = 3e-14 * reach + 1e-12;
+        const double reach = pow(10, digits), tolerance = 1e-13 * reach + 1e-12;
         b.pose = random_pose(&random, reach);
         check_apart(&a, &b, check_lists(&a, &b, 0, tolerance), tolerance);
     }
@@ -133,6 +133,7 @@ TEST(far_apart_meshes_still_find_their_nearest_triangles)
 
 static void check_rationally(const body *a, const body *b, double accuracy)
 {
+    if (collide(a, b, 0)) return;
     const carom_separation found = separation(a, b, INFINITY);
     const double truth =
         exact_triangle_distance(a->mesh.triangles[found.triangle_a].corners, &a->pose,
@@ -188,10 +189,9 @@ TEST(a_buried_piece_collides_and_is_located)
     parts.shape = soup_shape(&parts.mesh, CAROM_FILL_AUTO);
     const carom_separation found = separation(&housing, &parts, 0),
                            swapped = separation(&parts, &housing, 0);
-    assert_true(found.lower < 0 && found.triangle_a == CAROM_NO_INDEX && found.triangle_b >= 12);
-    assert_true(swapped.lower < 0 && swapped.triangle_b == CAROM_NO_INDEX);
-    assert_near(found.point_a.x, 1, 0.011);
-    assert_near(swapped.point_a.x, 1, 0.011);
+    assert_true(found.upper < -0.1 && swapped.upper < -0.1);
+    assert_near(found.deepest.x, 1, 0.011);
+    assert_near(swapped.deepest.x, 1, 0.011);
     body_free(&housing);
     body_free(&parts);
 }

@@ -1,0 +1,17 @@
+/* Patches of contact. */
+#ifndef CAROM_QUERY_CONTACTS_H
+#define CAROM_QUERY_CONTACTS_H
+
+#include "query/separation.h"
+
+/* Appends what carom_contacts() finds. After a failure the list may hold some more. */
+carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts);
+
+/* Appends the patches of two members, at least one of them a mesh, as in manifold.h. The first
+ * contact of each has `patch` set to 1. */
+carom_status crm_mesh_patches(const shape_pair *pair, const pair_answer *answer, double margin,
+                              carom_contact_list *contacts);
+
+carom_status crm_check_contact_margin(double margin);
+
+#endif

@@ -1,0 +1,37 @@
+/* One patch of contact between two members: gathering its points, and keeping the best four.
+ * Contacts are in the members' frame, and name triangles as the mesh itself does. */
+#ifndef CAROM_QUERY_MANIFOLD_H
+#define CAROM_QUERY_MANIFOLD_H
+
+#include "query/pair.h"
+
+typedef struct manifold {
+    const shape_pair *pair;
+    carom_contact_list *contacts;
+    size_t begin; /* Where this patch's start in the list. */
+    vec3 normal;
+    double least, most; /* The distances that count. */
+    double tolerance;   /* Points this near each other are one. */
+} manifold;
+
+manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
+                            carom_contact_list *contacts);
+
+/* Adds the corners of the region in which two pieces face each other along the normal. */
+carom_status crm_manifold_add_pieces(manifold *patch, uint32_t triangle_a, uint32_t triangle_b);
+
+/* Adds the nearest points of two pieces, unless the patch has some that are as near. */
+carom_status crm_manifold_add_nearest(manifold *patch, const convex_gap *gap, uint32_t triangle_a,
+                                      uint32_t triangle_b);
+
+/* Keeps the deepest contact, and up to three more that span the most area. */
+void crm_manifold_reduce(manifold *patch);
+
+/* Spreads the bits of `value` through an id. */
+static inline uint64_t mixed_in(uint64_t id, uint64_t value)
+{
+    id = (id ^ id >> 29) * 0xbf58476d1ce4e5b9U + value;
+    return (id ^ id >> 32) * 0x9e3779b97f4a7c15U;
+}
+
+#endif

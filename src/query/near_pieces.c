@@ -1,0 +1,159 @@
+#include "query/near_pieces.h"
+
+#include "base/disjoint_sets.h"
+#include "primitive/triangle.h"
+#include "query/mesh_convex.h"
+#include "query/mesh_pair.h"
+
+enum { MANY_PAIRS = 32768 };
+
+typedef struct gathering {
+    triangle_search triangles;
+    near_pieces *found;
+    size_t limit;
+} gathering;
+
+static carom_status keep(near_pieces *found, const convex_gap *gap, uint32_t a, uint32_t b)
+{
+    return LIST_PUSH(&found->pairs, (near_pair){.gap = *gap, .triangles = {a, b}});
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
+static carom_status keep_triangle(void *data, uint32_t triangle, double *reach)
+{
+    near_pieces *found = data;
+    const gap_goal goal = goal_within(*reach);
+    convex_gap gap;
+    TRY(crm_piece_gap(found->pair, triangle, triangle, &goal, &gap));
+    return gap.lower <= *reach ? keep(found, &gap, triangle, triangle) : CAROM_OK;
+}
+
+/* Halves the reach beyond the nearest pair. If most pairs are that near, the limit grows instead.
+ */
+static void thin_out(gathering *all)
+{
+    near_pair *pairs = all->found->pairs.items;
+    double least = INFINITY;
+    for (size_t i = 0; i < all->limit; i++) least = scalar_min(least, pairs[i].gap.distance);
+    const double half =
+        scalar_max((all->triangles.reach - least) / 2, pair_accuracy(all->found->pair));
+    all->triangles.reach = scalar_min(all->triangles.reach, least + half);
+    size_t kept = 0;
+    for (size_t i = 0; i < all->limit; i++)
+        if (pairs[i].gap.distance <= all->triangles.reach) pairs[kept++] = pairs[i];
+    all->found->pairs.count = kept;
+    if (4 * kept > 3 * all->limit) all->limit *= 2;
+}
+
+static carom_status keep_triangles(triangle_search *search, const triangle_gap *pair)
+{
+    gathering *all = (gathering *)search;
+    const convex_gap gap = crm_gap_of_triangles(all->found->pair, pair);
+    TRY(keep(all->found, &gap, pair->a, pair->b));
+    if (all->found->pairs.count == all->limit) thin_out(all);
+    return CAROM_OK;
+}
+
+static const carom_shape *shape_on(const near_pieces *found, int side)
+{
+    return side ? found->pair->b : found->pair->a;
+}
+
+static carom_status find_regions(near_pieces *found, int side)
+{
+    const triangle_mesh *mesh = as_mesh(shape_on(found, side));
+    const uint32_t count = (uint32_t)found->pairs.count;
+    TRY(ALLOCATE(found->corners[side], 3 * (size_t)count));
+    keyed *corners = found->corners[side];
+    for (size_t i = 0; i < 3 * (size_t)count; i++)
+        corners[i] = (keyed){
+            mesh->triangles[found->pairs.items[i / 3].triangles[side]].corners[i % 3], i / 3};
+    TRY(crm_sort_keyed(corners, 3 * (size_t)count));
+
+    disjoint_sets sets;
+    TRY(sets_create(&sets, count));
+    for (size_t i = 1; i < 3 * (size_t)count; i++)
+        if (corners[i].key == corners[i - 1].key)
+            (void)sets_join(sets, (uint32_t)corners[i].value, (uint32_t)corners[i - 1].value,
+                            false);
+    for (uint32_t i = 0; i < count; i++)
+        found->pairs.items[i].regions[side] = sets_find(sets, i).root;
+    carom_free(sets.links);
+    return CAROM_OK;
+}
+
+carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found)
+{
+    found->pair = pair;
+    if (pair->a->kind == pair->b->kind) {
+        gathering all = {
+            {.visit = keep_triangles, .reach = reach + pair->error, .nearest_first = true},
+            found,
+            MANY_PAIRS};
+        TRY(ACTIVE_KERNEL(crm_search_triangles)(pair, &all.triangles));
+    } else {
+        const mesh_and_body mixed = mesh_and_body_of(pair);
+        TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, &reach, keep_triangle, found));
+    }
+    for (int side = 0; side < 2; side++)
+        if (shape_on(found, side)->kind == KIND_MESH) TRY(find_regions(found, side));
+    return CAROM_OK;
+}
+
+void crm_near_pieces_free(near_pieces *found)
+{
+    carom_free(found->pairs.items);
+    carom_free(found->corners[0]);
+    carom_free(found->corners[1]);
+}
+
+static size_t first_with_key(const keyed *entries, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (entries[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The point and the direction are in the mesh's frame. */
+static bool rises_from(const shape_pair *pair, const vec3 corners[3], vec3 point, vec3 up)
+{
+    /* The normal of a curved shape is good to the root of the accuracy. */
+    const double slope = pair->a->curved || pair->b->curved ? 2e-3 : 1e-6;
+    const double near = pair_accuracy(pair) + 16 * pair->error;
+    bool rises = false;
+    for (int i = 0; i < 3; i++)
+        rises |= dot(sub(corners[i], point), up) > slope * norm(sub(corners[i], point)) + near;
+    return rises && crm_distance_to_triangle(corners, point) <= near;
+}
+
+static bool is_exposed_on(const near_pieces *found, const near_pair *pair, int side)
+{
+    if (shape_on(found, side)->kind != KIND_MESH) return true;
+    const triangle_mesh *mesh = as_mesh(shape_on(found, side));
+    const transform *frame = &found->pair->b_to_a;
+    const vec3 point = side ? untransform_point(frame, pair->gap.point_b) : pair->gap.point_a;
+    const vec3 up = side ? negated(projected(pair->gap.normal, frame->axes)) : pair->gap.normal;
+    const keyed *entries = found->corners[side];
+    const size_t count = 3 * found->pairs.count;
+    for (int k = 0; k < 3; k++) {
+        const uint32_t vertex = mesh->triangles[pair->triangles[side]].corners[k];
+        for (size_t i = first_with_key(entries, count, vertex);
+             i < count && entries[i].key == vertex; i++) {
+            vec3 corners[3];
+            centred_corners(mesh, found->pairs.items[entries[i].value].triangles[side], corners);
+            if (rises_from(found->pair, corners, point, up)) return false;
+        }
+    }
+    return true;
+}
+
+bool crm_is_exposed(const near_pieces *found, const near_pair *pair)
+{
+    return is_exposed_on(found, pair, 0) && is_exposed_on(found, pair, 1);
+}

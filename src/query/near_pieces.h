@@ -1,0 +1,31 @@
+/* The pieces of two members, at least one of them a mesh, that are near each other. */
+#ifndef CAROM_QUERY_NEAR_PIECES_H
+#define CAROM_QUERY_NEAR_PIECES_H
+
+#include "base/sort.h"
+#include "query/members.h"
+#include "shape/mesh.h"
+
+typedef struct near_pair {
+    convex_gap gap;
+    uint32_t triangles[2];
+    uint32_t regions[2]; /* Pairs that are joined through each side's vertices have the same two. */
+    uint32_t patch;      /* For the caller. */
+} near_pair;
+
+/* Starts zeroed. */
+typedef struct near_pieces {
+    const shape_pair *pair;
+    LIST(near_pair) pairs;
+    keyed *corners[2]; /* For a mesh: each vertex with each pair that has it, sorted. */
+} near_pieces;
+
+/* Where two meshes have more than 32,768 pairs within reach, the farthest may be left out. */
+carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found);
+void crm_near_pieces_free(near_pieces *found);
+
+/* Whether no neighbouring triangle rises above the plane of a pair's contact. Only then does its
+ * normal belong to the mesh, and not just to an inner edge of one triangle. */
+bool crm_is_exposed(const near_pieces *found, const near_pair *pair);
+
+#endif

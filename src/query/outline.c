@@ -1,0 +1,138 @@
+#include "query/outline.h"
+
+#include "shape/convex_shape.h"
+#include "shape/mesh.h"
+
+enum { RIM_CORNERS = 16, SIDE_NAME = 2 * RIM_CORNERS };
+
+static void add_corner(outline *made, vec3 point, uint32_t name)
+{
+    made->corners[made->count] = point;
+    made->names[made->count++] = name;
+}
+
+static void outline_box(vec3 half, vec3 direction, outline *made)
+{
+    const vec3 size = magnitudes(direction);
+    const int axis = size.z == largest(size) ? 2 : size.y == largest(size);
+    const uint32_t first = 1U << (axis + 1) % 3, second = 1U << (axis + 2) % 3;
+    const uint32_t around[4] = {0, first, first | second, second};
+    for (int i = 0; i < 4; i++) {
+        const uint32_t name = around[i] | (uint32_t)(coordinate(direction, axis) > 0) << axis;
+        add_corner(made,
+                   times(half, vec3_of(name & 1 ? 1 : -1, name & 2 ? 1 : -1, name & 4 ? 1 : -1)),
+                   name);
+    }
+}
+
+/* The line along the side, with its leading end at the leading point of that cap. */
+static void outline_capsule(const convex_body *body, vec3 direction, outline *made)
+{
+    const vec3 sideways = unit_or(vec3_of(direction.x, direction.y, 0), direction);
+    for (uint32_t end = 0; end < (body->form == FORM_POINT ? 1U : 2U); end++) {
+        const vec3 centre = end ? negated(body->half) : body->half;
+        const bool leads = dot(centre, direction) >= 0;
+        add_corner(made, along(centre, leads ? direction : sideways, body->rounding), end);
+    }
+}
+
+static void outline_disc(double radius, double z, outline *made)
+{
+    static const double cosines[RIM_CORNERS / 4 + 1] = {1, 0.92387953251128674, 0.70710678118654752,
+                                                        0.38268343236508977, 0};
+    for (uint32_t i = 0; i < RIM_CORNERS; i++) {
+        vec3 point = {radius * cosines[i % 4], radius * cosines[4 - i % 4], z};
+        for (uint32_t quarter = 0; quarter < i / 4; quarter++)
+            point = vec3_of(-point.y, point.x, z);
+        add_corner(made, point, i + (z > 0 ? RIM_CORNERS : 0));
+    }
+}
+
+/* Of a cylinder or a cone: the flat end or the line along the side, whichever is more nearly level.
+ */
+static void outline_turned(const convex_body *body, vec3 direction, outline *made)
+{
+    const vec3 half = body->half, foot = rim_support(half.x, -half.z, direction);
+    const vec3 head =
+        body->kind == CORE_CONE ? vec3_of(0, 0, half.z) : vec3_of(foot.x, foot.y, half.z);
+    const double side_slope = fabs(dot(unit_or(sub(head, foot), direction), direction));
+    const double end_slope = norm(vec3_of(direction.x, direction.y, 0));
+    if (end_slope <= side_slope && (body->kind == CORE_CYLINDER || direction.z < 0)) {
+        outline_disc(half.x, copysign(half.z, direction.z), made);
+        return;
+    }
+    add_corner(made, foot, SIDE_NAME);
+    add_corner(made, head, SIDE_NAME + 1);
+}
+
+/* How steeply the most nearly level of a face's two edges at a vertex falls away from it. */
+static double least_fall(const convex_hull *solid, const hull_face *face, uint32_t vertex,
+                         vec3 direction)
+{
+    const uint32_t *corners = solid->outline.corners + face->first;
+    uint32_t at = 0;
+    while (corners[at] != vertex) at++;
+    double least = INFINITY;
+    for (uint32_t step = 1; step < face->count; step += face->count - 2) {
+        const vec3 edge =
+            sub(solid->centred[vertex], solid->centred[corners[(at + step) % face->count]]);
+        least = scalar_min(least, dot(unit_or(edge, direction), direction));
+    }
+    return least;
+}
+
+/* The better face on the most nearly level edge at the leading vertex. */
+static const hull_face *leading_face(const convex_hull *solid, vec3 direction)
+{
+    const hull *h = &solid->outline;
+    const uint32_t vertex = support_map_find(&solid->base.body.hull, direction);
+    const hull_face *best = NULL;
+    double least = INFINITY;
+    for (uint32_t i = h->vertex_starts[vertex]; i < h->vertex_starts[vertex + 1]; i++) {
+        const hull_face *face = &h->faces[h->vertex_faces[i]];
+        const double fall = least_fall(solid, face, vertex, direction);
+        if (best && (fall > least || (fall == least && dot(face->normal, direction) <=
+                                                           dot(best->normal, direction))))
+            continue;
+        best = face;
+        least = fall;
+    }
+    return best;
+}
+
+static void outline_hull(const convex_hull *solid, vec3 direction, outline *made)
+{
+    const hull *h = &solid->outline;
+    if (h->face_count == 0) {
+        for (uint32_t i = 0; i < h->vertex_count; i++) add_corner(made, solid->centred[i], i);
+        return;
+    }
+    const hull_face *face = leading_face(solid, direction);
+    const uint64_t count = face->count < MAX_OUTLINE_CORNERS ? face->count : MAX_OUTLINE_CORNERS;
+    for (uint64_t i = 0; i < count; i++) {
+        const uint32_t vertex = h->corners[face->first + i * face->count / count];
+        add_corner(made, solid->centred[vertex], vertex);
+    }
+}
+
+void crm_outline_of(const carom_shape *shape, uint32_t triangle, vec3 direction, outline *made)
+{
+    made->count = 0;
+    if (shape->kind == KIND_MESH) {
+        const uint32_t *corners = as_mesh(shape)->triangles[triangle].corners;
+        for (int i = 0; i < 3; i++)
+            add_corner(made, centred_vertex(as_mesh(shape), corners[i]), corners[i]);
+        return;
+    }
+    const convex_body *body = body_of(shape);
+    if (body->kind == CORE_HULL)
+        outline_hull(as_convex_hull(shape), direction, made);
+    else if (body->kind == CORE_ELLIPSOID)
+        add_corner(made, core_support(body, direction), 0);
+    else if (body->kind != CORE_BOX)
+        outline_turned(body, direction, made);
+    else if (body->form == FORM_BOX)
+        outline_box(body->half, direction, made);
+    else
+        outline_capsule(body, direction, made);
+}
