@@ -3,11 +3,10 @@
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-include_directories(. ${PROJECT_SOURCE_DIR}/include)
+include_directories(. ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp inputs/*.cpp workloads/*.cpp)
-add_executable(carom_bench main.cpp carom_library.cpp ${sources})
-target_include_directories(carom_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+add_executable(carom_bench main.cpp carom_library.cpp carom_shape_pairs.cpp ${sources})
 target_compile_options(carom_bench PRIVATE -Wall -Wextra $<$<BOOL:${CAROM_WERROR}>:-Werror>)
 target_link_libraries(carom_bench PRIVATE carom::static ${CMAKE_DL_LIBS})
 
@@ -21,4 +20,8 @@ endif()
 
 add_peer(fcl HEADERS fcl/fcl.h Eigen/Core LIBRARIES fcl ccd OPTIONS ${native} -ffp-contract=fast)
 add_peer(coal HEADERS coal/collision.h Eigen/Core LIBRARIES coal)
+add_peer(libccd HEADERS ccd/ccd.h LIBRARIES ccd OPTIONS ${native} -ffp-contract=fast)
+add_peer(bullet HEADERS btBulletCollisionCommon.h
+         LIBRARIES BulletCollision-float64 LinearMath-float64
+         OPTIONS ${native} -DBT_USE_DOUBLE_PRECISION)
 add_peer(cgal HEADERS CGAL/version.h LIBRARIES mpfr gmp OPTIONS ${native} -frounding-math)

@@ -7,7 +7,7 @@ set(peer_folder ${CMAKE_CURRENT_BINARY_DIR}/peers)
 target_compile_definitions(carom_bench PRIVATE BENCH_PEER_FOLDER="${peer_folder}"
                            BENCH_PEERS=$<JOIN:$<TARGET_PROPERTY:PEERS>,$<COMMA>>)
 
-# Builds peers/<name>.cpp, if all its HEADERS and LIBRARIES are found.
+# Builds peers/<name>.cpp and any peers/<name>_*.cpp, if all its HEADERS and LIBRARIES are found.
 #
 # The first header decides whether the peer is the system's or the prefix's, and the rest must come
 # from the same place. CMake's packages are not used, since they allow only one version of Eigen.
@@ -24,7 +24,7 @@ function(add_peer name)
   set(folders)
   set(libraries)
   foreach(header IN LISTS peer_HEADERS)
-    find_path(found ${header} ${where} PATH_SUFFIXES eigen3)
+    find_path(found ${header} ${where} PATH_SUFFIXES eigen3 bullet)
     list(APPEND folders ${found})
     unset(found CACHE)
   endforeach()
@@ -39,7 +39,8 @@ function(add_peer name)
     return()
   endif()
 
-  add_library(peer_${name} MODULE peers/${name}.cpp)
+  file(GLOB more CONFIGURE_DEPENDS peers/${name}_*.cpp)
+  add_library(peer_${name} MODULE peers/${name}.cpp ${more})
   target_include_directories(peer_${name} SYSTEM PRIVATE ${folders})
   target_compile_options(peer_${name} PRIVATE ${peer_OPTIONS})
   target_link_libraries(peer_${name} PRIVATE ${libraries})

@@ -1,17 +1,11 @@
 #include "carom_library.h"
 
+#include "carom_shape_pairs.h"
+
 #include <cmath>
 
 namespace
 {
-
-/* A result list that frees itself. Runs reuse its memory, as the peers' trials reuse theirs. */
-template <class Plain> struct List : Plain {
-    List() : Plain{} {}
-    List(const List &) = delete;
-    List &operator=(const List &) = delete;
-    ~List() { carom_free(this->items); }
-};
 
 class PairTrial : public Trial
 {
@@ -171,6 +165,10 @@ class Carom : public Library
     Settings mesh_pair(const MeshPair &problem) const override
     {
         return context ? Settings{} : Settings{setting<PairTrial>("", problem)};
+    }
+    Settings shape_pairs(const ShapePairs &problem) const override
+    {
+        return carom_shape_pairs(problem, context.get());
     }
     Settings mesh_build(const Mesh &mesh) const override { return with_context<BuildTrial>(mesh); }
     Settings self_intersections(const Mesh &mesh) const override

@@ -23,6 +23,14 @@ template <auto destroy> struct Destroy {
 template <class Object, auto destroy> using Owned = std::unique_ptr<Object, Destroy<destroy>>;
 using Shape = Owned<carom_shape, carom_shape_release>;
 
+/* A result list that frees itself. Runs reuse its memory, as the peers' trials reuse theirs. */
+template <class Plain> struct List : Plain {
+    List() : Plain{} {}
+    List(const List &) = delete;
+    List &operator=(const List &) = delete;
+    ~List() { carom_free(this->items); }
+};
+
 Shape make_shape(const Mesh &mesh, carom_context *context = nullptr);
 
 #endif

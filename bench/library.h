@@ -3,6 +3,7 @@
 #define BENCH_LIBRARY_H
 
 #include "problems.h"
+#include "shape_pairs.h"
 
 #include <functional>
 #include <memory>
@@ -43,6 +44,7 @@ class Library
     virtual std::string version() const = 0;
 
     virtual Settings mesh_pair(const MeshPair &) const { return {}; }
+    virtual Settings shape_pairs(const ShapePairs &) const { return {}; }
     /* Makes a mesh ready for mesh_pair(). There are no answers. */
     virtual Settings mesh_build(const Mesh &) const { return {}; }
     /* The answer is the digest of the pairs. Putting the mesh in its own form is not timed. */

@@ -117,7 +117,7 @@ lint)
     install_python_linters "$2"
     ;;
 bench)
-    install_packages "${program[@]}" g++ libfcl-dev libcgal-dev
+    install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev
     install_coal "$2"
     ;;
 *)

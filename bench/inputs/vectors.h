@@ -21,6 +21,16 @@ inline carom_vec3 operator-(carom_vec3 a, carom_vec3 b)
     return a + -1 * b;
 }
 
+inline double dot(carom_vec3 a, carom_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+inline carom_vec3 cross(carom_vec3 a, carom_vec3 b)
+{
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 inline double length(carom_vec3 v)
 {
     return std::hypot(v.x, v.y, v.z);

@@ -210,6 +210,9 @@ template <class Api, class Volume> class SceneTrial : public CrowdTrial<Api, typ
     size_t frame = 0;
 };
 
+/* Each of the two defines this in a file of its own, since their solvers have little in common. */
+Settings shape_pairs(const ShapePairs &problem);
+
 /* Trees of axis-aligned boxes and k-DOPs are left out, as are RSS trees for collisions: with those,
  * both libraries copy and refit the mesh in every query. OBB trees cannot measure distance. */
 template <class Api> class Peer : public Library
@@ -222,6 +225,10 @@ template <class Api> class Peer : public Library
         return problem.question == MeshPair::distance
                    ? each_volume<PairTrial, typename Api::Rss>("RSS", problem)
                    : each_volume<PairTrial, Obb>("OBB", problem);
+    }
+    Settings shape_pairs(const ShapePairs &problem) const override
+    {
+        return fcl_family::shape_pairs(problem);
     }
     Settings mesh_build(const Mesh &mesh) const override
     {

@@ -1,38 +1,18 @@
 /* Two meshes near contact, where a query has the most to do. */
 #include "carom_library.h"
 #include "inputs/meshes.h"
+#include "inputs/poses.h"
 #include "inputs/vectors.h"
 #include "workloads/workloads.h"
 
 namespace
 {
 
-bool touches(const Shape &fixed, const Shape &moving, const carom_pose &pose)
+MeshPair against_its_copy(const std::string &file)
 {
-    bool collides = false;
-    check(carom_collide(fixed.get(), nullptr, moving.get(), &pose, 0, &collides));
-    return collides;
-}
-
-/* A mesh against its copy, which is turned at random, brought in along a random direction until
- * they first touch, and left within `band` of there. */
-MeshPair near_first_contact(const std::string &file)
-{
-    constexpr double band = 0.02;
     const Mesh mesh = with_unit_diagonal(data_mesh(file));
     const Shape shape = make_shape(mesh);
-    generator random = seeded(4);
-    Poses poses(400);
-    for (carom_pose &pose : poses) {
-        const carom_quat rotation = random_rotation(&random);
-        const carom_vec3 direction = random_direction(&random);
-        const auto at = [&](double offset) { return carom_pose{offset * direction, rotation}; };
-        double apart = 1;
-        for (const double step : {band, band / 4, band / 16})
-            while (apart > 0 && !touches(shape, shape, at(apart - step))) apart -= step;
-        pose = at(apart + random_between(&random, -band, band));
-    }
-    return {MeshPair::collide, mesh, mesh, poses};
+    return {MeshPair::collide, mesh, mesh, near_first_contact(shape, shape, 400, -0.02, 0.02)};
 }
 
 /* The robot of FCL's own tests, anywhere in its room. */
@@ -80,6 +60,6 @@ void add_rows(Bench &bench, const std::string &name, const std::function<MeshPai
 void mesh_pair_rows(Bench &bench)
 {
     for (const char *file : {"koala.obj", "fandisk.off", "featuretype.STL"})
-        add_rows(bench, file, [&] { return near_first_contact(file); });
+        add_rows(bench, file, [&] { return against_its_copy(file); });
     add_rows(bench, "env-rob", robot_in_room);
 }
