@@ -43,7 +43,8 @@ typedef struct option {
 
 static const option options[OPTION_COUNT] = {
     [OPTION_CLEARANCE] = {"--clearance", "D", read_length, offsetof(arguments, clearance),
-                          "Require a gap of more than D between bodies (default 0)", false},
+                          "Require a gap of more than D (default 0); below 0, allow overlap",
+                          false},
     [OPTION_PARTS] = {"--parts", NULL, NULL, offsetof(arguments, parts),
                       "Make a body of each object in a mesh, or else of each shell", false},
     [OPTION_SELF] = {"--self", NULL, NULL, offsetof(arguments, self),

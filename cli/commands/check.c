@@ -1,15 +1,10 @@
 /* carom check: what collides, what is too close, and how close the rest comes. */
 #include "command.h"
 #include "input/inputs.h"
+#include "input/verdict.h"
 #include "output/findings.h"
 
 #include <math.h>
-
-static bool expect_clearance(double clearance)
-{
-    return clearance >= 0 || FAIL("a negative --clearance needs the depth of an overlap, which "
-                                  "this version does not measure");
-}
 
 static bool expect_something_to_check(const arguments *given, const world *all)
 {
@@ -20,17 +15,75 @@ static bool expect_something_to_check(const arguments *given, const world *all)
                 given->parts ? "" : "use --parts to check its parts against each other, ");
 }
 
-/* Leaves the pairs that it found ignored in the scene. */
+/* The first of the bodies that are chosen, and how many more there are. NULL if none is. */
+static char *name_bodies(const world *all, bool (*chosen)(const piece *part))
+{
+    const char *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < all->body_count; i++)
+        if (chosen(all->bodies[i].piece) && count++ == 0) first = all->bodies[i].name;
+    if (count == 0) return NULL;
+    return count == 1 ? copy_text(first) : format_text("%s and %zu more", first, count - 1);
+}
+
+static bool is_open(const piece *part)
+{
+    return part->traits & HAS_OPEN_MESH;
+}
+
+static bool is_compound_with_mesh(const piece *part)
+{
+    return part->nested_parts > 0 && part->traits & HAS_MESH;
+}
+
+/* Says what a clear result does not cover. */
+static void warn_of_blind_spots(const arguments *given, const world *all)
+{
+    char *open = all->body_count > 1 ? name_bodies(all, is_open) : NULL;
+    if (open)
+        print_warning("%s: the mesh is an open surface, so a body inside it is not a collision; "
+                      "to fill it, give its shape \"solid\": true in a scene file",
+                      open);
+    free(open);
+    char *unchecked = given->self ? name_bodies(all, is_compound_with_mesh) : NULL;
+    if (unchecked) print_warning("%s: --self does not look at the meshes in a compound", unchecked);
+    free(unchecked);
+}
+
+static void offer_as_closest(findings *found, const carom_body_gap *pair)
+{
+    if (pair->bodies.a == CAROM_NO_BODY) return;
+    if (found->closest.bodies.a == CAROM_NO_BODY ||
+        pair_figure(found->all, pair) < pair_figure(found->all, &found->closest))
+        found->closest = *pair;
+}
+
+/* Leaves every pair that comes within the clearance, or collides, ignored in the scene. Those that
+ * collide are all measured, even if they pass, since the worst of them need not be the one with the
+ * least distance. */
 static bool find_pairs(world *all, findings *found)
 {
+    carom_body_gaps *pairs = &found->pairs;
+    const double clearance = found->clearance;
     if (!succeeded(
-            carom_scene_distances(all->context, all->scene, NULL, found->clearance, &found->pairs)))
+            carom_scene_distances(all->context, all->scene, NULL, fmax(clearance, 0), pairs)))
         return false;
-    for (size_t i = 0; i < found->pairs.count; i++) {
-        const carom_body_pair pair = found->pairs.items[i].bodies;
-        if (!succeeded(carom_scene_ignore(all->scene, pair.a, pair.b, true))) return false;
+    size_t failed = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const carom_body_gap pair = pairs->items[i];
+        if (!succeeded(carom_scene_ignore(all->scene, pair.bodies.a, pair.bodies.b, true)))
+            return false;
+        if (pair.separation.lower > clearance || pair_is_excused(all, &pair, clearance))
+            offer_as_closest(found, &pair);
+        else
+            pairs->items[failed++] = pair;
     }
-    return succeeded(carom_scene_closest(all->scene, NULL, INFINITY, &found->closest));
+    pairs->count = failed;
+
+    carom_body_gap beyond;
+    if (!succeeded(carom_scene_closest(all->scene, NULL, INFINITY, &beyond))) return false;
+    offer_as_closest(found, &beyond);
+    return true;
 }
 
 static bool find_self_intersections(world *all, findings *found)
@@ -51,10 +104,10 @@ static exit_status run_check(const arguments *given, carom_context *context)
     world all = {.context = context, .split = given->parts};
     findings found = {.all = &all, .clearance = given->clearance, .self_checked = given->self};
     exit_status status = STATUS_ERROR;
-    if (expect_clearance(given->clearance) &&
-        read_inputs(&all, given->inputs, given->input_count) &&
+    if (read_inputs(&all, given->inputs, given->input_count) &&
         expect_something_to_check(given, &all) && find_pairs(&all, &found) &&
         (!given->self || find_self_intersections(&all, &found))) {
+        warn_of_blind_spots(given, &all);
         (given->json ? write_findings : print_findings)(&found);
         status = findings_are_clear(&found) ? STATUS_CLEAR : STATUS_COLLISION;
     }
@@ -67,15 +120,17 @@ static exit_status run_check(const arguments *given, carom_context *context)
 const command check_command = {
     .name = "check",
     .operands = "INPUT...",
-    .summary = "Report what collides, where, and how close the rest comes",
+    .summary = "Report what collides, how deeply, and how close the rest comes",
     .details = "Reports the pairs of bodies that collide or come within the clearance, and the\n"
                "closest of the other pairs. Touching counts, and so does lying inside a solid.\n"
                "Each INPUT is a mesh file or a scene, and together they form one scene.\n\n"
+               "A negative clearance lets parts touch. It passes only overlap that is proved\n"
+               "shallower, so a press fit or a duplicated part still fails.\n\n"
                "The exit status is 0 if all is clear, and 1 if a pair collides or is within the\n"
                "clearance, or if --self finds anything.\n",
     .examples = "  carom check shaft.stl housing.obj\n"
                 "  carom check workcell.json --clearance 0.05\n"
-                "  carom check gearbox.glb --parts\n"
+                "  carom check gearbox.glb --parts --clearance -0.001\n"
                 "  carom check scan.ply --self\n",
     .takes = {[OPTION_CLEARANCE] = true, [OPTION_PARTS] = true, [OPTION_SELF] = true},
     .run = run_check,

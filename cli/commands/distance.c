@@ -1,37 +1,53 @@
 /* carom distance: the closest pair of bodies. */
 #include "command.h"
 #include "input/inputs.h"
+#include "input/verdict.h"
 #include "output/pairs.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static void add_side(table *sheet, const char *label, const body *owner, point_text point,
-                     uint32_t triangle)
+typedef struct side {
+    const body *owner;
+    carom_vec3 point;
+    uint32_t part, triangle;
+} side;
+
+static void add_side(table *sheet, const char *label, const world *all, const carom_body_gap *pair,
+                     side shown)
 {
+    char part[sizeof ", on part 4294967295"] = "", triangle[sizeof ", on triangle 4294967295"] = "";
+    if (shown.part != CAROM_NO_INDEX)
+        snprintf(part, sizeof part, ", on part %u", (unsigned)shown.part);
+    if (shown.triangle != CAROM_NO_INDEX)
+        snprintf(triangle, sizeof triangle, ", %striangle %u", *part ? "" : "on ",
+                 (unsigned)source_triangle(shown.owner->piece, shown.triangle));
     table_cell(sheet, "%s", label);
-    if (triangle == CAROM_NO_INDEX)
-        table_cell(sheet, "%s at %s", owner->name, point.text);
+    if (isinf(pair->separation.distance))
+        table_cell(sheet, "%s", shown.owner->name);
     else
-        table_cell(sheet, "%s at %s, on triangle %u", owner->name, point.text,
-                   (unsigned)source_triangle(owner->piece, triangle));
+        table_cell(sheet, "%s at %s%s%s", shown.owner->name,
+                   describe_pair_point(all, pair, shown.point).text, part, triangle);
 }
 
 static void print_pair(const world *all, const carom_body_gap *pair)
 {
     const carom_separation *gap = &pair->separation;
+    const bool touches = pair_touches(all, pair), overlaps = pair_collides(pair) && !touches;
+    const remark said = remark_on_pair(all, pair);
     table sheet = {.alignment = "ll"};
-    if (pair_is_measured(pair))
-        TABLE_ENTRY(&sheet, "Distance", "%.9g%s", gap->distance,
-                    pair_collides(pair) ? " (the bodies collide)" : "");
-    else
-        TABLE_ENTRY(&sheet, "Distance", "none (the bodies collide)");
-    add_side(&sheet, "From", body_a(all, pair), describe_pair_point(all, pair, gap->point_a),
-             gap->triangle_a);
-    add_side(&sheet, "To", body_b(all, pair), describe_pair_point(all, pair, gap->point_b),
-             gap->triangle_b);
-    if (pair_is_measured(pair))
-        TABLE_ENTRY(&sheet, "Direction", "%s", describe_point(gap->normal, 1).text);
+    TABLE_ENTRY(&sheet, "Distance", "%.9g%s", gap->distance,
+                touches    ? " (the bodies touch, within rounding)"
+                : overlaps ? " (the bodies overlap)"
+                           : "");
+    add_side(&sheet, "From", all, pair,
+             (side){body_a(all, pair), gap->point_a, gap->part_a, gap->triangle_a});
+    add_side(&sheet, "To", all, pair,
+             (side){body_b(all, pair), gap->point_b, gap->part_b, gap->triangle_b});
+    TABLE_ENTRY(&sheet, "Direction", "%s", describe_point(gap->normal, 1).text);
+    if (overlaps && isfinite(gap->distance))
+        TABLE_ENTRY(&sheet, "Deepest", "%s", describe_pair_point(all, pair, gap->deepest).text);
+    if (*said.text) TABLE_ENTRY(&sheet, "Note", "%s", said.text);
     table_finish(&sheet);
 }
 
@@ -62,8 +78,9 @@ static exit_status run_distance(const arguments *given, carom_context *context)
 const command distance_command = {
     .name = "distance",
     .operands = "INPUT...",
-    .summary = "Find the closest pair of bodies, and their closest points",
+    .summary = "Find the closest pair of bodies, or the deepest overlap",
     .details = "Finds the two bodies that are closest, their distance and their closest points.\n"
+               "In overlap the distance is negative: minus the length of a move that frees them.\n"
                "Each INPUT is a mesh file or a scene, and together they form one scene.\n"
                "The exit status is 0 even if the two collide.\n",
     .examples = "  carom distance shaft.stl housing.stl\n"

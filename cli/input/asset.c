@@ -115,10 +115,10 @@ static unsigned mesh_traits(const carom_shape *mesh, carom_fill fill)
 unsigned convex_traits(const carom_shape *shape)
 {
     const carom_shape_type type = carom_shape_type_of(shape);
-    const carom_aabb box = carom_shape_bounds(shape);
     const bool curved = type == CAROM_CYLINDER || type == CAROM_CONE || type == CAROM_ELLIPSOID;
+    carom_mass mass;
     const bool flat =
-        box.lower.x == box.upper.x || box.lower.y == box.upper.y || box.lower.z == box.upper.z;
+        type != CAROM_HALFSPACE && (carom_shape_mass(shape, &mass) != CAROM_OK || mass.volume == 0);
     return (curved ? HAS_CURVE : 0) | (flat ? HAS_SURFACE : 0);
 }
 
@@ -153,6 +153,13 @@ void asset_free(asset *built)
     }
     free(built->pieces);
     *built = (asset){0};
+}
+
+double piece_size(const piece *part)
+{
+    const carom_aabb box = carom_shape_bounds(part->shape);
+    return fmax(box.upper.x - box.lower.x,
+                fmax(box.upper.y - box.lower.y, box.upper.z - box.lower.z));
 }
 
 const carom_index_pairs *piece_self_intersections(carom_context *context, piece *part)

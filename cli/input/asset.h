@@ -47,12 +47,15 @@ bool asset_build(carom_context *context, const model *source, const recipe *how,
 asset asset_of(piece whole);
 void asset_free(asset *built);
 
+/* The longest side of its bounds; infinite for a half-space. */
+double piece_size(const piece *part);
+
 /* The traits of a primitive or a hull. */
 unsigned convex_traits(const carom_shape *shape);
 
 static inline uint32_t source_triangle(const piece *part, uint32_t triangle)
 {
-    return part->triangles ? part->triangles[triangle] : triangle;
+    return part->triangles && triangle != CAROM_NO_INDEX ? part->triangles[triangle] : triangle;
 }
 
 /* Computed on the first call, and owned by the piece. NULL after a failure. */

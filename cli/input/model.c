@@ -38,6 +38,21 @@ static bool read_with_library(carom_context *context, const char *path, model *s
     return true;
 }
 
+#ifdef CAROM_HAS_ASSIMP
+/* Exporters of glTF and COLLADA work in floats: half a step for a vertex, and as much again for its
+ * node. A model far from the origin was placed there in doubles, or little would be left of it. */
+static double exporter_rounding(const model *source)
+{
+    const double FARTHEST_IN_SIZES = 100;
+    double largest = 0, size = 0;
+    for (size_t i = 0; i < 3 * source->vertex_count; i++) {
+        largest = fmax(largest, fabs(source->vertices[i]));
+        size = fmax(size, fabs(source->vertices[i] - source->vertices[i % 3]));
+    }
+    return FLT_EPSILON * fmin(largest, FARTHEST_IN_SIZES * size);
+}
+#endif
+
 static bool read_with_assimp(carom_context *context, const char *path, model *source)
 {
 #ifdef CAROM_HAS_ASSIMP
@@ -48,9 +63,7 @@ static bool read_with_assimp(carom_context *context, const char *path, model *so
     source->part_names = found.part_names;
     source->triangle_parts = found.triangle_parts;
     source->part_storage = found.part_names;
-    /* Assimp gives floats: half a step for a vertex, and as much again for its node's transform. */
-    for (size_t i = 0; i < 3 * source->vertex_count; i++)
-        source->rounding = fmax(source->rounding, FLT_EPSILON * fabs(source->vertices[i]));
+    source->rounding = fmax(source->rounding, exporter_rounding(source));
     return true;
 #else
     (void)context;

@@ -1,5 +1,6 @@
 #include "output/findings.h"
 
+#include "input/verdict.h"
 #include "output/pairs.h"
 #include "support/text.h"
 
@@ -59,49 +60,55 @@ void write_findings(const findings *found)
     end_object(&out);
 }
 
-static double rank(const carom_body_gap *pair)
-{
-    return pair_is_measured(pair) ? pair->separation.distance : -INFINITY;
-}
+typedef struct ranked_pair {
+    double figure;
+    const carom_body_gap *pair;
+} ranked_pair;
 
-/* Ties keep the order of the bodies. */
+/* Ties keep the order of the list. */
 static int compare_worst_first(const void *left, const void *right)
 {
-    const carom_body_gap *a = left, *b = right;
-    if (pair_collides(a) != pair_collides(b)) return pair_collides(a) ? -1 : 1;
-    if (rank(a) != rank(b)) return rank(a) < rank(b) ? -1 : 1;
-    if (a->bodies.user_a != b->bodies.user_a) return a->bodies.user_a < b->bodies.user_a ? -1 : 1;
-    return (a->bodies.user_b > b->bodies.user_b) - (a->bodies.user_b < b->bodies.user_b);
+    const ranked_pair *a = left, *b = right;
+    if (a->figure != b->figure) return a->figure < b->figure ? -1 : 1;
+    return (a->pair > b->pair) - (a->pair < b->pair);
 }
 
-static void add_pair(table *sheet, const char *verdict, const world *all,
-                     const carom_body_gap *pair)
+static void add_pair(table *sheet, const char *result, const world *all, const carom_body_gap *pair)
 {
-    const carom_vec3 a = pair->separation.point_a, b = pair->separation.point_b;
-    const carom_vec3 middle = {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
-    table_cell(sheet, "%s", verdict);
+    const remark said = remark_on_pair(all, pair);
+    table_cell(sheet, "%s", result);
     table_cell(sheet, "%s", body_a(all, pair)->name);
     table_cell(sheet, "%s", body_b(all, pair)->name);
-    if (pair_is_measured(pair))
-        table_cell(sheet, "%g", pair->separation.distance);
+    table_cell(sheet, "%g", pair_figure(all, pair));
+    if (isinf(pair->separation.distance))
+        table_cell(sheet, "%s", said.text);
     else
-        table_cell(sheet, "-");
-    table_cell(sheet, "%s", describe_pair_point(all, pair, middle).text);
+        table_cell(sheet, "%s%s%s", describe_pair_point(all, pair, pair->separation.deepest).text,
+                   *said.text ? ", " : "", said.text);
+}
+
+static const char *result_of(const world *all, const carom_body_gap *pair)
+{
+    if (!pair_collides(pair)) return "too close";
+    return pair_touches(all, pair) ? "touches" : "overlaps";
 }
 
 static void print_pairs(const findings *found)
 {
+    const world *all = found->all;
     const size_t count = found->pairs.count;
-    carom_body_gap *sorted = allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) sorted[i] = found->pairs.items[i];
+    ranked_pair *sorted = allocate(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (ranked_pair){pair_figure(all, &found->pairs.items[i]), &found->pairs.items[i]};
     qsort(sorted, count, sizeof *sorted, compare_worst_first);
 
     table sheet = {.alignment = "lllrl"};
     table_heading(&sheet, (const char *[]){"Result", "Body", "Against", "Distance", "Where"});
     for (size_t i = 0; i < count; i++)
-        add_pair(&sheet, pair_collides(&sorted[i]) ? "collides" : "too close", found->all,
-                 &sorted[i]);
-    if (has_closest(found)) add_pair(&sheet, "closest clear", found->all, &found->closest);
+        add_pair(&sheet, result_of(all, sorted[i].pair), all, sorted[i].pair);
+    if (has_closest(found))
+        add_pair(&sheet, pair_collides(&found->closest) ? "worst allowed" : "closest clear", all,
+                 &found->closest);
     table_finish(&sheet);
     putchar('\n');
     free(sorted);
@@ -133,19 +140,28 @@ static void print_self_intersections(const findings *found)
     putchar('\n');
 }
 
-static void print_summary(const findings *found)
+static void print_pair_counts(const findings *found)
 {
-    size_t collisions = 0;
-    for (size_t i = 0; i < found->pairs.count; i++)
+    size_t collisions = 0, touches = 0;
+    for (size_t i = 0; i < found->pairs.count; i++) {
         collisions += pair_collides(&found->pairs.items[i]);
-    const size_t bodies = found->all->body_count, near = found->pairs.count - collisions;
-
-    printf("%s: %zu %s", findings_are_clear(found) ? "Clear" : "Not clear", bodies,
-           bodies == 1 ? "body" : "bodies");
-    if (bodies > 1) printf(", %zu collision%s", collisions, plural(collisions));
-    if (bodies > 1 && found->clearance > 0)
+        touches += pair_touches(found->all, &found->pairs.items[i]);
+    }
+    const size_t near = found->pairs.count - collisions;
+    printf(", %zu collision%s", collisions, plural(collisions));
+    if (found->clearance < 0) printf(" beyond the %g allowed", -found->clearance);
+    if (touches > 0) printf(" (%zu only touching)", touches);
+    if (found->clearance > 0)
         printf(", %zu %spair%s within %g", near, collisions ? "more " : "", plural(near),
                found->clearance);
+}
+
+static void print_summary(const findings *found)
+{
+    const size_t bodies = found->all->body_count;
+    printf("%s: %zu %s", findings_are_clear(found) ? "Clear" : "Not clear", bodies,
+           bodies == 1 ? "body" : "bodies");
+    if (bodies > 1) print_pair_counts(found);
     if (found->self_checked) printf(", %zu with self-intersections", found->self_count);
     puts(".");
 }

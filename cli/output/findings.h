@@ -13,7 +13,7 @@ typedef struct self_intersection {
 typedef struct findings {
     const world *all;
     double clearance;
-    carom_body_gaps pairs;  /* Those within the clearance, in the order of the bodies. */
+    carom_body_gaps pairs;  /* Those that fail, in the order of the bodies. */
     carom_body_gap closest; /* Of all the others; its bodies are CAROM_NO_BODY if there is none. */
     bool self_checked;
     self_intersection *self; /* Only the bodies that have any. */

@@ -1,41 +1,66 @@
 #include "output/pairs.h"
 
+#include "input/verdict.h"
+
 #include <math.h>
+#include <stdio.h>
 
 point_text describe_pair_point(const world *all, const carom_body_gap *pair, carom_vec3 point)
 {
-    const double size_a = size_of(carom_shape_bounds(body_a(all, pair)->piece->shape));
-    const double size_b = size_of(carom_shape_bounds(body_b(all, pair)->piece->shape));
-    return describe_point(point, fmin(size_a, size_b));
+    const double size =
+        fmin(piece_size(body_a(all, pair)->piece), piece_size(body_b(all, pair)->piece));
+    return describe_point(point, isfinite(size) ? size : 0);
 }
 
-static void write_triangle(json_writer *out, const char *key, const body *owner, uint32_t triangle)
+remark remark_on_pair(const world *all, const carom_body_gap *pair)
 {
-    if (triangle == CAROM_NO_INDEX)
+    const double SHOWN_PRECISION = 1e-5;
+    const carom_separation *gap = &pair->separation;
+    if (isinf(gap->distance)) return (remark){"no move frees it"};
+    remark said = {""};
+    if (!(gap->flags & CAROM_WIDE_BOUNDS) || pair_touches(all, pair)) return said;
+
+    if (gap->distance >= 0)
+        snprintf(said.text, sizeof said.text, "between %g and %g", gap->lower, gap->upper);
+    else if (gap->upper - gap->distance <= SHOWN_PRECISION * -gap->distance)
+        return said;
+    else if (pair_figure(all, pair) == gap->upper)
+        snprintf(said.text, sizeof said.text, "at least %g deep; a move of %g frees it",
+                 -gap->upper, -gap->distance);
+    else
+        snprintf(said.text, sizeof said.text, "they cross; a move of %g frees it", -gap->distance);
+    return said;
+}
+
+static void write_index(json_writer *out, const char *key, uint32_t index)
+{
+    if (index == CAROM_NO_INDEX)
         write_null(out, key);
     else
-        write_count(out, key, source_triangle(owner->piece, triangle));
+        write_count(out, key, index);
 }
 
 void write_pair(json_writer *out, const char *key, json_layout layout, const world *all,
                 const carom_body_gap *pair)
 {
-    const carom_separation *separation = &pair->separation;
-    const bool measured = pair_is_measured(pair);
+    const carom_separation *gap = &pair->separation;
+    const body *a = body_a(all, pair), *b = body_b(all, pair);
     begin_object(out, key, layout);
-    write_string(out, "a", body_a(all, pair)->name);
-    write_string(out, "b", body_b(all, pair)->name);
+    write_string(out, "a", a->name);
+    write_string(out, "b", b->name);
     write_boolean(out, "collides", pair_collides(pair));
-    write_number(out, "distance", measured ? separation->distance : NAN);
-    write_number(out, "lower", measured ? separation->lower : NAN);
-    write_number(out, "upper", measured ? separation->upper : NAN);
-    if (measured)
-        write_vector(out, "normal", separation->normal);
-    else
-        write_null(out, "normal");
-    write_vector(out, "point_a", separation->point_a);
-    write_vector(out, "point_b", separation->point_b);
-    write_triangle(out, "triangle_a", body_a(all, pair), separation->triangle_a);
-    write_triangle(out, "triangle_b", body_b(all, pair), separation->triangle_b);
+    write_boolean(out, "touches", pair_touches(all, pair));
+    write_number(out, "distance", gap->distance);
+    write_number(out, "lower", gap->lower);
+    write_number(out, "upper", gap->upper);
+    write_boolean(out, "wide_bounds", gap->flags & CAROM_WIDE_BOUNDS);
+    write_vector(out, "normal", gap->normal);
+    write_vector(out, "point_a", gap->point_a);
+    write_vector(out, "point_b", gap->point_b);
+    write_vector(out, "deepest", gap->deepest);
+    write_index(out, "part_a", gap->part_a);
+    write_index(out, "part_b", gap->part_b);
+    write_index(out, "triangle_a", source_triangle(a->piece, gap->triangle_a));
+    write_index(out, "triangle_b", source_triangle(b->piece, gap->triangle_b));
     end_object(out);
 }

@@ -43,7 +43,6 @@ def test_help_covers_each_command(carom, command):
         ("check a.obj --clearance nan", 'not "nan"'),
         ("check a.obj --clearance 1e999", "at most 1e+50"),
         ("check a.obj --clearance 0,5", "decimal point"),
-        ("check a.obj --clearance -0.1", "a negative --clearance"),
         ("check a.obj --threads 0", "whole number from 1"),
         ("check a.obj --threads 1.5", "whole number from 1"),
         ("check a.obj --json=yes", "--json takes no value"),

@@ -36,15 +36,6 @@ def test_numbers_keep_their_digits_far_from_the_origin(carom):
     assert "(4500000.237, 0.3, 0)" in carom.run("info", "far.obj").stdout
 
 
-def test_overlap_has_a_place_but_no_depth(carom):
-    report = carom.json("check", carom.scene(body("a"), body("b", 0.5)), status=1)
-    (pair,) = report["pairs"]
-    assert pair["collides"]
-    assert [pair[key] for key in ["distance", "lower", "upper", "normal"]] == [None] * 4
-    assert 0.5 - 1e-9 <= pair["point_a"][0] <= 1 + 1e-9
-    assert (report["clear"], report["closest"]) == (False, None)
-
-
 def test_clear_scene_reports_its_closest_pair(carom):
     report = carom.json("check", carom.scene(body("a"), body("b", 4), body("c", 5.25)))
     assert (report["clear"], report["bodies"], report["pairs"]) == (True, 3, [])
@@ -64,19 +55,22 @@ def test_pair_within_the_clearance_fails_without_colliding(carom):
 
 
 def test_table_puts_the_worst_first(carom):
-    carom.scene(body("a"), body("b", 1.5), body("c", 2.75), body("d", 3))
+    carom.scene(body("a"), body("b", 1.5), body("c", 2.75), body("d", 3.5), body("e", 4.5))
     lines = carom.run("check", "scene.json", "--clearance", 0.3, status=1).stdout.splitlines()
-    assert [line.split("  (")[0] for line in lines[2:4]] == [
-        "collides       c     d               -",
+    assert [line.split("  (")[0] for line in lines[2:6]] == [
+        "overlaps       c     d           -0.25",
+        "touches        d     e               0",
         "too close      b     c            0.25",
+        "closest clear  a     b             0.5",
     ]
-    assert lines[4].startswith("closest clear")
-    assert lines[-1] == "Not clear: 4 bodies, 1 collision, 1 more pair within 0.3."
+    assert lines[-1] == (
+        "Not clear: 5 bodies, 2 collisions (1 only touching), 1 more pair within 0.3."
+    )
 
 
 def test_distance_succeeds_even_in_a_collision(carom):
     assert carom.json("distance", carom.scene(body("a"), body("b", 0.5)))["collides"]
-    assert "the bodies collide" in carom.run("distance", "scene.json").stdout
+    assert "-0.5 (the bodies overlap)" in carom.run("distance", "scene.json").stdout
     assert "Distance   2\n" in carom.run("distance", carom.scene(body("a"), body("b", 3))).stdout
 
 
@@ -98,6 +92,25 @@ def test_self_intersections_name_the_triangles(carom):
     report = carom.json("check", "x.obj", "--self", status=1)
     assert report["self"] == [{"body": "x.obj", "triangle_pairs": [[0, 1]]}]
     assert "0 and 1" in carom.run("check", "x.obj", "--self", status=1).stdout
+
+
+def test_self_check_says_which_meshes_it_leaves_out(carom):
+    ball = {"type": "sphere", "radius": 1}
+    carom.write("x.obj", CROSSED)
+    carom.scene(body("ball", 9, shape=ball), body("kit", shape=cubes.compound("x.obj")))
+    assert "kit: --self does not look at" in carom.run("check", "scene.json", "--self").stderr
+
+
+def test_open_mesh_gets_a_note_that_names_the_way_out(carom):
+    carom.write("cube.obj", cubes.obj())
+    carom.write("holed.obj", cubes.obj((-2, -2, -2), 5).rsplit("f", 1)[0])
+    note = carom.run("check", "cube.obj", "holed.obj").stderr
+    assert "holed.obj: the mesh is an open surface" in note
+    assert '"solid": true' in note
+    for solid in [True, False]:
+        holed = {"type": "mesh", "file": "holed.obj", "solid": solid}
+        carom.scene(body("cube"), body("holed", shape=holed))
+        assert carom.run("check", "scene.json", status=int(solid)).stderr == ""
 
 
 def test_parts_are_objects_and_keep_the_files_numbering(carom):

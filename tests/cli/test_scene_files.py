@@ -22,12 +22,59 @@ def test_pose_scale_and_padding(carom):
     assert gap(carom, mesh(), padding=0.5) == pytest.approx(8.5)
 
 
+QUARTER_TURN = [1, 0, 1, 0]  # Takes z to x.
+REACHES = [
+    ({"type": "sphere", "radius": 2}, 2),
+    ({"type": "box", "size": [1, 2, 3]}, 1.5),
+    ({"type": "capsule", "radius": 1, "length": 3}, 2.5),
+    ({"type": "cylinder", "radius": 1, "length": 3}, 1.5),
+    ({"type": "cone", "radius": 1, "length": 5}, 2.5),
+    ({"type": "ellipsoid", "radii": [1, 2, 3]}, 3),
+    ({"type": "halfspace"}, 0),
+    ({"type": "convex", "vertices": [[0, 0, 2], [1, 0, 0]], "scale": 2}, 4),
+    (compound(mesh(), {"type": "sphere", "radius": 3}), 3),
+]
+
+
+@pytest.mark.parametrize(("shape", "reach"), REACHES, ids=[shape["type"] for shape, _ in REACHES])
+def test_shape_reaches_as_far_as_it_should_along_z(carom, shape, reach):
+    found = gap(carom, shape, rotation=QUARTER_TURN, position=[0, 0.5, 0.5])
+    assert found == pytest.approx(10 - reach, abs=1e-5)
+
+
+def test_hull_of_a_file_spans_its_used_vertices(carom):
+    carom.write("ends.obj", "v 99 0 0\n" + cubes.obj((2, 0, 0)) + cubes.obj((8, 0, 0)))
+    assert gap(carom, {"type": "convex", "file": "ends.obj"}) == pytest.approx(1)
+    spanning = {"type": "convex", "file": "ends.obj", "scale": [2, 1, 1]}
+    assert gap(carom, spanning) == pytest.approx(-1)
+
+
+def test_nested_compound_composes_poses_and_names_its_outer_part(carom):
+    turned = {"shape": "row", "position": [9, 1, 0], "rotation": [0, 0, 0, 1]}
+    shapes = {
+        "all": {"type": "compound", "parts": [{"shape": "cube"}, turned]},
+        "row": compound("cube", "cube", step=-5),
+        "cube": mesh(),
+    }
+    carom.scene(body("a", shape="all"), body("b", 20), shapes=shapes)
+    pair = carom.json("distance", "scene.json")
+    assert (pair["distance"], pair["part_a"], pair["part_b"]) == (pytest.approx(6), 1, None)
+    assert "on part 1, triangle" in carom.run("distance", "scene.json").stdout
+
+
+def test_compound_stays_whole_where_meshes_are_split(carom):
+    carom.write("two.obj", cubes.obj(name="near") + cubes.obj((3, 0, 0), name="far"))
+    bodies = body("split", 3, shape="two"), body("whole", shape=compound("two"))
+    carom.scene(*bodies, shapes={"two": "two.obj"})
+    assert carom.pairs("scene.json", "--parts") == [("split/near", "whole")]
+
+
 def test_huge_integer_is_a_number(carom):
     assert gap(carom, mesh(), position=[10**30, 0, 0]) == pytest.approx(1e30)
 
 
 def test_solid_can_be_overridden(carom):
-    assert gap(carom, mesh((5, -5, -5), 20)) == -6
+    assert gap(carom, mesh((5, -5, -5), 20)) == pytest.approx(-6)
     assert gap(carom, mesh((5, -5, -5), 20, solid=False)) == pytest.approx(5)
 
 
