@@ -90,8 +90,9 @@ bool crm_search_with_care(const difference *d, double cutoff, double enough, cor
     for (int round = 0; round < MAX_CAREFUL_ROUNDS; round++) {
         const corner newest = lowest_corner(d, gap->normal);
         const double height = dot(newest.point, gap->normal);
-        gap->lower = scalar_max(gap->lower, height);
-        if (height > cutoff || gap->upper - height <= d->tolerance) return false;
+        const bool done = height > cutoff || gap->upper - height <= d->tolerance;
+        gap->lower = done ? height : scalar_max(gap->lower, height);
+        if (done) return false;
 
         memmove(gap->simplex + 1, gap->simplex, (size_t)gap->corners * sizeof(corner));
         gap->simplex[0] = newest;

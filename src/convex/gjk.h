@@ -141,7 +141,7 @@ LANE_INLINE dvec3 gjk_point_a(const gjk_lanes *g)
 LANE_INLINE void take_plane(gjk_lanes *g, doubles height, bool with_points)
 {
     const double_mask beyond = g->live & lane_less(g->cutoff, height);
-    g->lower = lane_select(g->live, lane_max(height, g->lower), g->lower);
+    g->lower = lane_select(g->live, with_points ? height : lane_max(height, g->lower), g->lower);
     if (with_points) g->normal = choose(g->live, g->direction, g->normal);
     g->beyond |= doubles_bits(beyond);
     g->live = doubles_unless(g->live, beyond);

@@ -119,8 +119,7 @@ static carom_status expand(const difference *d, double cutoff, double enough, po
         if (depth > HEIGHT_ERROR) gap->upper = HEIGHT_ERROR - depth;
         if (-height - depth <= scalar_max(d->tolerance, 2 * HEIGHT_ERROR)) {
             if (depth > 0 || gap->upper == 0) gap->on_a = point_under_face(p, slot);
-            gap->distance = height;
-            gap->lower = scalar_max(gap->lower, height);
+            gap->distance = gap->lower = height;
             gap->normal = normal;
             return CAROM_OK;
         }

@@ -18,6 +18,13 @@ static inline generator seeded(uint64_t seed)
     return (generator){seed + (text ? strtoull(text, NULL, 10) << 32 : 0)};
 }
 
+/* CAROM_TEST_EFFORT multiplies the number of random cases, for a long run. */
+static inline long cases(long usual)
+{
+    const char *text = getenv("CAROM_TEST_EFFORT");
+    return text ? usual * strtol(text, NULL, 10) : usual;
+}
+
 /* SplitMix64 (Steele, Lea and Flood, 2014). */
 static inline uint64_t random_bits(generator *random)
 {
