@@ -135,7 +135,8 @@ static void find_cells(const cell_map *m)
     }
     for (uint32_t i = 0; i < 2 * m->patch_count; i++) {
         side *cell = &m->sides[cell_of(m, i)];
-        cell->volume += (i % 2 ? 1 : -1) * j->turns[i / 2] * cone_volume(m, i / 2);
+        const int outwards = i % 2 ? j->turns[i / 2] : -j->turns[i / 2];
+        cell->volume += outwards * cone_volume(m, i / 2);
         if (cell == &m->sides[i]) continue;
         m->sides[i].next = cell->next;
         cell->next = i;

@@ -10,6 +10,9 @@
 /* Each pass can tie more triangles together, but the last step needs none of them. */
 enum { KINSHIP_PASSES = 4 };
 
+/* The most triangles at one edge among which backs are looked for. */
+enum { MOST_TWO_SIDED = 64 };
+
 typedef struct pairer {
     triangle_mesh *mesh;
     shell_list *shells;
@@ -100,6 +103,48 @@ static carom_status pair_kin(const pairer *p)
     return CAROM_OK;
 }
 
+/* Where a two-sided surface simply goes on, front joins front and back joins back. */
+static bool pair_two_sided(const pairer *p, const edge_use uses[4])
+{
+    edge_use up[4], down[4];
+    size_t ups = 0, downs = 0;
+    for (int i = 0; i < 4; i++) *(use_descends(uses[i]) ? &down[downs++] : &up[ups++]) = uses[i];
+    if (ups != downs) return false;
+    const size_t back = crm_is_fold(p->mesh, up[0], down[1]);
+    return crm_is_fold(p->mesh, up[0], down[back]) && crm_is_fold(p->mesh, up[1], down[1 - back]) &&
+           join_if_sound(p, up[0], down[1 - back]) && join_if_sound(p, up[1], down[back]);
+}
+
+/* Whether every triangle at a junction has another on its back. */
+static bool is_two_sided(const pairer *p)
+{
+    for (size_t first = 0, run = 0; first < p->uses->count; first += run) {
+        const edge_use *uses = p->uses->items + first;
+        run = uses_of_edge(uses, p->uses->count - first);
+        for (size_t i = 0; i < run; i++) {
+            bool backed = false;
+            for (size_t k = 0; k < run && run <= MOST_TWO_SIDED && !backed; k++)
+                backed = use_descends(uses[i]) != use_descends(uses[k]) &&
+                         crm_is_fold(p->mesh, uses[i], uses[k]);
+            if (!backed) return false;
+        }
+    }
+    return true;
+}
+
+/* Both sides of a hole must not end in one shell, where their rims would cancel. */
+static void keep_sides_apart(const pairer *p)
+{
+    edge_use *uses = p->uses->items;
+    size_t kept = 0;
+    for (size_t first = 0, run = 0; first < p->uses->count; first += run) {
+        run = uses_of_edge(uses + first, p->uses->count - first);
+        if (run == 4 && pair_two_sided(p, uses + first)) continue;
+        for (size_t i = 0; i < run; i++) uses[kept++] = uses[first + i];
+    }
+    p->uses->count = kept;
+}
+
 static carom_status join_unless_folded(const pairer *p, edge_use a, edge_use b)
 {
     if (!p->shells->unfolds || !crm_is_fold(p->mesh, a, b)) return join_across(p->shells, a, b);
@@ -143,6 +188,7 @@ static carom_status pair_all(pairer *p)
     TRY(pair_kin(p));
     carom_free(p->ranges);
     p->ranges = NULL;
+    if (p->shells->unfolds && is_two_sided(p)) keep_sides_apart(p);
     size_t before = 0;
     for (int pass = 0; pass < KINSHIP_PASSES && p->uses->count != before; pass++) {
         before = p->uses->count;

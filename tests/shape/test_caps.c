@@ -74,6 +74,31 @@ TEST(distance_is_measured_to_the_span_of_a_hole)
     carom_shape_release(probe);
 }
 
+TEST(points_rays_and_mass_see_a_cap_but_do_not_name_it)
+{
+    for (int inward = 0; inward < 2; inward++) {
+        soup mesh = {0};
+        soup_add_box(&mesh, vec3_splat(0), vec3_of(4, 6, 2));
+        mesh.count -= 2;
+        if (inward) soup_flip(&mesh, 0, mesh.count);
+        carom_shape *cup = filled(&mesh);
+
+        carom_nearest nearest;
+        assert_ok(carom_signed_distance(cup, NULL, vec3_of(1, 2, 1.75), &nearest));
+        assert_near(nearest.distance, -0.25, 1e-12);
+        assert_true(nearest.triangle == CAROM_NO_INDEX && nearest.gradient.z > 0.999);
+        carom_ray_hit hit;
+        assert_ok(carom_raycast(cup, NULL, vec3_of(1, 2, 5), vec3_of(0, 0, -1), INFINITY, &hit));
+        assert_near(hit.distance, 3, 1e-12);
+        assert_true(hit.triangle == CAROM_NO_INDEX && hit.normal.z > 0.999);
+        carom_mass mass;
+        assert_ok(carom_shape_mass(cup, &mass));
+        assert_near(mass.volume, 48, 1e-12);
+        assert_near(mass.center_of_mass.z, 1, 1e-12);
+        carom_shape_release(cup);
+    }
+}
+
 TEST(a_rod_through_both_caps_collides_but_crosses_no_triangle)
 {
     soup tube = {0}, rod = {0};
@@ -242,6 +267,44 @@ TEST(sheets_too_far_apart_to_stitch_still_enclose_their_inside)
     soup_free(&mesh);
 }
 
+TEST(filling_is_the_same_at_any_scale)
+{
+    for (int exponent = -150; exponent <= 150; exponent += 150) {
+        generator random = seeded(7);
+        soup mesh = {0};
+        soup_add_cube(&mesh, vec3_of(0, 0, 9), 1);
+        shrink_triangles(&mesh, 1e-4);
+        const double volume = 8 + add_wall(&mesh, &random, (outline){{0, 0, 0}, 2, 0.3, 30}) +
+                              add_wall(&mesh, &random, (outline){{0, 0, 0}, -1, 0.3, 30});
+        soup_scale_and_shift(&mesh, ldexp(1, exponent), vec3_splat(ldexp(1e6, exponent - 10)));
+        carom_shape *shape = filled(&mesh);
+        assert_near(ldexp(info_of(shape).volume, -3 * exponent), volume, 1e-5);
+        carom_shape_release(shape);
+    }
+}
+
+/* The litter is on a coarse grid, so it shares corners, edges and planes with the cube. */
+TEST(litter_never_empties_a_closed_shell)
+{
+    generator random = seeded(8);
+    for (int round = 0; round < 1500; round++) {
+        soup mesh = {0};
+        soup_add_cube(&mesh, vec3_splat(0.5), 0.5);
+        for (uint32_t left = 1 + random_below(&random, 25); left > 0; left--) {
+            vec3 c[3];
+            for (int k = 0; k < 3; k++)
+                c[k] = vec3_of(random_below(&random, 3), random_below(&random, 2),
+                               random_below(&random, 2));
+            soup_add(&mesh, c[0], c[1], c[2]);
+        }
+        carom_shape *shape = filled(&mesh);
+        for (int i = 0; i < 4; i++)
+            if (!shape_holds(shape, add(vec3_splat(0.5), random_point(&random, 0.5))))
+                FAIL_TEST("round %d has lost material", round);
+        carom_shape_release(shape);
+    }
+}
+
 static carom_status build_filled(void *mesh)
 {
     carom_shape *shape = NULL;
@@ -272,12 +335,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distance_is_measured_to_the_span_of_a_hole),
+        cmocka_unit_test(points_rays_and_mass_see_a_cap_but_do_not_name_it),
         cmocka_unit_test(a_rod_through_both_caps_collides_but_crosses_no_triangle),
         cmocka_unit_test(flat_holes_are_spanned_exactly_around_their_islands),
         cmocka_unit_test(the_bore_of_a_thin_tube_stays_empty),
         cmocka_unit_test(what_has_a_winding_number_of_one_half_is_material),
         cmocka_unit_test(a_soup_is_stitched_into_one_surface),
         cmocka_unit_test(sheets_too_far_apart_to_stitch_still_enclose_their_inside),
+        cmocka_unit_test(filling_is_the_same_at_any_scale),
+        cmocka_unit_test(litter_never_empties_a_closed_shell),
         cmocka_unit_test(filling_survives_a_lack_of_memory),
     };
     return RUN_TESTS(tests);

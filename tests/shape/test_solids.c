@@ -126,7 +126,11 @@ TEST(doubled_and_double_sided_meshes_are_full)
         soup_add_torus(&single, 1, 0.3, 9, 7);
         for (uint32_t i = 0; i < 2 * single.count; i++) {
             const bool interleaved = backs & 2;
-            const vec3 *c = single.triangles[interleaved ? i / 2 : i % single.count].corners;
+            const vec3 *c =
+                single.triangles[interleaved        ? i / 2
+                                 : i < single.count ? i
+                                                    : i - single.count]
+                    .corners;
             soup_add(&mesh, c[0], c[1], c[2]);
             if (backs & 1 && (interleaved ? i % 2 : i >= single.count)) soup_flip(&mesh, i, i + 1);
         }
@@ -362,6 +366,22 @@ TEST(a_doubled_surface_with_a_hole_is_filled)
     }
 }
 
+TEST(two_sided_parts_with_holes_may_share_an_edge)
+{
+    generator random = seeded(7);
+    for (uint32_t round = 0; round < 200; round++) {
+        soup mesh = {0};
+        soup_add_box(&mesh, ORIGIN, vec3_of(3, 1, 1));
+        soup_add_box(&mesh, vec3_of(0, 1, 0), vec3_of(3, 2, 2));
+        shuffle(&mesh, &random);
+        mesh.count--;
+        add_copy(&mesh, true);
+        shuffle(&mesh, &random);
+        CHECK(&mesh, CAROM_FILL_SOLID, {{1, 0.5, 0.5}, true}, {{1, 1.5, 1}, true},
+              {{1, 0.5, 1.5}, false});
+    }
+}
+
 TEST(filled_shells_are_turned_one_by_one)
 {
     for (int round = 0; round < 4; round++) {
@@ -396,6 +416,7 @@ int main(void)
         cmocka_unit_test(shells_may_be_nested_to_any_depth),
         cmocka_unit_test(a_void_belongs_to_its_host_beside_an_open_shell),
         cmocka_unit_test(a_doubled_surface_with_a_hole_is_filled),
+        cmocka_unit_test(two_sided_parts_with_holes_may_share_an_edge),
         cmocka_unit_test(filled_shells_are_turned_one_by_one),
     };
     return RUN_TESTS(tests);
