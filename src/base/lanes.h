@@ -91,6 +91,14 @@ static inline unsigned count_bits(unsigned bits)
          index##_left != 0 && ((index) = (unsigned)__builtin_ctz(index##_left), true);             \
          index##_left &= index##_left - 1)
 
+/* Asks the memory for a line without waiting for it. Without the empty statement, GCC takes a
+ * function that only does this to have no effect, and drops its calls. */
+LANE_INLINE void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 /* 0, 1, 2 and so on. */
 LANE_INLINE words words_counting(void)
 {

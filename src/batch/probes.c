@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "base/view.h"
+#include "bounds/obb_tree.h"
 
 enum { ROWS_PER_TASK = 256 };
 
@@ -12,8 +13,6 @@ typedef struct target {
     const carom_scene *scene;
     uint64_t mask;
     carom_posed_shapes shapes;
-    const carom_shape *shape; /* These two are those of the row last read. */
-    placement at;
 } target;
 
 static carom_status check_shapes(const carom_posed_shapes *shapes, size_t count)
@@ -23,18 +22,41 @@ static carom_status check_shapes(const carom_posed_shapes *shapes, size_t count)
     return shapes->poses.data ? view_check(shapes->poses, count, "poses") : CAROM_OK;
 }
 
-/* A pose that all rows share is read only for the `first` of a range. */
-static carom_status read_target(target *to, size_t row, bool first)
+/* Neighbouring rows that have one shape. */
+typedef struct bundle {
+    const carom_shape *shape;
+    size_t begin;
+    unsigned count;
+    placement at[MAX_BUNDLE];
+    unsigned placed; /* How many of those hold the pose that all rows share, if they do. */
+} bundle;
+
+/* Moves on to the next rows before `end`, and tells whether there are any. */
+static bool next_bundle(const target *to, bundle *rows, size_t end)
 {
-    if (to->scene) return CAROM_OK;
-    to->shape = to->shapes.shapes ? to->shapes.shapes[row] : to->shapes.shape;
-    if (!to->shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
+    const carom_shape *const *shapes = to->shapes.shapes;
+    rows->begin += rows->count;
+    if (rows->begin == end) return false;
+    rows->shape = shapes ? shapes[rows->begin] : to->shapes.shape;
+    const unsigned most =
+        end - rows->begin < MAX_BUNDLE ? (unsigned)(end - rows->begin) : MAX_BUNDLE;
+    rows->count = shapes ? 1 : most;
+    while (rows->count < most && shapes[rows->begin + rows->count] == rows->shape) rows->count++;
+    return true;
+}
+
+static carom_status place_row(const target *to, bundle *rows, unsigned i)
+{
     const carom_view poses = to->shapes.poses;
-    if (!first && (!poses.data || poses.stride == 0)) return CAROM_OK;
-    if (!poses.data) return crm_place(NULL, "pose", &to->at);
+    if (to->scene) return CAROM_OK;
+    if (!rows->shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
+    if (i < rows->placed) return CAROM_OK;
+    if (!poses.data || poses.stride == 0) rows->placed = i + 1;
+    if (!poses.data) return crm_place(NULL, "pose", &rows->at[i]);
     double p[7];
-    view_read(poses, row, 7, p);
-    return crm_place(&(carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}}, "pose", &to->at);
+    view_read(poses, rows->begin + i, 7, p);
+    return crm_place(&(carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}}, "pose",
+                     &rows->at[i]);
 }
 
 static vec3 read_vector(carom_view view, size_t row)
@@ -73,16 +95,22 @@ static void store_nearest(const carom_nearest_columns *columns, size_t row, caro
 static carom_status measure_rows(void *data, size_t begin, size_t end)
 {
     const point_job *job = data;
-    target to = job->to;
-    point_probe probe = {.reach = INFINITY,
-                         .ignore_sign = !job->columns.distance && !job->columns.gradient};
-    for (size_t row = begin; row < end; row++) {
-        probe.point = read_vector(job->points, row);
-        if (read_target(&to, row, row == begin) || crm_check_point(probe.point))
-            return bad_row(row);
-        store_nearest(&job->columns, row,
-                      to.scene ? crm_scene_nearest(to.scene, to.mask, probe.point)
-                               : public_nearest(crm_posed_nearest(to.shape, &to.at, probe)));
+    const target *to = &job->to;
+    const bool ignore_sign = !job->columns.distance && !job->columns.gradient;
+    for (bundle rows = {.begin = begin}; next_bundle(to, &rows, end);) {
+        point_probe probes[MAX_BUNDLE];
+        nearest_point found[MAX_BUNDLE];
+        for (unsigned i = 0; i < rows.count; i++) {
+            probes[i] =
+                (point_probe){read_vector(job->points, rows.begin + i), INFINITY, ignore_sign};
+            if (place_row(to, &rows, i) || crm_check_point(probes[i].point))
+                return bad_row(rows.begin + i);
+        }
+        if (!to->scene) crm_posed_points(rows.shape, rows.at, probes, rows.count, found);
+        for (unsigned i = 0; i < rows.count; i++)
+            store_nearest(&job->columns, rows.begin + i,
+                          to->scene ? crm_scene_nearest(to->scene, to->mask, probes[i].point)
+                                    : public_nearest(found[i]));
     }
     return CAROM_OK;
 }
@@ -144,14 +172,18 @@ static void store_hit(const carom_ray_hit_columns *columns, size_t row, carom_ra
 static carom_status cast_rows(void *data, size_t begin, size_t end)
 {
     const ray_job *job = data;
-    target to = job->to;
-    for (size_t row = begin; row < end; row++) {
-        world_ray ray;
-        if (read_target(&to, row, row == begin) || read_ray(&job->rays, row, &ray))
-            return bad_row(row);
-        store_hit(&job->columns, row,
-                  to.scene ? crm_scene_ray(to.scene, to.mask, &ray)
-                           : public_hit(crm_posed_ray(to.shape, &to.at, &ray)));
+    const target *to = &job->to;
+    for (bundle rows = {.begin = begin}; next_bundle(to, &rows, end);) {
+        world_ray rays[MAX_BUNDLE];
+        ray_hit hits[MAX_BUNDLE];
+        for (unsigned i = 0; i < rows.count; i++)
+            if (place_row(to, &rows, i) || read_ray(&job->rays, rows.begin + i, &rays[i]))
+                return bad_row(rows.begin + i);
+        if (!to->scene) crm_posed_rays(rows.shape, rows.at, rays, rows.count, hits);
+        for (unsigned i = 0; i < rows.count; i++)
+            store_hit(&job->columns, rows.begin + i,
+                      to->scene ? crm_scene_ray(to->scene, to->mask, &rays[i])
+                                : public_hit(hits[i]));
     }
     return CAROM_OK;
 }

@@ -210,11 +210,24 @@ static void summarise_branches(const fit_job *job)
     }
 }
 
+static uint32_t depth_of(const hierarchy *layout, tree_node node)
+{
+    if (node_is_leaf(node)) return 0;
+    uint32_t below = 0;
+    for (unsigned lane = 0; lane < node_width(node); lane++) {
+        const uint32_t depth =
+            depth_of(layout, layout->branches.items[node_index(node)].children[lane]);
+        if (depth > below) below = depth;
+    }
+    return below + 1;
+}
+
 carom_status KERNEL(crm_obb_tree_fit)(carom_context *context, const hierarchy *layout,
                                       leaf_points points, obb_tree *tree)
 {
     const size_t leaves = layout->leaves.count, branches = layout->branches.count;
     tree->branch_count = (uint32_t)branches;
+    tree->depth = depth_of(layout, layout->branches.items[branches - 1].children[0]);
     TRY(ALLOCATE(tree->branches, branches));
     fit_job job = {layout, points, tree, NULL, NULL};
     TRY(ALLOCATE(job.leaf_clouds, leaves + branches));

@@ -103,9 +103,9 @@ LANE_INLINE floats obb_ray_entry(const obb_lanes *box, fvec3 start, fvec3 direct
         const floats slope = dot(direction, box->axes[i]), least = floats_splat(1e-12F);
         const floats inverse = 1.0F / lane_select(lane_less(lane_abs(slope), least), least, slope);
         const floats middle = dot(offset, box->axes[i]) * inverse;
-        const floats spread = (half[i] + thickness) * lane_abs(inverse);
-        enters = lane_max(enters, middle - spread);
-        leaves = lane_min(leaves, middle + spread);
+        const floats grown = half[i] + thickness;
+        enters = lane_max(enters, lane_mul_add(-grown, lane_abs(inverse), middle));
+        leaves = lane_min(leaves, lane_mul_add(grown, lane_abs(inverse), middle));
     }
     *meets = lane_at_most(enters, leaves);
     return enters;

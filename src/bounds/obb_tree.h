@@ -22,8 +22,12 @@ typedef struct obb_branch {
 typedef struct obb_tree {
     obb_branch *branches;
     uint32_t branch_count;
-    double unit; /* A power of two. */
+    uint32_t depth; /* The most branches from the root to a leaf. */
+    double unit;    /* A power of two. */
 } obb_tree;
+
+/* The most searches that take turns in one tree; see obb_descent.h. */
+enum { MAX_BUNDLE = 32 };
 
 /* Names a node together with its box: its parent's index times BLOCK, plus its lane there. */
 typedef uint32_t obb_slot;
@@ -45,7 +49,7 @@ typedef struct leaf_points {
     unsigned blocks;
 } leaf_points;
 
-/* Fills `branches` and `branch_count`, which the caller frees even on failure. */
+/* Fills all but the unit. The caller frees `branches`, even on failure. */
 DECLARE_KERNEL(carom_status, crm_obb_tree_fit, carom_context *context, const hierarchy *layout,
                leaf_points points, obb_tree *tree);
 

@@ -1,5 +1,7 @@
 #include "query/probe.h"
 
+#include "bounds/obb_tree.h"
+
 /* A centre this many radii from its origin can be posed in plain doubles, at a few roundings. */
 static const double PLAIN_CENTRE_LIMIT = 2;
 
@@ -43,7 +45,7 @@ static bool centre_is_far(const carom_shape *shape)
 }
 
 /* From the shape's centre to a point, along the world's axes. */
-static vec3 offset_of(const carom_shape *shape, const placement *at, vec3 point)
+static inline vec3 offset_of(const carom_shape *shape, const placement *at, vec3 point)
 {
     if (!centre_is_far(shape))
         return sub(sub(point, at->frame.origin), transform_direction(&at->frame, shape->centre));
@@ -51,18 +53,25 @@ static vec3 offset_of(const carom_shape *shape, const placement *at, vec3 point)
     return crm_precise_offset(at, shape->centre, &unmoved, point);
 }
 
-nearest_point crm_posed_nearest(const carom_shape *shape, const placement *at, point_probe probe)
+void crm_posed_points(const carom_shape *shape, const placement *at, const point_probe *probes,
+                      unsigned count, nearest_point *found)
 {
-    const transform *frame = &at->frame;
-    const vec3 point = probe.point, offset = offset_of(shape, at, point);
-    probe.point = projected(offset, frame->axes);
-    nearest_point found = crm_probe_point(shape, probe);
-    found.gradient = transform_direction(frame, found.gradient);
-    /* Each sum begins with what is large, where the other would cancel digits. */
-    found.closest = squared(offset) < squared(shape->centre)
-                        ? add(point, transform_direction(frame, sub(found.closest, probe.point)))
-                        : transform_point(frame, add(shape->centre, found.closest));
-    return found;
+    point_probe seen[MAX_BUNDLE];
+    memcpy(seen, probes, count * sizeof *seen);
+    for (unsigned i = 0; i < count; i++) {
+        seen[i].point = projected(offset_of(shape, &at[i], probes[i].point), at[i].frame.axes);
+    }
+    crm_probe_points(shape, seen, count, found);
+    for (unsigned i = 0; i < count; i++) {
+        const transform *frame = &at[i].frame;
+        const vec3 closest = found[i].closest;
+        found[i].gradient = transform_direction(frame, found[i].gradient);
+        /* Measured from whichever is nearer, the point or the shape's origin. */
+        found[i].closest =
+            squared(seen[i].point) < squared(shape->centre)
+                ? add(probes[i].point, transform_direction(frame, sub(closest, seen[i].point)))
+                : transform_point(frame, add(shape->centre, closest));
+    }
 }
 
 /* What rounding drops from a - b (Knuth). */
@@ -96,9 +105,10 @@ static double draw_near(const carom_shape *shape, const placement *at, const wor
     return travelled;
 }
 
-ray_hit crm_posed_ray(const carom_shape *shape, const placement *at, const world_ray *ray)
+/* Returns how far along the ray `seen` starts. */
+static double see_ray(const carom_shape *shape, const placement *at, const world_ray *ray,
+                      ray_probe *seen)
 {
-    const transform *frame = &at->frame;
     vec3 offset = offset_of(shape, at, ray->origin);
     const double ahead = -dot(offset, ray->unit);
     double travelled = 0, thickness = 0x1p-98 * largest(magnitudes(shape->centre));
@@ -106,18 +116,30 @@ ray_hit crm_posed_ray(const carom_shape *shape, const placement *at, const world
         thickness += (centre_is_far(shape) ? 0x1p-50 : 0x1p-98) * ahead;
         travelled = draw_near(shape, at, ray, &offset);
     }
-    const double length = ray->length * (1 + 0x1p-48) - travelled;
-    if (length < 0) return ray_miss();
-    const ray_probe seen = {projected(offset, frame->axes), projected(ray->unit, frame->axes),
-                            length, thickness};
-    ray_hit hit = crm_probe_ray(shape, seen);
-    hit.distance = scalar_max(hit.distance + travelled, 0);
-    if (hit.distance > ray->length || hit.distance == INFINITY) return ray_miss();
-    hit.normal = transform_direction(frame, hit.normal);
-    hit.point = hit.distance < largest(magnitudes(shape->centre))
-                    ? along(ray->origin, ray->unit, hit.distance)
-                    : transform_point(frame, add(shape->centre, hit.point));
-    return hit;
+    *seen = (ray_probe){projected(offset, at->frame.axes), projected(ray->unit, at->frame.axes),
+                        ray->length * (1 + 0x1p-48) - travelled, thickness};
+    return travelled;
+}
+
+void crm_posed_rays(const carom_shape *shape, const placement *at, const world_ray *rays,
+                    unsigned count, ray_hit *hits)
+{
+    ray_probe seen[MAX_BUNDLE];
+    double travelled[MAX_BUNDLE];
+    for (unsigned i = 0; i < count; i++) travelled[i] = see_ray(shape, &at[i], &rays[i], &seen[i]);
+    crm_probe_rays(shape, seen, count, hits);
+    for (unsigned i = 0; i < count; i++) {
+        ray_hit *hit = &hits[i];
+        hit->distance = scalar_max(hit->distance + travelled[i], 0);
+        if (hit->distance > rays[i].length || hit->distance == INFINITY) {
+            *hit = ray_miss();
+            continue;
+        }
+        hit->normal = transform_direction(&at[i].frame, hit->normal);
+        hit->point = hit->distance < largest(magnitudes(shape->centre))
+                         ? along(rays[i].origin, rays[i].unit, hit->distance)
+                         : transform_point(&at[i].frame, add(shape->centre, hit->point));
+    }
 }
 
 carom_status carom_signed_distance(const carom_shape *shape, const carom_pose *pose,
@@ -128,7 +150,9 @@ carom_status carom_signed_distance(const carom_shape *shape, const carom_pose *p
     placement at;
     TRY(crm_place(pose, "pose", &at));
     TRY(crm_check_point(point));
-    *nearest = public_nearest(crm_posed_nearest(shape, &at, (point_probe){point, INFINITY, false}));
+    nearest_point found;
+    crm_posed_points(shape, &at, &(point_probe){point, INFINITY, false}, 1, &found);
+    *nearest = public_nearest(found);
     return CAROM_OK;
 }
 
@@ -141,6 +165,8 @@ carom_status carom_raycast(const carom_shape *shape, const carom_pose *pose, car
     world_ray ray;
     TRY(crm_place(pose, "pose", &at));
     TRY(crm_make_ray(origin, direction, max_length, &ray));
-    *hit = public_hit(crm_posed_ray(shape, &at, &ray));
+    ray_hit first;
+    crm_posed_rays(shape, &at, &ray, 1, &first);
+    *hit = public_hit(first);
     return CAROM_OK;
 }

@@ -16,9 +16,12 @@ typedef struct world_ray {
 carom_status crm_check_point(vec3 point);
 carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_ray *ray);
 
-/* carom_signed_distance() and carom_raycast() after their checks. */
-nearest_point crm_posed_nearest(const carom_shape *shape, const placement *at, point_probe probe);
-ray_hit crm_posed_ray(const carom_shape *shape, const placement *at, const world_ray *ray);
+/* carom_signed_distance() and carom_raycast() after their checks, for up to MAX_BUNDLE rows that
+ * have one shape. Each row has its own placement. */
+void crm_posed_points(const carom_shape *shape, const placement *at, const point_probe *probes,
+                      unsigned count, nearest_point *found);
+void crm_posed_rays(const carom_shape *shape, const placement *at, const world_ray *rays,
+                    unsigned count, ray_hit *hits);
 
 static inline carom_nearest public_nearest(nearest_point found)
 {

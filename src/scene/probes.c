@@ -39,7 +39,8 @@ static carom_status keep_nearest(void *data, uint32_t item, double *reach)
     if (!body) return CAROM_OK;
     const double padding = body->options.padding;
     const point_probe probe = {search->point, (*reach + padding) * (1 + TIE_MARGIN), false};
-    nearest_point found = crm_posed_nearest(body->shape, &body->at, probe);
+    nearest_point found;
+    crm_posed_points(body->shape, &body->at, &probe, 1, &found);
     found.distance -= padding;
     if (!takes_lead(&search->bodies, body, found.distance, search->found.distance)) return CAROM_OK;
     if (padding > 0) found.closest = along(found.closest, found.gradient, padding);
@@ -74,7 +75,8 @@ static carom_status keep_first(void *data, uint32_t item, double *reach)
     ray_search *search = data;
     const scene_body *body = candidate(&search->bodies, item);
     if (!body) return CAROM_OK;
-    const ray_hit hit = crm_posed_ray(body->shape, &body->at, &search->ray);
+    ray_hit hit;
+    crm_posed_rays(body->shape, &body->at, &search->ray, 1, &hit);
     if (!takes_lead(&search->bodies, body, hit.distance, search->hit.distance)) return CAROM_OK;
     search->hit = hit;
     search->ray.length = hit.distance;

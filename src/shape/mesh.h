@@ -88,6 +88,20 @@ static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle,
         corners[i] = centred_vertex(mesh, mesh->triangles[triangle].corners[i]);
 }
 
+static inline leaf_points corners_in_leaves(const triangle_mesh *mesh)
+{
+    return (leaf_points){mesh->leaves, sizeof *mesh->leaves, 3};
+}
+
+/* Asks the memory for one triangle of a leaf, without waiting for it. */
+LANE_INLINE void prefetch_triangle(const triangle_mesh *mesh, tree_node node, unsigned lane)
+{
+    const mesh_leaf *leaf = &mesh->leaves[node_index(node)];
+    for (int k = 0; k < 3; k++) prefetch(&mesh->vertices[leaf->vertices[k][lane]].y);
+    prefetch(&mesh->triangles[leaf->triangles[lane]].corners[1]);
+    if (mesh->roles) prefetch(&mesh->roles[leaf->triangles[lane]]);
+}
+
 /* Twice the area, along the normal. */
 static inline vec3 area_vector(const vec3 corners[3])
 {
@@ -122,10 +136,19 @@ carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
 DECLARE_KERNEL(carom_status, crm_mesh_along_ray, const triangle_mesh *mesh, vec3 start,
                vec3 direction, double thickness, double *reach, item_visitor *visit, void *data);
 
-DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
+/* The arguments and the result of crm_mesh_along_ray(). */
+typedef struct mesh_ray {
+    vec3 start, direction;
+    double thickness, reach;
+    void *data;
+    carom_status status;
+} mesh_ray;
 
-/* The nearest point of any triangle. If that is beyond `reach`, it may give CAROM_NO_INDEX. */
-DECLARE_KERNEL(shape_point, crm_mesh_closest, const triangle_mesh *mesh, vec3 point, double reach);
+/* The same for up to MAX_BUNDLE rays, which is faster. */
+DECLARE_KERNEL(void, crm_mesh_along_rays, const triangle_mesh *mesh, mesh_ray *rays, unsigned count,
+               item_visitor *visit);
+
+DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
 
 /* A search for a mesh's self-intersections, caps included. */
 typedef struct self_pairing {

@@ -1,16 +1,15 @@
 /* The nearest point of a mesh's triangles. Floats find every triangle that may hold it, and doubles
  * choose among those, so the answer does not depend on the order of the search. */
-#include "bounds/obb_tests.h"
-#include "bounds/waiting.h"
+#include "bounds/obb_descent.h"
 #include "primitive/closest.h"
-#include "shape/mesh.h"
+#include "shape/surface.h"
 
 /* From farther than this many radii, floats could no longer tell the near side from the far side,
  * so they see the point drawn in. That shortens every distance by the same length, but for
  * radius / (2 (FAR_AWAY - 1)) at most. */
 enum { FAR_AWAY = 256 };
 
-enum { MAX_CANDIDATES = 4 * BLOCK };
+enum { MAX_CANDIDATES = 2 * BLOCK };
 
 typedef struct candidate {
     float square;   /* Of its distance. */
@@ -18,9 +17,10 @@ typedef struct candidate {
 } candidate;
 
 typedef struct nearest_search {
-    fvec3 seen; /* The point, in the tree's floats. */
+    float seen[3]; /* The point, in the tree's floats. */
     float slack;
-    float limit; /* A triangle with a larger square is not the nearest. */
+    float limit;          /* A triangle with a larger square is not the nearest. */
+    float squares[BLOCK]; /* Of the leaf that was last sieved. */
     unsigned count;
     candidate candidates[MAX_CANDIDATES];
 
@@ -108,88 +108,93 @@ static void settle_candidates(nearest_search *search)
     search->count = 0;
 }
 
-LANE_INLINE void search_leaf(nearest_search *search, tree_node node)
+LANE_INLINE floats box_squares(const void *searches, unsigned which, const obb_lanes *boxes)
 {
+    const nearest_search *search = (const nearest_search *)searches + which;
+    const fvec3 offset = sub(fvec3_of_floats(search->seen), boxes->centre);
+    return positive_square(sub(magnitudes(projected(offset, boxes->axes)), boxes->half));
+}
+
+LANE_INLINE unsigned squares_within_limit(const nearest_search *search)
+{
+    unsigned bits = 0;
+    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES)
+        bits |= floats_bits(
+                    lane_at_most(floats_load(search->squares + at), floats_splat(search->limit)))
+                << at;
+    return bits;
+}
+
+LANE_INLINE unsigned sieve_triangles(void *searches, unsigned which, tree_node node)
+{
+    nearest_search *search = (nearest_search *)searches + which;
     const mesh_leaf *leaf = &search->mesh->leaves[node_index(node)];
-    float squares[BLOCK];
-    floats least = floats_splat(INFINITY);
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
-        const floats square = triangle_squares(leaf, at, search->seen);
-        floats_store(squares + at, square);
-        least = lane_min(least, square);
-    }
-    if (!floats_bits(lane_at_most(least, floats_splat(search->limit)))) return;
+    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES)
+        floats_store(search->squares + at,
+                     triangle_squares(leaf, at, fvec3_of_floats(search->seen)));
+    return squares_within_limit(search);
+}
+
+LANE_INLINE void foresee(const void *searches, unsigned which, tree_node node, unsigned lane)
+{
+    const mesh_leaf *leaf =
+        &((const nearest_search *)searches)[which].mesh->leaves[node_index(node)];
+    for (int k = 0; k < 3; k++) prefetch(&leaf->vertices[k][lane]);
+    prefetch(&leaf->triangles[lane]);
+}
+
+LANE_INLINE float keep_candidates(void *searches, unsigned which, tree_node node, unsigned lanes)
+{
+    nearest_search *search = (nearest_search *)searches + which;
+    floats least = floats_load(search->squares);
+    for (unsigned at = FLOAT_LANES; at < BLOCK; at += FLOAT_LANES)
+        least = lane_min(least, floats_load(search->squares + at));
     const float reach = sqrtf(floats_least(least)) + search->slack;
     if (reach * reach < search->limit) search->limit = reach * reach;
 
-    unsigned near = 0;
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES)
-        near |= floats_bits(lane_at_most(floats_load(squares + at), floats_splat(search->limit)))
-                << at;
     if (search->count > MAX_CANDIDATES - BLOCK) settle_candidates(search);
-    FOR_EACH_BIT (lane, near & node_lanes(node))
+    FOR_EACH_BIT (lane, lanes & squares_within_limit(search))
         search->candidates[search->count++] =
-            (candidate){squares[lane], node_index(node) * BLOCK + lane};
+            (candidate){search->squares[lane], node_index(node) * BLOCK + lane};
+    return search->limit;
 }
 
-typedef struct waiting {
-    float bound; /* The square of the distance to its box. */
-    tree_node node;
-} waiting;
-
-static void walk(nearest_search *search)
+LANE_INLINE void start_search(nearest_search *search, const triangle_mesh *mesh, point_probe probe)
 {
-    const obb_tree *tree = &search->mesh->tree;
-    waiting stack[MAX_WAITING_NODES];
-    size_t count = 0;
-    stack[count++] = (waiting){0, node_in(tree, root_slot(tree))};
-    while (count > 0) {
-        const waiting next = stack[--count];
-        if (next.bound > search->limit) continue;
-        if (node_is_leaf(next.node)) {
-            search_leaf(search, next.node);
-            continue;
-        }
-        const obb_branch *branch = &tree->branches[node_index(next.node)];
-        float squares[BLOCK];
-        unsigned near = 0;
-        for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
-            const obb_lanes box = obb_load(branch, at, floats_splat(1));
-            const fvec3 seen = magnitudes(projected(sub(search->seen, box.centre), box.axes));
-            const floats square = positive_square(sub(seen, box.half));
-            floats_store(squares + at, square);
-            near |= floats_bits(lane_at_most(square, floats_splat(search->limit))) << at;
-        }
-        const size_t floor = count;
-        FOR_EACH_BIT (lane, near & node_lanes(next.node)) {
-            const waiting child = {squares[lane], branch->children[lane]};
-            PUSH_IN_ORDER(stack, count, floor, child);
-        }
-    }
-}
-
-shape_point KERNEL(crm_mesh_closest)(const triangle_mesh *mesh, vec3 point, double reach)
-{
-    const double scale = 1 / mesh->tree.unit, radius = mesh->shape.radius, away = norm(point);
-    vec3 seen = point;
+    const double scale = 1 / mesh->tree.unit, radius = mesh->shape.radius, away = norm(probe.point);
+    vec3 seen = scaled(probe.point, scale);
     double slack = FLOAT_SLACK * (radius + away);
     if (away > FAR_AWAY * radius) {
-        seen = scaled(point, FAR_AWAY * radius / away);
+        seen = scaled(seen, FAR_AWAY * radius / away);
         slack = (FLOAT_SLACK * (1 + FAR_AWAY) + 1.0 / FAR_AWAY) * radius;
-        reach = INFINITY;
+        probe.reach = INFINITY;
     }
-    const float seen_reach = (float)scalar_min((reach + slack) * scale, 2 * FAR_AWAY);
+    const float reach = (float)scalar_min((probe.reach + slack) * scale, 2 * FAR_AWAY);
+    for (int k = 0; k < 3; k++) search->seen[k] = (float)coordinate(seen, k);
+    search->slack = (float)(slack * scale) + sqrtf(LEAST_LIMIT);
+    search->limit = reach * reach + LEAST_LIMIT;
+    search->count = 0;
+    search->mesh = mesh;
+    search->point = probe.point;
+    search->best_square = INFINITY;
+    search->best = (shape_point){probe.point, CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
 
-    nearest_search search; /* Not zeroed, for its size. */
-    search.seen = fvec3_splat(scaled(seen, scale));
-    search.slack = (float)(slack * scale);
-    search.limit = seen_reach * seen_reach;
-    search.count = 0;
-    search.mesh = mesh;
-    search.point = point;
-    search.best_square = INFINITY;
-    search.best = (shape_point){point, CAROM_NO_INDEX, CAROM_NO_INDEX};
-    walk(&search);
-    settle_candidates(&search);
-    return search.best;
+void KERNEL(crm_mesh_closest)(const triangle_mesh *mesh, const point_probe *probes, unsigned count,
+                              shape_point *closest)
+{
+    nearest_search searches[MAX_BUNDLE];
+    float limits[MAX_BUNDLE];
+    for (unsigned i = 0; i < count; i++) {
+        start_search(&searches[i], mesh, probes[i]);
+        limits[i] = searches[i].limit;
+    }
+    descend(&mesh->tree,
+            (descent_steps){box_squares, sieve_triangles, foresee, keep_candidates,
+                            corners_in_leaves(mesh)},
+            searches, count, limits);
+    for (unsigned i = 0; i < count; i++) {
+        settle_candidates(&searches[i]);
+        closest[i] = searches[i].best;
+    }
 }

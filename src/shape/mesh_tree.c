@@ -48,8 +48,7 @@ static carom_status fit(carom_context *context, triangle_mesh *mesh, const hiera
     TRY(ALLOCATE(mesh->leaves, layout->leaves.count));
     leaf_job job = {mesh, layout};
     TRY(crm_parallel_for(context, layout->leaves.count, LEAVES_PER_TASK, fill_leaves, &job));
-    const leaf_points points = {mesh->leaves, sizeof *mesh->leaves, 3};
-    return ACTIVE_KERNEL(crm_obb_tree_fit)(context, layout, points, &mesh->tree);
+    return ACTIVE_KERNEL(crm_obb_tree_fit)(context, layout, corners_in_leaves(mesh), &mesh->tree);
 }
 
 carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh)

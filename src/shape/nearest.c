@@ -23,8 +23,9 @@ static bool hull_contains(const carom_shape *shape, vec3 point, vec3 away)
     if (as_convex_hull(shape)->outline.dimension < 3 ||
         dot(sub(point, core_support(body_of(shape), away)), away) > rounding)
         return false;
-    return crm_surface_ray(shape, &(ray_probe){point, away, INFINITY, rounding}).distance <
-           INFINITY;
+    ray_hit hit;
+    crm_surface_rays(shape, &(ray_probe){point, away, INFINITY, rounding}, 1, &hit);
+    return hit.distance < INFINITY;
 }
 
 static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
@@ -33,12 +34,14 @@ static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
                                      : hull_contains(shape, point, away);
 }
 
-static nearest_point surface_nearest(const carom_shape *shape, point_probe probe)
+static bool may_be_inside(const carom_shape *shape, vec3 point)
 {
-    const triangle_mesh *mesh = surface_of(shape);
-    const bool may_be_inside = squared(probe.point) <= shape->radius * shape->radius;
-    const shape_point foot =
-        ACTIVE_KERNEL(crm_mesh_closest)(mesh, probe.point, may_be_inside ? INFINITY : probe.reach);
+    return squared(point) <= shape->radius * shape->radius;
+}
+
+/* `foot` is the nearest point of the shape's triangles. */
+static nearest_point surface_nearest(const carom_shape *shape, point_probe probe, shape_point foot)
+{
     if (foot.triangle == CAROM_NO_INDEX) return nearest_none();
 
     const vec3 offset = sub(probe.point, foot.point);
@@ -48,14 +51,15 @@ static nearest_point surface_nearest(const carom_shape *shape, point_probe probe
     const vec3 away = found.gradient;
     /* A short offset has lost digits of its direction. Over a face, the normal still has them. */
     if (distance < 0x1p-10 * shape->radius) {
-        const vec3 normal = triangle_normal(mesh, foot.triangle);
+        const vec3 normal = triangle_normal(surface_of(shape), foot.triangle);
         const int facing = distance <= rounding ? triangle_facing(shape, foot.triangle) : 0;
         if (squared(normal) > 0 && norm(cross(offset, normal)) <= 2 * rounding)
             found.gradient = scaled(normal, facing ? facing : copysign(1, dot(offset, normal)));
     }
     if (distance <= rounding) {
         found.distance = 0;
-    } else if (may_be_inside && !probe.ignore_sign && encloses(shape, probe.point, away)) {
+    } else if (!probe.ignore_sign && may_be_inside(shape, probe.point) &&
+               encloses(shape, probe.point, away)) {
         found.distance = -distance;
         found.gradient = negated(found.gradient);
     }
@@ -74,9 +78,8 @@ static carom_status keep_nearest(void *data, uint32_t index, double *reach)
 {
     member_search *search = data;
     const compound_member *member = &search->compound->members[index];
-    const nearest_point found = crm_probe_point(
-        member->shape,
-        (point_probe){untransform_point(&member->frame, search->point), *reach, false});
+    const point_probe seen = {untransform_point(&member->frame, search->point), *reach, false};
+    const nearest_point found = crm_probe_point(member->shape, seen);
     if (found.distance > search->best.distance ||
         (found.distance == search->best.distance && index >= search->member))
         return CAROM_OK;
@@ -96,24 +99,37 @@ static nearest_point compound_nearest(const compound_shape *compound, point_prob
     return search.best;
 }
 
-static nearest_point nearest_by_kind(const carom_shape *shape, point_probe probe)
-{
-    if (shape->kind == KIND_COMPOUND) return compound_nearest(as_compound(shape), probe);
-    if (surface_of(shape)) return surface_nearest(shape, probe);
-    return crm_primitive_nearest(shape, probe.point);
-}
-
-nearest_point crm_probe_point(const carom_shape *shape, point_probe probe)
+static bool is_beyond_horizon(const carom_shape *shape, vec3 point)
 {
     const double horizon = HORIZON * shape->radius;
-    if (shape->kind == KIND_HALFSPACE || squared(probe.point) <= horizon * horizon)
-        return nearest_by_kind(shape, probe);
-    const vec3 drawn_in = scaled(probe.point, horizon / norm(probe.point));
-    nearest_point found = nearest_by_kind(shape, (point_probe){drawn_in, INFINITY, false});
-    const vec3 offset = sub(probe.point, found.closest);
-    found.distance = norm(offset);
-    found.gradient = unit_or(offset, found.gradient);
-    return found;
+    return shape->kind != KIND_HALFSPACE && squared(point) > horizon * horizon;
+}
+
+void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsigned count,
+                      nearest_point *found)
+{
+    point_probe seen[MAX_BUNDLE];
+    memcpy(seen, probes, count * sizeof *seen);
+    for (unsigned i = 0; i < count; i++) {
+        const vec3 point = probes[i].point;
+
+        if (is_beyond_horizon(shape, point))
+            seen[i] = (point_probe){scaled(point, HORIZON * shape->radius / norm(point)), INFINITY,
+                                    false};
+        /* A depth is within any reach. */
+        if (surface_of(shape) && may_be_inside(shape, point)) seen[i].reach = INFINITY;
+    }
+    shape_point feet[MAX_BUNDLE];
+    if (surface_of(shape)) ACTIVE_KERNEL(crm_mesh_closest)(surface_of(shape), seen, count, feet);
+    for (unsigned i = 0; i < count; i++) {
+        found[i] = surface_of(shape)              ? surface_nearest(shape, seen[i], feet[i])
+                   : shape->kind == KIND_COMPOUND ? compound_nearest(as_compound(shape), seen[i])
+                                                  : crm_primitive_nearest(shape, seen[i].point);
+        if (!is_beyond_horizon(shape, probes[i].point)) continue;
+        const vec3 offset = sub(probes[i].point, found[i].closest);
+        found[i].distance = norm(offset);
+        found[i].gradient = unit_or(offset, found[i].gradient);
+    }
 }
 
 nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point)

@@ -22,7 +22,16 @@ typedef struct point_probe {
     bool ignore_sign; /* Lets the distance and the gradient both come back negated. */
 } point_probe;
 
-nearest_point crm_probe_point(const carom_shape *shape, point_probe probe);
+/* For up to MAX_BUNDLE points. A point's answer does not depend on the others. */
+void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsigned count,
+                      nearest_point *found);
+
+static inline nearest_point crm_probe_point(const carom_shape *shape, point_probe probe)
+{
+    nearest_point found;
+    crm_probe_points(shape, &probe, 1, &found);
+    return found;
+}
 
 static inline nearest_point nearest_none(void)
 {

@@ -26,10 +26,10 @@ static carom_status keep_first(void *data, uint32_t index, double *reach)
     member_search *search = data;
     const compound_member *member = &search->compound->members[index];
     const transform *frame = &member->frame;
-    const ray_hit hit =
-        crm_probe_ray(member->shape, (ray_probe){untransform_point(frame, search->ray.start),
-                                                 projected(search->ray.direction, frame->axes),
-                                                 *reach, search->ray.thickness});
+    ray_probe seen = {untransform_point(frame, search->ray.start),
+                      projected(search->ray.direction, frame->axes), *reach, search->ray.thickness};
+    ray_hit hit;
+    crm_probe_rays(member->shape, &seen, 1, &hit);
     if (hit.distance > search->best.distance ||
         (hit.distance == search->best.distance && index >= search->member))
         return CAROM_OK;
@@ -48,22 +48,39 @@ static ray_hit compound_ray(const compound_shape *compound, ray_probe ray)
     return search.best;
 }
 
-ray_hit crm_probe_ray(const carom_shape *shape, ray_probe ray)
+/* Thickens a ray and moves its start up to a finite shape, and returns how far. If the ray cannot
+ * meet the shape, its length becomes negative. */
+static double draw_up(const carom_shape *shape, ray_probe *ray)
 {
-    if (shape->kind == KIND_HALFSPACE) return halfspace_ray(&ray);
-    const double middle = -dot(ray.start, ray.direction);
-    const double passing = norm(along(ray.start, ray.direction, middle));
-    /* The sum bounds the start's distance. A compound's parts add their own, for their frames. */
-    ray.thickness += RAY_ROUNDING * (shape->radius + fabs(middle) + passing) + shape->slack;
-    const double radius = shape->radius + 2 * ray.thickness;
-    if (passing > radius || middle < -radius || middle - radius > ray.length) return ray_miss();
-
+    const double middle = -dot(ray->start, ray->direction);
+    const double passing = norm(along(ray->start, ray->direction, middle));
+    ray->thickness += RAY_ROUNDING * (shape->radius + fabs(middle) + passing) + shape->slack;
+    const double radius = shape->radius + 2 * ray->thickness;
+    if (ray->length < 0 || passing > radius || middle < -radius || middle - radius > ray->length) {
+        ray->length = -1;
+        return 0;
+    }
     const double skipped = scalar_max(middle - 2 * radius, 0);
-    ray.start = along(ray.start, ray.direction, skipped);
-    ray.length = scalar_max(ray.length - skipped, 0) + ray.thickness;
-    ray_hit hit = shape->kind == KIND_COMPOUND ? compound_ray(as_compound(shape), ray)
-                  : surface_of(shape)          ? crm_surface_ray(shape, &ray)
-                                               : crm_primitive_ray(shape, &ray);
-    hit.distance += skipped;
-    return hit;
+    ray->start = along(ray->start, ray->direction, skipped);
+    ray->length = scalar_max(ray->length - skipped, 0) + ray->thickness;
+    return skipped;
+}
+
+void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, ray_hit *hits)
+{
+    if (shape->kind == KIND_HALFSPACE) {
+        for (unsigned i = 0; i < count; i++) hits[i] = halfspace_ray(&rays[i]);
+        return;
+    }
+    double skipped[MAX_BUNDLE];
+    for (unsigned i = 0; i < count; i++) skipped[i] = draw_up(shape, &rays[i]);
+    if (surface_of(shape)) {
+        crm_surface_rays(shape, rays, count, hits);
+    } else {
+        for (unsigned i = 0; i < count; i++)
+            hits[i] = rays[i].length < 0             ? ray_miss()
+                      : shape->kind == KIND_COMPOUND ? compound_ray(as_compound(shape), rays[i])
+                                                     : crm_primitive_ray(shape, &rays[i]);
+    }
+    for (unsigned i = 0; i < count; i++) hits[i].distance += skipped[i];
 }

@@ -10,7 +10,7 @@
 
 typedef struct ray_probe {
     vec3 start, direction; /* The direction is a unit. */
-    double length;         /* A hit beyond it may or may not be found. */
+    double length;         /* A hit beyond it may or may not be found. If negative, none is. */
     double thickness;      /* What the start may be off by. */
 } ray_probe;
 
@@ -29,10 +29,12 @@ static inline ray_hit ray_miss(void)
 /* 32 roundings of the largest coordinate. */
 #define RAY_ROUNDING 0x1p-48
 
-ray_hit crm_probe_ray(const carom_shape *shape, ray_probe ray);
+/* Casts up to MAX_BUNDLE rays, and overwrites them. A ray's hit does not depend on the others. */
+void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, ray_hit *hits);
 
 /* These take a ray that starts within a few radii, and whose thickness covers their rounding. */
 ray_hit crm_primitive_ray(const carom_shape *primitive, const ray_probe *ray);
-ray_hit crm_surface_ray(const carom_shape *mesh_or_hull, const ray_probe *ray);
+void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, unsigned count,
+                      ray_hit *hits);
 
 #endif

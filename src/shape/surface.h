@@ -5,6 +5,7 @@
 #include "math/normal.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
+#include "shape/nearest.h"
 
 /* NULL for any other shape. */
 static inline const triangle_mesh *surface_of(const carom_shape *shape)
@@ -35,5 +36,10 @@ static inline uint32_t triangle_name(const carom_shape *shape, uint32_t triangle
 {
     return shape->type == CAROM_MESH ? given_triangle(as_mesh(shape), triangle) : CAROM_NO_INDEX;
 }
+
+/* For up to MAX_BUNDLE points, the nearest point of any triangle. If that is beyond the reach, the
+ * triangle may be CAROM_NO_INDEX. */
+DECLARE_KERNEL(void, crm_mesh_closest, const triangle_mesh *mesh, const point_probe *probes,
+               unsigned count, shape_point *closest);
 
 #endif

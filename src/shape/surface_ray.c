@@ -56,7 +56,9 @@ static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thic
         least = scalar_min(least, weight + doubt);
         most = scalar_max(most, weight - doubt);
     }
-    if (least < 0 && most > 0) return (triangle_hit){INFINITY, INFINITY, 0};
+    const double farthest = scalar_max(scalar_max(corners[0].z, corners[1].z), corners[2].z);
+    if ((least < 0 && most > 0) || farthest < -thickness)
+        return (triangle_hit){INFINITY, INFINITY, 0};
     /* Weights of one sign give a real point of the triangle. It counts if it is on the ray, unless
      * the triangle is seen as no more than a line, along which the ray may meet it sooner. */
     if (fabs(sum) == magnitude && magnitude > doubts &&
@@ -90,32 +92,49 @@ static carom_status keep_first(void *data, uint32_t triangle, double *reach)
         (hit.rank == search->best.rank && triangle > search->best.triangle))
         return CAROM_OK;
     search->best = (triangle_hit){hit.depth, hit.rank, triangle};
-    *reach = scalar_clamp(hit.rank, 0, *reach);
+    *reach = scalar_min(scalar_max(hit.rank, 0), *reach);
     return CAROM_OK;
 }
 
-ray_hit crm_surface_ray(const carom_shape *mesh_or_hull, const ray_probe *ray)
+static ray_hit hit_of(const surface_search *search, const ray_probe *ray)
 {
-    const triangle_mesh *mesh = surface_of(mesh_or_hull);
-    surface_search search = {
-        mesh_or_hull, mesh, {.origin = ray->start}, ray->thickness, {INFINITY, INFINITY, 0}};
-    frame_around(ray->direction, search.frame.axes);
-    double reach = ray->length + 32 * ray->thickness;
-    if (ray->thickness < mesh->shape.radius) {
-        (void)ACTIVE_KERNEL(crm_mesh_along_ray)(mesh, ray->start, ray->direction,
-                                                2 * ray->thickness, &reach, keep_first, &search);
-    } else {
-        /* The shape is a speck, out of the range of floats. Any triangle can stand for it. */
-        search.thickness += 2 * mesh->shape.radius;
-        (void)keep_first(&search, 0, &reach);
-    }
-    if (search.best.depth == INFINITY) return ray_miss();
-
-    const double distance = scalar_max(search.best.depth, 0);
-    const vec3 normal = triangle_normal(mesh, search.best.triangle);
-    int side = triangle_facing(mesh_or_hull, search.best.triangle);
+    if (search->best.depth == INFINITY) return ray_miss();
+    const double distance = scalar_max(search->best.depth, 0);
+    const vec3 normal = triangle_normal(search->mesh, search->best.triangle);
+    int side = triangle_facing(search->shape, search->best.triangle);
     if (side == 0) side = dot(normal, ray->direction) > 0 ? -1 : 1;
     return (ray_hit){distance, along(ray->start, ray->direction, distance),
                      squared(normal) > 0 ? scaled(normal, side) : negated(ray->direction),
-                     CAROM_NO_INDEX, triangle_name(mesh_or_hull, search.best.triangle)};
+                     CAROM_NO_INDEX, triangle_name(search->shape, search->best.triangle)};
+}
+
+void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, unsigned count,
+                      ray_hit *hits)
+{
+    const triangle_mesh *mesh = surface_of(mesh_or_hull);
+    surface_search searches[MAX_BUNDLE];
+    mesh_ray paths[MAX_BUNDLE];
+    for (unsigned i = 0; i < count; i++) {
+        const ray_probe *ray = &rays[i];
+        surface_search *search = &searches[i];
+        search->best = (triangle_hit){INFINITY, INFINITY, 0};
+        paths[i].reach = -1;
+        if (ray->length < 0) continue;
+        search->shape = mesh_or_hull;
+        search->mesh = mesh;
+        search->thickness = ray->thickness;
+        search->frame.origin = ray->start;
+        frame_around(ray->direction, search->frame.axes);
+        if (ray->thickness < mesh->shape.radius) {
+            paths[i] = (mesh_ray){
+                ray->start, ray->direction, 2 * ray->thickness, ray->length + 32 * ray->thickness,
+                search,     CAROM_OK};
+        } else {
+            /* The shape is a speck, out of the range of floats. Any triangle can stand for it. */
+            search->thickness += 2 * mesh->shape.radius;
+            (void)keep_first(search, 0, &paths[i].reach);
+        }
+    }
+    ACTIVE_KERNEL(crm_mesh_along_rays)(mesh, paths, count, keep_first);
+    for (unsigned i = 0; i < count; i++) hits[i] = hit_of(&searches[i], &rays[i]);
 }

@@ -1,5 +1,6 @@
 /* Points and rays on compounds, scenes and batches, against single calls on each shape. */
 #include "query/specimens.h"
+#include "shape/mesh.h"
 
 enum { SHAPES = 9, BODIES = 60, ROWS = 700 };
 
@@ -195,7 +196,7 @@ static table *random_table(generator *random, const world *w)
 {
     table *t = calloc(1, sizeof *t);
     for (int i = 0; i < ROWS; i++) {
-        t->shapes[i] = w->shapes[i % SHAPES];
+        t->shapes[i] = w->shapes[(i < 100 ? i : i / 50) % SHAPES]; /* Singly, and then in runs. */
         t->poses[i] = random_pose(random, 0.5);
         for (int k = 0; k < 3; k++) t->points[i][k] = (float)random_between(random, -1.5, 1.5);
         t->directions[i] = random_direction(random);
@@ -295,6 +296,27 @@ TEST(batches_give_the_bits_of_single_calls_on_any_threads)
     free_world(&w);
 }
 
+/* Rings within rings make a tree so deep that only some of a bundle's rows fit in it at once. */
+TEST(batches_hold_in_a_very_deep_tree)
+{
+    soup rings = {0};
+    for (int i = 0; i < 24; i++) soup_add_torus(&rings, pow(3, -i), 0.3 * pow(3, -i), 16, 8);
+    carom_shape *shape = soup_shape(&rings, CAROM_FILL_AUTO);
+    assert_true(as_mesh(shape)->tree.depth > 8);
+    generator random = seeded(4);
+    world w = {0};
+    for (int i = 0; i < SHAPES; i++) w.shapes[i] = shape;
+    table *t = random_table(&random, &w);
+    for (int i = 0; i < ROWS; i++) {
+        t->poses[i].position = vec3_splat(0);
+        for (int k = 0; k < 3; k++) t->points[i][k] *= powf(2, (float)-(i % 30));
+    }
+    check_batches(NULL, NULL, t);
+    free(t);
+    carom_shape_release(shape);
+    soup_free(&rings);
+}
+
 static carom_status probe_a_fresh_scene(__attribute__((unused)) void *data)
 {
     const vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -323,6 +345,7 @@ int main(void)
         cmocka_unit_test(a_scene_without_a_body_in_the_mask_finds_nothing),
         cmocka_unit_test(a_nested_compound_answers_as_its_best_part),
         cmocka_unit_test(batches_give_the_bits_of_single_calls_on_any_threads),
+        cmocka_unit_test(batches_hold_in_a_very_deep_tree),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return RUN_TESTS(tests);
