@@ -1,5 +1,6 @@
 #include "carom_library.h"
 
+#include "carom_probes.h"
 #include "carom_shape_pairs.h"
 
 #include <cmath>
@@ -182,6 +183,14 @@ class Carom : public Library
     Settings moving_bodies(const MovingBodies &problem) const override
     {
         return with_context<SceneTrial>(problem);
+    }
+    Settings closest_points(const ClosestPoints &problem) const override
+    {
+        return carom_closest_points(problem, context.get());
+    }
+    Settings ray_casts(const RayCasts &problem) const override
+    {
+        return carom_ray_casts(problem, context.get());
     }
 
   private:

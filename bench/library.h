@@ -2,6 +2,7 @@
 #ifndef BENCH_LIBRARY_H
 #define BENCH_LIBRARY_H
 
+#include "probes.h"
 #include "problems.h"
 #include "shape_pairs.h"
 
@@ -51,6 +52,8 @@ class Library
     virtual Settings self_intersections(const Mesh &) const { return {}; }
     virtual Settings broad_phase(const BroadPhase &) const { return {}; }
     virtual Settings moving_bodies(const MovingBodies &) const { return {}; }
+    virtual Settings closest_points(const ClosestPoints &) const { return {}; }
+    virtual Settings ray_casts(const RayCasts &) const { return {}; }
 };
 
 /* The one entry point of a peer's module. */

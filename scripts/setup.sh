@@ -5,7 +5,7 @@
 #   setup.sh build | test
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
 #   setup.sh lint FOLDER    makes a Python environment with ruff and mypy there
-#   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists
+#   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists, and adds FCPW
 set -euo pipefail
 
 compiler=(gcc libc6-dev make cmake)
@@ -99,6 +99,16 @@ install_coal() {
         say "Coal could not be installed"
 }
 
+# Only FCPW's Python module is packaged. The benchmarks run without it, too.
+install_fcpw() {
+    local folder=$1/fcpw
+    [[ ! -d $folder/fcpw ]] || return 0
+    install_packages python3-dev python3-pip
+    say "installing FCPW's Python module into $folder"
+    /usr/bin/python3 -m pip install --quiet --disable-pip-version-check --only-binary :all: \
+        --target "$folder" fcpw==1.2.0 numpy || say "FCPW could not be installed"
+}
+
 case ${1-} in
 build)
     install_packages "${program[@]}"
@@ -117,8 +127,10 @@ lint)
     install_python_linters "$2"
     ;;
 bench)
-    install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev
+    install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev \
+        libembree-dev
     install_coal "$2"
+    install_fcpw "$2"
     ;;
 *)
     echo "usage: $0 build | test | arm FOLDER | lint FOLDER | bench FOLDER" >&2
