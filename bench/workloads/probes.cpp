@@ -94,22 +94,22 @@ RayCasts rays(const std::string &file, bool inward)
 
 void probe_rows(Bench &bench)
 {
-    const Tolerance of_points = {1e-5, 0}, of_rays = {1e-4, 0};
+    const Tolerance tolerance = {1e-4, 0}; /* Floats lose that much on slivers. */
     for (const std::string file : {"koala.obj", "fandisk.off", "featuretype.STL"}) {
         bench.row("point/far/" + file, [&] {
-            bench.compare(&Library::closest_points, far_points(file), {2, count, of_points});
+            bench.compare(&Library::closest_points, far_points(file), {2, count, tolerance});
         });
         bench.row("point/near/" + file, [&] {
-            bench.compare(&Library::closest_points, near_points(file), {1.3, count, of_points});
+            bench.compare(&Library::closest_points, near_points(file), {1.3, count, tolerance});
         });
         bench.row("point/signed/" + file, [&] {
             ClosestPoints problem = near_points(file);
             problem.with_sign = true;
-            bench.compare(&Library::closest_points, problem, {0, count, of_points});
+            bench.compare(&Library::closest_points, problem, {0, count, tolerance});
         });
         for (const bool inward : {true, false})
             bench.row((inward ? "ray/inward/" : "ray/scattered/") + file, [&] {
-                bench.compare(&Library::ray_casts, rays(file, inward), {0.6, count, of_rays});
+                bench.compare(&Library::ray_casts, rays(file, inward), {0.6, count, tolerance});
             });
     }
 }

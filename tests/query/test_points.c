@@ -215,6 +215,24 @@ TEST(on_a_mesh_the_gradient_is_the_outward_normal)
     }
 }
 
+TEST(a_closed_hole_is_a_surface_without_a_triangle)
+{
+    soup cube = {0};
+    soup_add_cube(&cube, vec3_splat(0), 1);
+    const vec3 *lost = cube.triangles[--cube.count].corners;
+    const vec3 middle = scaled(add(add(lost[0], lost[1]), lost[2]), 1.0 / 3);
+    const vec3 out = unit_or(cross(sub(lost[1], lost[0]), sub(lost[2], lost[0])), middle);
+    carom_shape *shape = soup_shape(&cube, CAROM_FILL_SOLID);
+    const carom_nearest n = nearest_to(shape, NULL, along(middle, out, -0.1));
+    assert_near(n.distance, -0.1, 1e-15);
+    assert_int_equal(n.triangle, CAROM_NO_INDEX);
+    const carom_ray_hit hit = cast_at(shape, NULL, add(middle, out), negated(out));
+    assert_close(hit.normal, out, 1e-15);
+    assert_int_equal(hit.triangle, CAROM_NO_INDEX);
+    carom_shape_release(shape);
+    soup_free(&cube);
+}
+
 TEST(a_half_space_is_measured_along_its_normal)
 {
     carom_shape *ground = NULL;
@@ -271,6 +289,7 @@ int main(void)
         cmocka_unit_test(a_solid_mesh_matches_brute_force_at_any_scale),
         cmocka_unit_test(slivers_needles_and_specks_match_brute_force),
         cmocka_unit_test(on_a_mesh_the_gradient_is_the_outward_normal),
+        cmocka_unit_test(a_closed_hole_is_a_surface_without_a_triangle),
         cmocka_unit_test(a_half_space_is_measured_along_its_normal),
         cmocka_unit_test(distance_from_the_origin_costs_no_accuracy),
         cmocka_unit_test(bad_points_are_named),
