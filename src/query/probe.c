@@ -112,7 +112,10 @@ static double see_ray(const carom_shape *shape, const placement *at, const world
     vec3 offset = offset_of(shape, at, ray->origin);
     const double ahead = -dot(offset, ray->unit);
     double travelled = 0, thickness = 0x1p-98 * largest(magnitudes(shape->centre));
-    if (shape->kind != KIND_HALFSPACE && ahead > PLAIN_RAY_LIMIT * shape->radius) {
+    if (shape->kind == KIND_HALFSPACE) {
+        /* The height above a level one does not depend on the other coordinates. */
+        if (at->rotation.x != 0 || at->rotation.y != 0) thickness = RAY_ROUNDING * norm(offset);
+    } else if (ahead > PLAIN_RAY_LIMIT * shape->radius) {
         thickness += (centre_is_far(shape) ? 0x1p-50 : 0x1p-98) * ahead;
         travelled = draw_near(shape, at, ray, &offset);
     }

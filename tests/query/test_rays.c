@@ -103,6 +103,12 @@ TEST(a_half_space_is_met_from_either_side)
     assert_true(cast_at(ground, &raised, vec3_of(0, 0, 1), vec3_of(1, 0, 0)).distance == 0);
     assert_true(cast_at(ground, &raised, vec3_of(0, 0, 2), vec3_of(1, 0, 0)).distance == INFINITY);
     assert_true(cast_at(ground, &raised, vec3_splat(0), vec3_of(1, 0, -1)).distance == INFINITY);
+    generator random = seeded(5);
+    for (int i = 0; i < 100; i++) {
+        const carom_pose tilted = random_pose(&random, 1);
+        const vec3 on = posed_point(&tilted, vec3_of(3, i, 0));
+        assert_true(cast_at(ground, &tilted, on, random_unit(&random)).distance == 0);
+    }
     carom_shape_release(ground);
 }
 
