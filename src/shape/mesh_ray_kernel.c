@@ -115,7 +115,10 @@ void KERNEL(crm_mesh_along_rays)(const triangle_mesh *mesh, mesh_ray *rays, unsi
         ray_search *search = &searches[i];
         limits[i] = -1;
         rays[i].status = CAROM_OK;
-        if (rays[i].reach < 0) continue;
+        if (rays[i].reach < 0) {
+            *search = (ray_search){.mesh = mesh, .ray = &rays[i], .visit = visit};
+            continue;
+        }
         aim(search, scaled(rays[i].start, scale), rays[i].direction);
         search->slack = FLOAT_SLACK * (mesh->shape.radius + norm(rays[i].start));
         search->thickness = (float)((rays[i].thickness + search->slack) * scale);

@@ -119,9 +119,9 @@ void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, un
         surface_search *search = &searches[i];
         search->best = (triangle_hit){INFINITY, INFINITY, 0};
         paths[i].reach = -1;
-        if (ray->length < 0) continue;
         search->shape = mesh_or_hull;
         search->mesh = mesh;
+        if (ray->length < 0) continue;
         search->thickness = ray->thickness;
         search->frame.origin = ray->start;
         frame_around(ray->direction, search->frame.axes);

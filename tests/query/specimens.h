@@ -9,11 +9,11 @@ enum { MAX_SPECIMEN_POINTS = 7 };
 
 typedef struct specimen {
     carom_shape *shape;
-    carom_shape_type type;
     double scale;
     vec3 half; /* A radius is in x. */
     vec3 points[MAX_SPECIMEN_POINTS];
     uint32_t count;
+    carom_shape_type type;
 } specimen;
 
 /* Often zero, tiny or a round number. */
