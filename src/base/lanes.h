@@ -22,8 +22,13 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Vectors must stay in registers, whatever the optimiser thinks of a function's size. */
+/* Vectors must stay in registers, whatever the optimiser thinks of a function's size. Under a
+ * sanitizer they do not anyway, and such long functions would take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define LANE_INLINE static inline
+#else
 #define LANE_INLINE static inline __attribute__((always_inline))
+#endif
 
 #if defined(LANES_AVX512)
 #include "base/lanes_avx512.h"

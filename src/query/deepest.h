@@ -18,7 +18,7 @@ typedef struct depth_search {
     vec3 leads[MAX_LEADS]; /* Other such directions. */
     unsigned lead_count;
 
-    bool sheets_meet; /* Two members without volume do. They may cross at no depth. */
+    bool sheet_meets; /* A member without thickness meets another, and may cross it at no depth. */
     bool unfinished;  /* The work ran out, so `depth` may fall short of its share. */
     bool look_inside; /* There may be deeper points than any on the surfaces. */
 } depth_search;
@@ -44,7 +44,7 @@ carom_status crm_search_surfaces(const shape_pair *pair, depth_search *search);
 /* Whether a search of the surfaces has proved that no point lies deeper than the accuracy. */
 static inline bool merely_touch(const depth_search *search)
 {
-    return search->depth <= search->accuracy && !search->sheets_meet && !search->unfinished;
+    return search->depth <= search->accuracy && !search->sheet_meets && !search->unfinished;
 }
 
 /* Searches the space that both shapes fill, with a fixed effort. */

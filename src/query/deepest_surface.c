@@ -14,11 +14,12 @@ enum {
     SINKING_STEPS = 3,
 };
 
-static bool has_volume(const carom_shape *shape)
+/* Whether a shape could lie in a seam between two solids without being deep in either. */
+static bool is_sheet(const carom_shape *shape, double accuracy)
 {
-    if (shape->kind == KIND_MESH) return as_mesh(shape)->info.volume > 0;
-    if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->outline.dimension == 3;
-    return largest(negated(aabb_sides(shape->bounds))) < 0;
+    if (shape->kind == KIND_MESH)
+        return as_mesh(shape)->info.volume <= accuracy * as_mesh(shape)->info.area;
+    return crm_shape_nearest(shape, inner_point(shape)).distance >= -2 * accuracy;
 }
 
 /* The penetration of two convex pieces is at least the depth of any point of one in the other. */
@@ -227,16 +228,16 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     (void)reach;
     depth_search *search = data;
     const shape_pair *pair = &members->pair;
-    if (pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX)
-        return note_pieces(search, members, CAROM_NO_INDEX);
     pair_gap meeting = no_hint();
     if (!crm_come_within(pair, 0, &meeting)) return CAROM_OK;
-    if (!has_volume(pair->a) && !has_volume(pair->b)) {
+    if (is_sheet(pair->a, search->accuracy) || is_sheet(pair->b, search->accuracy)) {
         const transform b_to_whole = transform_compose(&pair->a_to_world, &pair->b_to_a);
-        search->sheets_meet = true;
+        search->sheet_meets = true;
         note_sheet(search, pair->a, meeting.a.triangle, &pair->a_to_world);
         note_sheet(search, pair->b, meeting.b.triangle, &b_to_whole);
     }
+    if (pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX)
+        return note_pieces(search, members, CAROM_NO_INDEX);
     /* A convex host goes first: it is the quicker, and it shows its guest which way is down. */
     const bool a_first = pair->b->kind == KIND_MESH;
     TRY(search_intrusion(search, members, a_first));

@@ -146,8 +146,10 @@ static double height_to_clipper(const manifold *patch, const facing_outlines *f,
     const vec3 nearest = along(offset, edge, share);
     /* On a round side, a small miss moves a point off the surface only by its square. */
     const carom_shape *shape = f->clipper ? patch->pair->b : patch->pair->a;
-    const bool round = shape->curved || shape->type == CAROM_CAPSULE;
-    const double allowed = patch->tolerance * (round ? shape->bounds.upper.x : patch->tolerance);
+    const double radius = !shape->curved && shape->type != CAROM_CAPSULE ? 0
+                          : shape->type == CAROM_CONE ? shape->bounds.upper.x * (1 - share)
+                                                      : shape->bounds.upper.x;
+    const double allowed = patch->tolerance * (radius + patch->tolerance);
     return squared(cross(nearest, normal)) <= allowed ? dot(nearest, normal) : NAN;
 }
 
@@ -165,7 +167,7 @@ static carom_status add_contact(manifold *patch, vec3 point_a, double distance, 
 
 static carom_status add_clipped(manifold *patch, const facing_outlines *f)
 {
-    const outline *subject = &f->sides[!f->clipper];
+    const outline *subject = &f->sides[!f->clipper], *clipper = &f->sides[f->clipper];
     clipped stages[2], *kept = stages;
     kept->count = subject->count;
     for (unsigned i = 0; i < subject->count; i++) {
@@ -175,17 +177,23 @@ static carom_status add_clipped(manifold *patch, const facing_outlines *f)
                                             feature_between(name, next),
                                             false};
     }
-    for (unsigned i = 0; i < f->sides[f->clipper].count && kept->count > 0; i++) {
+    for (unsigned i = 0; i < clipper->count && kept->count > 0; i++) {
         const wall w = wall_at(f, i, patch->normal);
         clip(kept, &w, patch->tolerance, &stages[(i + 1) % 2]);
         kept = &stages[(i + 1) % 2];
     }
+    /* Walls that are each a tolerance out meet far beyond a sharp corner. */
+    aabb bounds = aabb_empty();
+    for (unsigned i = 0; i < clipper->count; i++) bounds = aabb_with(bounds, clipper->corners[i]);
     for (const clipped_corner *c = kept->corners; c < kept->corners + kept->count; c++) {
         const double height = height_to_clipper(patch, f, c->point);
+        const vec3 foot = along(c->point, patch->normal, height);
+        if (clipper->count > 2 && aabb_distance(bounds, (aabb){foot, foot}) > 2 * patch->tolerance)
+            continue;
         const uint64_t id =
             mixed_in(mixed_in(1, c->features[!f->clipper]), c->features[f->clipper]);
-        TRY(add_contact(patch, f->clipper ? c->point : along(c->point, patch->normal, height),
-                        f->clipper ? height : -height, id, f->triangles));
+        TRY(add_contact(patch, f->clipper ? c->point : foot, f->clipper ? height : -height, id,
+                        f->triangles));
     }
     return CAROM_OK;
 }
@@ -222,8 +230,20 @@ carom_status crm_manifold_add_nearest(manifold *patch, const convex_gap *gap, ui
     const double as_near = gap->distance +
                            scalar_min(gap->upper - gap->lower, pair_accuracy(patch->pair)) +
                            patch->tolerance;
-    for (size_t i = patch->begin; i < patch->contacts->count; i++)
-        if (patch->contacts->items[i].distance <= as_near) return CAROM_OK;
-    return add_contact(patch, gap->point_a, gap->distance, mixed_in(0, NO_FEATURE),
+    /* On a round shape it stands in for a corner close by, so that rocking changes no id. */
+    double closest = 0.1 * scalar_min(shape_size(patch->pair->a), shape_size(patch->pair->b));
+    carom_contact *twin = NULL;
+    for (size_t i = patch->begin; i < patch->contacts->count; i++) {
+        carom_contact *contact = &patch->contacts->items[i];
+        if (contact->distance <= as_near) return CAROM_OK;
+        const double apart = norm(sub(contact->point_a, gap->point_a));
+        if (apart < closest) twin = contact;
+        closest = scalar_min(closest, apart);
+    }
+    const uint64_t id = twin ? twin->id : mixed_in(0, NO_FEATURE);
+    for (size_t i = patch->contacts->count; twin && i-- > patch->begin;)
+        if (patch->contacts->items[i].id == id)
+            patch->contacts->items[i] = patch->contacts->items[--patch->contacts->count];
+    return add_contact(patch, gap->point_a, gap->distance, id,
                        (uint32_t[]){triangle_a, triangle_b});
 }

@@ -97,12 +97,40 @@ static carom_status find_seeds(patch_maker *maker, const keyed *region, size_t c
     return CAROM_OK;
 }
 
+static bool is_on_face(const patch_maker *maker, const near_pair *pair)
+{
+    bool oriented = false;
+    return fabs(dot(face_normal(maker, pair, 0, &oriented), pair->gap.normal)) >= SAME_NORMAL ||
+           fabs(dot(face_normal(maker, pair, 1, &oriented), pair->gap.normal)) >= SAME_NORMAL;
+}
+
+/* Sets b down again. If that slides a seed's points sideways, `*sure` says whether they could be
+ * found afresh, which on a face might give the normal of an inner edge. */
+static carom_status lower_seed(const patch_maker *maker, const near_pair *seed, convex_gap *gap,
+                               bool *sure)
+{
+    const vec3 lift = maker->answer->lift;
+    *gap = seed->gap;
+    gap->distance -= dot(lift, gap->normal);
+    *sure = dot(lift, gap->normal) >= SAME_NORMAL * norm(lift);
+    if (*sure || is_on_face(maker, seed)) return CAROM_OK;
+    convex_gap fresh;
+    TRY(crm_piece_gap(maker->pair, seed->triangles[0], seed->triangles[1],
+                      &(gap_goal){INFINITY, -INFINITY, gap->normal}, &fresh));
+    *sure = dot(fresh.normal, gap->normal) > 0.95;
+    if (*sure) *gap = fresh;
+    return CAROM_OK;
+}
+
 static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *region,
                                size_t count)
 {
     const near_pair *seed = maker->seeds.items[index];
+    convex_gap nearest;
+    bool sure = false;
+    TRY(lower_seed(maker, seed, &nearest, &sure));
     manifold patch =
-        crm_manifold_start(maker->pair, seed->gap.normal, maker->margin, maker->contacts);
+        crm_manifold_start(maker->pair, nearest.normal, maker->margin, maker->contacts);
     /* Whatever seems deeper than the deepest point belongs to the far side of something. */
     if (maker->wedged)
         patch.least = 1.5 * scalar_min(maker->answer->found.gap.upper, 0) - patch.tolerance -
@@ -112,9 +140,7 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
         if (pair->patch == index && faces_along(maker, pair, patch.normal))
             TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
     }
-    convex_gap nearest = seed->gap;
-    nearest.distance -= dot(maker->answer->lift, patch.normal);
-    if (!maker->wedged)
+    if (!maker->wedged && sure)
         TRY(crm_manifold_add_nearest(&patch, &nearest, seed->triangles[0], seed->triangles[1]));
     crm_manifold_reduce(&patch);
     if (maker->contacts->count > patch.begin) maker->contacts->items[patch.begin].patch = 1;

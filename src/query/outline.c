@@ -25,15 +25,16 @@ static void outline_box(vec3 half, vec3 direction, outline *made)
     }
 }
 
-/* The line along the side, with its leading end at the leading point of that cap. */
+/* The line along the side, unless the capsule stands more nearly on end. */
 static void outline_capsule(const convex_body *body, vec3 direction, outline *made)
 {
-    const vec3 sideways = unit_or(vec3_of(direction.x, direction.y, 0), direction);
-    for (uint32_t end = 0; end < (body->form == FORM_POINT ? 1U : 2U); end++) {
-        const vec3 centre = end ? negated(body->half) : body->half;
-        const bool leads = dot(centre, direction) >= 0;
-        add_corner(made, along(centre, leads ? direction : sideways, body->rounding), end);
+    if (body->form == FORM_POINT || fabs(direction.z) > sqrt(0.5)) {
+        add_corner(made, along(core_support(body, direction), direction, body->rounding),
+                   body->form == FORM_SEGMENT && direction.z < 0);
+        return;
     }
+    add_corner(made, rim_support(body->rounding, body->half.z, direction), 0);
+    add_corner(made, rim_support(body->rounding, -body->half.z, direction), 1);
 }
 
 static void outline_disc(double radius, double z, outline *made)

@@ -242,7 +242,9 @@ TEST(the_deepest_contact_is_the_signed_distance)
         b.pose.position =
             along(b.pose.position, s.normal, random_between(&random, -0.01, 0.01) - s.distance);
         assert_ok(carom_distance(first, &a.pose, second, &b.pose, INFINITY, &s));
-        assert_int_equal(find(first, &a.pose, second, &b.pose, 0.005, 1e-4) > 0, s.lower <= 0.005);
+        assert_int_equal(find(first, &a.pose, second, &b.pose, 0.005, first == ring ? 4e-5 : 4e-6) >
+                             0,
+                         s.lower <= 0.005);
         double least = INFINITY;
         for (size_t i = 0; i < list.count; i++) least = fmin(least, list.items[i].distance);
         if (list.count > 0)

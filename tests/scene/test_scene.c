@@ -48,7 +48,8 @@ static void add_body(world *w)
 
 static void world_create(world *w, uint64_t seed, size_t count)
 {
-    *w = (world){.shape = cube_shape(0.4), .random = seeded(seed)};
+    *w = (world){.random = seeded(seed)};
+    assert_ok(carom_box_create(vec3_splat(0.8), &w->shape));
     assert_ok(carom_scene_create(&w->scene));
     while (w->count < count) add_body(w);
 }
