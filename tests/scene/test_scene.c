@@ -262,7 +262,8 @@ static carom_status fill_and_query(void *cube)
 
 TEST(a_scene_survives_running_out_of_memory)
 {
-    carom_shape *cube = cube_shape(1);
+    carom_shape *cube = NULL;
+    assert_ok(carom_box_create(vec3_splat(2), &cube));
     starve(fill_and_query, cube);
     carom_shape_release(cube);
 }
