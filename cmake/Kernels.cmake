@@ -8,6 +8,9 @@ set(CAROM_ISAS plain)
 if(CAROM_TARGET_X86)
   list(APPEND CAROM_ISAS avx2 avx512)
   add_compile_definitions(CAROM_KERNELS_X86)
+  # GCC's generic tuning copies and clears small structs with `rep`, which is slow to start on any
+  # processor. This changes no instruction set.
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-mtune=znver2>)
 elseif(CAROM_TARGET_ARM)
   list(APPEND CAROM_ISAS neon)
   add_compile_definitions(CAROM_KERNELS_ARM)

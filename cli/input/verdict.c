@@ -34,7 +34,7 @@ static bool is_concave(const body *owner)
 static double most_depth(const world *all, const carom_body_gap *pair)
 {
     const carom_separation *gap = &pair->separation;
-    if (traits_of(all, pair) & HAS_SURFACE ||
+    if (traits_of(all, pair) & HAS_SURFACE || gap->flags & CAROM_DEPTH_UNFINISHED ||
         !(is_concave(body_a(all, pair)) || is_concave(body_b(all, pair))))
         return -gap->distance;
     return fmin(-gap->distance, fmax(-gap->upper, 0) / PROVEN_PART_OF_DEPTH);

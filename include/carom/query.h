@@ -34,7 +34,10 @@ enum {
     CAROM_WIDE_BOUNDS = 1,
     /** The search stopped because `lower` passed the cutoff. `distance` and `upper` are infinite,
      * and the other fields mean nothing. */
-    CAROM_BEYOND_CUTOFF = 2
+    CAROM_BEYOND_CUTOFF = 2,
+    /** The search of a concave overlap ran out of work, so `-upper` may be under 90% of the depth
+     * of the deepest point. The bounds still hold. */
+    CAROM_DEPTH_UNFINISHED = 4
 };
 
 /** How two shapes stand to each other. They collide when `lower <= 0`, and moving `b` by
@@ -52,7 +55,7 @@ typedef struct carom_separation {
     /** Where the points lie: CAROM_NO_INDEX unless it is a compound's part, or a mesh's triangle.
      */
     uint32_t part_a, part_b, triangle_a, triangle_b;
-    uint32_t flags; /**< CAROM_WIDE_BOUNDS, CAROM_BEYOND_CUTOFF. */
+    uint32_t flags; /**< Any of the three above. */
     uint32_t reserved[13];
 } carom_separation;
 

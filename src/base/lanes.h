@@ -11,9 +11,10 @@
  *   mul_add                 a * b + c, with one rounding or two.
  *   less, at_most           False if a lane is NaN.
  *   select, bits, least, greatest, sum
- * and doubles_from_rows, which reads four numbers from one address for each lane, and
- * words_splat, words_load, words_store, words_equal and words_pack. The last stores the lanes
- * whose bits are set, in order. It needs room for all the lanes, and leaves junk in the rest. */
+ * and doubles_all_greatest, which leaves the greatest in every lane, doubles_from_rows, which reads
+ * four numbers from one address for each lane, and words_splat, words_load, words_store,
+ * words_equal and words_pack. The last stores the lanes whose bits are set, in order. It needs room
+ * for all the lanes, and leaves junk in the rest. */
 #ifndef CAROM_BASE_LANES_H
 #define CAROM_BASE_LANES_H
 

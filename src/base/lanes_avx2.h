@@ -50,6 +50,12 @@ OPERATIONS(doubles, double, double_mask, pd)
 #undef FOLD_pd
 #undef OPERATIONS
 
+LANE_INLINE doubles doubles_all_greatest(doubles a)
+{
+    a = _mm256_max_pd(a, _mm256_permute_pd(a, 5));
+    return _mm256_max_pd(a, _mm256_permute2f128_pd(a, a, 1));
+}
+
 LANE_INLINE void doubles_from_rows(const char *const rows[4], size_t offset, doubles columns[4])
 {
     for (size_t at = 0; at < 4; at += 2) {

@@ -38,6 +38,13 @@ OPERATIONS(floats, float, float_mask, ps)
 OPERATIONS(doubles, double, double_mask, pd)
 #undef OPERATIONS
 
+LANE_INLINE doubles doubles_all_greatest(doubles a)
+{
+    a = _mm512_max_pd(a, _mm512_permute_pd(a, 0x55));
+    a = _mm512_max_pd(a, _mm512_shuffle_f64x2(a, a, 0xb1));
+    return _mm512_max_pd(a, _mm512_shuffle_f64x2(a, a, 0x4e));
+}
+
 LANE_INLINE void doubles_from_rows(const char *const rows[8], size_t offset, doubles columns[4])
 {
     doubles both[4]; /* Rows 0 and 2, 1 and 3, 4 and 6, 5 and 7. */

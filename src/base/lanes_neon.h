@@ -42,6 +42,11 @@ OPERATIONS(doubles, double, double_mask, 64)
 #undef LANE_BITS_64
 #undef OPERATIONS
 
+LANE_INLINE doubles doubles_all_greatest(doubles a)
+{
+    return vpmaxq_f64(a, a);
+}
+
 LANE_INLINE void doubles_from_rows(const char *const rows[2], size_t offset, doubles columns[4])
 {
     doubles first[2], second[2];

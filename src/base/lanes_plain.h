@@ -34,6 +34,11 @@ OPERATIONS(floats, float, float_mask, f)
 OPERATIONS(doubles, double, double_mask, )
 #undef OPERATIONS
 
+LANE_INLINE doubles doubles_all_greatest(doubles a)
+{
+    return a;
+}
+
 LANE_INLINE void doubles_from_rows(const char *const rows[1], size_t offset, doubles columns[4])
 {
     memcpy(columns, rows[0] + offset, 4 * sizeof *columns);

@@ -28,6 +28,7 @@ typedef struct convex_body {
     vec3 half;       /* Of a box about the origin that holds the core. */
     double rounding; /* The radius by which the core is grown. */
     double radius;   /* Of a sphere about the origin that holds the core. */
+    vec3 inner;      /* A point that is well inside the core. */
     /* What the bounds on a distance may differ by, because the core is curved. */
     double curve_tolerance;
     union {
@@ -87,7 +88,7 @@ LANE_INLINE vec3 core_support(const convex_body *body, vec3 direction)
 {
     const vec3 half = body->half;
     if (body->kind == CORE_HULL)
-        return body->hull.vertices[support_map_find(&body->hull, direction)];
+        return support_vertex(&body->hull, support_cell(&body->hull, direction), direction);
     switch (body->kind) {
     case CORE_TRIANGLE: {
         const vec3 *c = body->corners;

@@ -28,16 +28,24 @@ static inline vec3 middle_of(const convex_gap *gap)
     return scaled(add(gap->point_a, gap->point_b), 0.5);
 }
 
-/* A search that stops early leaves only the bounds and a rough normal. */
+/* The directions in which a search found its last simplex, oldest first. Another search between the
+ * same bodies can try them all at once. Each must be of unit length, to within a few roundings. */
+typedef struct warm_start {
+    vec3 directions[4];
+    uint32_t count;
+} warm_start;
+
+/* A search that stops early leaves only the bounds. */
 typedef struct gap_goal {
-    double cutoff; /* It may stop once `lower` is above this, */
-    double enough; /* or once `upper` is at most this, give or take the error. */
-    vec3 guess;    /* At the normal; zero for none. */
+    double cutoff;    /* It may stop once `lower` is above this, */
+    double enough;    /* or once `upper` is at most this, give or take the error. */
+    vec3 guess;       /* At the normal; zero for none. */
+    warm_start *warm; /* Optional; it is read, and then replaced. */
 } gap_goal;
 
 static inline gap_goal goal_within(double cutoff)
 {
-    return (gap_goal){cutoff, -INFINITY, {0, 0, 0}};
+    return (gap_goal){.cutoff = cutoff, .enough = -INFINITY};
 }
 
 /* Fails only for lack of memory, which only curved bodies or large hulls in overlap need. */

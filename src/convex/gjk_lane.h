@@ -5,12 +5,17 @@
 #include "convex/difference.h"
 #include "convex/gjk.h"
 
+LANE_INLINE int corners_in_lane(const gjk_lanes *g, unsigned lane)
+{
+    return (int)(1 + (doubles_bits(g->kept[0]) >> lane & 1) +
+                 (doubles_bits(g->kept[1]) >> lane & 1) + (g->enclosed >> lane & 1));
+}
+
 /* For a lane that has just ended `near`, in a search that keeps its points. */
 LANE_INLINE void read_simplex(const gjk_lanes *g, unsigned lane, core_gap *gap)
 {
     const unsigned enclosed = g->enclosed >> lane & 1;
-    gap->corners = (int)(1 + (doubles_bits(g->kept[0]) >> lane & 1) +
-                         (doubles_bits(g->kept[1]) >> lane & 1) + enclosed);
+    gap->corners = corners_in_lane(g, lane);
     for (int i = 0; i < 4; i++)
         gap->simplex[i] = (corner){dvec3_lane(g->corners[i], lane), dvec3_lane(g->on_a[i], lane)};
     gap->lower = doubles_lane(g->lower, lane);

@@ -3,11 +3,12 @@
 
 #include "base/memory.h"
 
-enum { MIN_SIDE = 4, MAX_SIDE = 256 };
+enum { MIN_SIDE = 8, MAX_SIDE = 512 };
 
 typedef struct map_builder {
     support_map *map;
-    LIST(vertex_group) groups;
+    const vec3 *vertices;
+    LIST(uint32_t) indices;   /* A block after another. */
     LIST(uint32_t) survivors; /* A range for each level of the quadtree. */
     uint32_t face;
 } map_builder;
@@ -34,7 +35,7 @@ static bool outreaches(vec3 leader, vec3 other, const vec3 corners[4])
 static carom_status sift(map_builder *b, size_t begin, const vec3 corners[4])
 {
     enum { LEADERS = 5 };
-    const vec3 *vertices = b->map->vertices;
+    const vec3 *vertices = b->vertices;
     const size_t end = b->survivors.count;
     TRY(LIST_RESERVE(&b->survivors, end - begin));
     uint32_t *items = b->survivors.items, leaders[LEADERS];
@@ -56,22 +57,14 @@ static carom_status sift(map_builder *b, size_t begin, const vec3 corners[4])
     return CAROM_OK;
 }
 
-static vertex_group group_from(const map_builder *b, size_t first)
+/* Makes blocks of the survivors from `begin` on. */
+static carom_status add_blocks(map_builder *b, size_t begin, block_range *range)
 {
-    vertex_group group;
-    for (size_t i = 0; i < 4; i++)
-        group.vertices[i] = b->survivors.items[first + i < b->survivors.count ? first + i : first];
-    return group;
-}
-
-static carom_status fill_cell(map_builder *b, size_t cell, size_t begin)
-{
-    b->groups.items[cell] = group_from(b, begin);
-    if (b->survivors.count - begin <= 4) return CAROM_OK;
-    const uint32_t first_group = (uint32_t)b->groups.count;
-    for (size_t i = begin; i < b->survivors.count; i += 4)
-        TRY(LIST_PUSH(&b->groups, group_from(b, i)));
-    b->groups.items[cell] = (vertex_group){{CROWDED, first_group, (uint32_t)b->groups.count}};
+    const size_t count = b->survivors.count - begin, blocks = (count + MAP_BLOCK - 1) / MAP_BLOCK;
+    *range = (block_range){(uint32_t)(b->indices.count / MAP_BLOCK), (uint32_t)blocks};
+    TRY(LIST_RESERVE(&b->indices, blocks * MAP_BLOCK));
+    for (size_t i = 0; i < blocks * MAP_BLOCK; i++)
+        b->indices.items[b->indices.count++] = b->survivors.items[begin + (i < count ? i : 0)];
     return CAROM_OK;
 }
 
@@ -84,21 +77,38 @@ static carom_status fill_square(map_builder *b, uint32_t row, uint32_t column, u
     for (uint32_t k = 0; k < 4; k++)
         corners[k] = direction_at(b, row + k / 2 * width, column + k % 2 * width);
     TRY(sift(b, begin, corners));
-    if (width == 1) TRY(fill_cell(b, (b->face * side + row) * side + column, own));
-    for (uint32_t k = 0, half = width / 2; k < 4 && half > 0; k++)
-        TRY(fill_square(b, row + k / 2 * half, column + k % 2 * half, half, own));
+    if (width == 1 || b->survivors.count - own <= MAP_BLOCK) {
+        block_range range;
+        TRY(add_blocks(b, own, &range));
+        for (size_t k = 0; k < (size_t)width * width; k++)
+            b->map->cells[(b->face * side + row + k / width) * side + column + k % width] = range;
+    } else {
+        for (uint32_t k = 0, half = width / 2; k < 4; k++)
+            TRY(fill_square(b, row + k / 2 * half, column + k % 2 * half, half, own));
+    }
     b->survivors.count = own;
     return CAROM_OK;
 }
 
-static carom_status fill_cube(map_builder *b, uint32_t count)
+static carom_status fill_map(map_builder *b, uint32_t count)
 {
-    const uint32_t side = b->map->side;
-    TRY(LIST_RESERVE(&b->groups, 6 * side * side + count / 2));
-    b->groups.count = 6 * side * side;
+    support_map *map = b->map;
     TRY(LIST_RESERVE(&b->survivors, count));
     for (uint32_t i = 0; i < count; i++) b->survivors.items[b->survivors.count++] = i;
-    for (b->face = 0; b->face < 6; b->face++) TRY(fill_square(b, 0, 0, side, 0));
+    if (count <= MAP_BLOCK) {
+        TRY(add_blocks(b, 0, &(block_range){0}));
+    } else {
+        TRY(ALLOCATE(map->cells, 6 * map->side * map->side));
+        for (b->face = 0; b->face < 6; b->face++) TRY(fill_square(b, 0, 0, map->side, 0));
+    }
+    TRY(ALLOCATE(map->blocks, b->indices.count / MAP_BLOCK));
+    for (size_t i = 0; i < b->indices.count; i++) {
+        vertex_block *block = &map->blocks[i / MAP_BLOCK];
+        const vec3 vertex = b->vertices[b->indices.items[i]];
+        block->x[i % MAP_BLOCK] = vertex.x;
+        block->y[i % MAP_BLOCK] = vertex.y;
+        block->z[i % MAP_BLOCK] = vertex.z;
+    }
     return CAROM_OK;
 }
 
@@ -106,10 +116,23 @@ carom_status crm_support_map_build(const vec3 *vertices, uint32_t count, support
 {
     uint32_t side = MIN_SIDE;
     while (side < MAX_SIDE && side * side < count) side *= 2;
-    *map = (support_map){vertices, NULL, side, 0.5 * side * (1 - 0x1p-50)};
-    map_builder b = {.map = map};
-    const carom_status status = fill_cube(&b, count);
-    map->groups = b.groups.items;
+    *map = (support_map){.side = side, .half_side = 0.5 * side * (1 - 0x1p-50)};
+    map_builder b = {.map = map, .vertices = vertices};
+    const carom_status status = fill_map(&b, count);
+    map->indices = b.indices.items;
     carom_free(b.survivors.items);
     return status;
+}
+
+void crm_support_map_free(support_map *map)
+{
+    carom_free(map->blocks);
+    carom_free(map->cells);
+    carom_free(map->indices);
+}
+
+size_t crm_support_map_memory(const support_map *map)
+{
+    return crm_block_bytes(map->blocks) + crm_block_bytes(map->cells) +
+           crm_block_bytes(map->indices);
 }

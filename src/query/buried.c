@@ -9,7 +9,7 @@ static bool any_buried(const carom_shape *outer, const carom_shape *inner,
 {
     if (outer->kind != KIND_MESH || !as_mesh(outer)->info.solid) return false;
     if (inner->kind == KIND_CONVEX) {
-        *point = transform_point(inner_to_outer, inner_point(inner));
+        *point = transform_point(inner_to_outer, body_of(inner)->inner);
         return crm_mesh_contains(as_mesh(outer), *point);
     }
     const triangle_mesh *mesh = as_mesh(inner);

@@ -38,6 +38,7 @@ static void report_escape(const escape *e, const depth_search *deepest, pair_ans
                                      touch->point_a,
                                      along(touch->point_a, normal, -e->length)};
     result->deepest = deepest->place;
+    result->unfinished = deepest->unfinished;
     if (deepest->depth <= e->accuracy || e->length <= DETOUR * deepest->depth + 4 * e->accuracy)
         result->lift = e->lift;
 }

@@ -19,7 +19,7 @@ static bool is_sheet(const carom_shape *shape, double accuracy)
 {
     if (shape->kind == KIND_MESH)
         return as_mesh(shape)->info.volume <= accuracy * as_mesh(shape)->info.area;
-    return crm_shape_nearest(shape, inner_point(shape)).distance >= -2 * accuracy;
+    return crm_shape_nearest(shape, body_of(shape)->inner).distance >= -2 * accuracy;
 }
 
 /* The penetration of two convex pieces is at least the depth of any point of one in the other. */
@@ -166,7 +166,7 @@ static carom_status search_core(intrusion *in)
 
 static carom_status search_convex_guest(intrusion *in)
 {
-    const vec3 inner = inner_point(in->guest);
+    const vec3 inner = body_of(in->guest)->inner;
     in->rounding = -crm_shape_nearest(in->guest, inner).distance;
     const vec3 way_out = crm_sound(in, transform_point(&in->guest_to_host, inner)).gradient;
     in->rounding = body_of(in->guest)->rounding;

@@ -143,7 +143,7 @@ convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *tria
                       normal,   triangles->point_a, triangles->point_b};
     /* The line between points that all but meet has no reliable direction. */
     if (distance > error && distance < 0x1p26 * error)
-        (void)crm_piece_gap(pair, triangles->a, triangles->b, &(gap_goal){INFINITY, 0, normal},
-                            &gap);
+        (void)crm_piece_gap(pair, triangles->a, triangles->b,
+                            &(gap_goal){INFINITY, 0, normal, NULL}, &gap);
     return gap;
 }

@@ -86,7 +86,7 @@ static double least_fall(const convex_hull *solid, const hull_face *face, uint32
 static const hull_face *leading_face(const convex_hull *solid, vec3 direction)
 {
     const hull *h = &solid->outline;
-    const uint32_t vertex = support_map_find(&solid->base.body.hull, direction);
+    const uint32_t vertex = support_index(&solid->base.body.hull, direction);
     const hull_face *best = NULL;
     double least = INFINITY;
     for (uint32_t i = h->vertex_starts[vertex]; i < h->vertex_starts[vertex + 1]; i++) {

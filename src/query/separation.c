@@ -14,10 +14,10 @@ static bool has_halfspace(const shape_pair *pair)
 }
 
 static carom_status convex_gap_of(const shape_pair *pair, double cutoff, double enough,
-                                  pair_gap *found)
+                                  warm_start *warm, pair_gap *found)
 {
     const convex_pair bodies = {body_of(pair->a), body_of(pair->b), &pair->b_to_a, pair->error};
-    const gap_goal goal = {cutoff, enough, found->gap.normal};
+    const gap_goal goal = {cutoff, enough, {0, 0, 0}, warm};
     found->a = found->b = NO_SITE;
     return ACTIVE_KERNEL(crm_convex_gap)(&bodies, &goal, &found->gap);
 }
@@ -27,8 +27,9 @@ carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *re
     convex_gap *gap = &result->found.gap;
     const double reach = scalar_max(cutoff, 0);
     result->lift = vec3_splat(0);
+    result->unfinished = false;
     if (both_convex(pair))
-        TRY(convex_gap_of(pair, cutoff, -INFINITY, &result->found));
+        TRY(convex_gap_of(pair, cutoff, -INFINITY, result->warm, &result->found));
     else if (has_halfspace(pair))
         result->found = crm_halfspace_gap(pair);
     else if (!crm_find_nearest(pair, reach, &result->found))
@@ -45,60 +46,73 @@ carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, 
     if (gap->lower > cutoff) return separation_beyond(gap->lower);
     const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
     const transform *to_world = &pair->a_to_world;
-    return (carom_separation){.distance = gap->distance,
-                              .lower = gap->lower,
-                              .upper = gap->upper,
-                              .normal = transform_direction(to_world, gap->normal),
-                              .point_a = transform_point(to_world, gap->point_a),
-                              .point_b = transform_point(to_world, gap->point_b),
-                              .deepest = transform_point(to_world, result->deepest),
-                              .part_a = result->found.a.part,
-                              .part_b = result->found.b.part,
-                              .triangle_a = result->found.a.triangle,
-                              .triangle_b = result->found.b.triangle,
-                              .flags =
-                                  width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0};
+    return (carom_separation){
+        .distance = gap->distance,
+        .lower = gap->lower,
+        .upper = gap->upper,
+        .normal = transform_direction(to_world, gap->normal),
+        .point_a = transform_point(to_world, gap->point_a),
+        .point_b = transform_point(to_world, gap->point_b),
+        .deepest = transform_point(to_world, result->deepest),
+        .part_a = result->found.a.part,
+        .part_b = result->found.b.part,
+        .triangle_a = result->found.a.triangle,
+        .triangle_b = result->found.b.triangle,
+        .flags = (width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0U) |
+                 (result->unfinished ? CAROM_DEPTH_UNFINISHED : 0U)};
 }
 
-/* What a carom_cache holds. The normal is in a's frame. */
+/* What a carom_cache holds. Directions are in a's frame. */
 typedef struct hint {
+    warm_start warm;
     vec3 normal;
     site a, b;
-    uint64_t filled;
 } hint;
 
 _Static_assert(sizeof(hint) <= sizeof(carom_cache), "a hint must fit in a cache");
 
-static inline void recall(const carom_cache *cache, pair_gap *found)
+/* Takes nothing in a cache on trust. */
+static inline void recall(const carom_cache *cache, warm_start *warm, pair_answer *result)
 {
-    *found = no_hint();
+    result->warm = NULL;
+    result->found.a = result->found.b = NO_SITE;
+    result->found.gap.normal = vec3_splat(0);
     if (!cache) return;
     hint last;
     memcpy(&last, cache, sizeof last);
-    if (last.filled && vec3_in_range(last.normal))
-        *found = (pair_gap){.gap.normal = last.normal, .a = last.a, .b = last.b};
+    *warm = last.warm;
+    if (warm->count > 4) warm->count = 0;
+    for (uint32_t i = 0; i < warm->count; i++)
+        if (!(fabs(squared(warm->directions[i]) - 1) < 0x1p-50)) warm->count = 0;
+    result->warm = warm;
+    result->found.a = last.a;
+    result->found.b = last.b;
+    if (vec3_in_range(last.normal)) result->found.gap.normal = last.normal;
 }
 
-static inline void remember(carom_cache *cache, const pair_gap *found)
+static inline void remember(carom_cache *cache, const pair_answer *result)
 {
-    if (cache) memcpy(cache, &(hint){found->gap.normal, found->a, found->b, 1}, sizeof(hint));
+    const pair_gap *found = &result->found;
+    if (cache)
+        memcpy(cache, &(hint){*result->warm, found->gap.normal, found->a, found->b}, sizeof(hint));
 }
 
 carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cache *cache,
                                bool *collides)
 {
+    warm_start warm;
     pair_answer result;
-    recall(cache, &result.found);
+    recall(cache, &warm, &result);
     if (both_convex(pair)) {
         result.found.gap.lower = sphere_gap(pair);
         if (result.found.gap.lower <= margin)
-            TRY(convex_gap_of(pair, margin, margin, &result.found));
+            TRY(convex_gap_of(pair, margin, margin, result.warm, &result.found));
     } else if (margin < 0 || has_halfspace(pair)) {
         TRY(crm_separate(pair, margin, &result));
     } else {
         result.found.gap.lower = crm_come_within(pair, margin, &result.found) ? margin : INFINITY;
     }
-    remember(cache, &result.found);
+    remember(cache, &result);
     *collides = !(result.found.gap.lower > margin);
     return CAROM_OK;
 }
@@ -106,10 +120,11 @@ carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cach
 carom_status crm_pair_separation(const shape_pair *pair, double cutoff, carom_cache *cache,
                                  carom_separation *result)
 {
+    warm_start warm;
     pair_answer own;
-    recall(cache, &own.found);
+    recall(cache, &warm, &own);
     TRY(crm_separate(pair, cutoff, &own));
-    remember(cache, &own.found);
+    remember(cache, &own);
     *result = crm_publish(pair, &own, cutoff);
     return CAROM_OK;
 }

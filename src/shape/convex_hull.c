@@ -9,14 +9,14 @@ void crm_convex_hull_clear(convex_hull *made)
     crm_hull_skin_free(made->skin);
     crm_hull_free(&made->outline);
     carom_free(made->centred);
-    carom_free(made->base.body.hull.groups);
+    crm_support_map_free(&made->base.body.hull);
 }
 
 size_t crm_convex_hull_memory(const convex_hull *made)
 {
     return crm_block_bytes(made) + crm_hull_memory(&made->outline) +
            crm_hull_skin_memory(made->skin) + crm_block_bytes(made->centred) +
-           crm_block_bytes(made->base.body.hull.groups);
+           crm_support_map_memory(&made->base.body.hull);
 }
 
 static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
@@ -34,7 +34,7 @@ static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
     body->kind = CORE_HULL;
     for (uint32_t i = 0; i < outline->vertex_count; i++) {
         made->centred[i] = sub(outline->vertices[i], shape->centre);
-        made->base.inner = along(made->base.inner, made->centred[i], 1.0 / outline->vertex_count);
+        body->inner = along(body->inner, made->centred[i], 1.0 / outline->vertex_count);
         body->half = highest(body->half, magnitudes(made->centred[i]));
         body->radius = scalar_max(body->radius, norm(made->centred[i]) * (1 + 0x1p-50));
     }

@@ -9,7 +9,6 @@
 typedef struct convex_shape {
     carom_shape shape;
     convex_body body;
-    vec3 inner; /* A point that is well inside, measured from the centre. */
 } convex_shape;
 
 typedef struct convex_hull {
@@ -22,11 +21,6 @@ typedef struct convex_hull {
 static inline const convex_body *body_of(const carom_shape *shape)
 {
     return &((const convex_shape *)shape)->body;
-}
-
-static inline vec3 inner_point(const carom_shape *shape)
-{
-    return ((const convex_shape *)shape)->inner;
 }
 
 static inline const convex_hull *as_convex_hull(const carom_shape *shape)
