@@ -3,25 +3,60 @@
 #include "base/view.h"
 #include "batch/row_lists.h"
 
-LANE_INLINE void solve_closed_forms(const row_block *block, pairing kind, const row_list *list)
+typedef struct rod_pairs {
+    rod_lanes a, b;
+    dvec3 position, offset;
+    doubles rounding_a, rounding, error, touching;
+    double_mask plain;
+} rod_pairs;
+
+/* Spheres and capsules need only their axes, and can stay in the world's frame. */
+LANE_INLINE void pose_rods(const row_block *block, const row_index *rows, rod_pairs *rods)
+{
+    const side_lanes a = load_side(block, 0, rows), b = load_side(block, 1, rows);
+    const doubles square_a = square_of(a.rotation), square_b = square_of(b.rotation);
+    const doubles twice = 2.0 / (square_a * square_b), halves = a.half.z + b.half.z;
+    dvec3 axes[3];
+    axes_of(a.rotation, twice * square_b, axes);
+    rods->a = (rod_lanes){axes[2], a.half.z};
+    axes_of(b.rotation, twice * square_a, axes);
+    rods->b = (rod_lanes){axes[2], b.half.z};
+    rods->position = a.position;
+    rods->offset = sub(b.position, a.position);
+    rods->rounding_a = a.rounding;
+    rods->rounding = a.rounding + b.rounding;
+    rods->error = SHAPE_ERROR * (halves + rods->rounding) + OFFSET_ERROR * taxicab(rods->offset);
+    rods->touching = FLAT_TOLERANCE * halves + rods->error;
+    rods->plain = poses_are_plain(&a, &b, twice);
+}
+
+static void solve_segments(const row_block *block, const row_list *list)
 {
     for (unsigned first = 0; first < list->count; first += CHUNK) {
         const row_index *rows = list->rows + first;
         const unsigned groups = (chunk_length(list, first) + DOUBLE_LANES - 1) / DOUBLE_LANES;
-        posed_lanes posed[GROUPS];
+        rod_pairs rods[GROUPS];
         gap_lanes gaps[GROUPS];
-        for (unsigned i = 0; i < groups; i++) pose_rows(block, rows + i * DOUBLE_LANES, &posed[i]);
-        for (unsigned i = 0; i < groups; i++) gaps[i] = closed_form_gap(kind, &posed[i].pair);
+        for (unsigned i = 0; i < groups; i++) pose_rods(block, rows + i * DOUBLE_LANES, &rods[i]);
+        for (unsigned i = 0; i < groups; i++)
+            gaps[i] = gap_of_segments(rods[i].a, rods[i].b, rods[i].offset, rods[i].touching);
         for (unsigned i = 0; i < groups; i++, rows += DOUBLE_LANES) {
-            const doubles lower = gaps[i].lower - posed[i].rounding - posed[i].pair.error;
-            if (block->batch->collides)
-                store_verdicts(
-                    block, rows,
-                    doubles_bits(lane_at_most(lower, doubles_splat(block->batch->limit))));
-            else
-                store_gaps(block, rows, &posed[i], &gaps[i]);
-            leave_rows(block, rows, ~(gaps[i].sure & doubles_bits(posed[i].plain)));
+            gaps[i].on_a = add(gaps[i].on_a, rods[i].position);
+            store_world_gaps(block, rows, gaps[i], rods[i].rounding_a, rods[i].rounding,
+                             rods[i].error);
+            leave_rows(block, rows, ~(gaps[i].sure & doubles_bits(rods[i].plain)));
         }
+    }
+}
+
+LANE_INLINE void solve_boxes_and_points(const row_block *block, pairing kind, const row_list *list)
+{
+    for (const row_index *rows = list->rows; rows < list->rows + list->count;
+         rows += DOUBLE_LANES) {
+        posed_lanes posed;
+        pose_rows(block, rows, &posed);
+        store_gaps(block, rows, &posed, closed_form_gap(kind, &posed.pair));
+        leave_rows(block, rows, ~doubles_bits(posed.plain));
     }
 }
 
@@ -100,9 +135,9 @@ static carom_status answer_block(const row_block *block, size_t count)
     row_list lists[PAIRINGS];
     sort_rows(block, count, lists);
     fill_indices(&block->batch->columns, block->begin, count);
-    solve_closed_forms(block, PAIRING_SEGMENTS, &lists[PAIRING_SEGMENTS]);
-    solve_closed_forms(block, PAIRING_BOX_POINT, &lists[PAIRING_BOX_POINT]);
-    solve_closed_forms(block, PAIRING_POINT_BOX, &lists[PAIRING_POINT_BOX]);
+    solve_segments(block, &lists[PAIRING_SEGMENTS]);
+    solve_boxes_and_points(block, PAIRING_BOX_POINT, &lists[PAIRING_BOX_POINT]);
+    solve_boxes_and_points(block, PAIRING_POINT_BOX, &lists[PAIRING_POINT_BOX]);
 
     row_list *open = &lists[PAIRING_SEARCH];
     const row_list *boxes = &lists[PAIRING_BOXES];

@@ -74,6 +74,21 @@ LANE_INLINE doubles taxicab(dvec3 a)
     return lane_abs(a.x) + lane_abs(a.y) + lane_abs(a.z);
 }
 
+LANE_INLINE doubles square_of(quat_lanes q)
+{
+    return lane_mul_add(q.w, q.w, squared(q.v));
+}
+
+/* Valid, with quaternions of a moderate length. `twice` is two over the product of their squares.
+ * A NaN anywhere fails one of the comparisons. */
+LANE_INLINE double_mask poses_are_plain(const side_lanes *a, const side_lanes *b, doubles twice)
+{
+    return lane_at_most(taxicab(a->position) + taxicab(b->position),
+                        doubles_splat(CAROM_MAX_LENGTH)) &
+           lane_less(square_of(a->rotation) + square_of(b->rotation) + twice,
+                     doubles_splat(0x1p40));
+}
+
 /* A shape_pair in each lane. */
 typedef struct posed_lanes {
     pair_lanes pair;
@@ -86,8 +101,7 @@ LANE_INLINE void pose_rows(const row_block *block, const row_index *rows, posed_
 {
     const side_lanes a = load_side(block, 0, rows), b = load_side(block, 1, rows);
     const quat_lanes p = a.rotation, q = b.rotation;
-    const doubles square_a = lane_mul_add(p.w, p.w, squared(p.v));
-    const doubles square_b = lane_mul_add(q.w, q.w, squared(q.v));
+    const doubles square_a = square_of(p), square_b = square_of(q);
     const doubles twice = 2.0 / (square_a * square_b);
     const quat_lanes between = {lane_mul_add(p.w, q.w, dot(p.v, q.v)),
                                 along(along(cross(q.v, p.v), q.v, p.w), p.v, -q.w)};
@@ -108,12 +122,8 @@ LANE_INLINE void pose_rows(const row_block *block, const row_index *rows, posed_
     pair->error = SHAPE_ERROR * radii + OFFSET_ERROR * posed->offset;
     pair->touching = FLAT_TOLERANCE * posed->core_radii + pair->error;
 
-    /* A NaN anywhere reaches `twice` or the positions' sum, and fails its comparison. */
-    posed->plain =
-        lane_at_most(taxicab(a.position) + taxicab(b.position), doubles_splat(CAROM_MAX_LENGTH)) &
-        lane_at_most(taxicab(a.centre) + taxicab(b.centre), PLAIN_CENTRE_LIMIT * radii) &
-        lane_less(square_a + square_b, doubles_splat(0x1p40)) &
-        lane_less(twice, doubles_splat(0x1p40));
+    posed->plain = poses_are_plain(&a, &b, twice) &
+                   lane_at_most(taxicab(a.centre) + taxicab(b.centre), PLAIN_CENTRE_LIMIT * radii);
 }
 
 LANE_INLINE shape_pair pair_in_lane(const row_block *block, const posed_lanes *posed, unsigned lane,
@@ -158,17 +168,21 @@ LANE_INLINE void store_vectors(vec3 *column, size_t begin, const row_index *rows
         column[begin + rows[lane]] = double_block_get(&vectors, lane);
 }
 
-/* Does for every lane what gap_of_bodies() and crm_publish() do, given bounds that agree. */
-LANE_INLINE void store_gaps(const row_block *block, const row_index *rows, const posed_lanes *posed,
-                            const gap_lanes *cores)
+/* Does for every lane what gap_of_bodies() and crm_publish() do, given bounds that agree. The
+ * normal and the point are in the world frame. */
+LANE_INLINE void store_world_gaps(const row_block *block, const row_index *rows, gap_lanes cores,
+                                  doubles rounding_a, doubles rounding, doubles error)
 {
+    const doubles distance = cores.distance - rounding;
+    const doubles lower = lane_min(cores.lower - rounding, distance) - error;
+    if (block->batch->collides) {
+        store_verdicts(block, rows,
+                       doubles_bits(lane_at_most(lower, doubles_splat(block->batch->limit))));
+        return;
+    }
     const carom_separation_columns *columns = &block->batch->columns;
     const size_t begin = block->begin;
-    const doubles error = posed->pair.error, distance = cores->distance - posed->rounding;
-    const doubles lower = lane_min(cores->lower - posed->rounding, distance) - error;
-    const dvec3 normal = combined(cores->normal, posed->axes_a);
-    const dvec3 point_a = along(add(posed->centre_a, combined(cores->on_a, posed->axes_a)), normal,
-                                posed->rounding_a);
+    const dvec3 normal = cores.normal, point_a = along(cores.on_a, normal, rounding_a);
     store_numbers(columns->distance, begin, rows, distance);
     store_numbers(columns->lower, begin, rows, lower);
     store_numbers(columns->upper, begin, rows, distance + error);
@@ -180,6 +194,15 @@ LANE_INLINE void store_gaps(const row_block *block, const row_index *rows, const
         const carom_separation beyond = separation_beyond(doubles_lane(lower, lane));
         crm_store_separation(columns, begin + rows[lane], &beyond);
     }
+}
+
+/* The same from a's frame. */
+LANE_INLINE void store_gaps(const row_block *block, const row_index *rows, const posed_lanes *posed,
+                            gap_lanes cores)
+{
+    cores.normal = combined(cores.normal, posed->axes_a);
+    cores.on_a = add(posed->centre_a, combined(cores.on_a, posed->axes_a));
+    store_world_gaps(block, rows, cores, posed->rounding_a, posed->rounding, posed->pair.error);
 }
 
 #endif

@@ -220,7 +220,7 @@ LANE_INLINE carom_status search_gap_chunk(const row_block *block, const row_inde
         }
         const doubles unit = 1.0 / chunk.cores[i].scale;
         const gap_lanes cores = {g->normal, g->point_a, g->upper * unit, g->lower * unit, 0};
-        store_gaps(block, rows + at, &chunk.cores[i].posed, &cores);
+        store_gaps(block, rows + at, &chunk.cores[i].posed, cores);
     }
     FOR_EACH_BIT (i, chunk.overlapping)
         if (i < count) TRY(finish_overlap(block, rows[i], &chunk, i));

@@ -40,25 +40,31 @@ typedef struct gap_lanes {
     unsigned sure; /* The other lanes need a search. */
 } gap_lanes;
 
-LANE_INLINE gap_lanes gap_of_segments(const pair_lanes *pair)
-{
-    /* Looking along z, a is a point. */
-    const dvec3 axis = pair->axes[2], origin = pair->origin;
-    const doubles half_a = pair->half_a.z, half_b = pair->half_b.z;
-    const doubles tilt = lane_max(axis.x * axis.x + axis.y * axis.y, doubles_splat(1e-200));
-    const doubles first =
-        clamp_between(-(origin.x * axis.x + origin.y * axis.y) / tilt, -half_b, half_b);
-    const doubles z = clamp_between(lane_mul_add(first, axis.z, origin.z), -half_a, half_a);
-    const dvec3 offset = {origin.x, origin.y, origin.z - z};
-    const dvec3 between = along(offset, axis, clamp_between(-dot(offset, axis), -half_b, half_b));
+/* A segment about its middle, in any frame. */
+typedef struct rod_lanes {
+    dvec3 axis; /* Of unit length. */
+    doubles half;
+} rod_lanes;
 
-    gap_lanes gap = {.on_a = {doubles_splat(0), doubles_splat(0), z}, .distance = norm(between)};
-    gap.normal = scaled(between, 1.0 / gap.distance);
-    gap.lower = dot(origin, gap.normal) - half_a * lane_abs(gap.normal.z) -
-                half_b * lane_abs(dot(axis, gap.normal));
-    gap.sure = doubles_bits(lane_less(doubles_splat(1e-140), gap.distance) &
-                            lane_at_most(gap.distance - gap.lower, pair->touching));
-    return gap;
+/* `offset` leads from a's middle to b's. */
+LANE_INLINE gap_lanes gap_of_segments(rod_lanes a, rod_lanes b, dvec3 offset, doubles touching)
+{
+    /* Looking along a, it is a point. */
+    const doubles lean = dot(a.axis, b.axis), height = dot(a.axis, offset);
+    const dvec3 span = along(b.axis, a.axis, -lean), seen = along(offset, a.axis, -height);
+    const doubles first = clamp_between(-dot(seen, span) * inverse_square(span), -b.half, b.half);
+    const dvec3 on_a =
+        scaled(a.axis, clamp_between(lane_mul_add(first, lean, height), -a.half, a.half));
+    const dvec3 to_b = sub(offset, on_a);
+    const dvec3 between = along(to_b, b.axis, clamp_between(-dot(to_b, b.axis), -b.half, b.half));
+
+    const doubles distance = norm(between);
+    const dvec3 normal = scaled(between, 1.0 / distance);
+    const doubles lower = dot(offset, normal) - a.half * lane_abs(dot(a.axis, normal)) -
+                          b.half * lane_abs(dot(b.axis, normal));
+    return (gap_lanes){normal, on_a, distance, lower,
+                       doubles_bits(lane_less(doubles_splat(1e-140), distance) &
+                                    lane_at_most(distance - lower, touching))};
 }
 
 LANE_INLINE gap_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
@@ -83,7 +89,10 @@ LANE_INLINE gap_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
 /* For any pairing but PAIRING_SEARCH and PAIRING_BOXES. */
 LANE_INLINE gap_lanes closed_form_gap(pairing kind, const pair_lanes *pair)
 {
-    if (kind == PAIRING_SEGMENTS) return gap_of_segments(pair);
+    if (kind == PAIRING_SEGMENTS)
+        return gap_of_segments((rod_lanes){dvec3_splat(vec3_of(0, 0, 1)), pair->half_a.z},
+                               (rod_lanes){pair->axes[2], pair->half_b.z}, pair->origin,
+                               pair->touching);
     if (kind == PAIRING_BOX_POINT) return gap_of_box_and_point(pair->half_a, pair->origin);
     gap_lanes gap =
         gap_of_box_and_point(pair->half_b, negated(projected(pair->origin, pair->axes)));

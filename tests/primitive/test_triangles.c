@@ -50,9 +50,10 @@ TEST(bounds_hold_the_rational_distance_of_nearly_degenerate_triangles)
 
         carom_separation found;
         assert_ok(carom_distance(shapes[0], NULL, shapes[1], NULL, INFINITY, &found));
-        if (!(found.lower <= truth && truth <= found.upper))
+        /* The rationals give 0 for any overlap. */
+        if (!(found.lower <= truth && truth <= fmax(found.upper, 0)))
             FAIL_TEST("%.17g is outside [%.17g, %.17g]", truth, found.lower, found.upper);
-        assert_near(found.distance, truth, 1e-12);
+        assert_near(fmax(found.distance, 0), truth, 1e-12);
         for (int k = 0; k < 2; k++) carom_shape_release(shapes[k]);
     }
 }
