@@ -3,6 +3,7 @@
 #include "primitive/triangle.h"
 #include "query/approach.h"
 #include "query/intrusion.h"
+#include "query/mesh_convex.h"
 #include "query/outline.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
@@ -41,20 +42,43 @@ static double deepening(const intrusion *in, const nearest_point *host, vec3 spo
     return in->host->kind == KIND_CONVEX ? fabs(dot(spoke, host->gradient)) : norm(spoke);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
+static carom_status stop_at_first(void *data, uint32_t triangle, double *reach)
+{
+    (void)data, (void)triangle;
+    *reach = -1;
+    return CAROM_OK;
+}
+
+/* Whether a host that is a mesh surely has no triangle near a box. */
+static bool is_clear_of_surface(const intrusion *in, const transform *frame, vec3 half,
+                                double reach)
+{
+    const convex_body box = box_body(half, 0);
+    const mesh_and_body pair = {as_mesh(in->host), &box, transform_inverse(frame), in->error};
+    (void)ACTIVE_KERNEL(crm_triangles_near_body)(&pair, &reach, stop_at_first, NULL);
+    return reach >= 0;
+}
+
 static double bound_child(const intrusion *in, const obb_branch *branch, unsigned lane)
 {
     const double unit = as_mesh(in->guest)->tree.unit;
     const vec3 half = scaled(float_block_get(&branch->half, lane), unit);
-    const vec3 centre = scaled(float_block_get(&branch->centre, lane), unit);
+    transform frame = {.origin = scaled(float_block_get(&branch->centre, lane), unit)};
+    for (int i = 0; i < 3; i++) frame.axes[i] = float_block_get(&branch->axes[i], lane);
+    frame = transform_compose(&in->guest_to_host, &frame);
+
     const double slack = FLOAT_SLACK * in->guest->radius, radius = norm(half) + slack;
-    const nearest_point host = crm_probe_point(
-        in->host, (point_probe){transform_point(&in->guest_to_host, centre), radius, false});
-    double spread = slack;
-    for (int i = 0; i < 3; i++) {
-        const vec3 axis =
-            transform_direction(&in->guest_to_host, float_block_get(&branch->axes[i], lane));
-        spread += coordinate(half, i) * deepening(in, &host, axis);
+    const nearest_point host =
+        crm_probe_point(in->host, (point_probe){frame.origin, radius, false});
+    if (host.distance > 0 && host.distance <= radius && in->host->kind == KIND_MESH) {
+        /* The axes are floats, so the frame is rigid only to within their slack. */
+        const double reach = slack + FLOAT_SLACK * (in->host->radius + norm(frame.origin)) +
+                             as_mesh(in->host)->crack_width;
+        if (is_clear_of_surface(in, &frame, half, reach)) return -INFINITY;
     }
+    double spread = slack;
+    for (int i = 0; i < 3; i++) spread += coordinate(half, i) * deepening(in, &host, frame.axes[i]);
     return scalar_min(spread, radius) - host.distance;
 }
 

@@ -8,7 +8,7 @@
 #include "query/mesh_convex.h"
 
 /* With more suspects than this, halving a fragment is tried before cutting it. */
-enum { MANY_SUSPECTS = 16 };
+enum { MANY_SUSPECTS = 16, MAX_PEELS = 6 };
 
 typedef struct plane {
     vec3 point, normal;
@@ -57,7 +57,7 @@ static vec3 middle_of_fragment(const fragment *piece)
 static carom_status part_above(intrusion *in, const fragment *piece, plane cut, fragment *part)
 {
     part->count = 0;
-    for (unsigned i = 0; i < piece->count && part->count + 2 <= MAX_PATCH_CORNERS; i++) {
+    for (unsigned i = 0; i < piece->count && part->count + 2 <= MAX_FRAGMENT_CORNERS; i++) {
         const vec3 from = piece->corners[i], to = piece->corners[(i + 1) % piece->count];
         const double here = dot(sub(from, cut.point), cut.normal);
         const double there = dot(sub(to, cut.point), cut.normal);
@@ -131,6 +131,31 @@ static double walls_of(const vec3 corners[3], const fragment *piece, plane plane
     return outside;
 }
 
+/* The sides of a beam along one of a triangle's edges, if there is one that holds a point and lies
+ * within `limit` of the edge. */
+static bool beam_around_edge(const vec3 corners[3], vec3 point, double limit, double error,
+                             plane planes[6])
+{
+    const double height = 0.96 * limit, width = 0.27 * limit;
+    for (int i = 0; i < 3; i++) {
+        const vec3 from = corners[i], to = corners[(i + 1) % 3];
+        vec3 axes[3];
+        frame_around(unit_or(sub(to, from), vec3_of(0, 0, 1)), axes);
+        const vec3 seen = projected(sub(point, from), axes), off = {seen.x, seen.y, 0};
+        if (seen.z <= error || seen.z >= norm(sub(to, from)) - error || norm(off) > 0.98 * height)
+            continue;
+        const vec3 up = combined(unit_or(off, vec3_of(1, 0, 0)), axes), side = cross(up, axes[2]);
+        planes[0] = (plane){from, negated(axes[2])};
+        planes[1] = (plane){to, axes[2]};
+        planes[2] = (plane){along(from, up, height), up};
+        planes[3] = reversed((plane){along(from, up, -height), up});
+        planes[4] = (plane){along(from, side, width), side};
+        planes[5] = reversed((plane){along(from, side, -width), side});
+        return true;
+    }
+    return false;
+}
+
 /* For a fragment that the host's surface does not pass through. */
 static carom_status settle(intrusion *in, fragment *piece)
 {
@@ -150,12 +175,15 @@ static carom_status settle(intrusion *in, fragment *piece)
     const double limit = host_depth_of_interest(in);
     if (bound <= limit) return CAROM_OK;
 
-    plane planes[5];
-    if (walls_of(nearest, &(fragment){.corners = {middle}, .count = 1}, planes) >= -in->error)
-        return split(in, piece, halving_plane(piece));
-    planes[4] = (plane){along(nearest[0], planes[3].normal, -limit), negated(planes[3].normal)};
-    planes[3].point = along(nearest[0], planes[3].normal, limit);
-    return peel(in, piece, planes, 5);
+    plane planes[MAX_PEELS];
+    if (walls_of(nearest, &(fragment){.corners = {middle}, .count = 1}, planes) < -in->error) {
+        planes[4] = (plane){along(nearest[0], planes[3].normal, -limit), negated(planes[3].normal)};
+        planes[3].point = along(nearest[0], planes[3].normal, limit);
+        return peel(in, piece, planes, 5);
+    }
+    if (beam_around_edge(nearest, middle, limit, in->error, planes))
+        return peel(in, piece, planes, 6);
+    return split(in, piece, halving_plane(piece));
 }
 
 /* Returns whether each half has clearly fewer suspects, and only then pushes them. */
@@ -185,8 +213,9 @@ static uint32_t take_suspect(intrusion *in, fragment *piece)
 
 static carom_status examine(intrusion *in, fragment *piece)
 {
-    /* Each plane adds a corner at most, and peeling takes five. */
-    if (piece->count + 7 > MAX_PATCH_CORNERS) return split(in, piece, halving_plane(piece));
+    /* Each plane adds a corner at most. */
+    if (piece->count + MAX_PEELS + 2 > MAX_FRAGMENT_CORNERS)
+        return split(in, piece, halving_plane(piece));
     bool halved = false;
     if (piece->end - piece->begin > MANY_SUSPECTS) TRY(try_halving(in, piece, &halved));
     if (halved) return CAROM_OK;

@@ -8,11 +8,11 @@
 #include "query/members.h"
 #include "shape/nearest.h"
 
-enum { MAX_PATCH_CORNERS = 16 };
+enum { MAX_FRAGMENT_CORNERS = 18 };
 
 /* A convex part of one of the guest's faces. */
 typedef struct fragment {
-    vec3 corners[MAX_PATCH_CORNERS];
+    vec3 corners[MAX_FRAGMENT_CORNERS];
     unsigned count;
     size_t begin, end; /* In `suspects`: the host's triangles that may still pass through it. */
 } fragment;

@@ -155,6 +155,22 @@ TEST(a_shaft_shows_its_interference_and_an_exact_fit_only_touches)
     carom_shape_release(bore);
 }
 
+/* As the rounding of a file leaves it: every face is off by a different hair. */
+TEST(a_fit_that_is_off_by_a_hair_is_searched_to_the_end)
+{
+    generator random = seeded(8);
+    carom_shape *bore = tube(0.5, 1, 0.5, 12), *shaft = tube(0, 0.5, 1, 12);
+    for (int digits = 4; digits < 9; digits++) {
+        const double hair = pow(10, -digits);
+        const vec3 tilt = random_point(&random, hair);
+        const carom_pose pose = {random_point(&random, hair), {1, tilt.x, tilt.y, tilt.z}};
+        const carom_separation s = separation(bore, NULL, shaft, &pose);
+        assert_true(!(s.flags & CAROM_DEPTH_UNFINISHED) && s.upper < 0 && s.upper > -4 * hair);
+    }
+    carom_shape_release(bore);
+    carom_shape_release(shaft);
+}
+
 TEST(a_duplicate_is_deep_although_no_surface_enters_the_other)
 {
     generator random = seeded(4);
@@ -344,6 +360,7 @@ int main(void)
         cmocka_unit_test(a_convex_mesh_or_a_split_box_has_the_depth_of_the_box),
         cmocka_unit_test(the_depth_is_proved_and_the_translation_frees_a_ring),
         cmocka_unit_test(a_shaft_shows_its_interference_and_an_exact_fit_only_touches),
+        cmocka_unit_test(a_fit_that_is_off_by_a_hair_is_searched_to_the_end),
         cmocka_unit_test(a_duplicate_is_deep_although_no_surface_enters_the_other),
         cmocka_unit_test(flush_faces_show_the_overlap_between_them),
         cmocka_unit_test(a_part_in_a_room_leaves_by_the_short_way),
