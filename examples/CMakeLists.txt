@@ -7,4 +7,4 @@ function(carom_add_example name expected)
   set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 
-carom_add_example(first "^2 apart\n$")
+carom_add_example(first "^distance -0.25 along z = 1\n$")

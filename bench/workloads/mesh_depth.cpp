@@ -25,8 +25,9 @@ class DepthTrial : public Trial
     const carom_shape *mesh;
 };
 
-void time_depth(Bench &bench, const Mesh &mesh, double most_milliseconds)
+void time_depth(Bench &bench, const Mesh &mesh)
 {
+    constexpr double most_milliseconds = 20;
     const Shape shape = make_shape(with_unit_diagonal(mesh));
     const Poses poses = near_first_contact(shape, shape, 16, -0.02, -0.002);
     Settings each_pose;
@@ -45,8 +46,7 @@ void time_depth(Bench &bench, const Mesh &mesh, double most_milliseconds)
 
 void mesh_depth_rows(Bench &bench)
 {
-    bench.row("depth/torus-50k", [&] { time_depth(bench, torus(250, 100), 20); });
-    bench.row("depth/cycloidal.ply", [&] { time_depth(bench, data_mesh("cycloidal.ply"), 20); });
-    /* Twice the triangles, in twice the time. */
-    bench.row("depth/koala.obj", [&] { time_depth(bench, data_mesh("koala.obj"), 40); });
+    bench.row("depth/torus-50k", [&] { time_depth(bench, torus(250, 100)); });
+    bench.row("depth/cycloidal.ply", [&] { time_depth(bench, data_mesh("cycloidal.ply")); });
+    bench.row("depth/koala.obj", [&] { time_depth(bench, data_mesh("koala.obj")); });
 }

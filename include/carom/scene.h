@@ -107,12 +107,13 @@ CAROM_API carom_status carom_scene_collisions(carom_context *context, const caro
                                               const carom_against *against, double margin,
                                               carom_body_pairs *pairs);
 
-/** Like carom_scene_collisions(), and measures each pair. `clearance` may be infinite. */
+/** Like carom_scene_collisions(), and measures each pair. `clearance` may be negative or infinite.
+ */
 CAROM_API carom_status carom_scene_distances(carom_context *context, const carom_scene *scene,
                                              const carom_against *against, double clearance,
                                              carom_body_gaps *gaps);
 
-/** Finds the pair with the least distance.
+/** Finds the pair with the least signed distance.
  *
  * @param[out] closest  If no pair is within `cutoff`, `closest->bodies.a` is CAROM_NO_BODY and its
  *                      separation is flagged CAROM_BEYOND_CUTOFF.

@@ -2,7 +2,7 @@
 #ifndef CAROM_BATCH_PAIR_ROWS_H
 #define CAROM_BATCH_PAIR_ROWS_H
 
-#include "carom/batch.h"
+#include "batch/posed_shapes.h"
 #include "query/separation.h"
 
 typedef struct pair_batch {
@@ -11,11 +11,6 @@ typedef struct pair_batch {
     bool *collides;              /* NULL if the columns are wanted instead. */
     carom_separation_columns columns;
 } pair_batch;
-
-static inline const carom_shape *shape_in_row(const carom_posed_shapes *side, size_t row)
-{
-    return side->shapes ? side->shapes[row] : side->shape;
-}
 
 void crm_store_separation(const carom_separation_columns *columns, size_t row,
                           const carom_separation *separation);

@@ -2,40 +2,22 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
-#include "base/view.h"
 #include "batch/pair_rows.h"
 #include "query/contacts.h"
 
 enum { SLOW_ROWS_PER_TASK = 4 };
 
-static const carom_pose UNMOVED = {.rotation = {1, 0, 0, 0}};
-
-static carom_status read_side(const carom_posed_shapes *given, const char *name, size_t count,
-                              carom_posed_shapes *side)
-{
-    if (!given) return FAIL(CAROM_INVALID_INPUT, "%s is NULL", name);
-    *side = *given;
-    if (count > 0 && !side->shape == !side->shapes)
-        return FAIL(CAROM_INVALID_INPUT, "%s needs exactly one of shape and shapes", name);
-    if (!side->poses.data) side->poses = (carom_view){&UNMOVED, 0, CAROM_F64};
-    return view_check(side->poses, count, "poses");
-}
-
 static carom_status read_sides(const carom_posed_shapes *a, const carom_posed_shapes *b,
                                size_t count, pair_batch *batch)
 {
-    TRY(read_side(a, "a", count, &batch->sides[0]));
-    return read_side(b, "b", count, &batch->sides[1]);
+    TRY(read_posed_shapes(a, "a", count, &batch->sides[0]));
+    return read_posed_shapes(b, "b", count, &batch->sides[1]);
 }
 
 static carom_status pair_in_row(const pair_batch *batch, size_t row, shape_pair *pair)
 {
-    carom_pose poses[2];
-    for (int side = 0; side < 2; side++) {
-        double p[7];
-        view_read(batch->sides[side].poses, row, 7, p);
-        poses[side] = (carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}};
-    }
+    const carom_pose poses[2] = {pose_in_row(&batch->sides[0], row),
+                                 pose_in_row(&batch->sides[1], row)};
     const carom_status status = crm_pair_from(shape_in_row(&batch->sides[0], row), &poses[0],
                                               shape_in_row(&batch->sides[1], row), &poses[1], pair);
     return status == CAROM_OK ? status : FAIL(status, "row %zu: %s", row, carom_last_error());

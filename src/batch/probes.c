@@ -3,7 +3,7 @@
 
 #include "base/options.h"
 #include "base/parallel.h"
-#include "base/view.h"
+#include "batch/posed_shapes.h"
 #include "bounds/obb_tree.h"
 
 enum { ROWS_PER_TASK = 256 };
@@ -14,13 +14,6 @@ typedef struct target {
     uint64_t mask;
     carom_posed_shapes shapes;
 } target;
-
-static carom_status check_shapes(const carom_posed_shapes *shapes, size_t count)
-{
-    if (count > 0 && !shapes->shape == !shapes->shapes)
-        return FAIL(CAROM_INVALID_INPUT, "set either shapes.shape or shapes.shapes");
-    return shapes->poses.data ? view_check(shapes->poses, count, "poses") : CAROM_OK;
-}
 
 /* Neighbouring rows that have one shape. */
 typedef struct bundle {
@@ -47,16 +40,12 @@ static bool next_bundle(const target *to, bundle *rows, size_t end)
 
 static carom_status place_row(const target *to, bundle *rows, unsigned i)
 {
-    const carom_view poses = to->shapes.poses;
     if (to->scene) return CAROM_OK;
     if (!rows->shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
     if (i < rows->placed) return CAROM_OK;
-    if (!poses.data || poses.stride == 0) rows->placed = i + 1;
-    if (!poses.data) return crm_place(NULL, "pose", &rows->at[i]);
-    double p[7];
-    view_read(poses, rows->begin + i, 7, p);
-    return crm_place(&(carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}}, "pose",
-                     &rows->at[i]);
+    if (to->shapes.poses.stride == 0) rows->placed = i + 1;
+    const carom_pose pose = pose_in_row(&to->shapes, rows->begin + i);
+    return crm_place(&pose, "pose", &rows->at[i]);
 }
 
 static vec3 read_vector(carom_view view, size_t row)
@@ -128,10 +117,10 @@ carom_status carom_signed_distance_batch(carom_context *context, const carom_pos
                                          carom_view points, size_t count,
                                          const carom_nearest_columns *columns)
 {
-    REQUIRE(shapes);
     REQUIRE(columns);
-    TRY(check_shapes(shapes, count));
-    return measure_points(context, (target){.shapes = *shapes}, points, count, columns);
+    target to = {0};
+    TRY(read_posed_shapes(shapes, "shapes", count, &to.shapes));
+    return measure_points(context, to, points, count, columns);
 }
 
 carom_status carom_scene_signed_distance_batch(carom_context *context, const carom_scene *scene,
@@ -203,11 +192,11 @@ carom_status carom_raycast_batch(carom_context *context, const carom_posed_shape
                                  const carom_rays *rays, size_t count,
                                  const carom_ray_hit_columns *columns)
 {
-    REQUIRE(shapes);
     REQUIRE(rays);
     REQUIRE(columns);
-    TRY(check_shapes(shapes, count));
-    return cast_rays(context, (target){.shapes = *shapes}, rays, count, columns);
+    target to = {0};
+    TRY(read_posed_shapes(shapes, "shapes", count, &to.shapes));
+    return cast_rays(context, to, rays, count, columns);
 }
 
 carom_status carom_scene_raycast_batch(carom_context *context, const carom_scene *scene,

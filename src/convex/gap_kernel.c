@@ -185,7 +185,8 @@ carom_status KERNEL(crm_convex_gap)(const convex_pair *pair, const gap_goal *goa
     const double near = scalar_max(enough, d.touching);
     if (verdict_only)
         (void)search(&d, guess, goal->warm, cutoff, near, false, &cores);
-    else if (search(&d, guess, goal->warm, cutoff, near, true, &cores) && cores.upper > enough)
+    else if (!(kind == PAIRING_BOXES && crm_box_depth(&d, &cores)) &&
+             search(&d, guess, goal->warm, cutoff, near, true, &cores) && cores.upper > enough)
         TRY(KERNEL(crm_measure_overlap)(&d, cutoff, enough, &cores));
     *gap = gap_of_bodies(&d, &cores);
     return CAROM_OK;

@@ -142,8 +142,10 @@ convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *tria
     convex_gap gap = {distance, distance - error,   distance + error,
                       normal,   triangles->point_a, triangles->point_b};
     /* The line between points that all but meet has no reliable direction. */
-    if (distance > error && distance < 0x1p26 * error)
-        (void)crm_piece_gap(pair, triangles->a, triangles->b,
-                            &(gap_goal){INFINITY, 0, normal, NULL}, &gap);
+    convex_gap searched;
+    if (distance > error && distance < 0x1p26 * error &&
+        crm_piece_gap(pair, triangles->a, triangles->b, &(gap_goal){INFINITY, 0, normal, NULL},
+                      &searched) == CAROM_OK)
+        gap.normal = searched.normal;
     return gap;
 }

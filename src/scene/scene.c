@@ -9,7 +9,11 @@ static const carom_body ONE_USE = (carom_body)1 << 32;
 carom_status carom_scene_create(carom_scene **scene)
 {
     REQUIRE(scene);
-    return ALLOCATE_ZEROED(*scene, 1);
+    TRY(ALLOCATE_ZEROED(*scene, 1));
+    /* Each scene counts uses from a place of its own, so that another's handles are refused. */
+    static atomic_uint scenes;
+    (*scene)->first_use = (atomic_fetch_add(&scenes, 1) * 0x9e3779b1U >> 1) * ONE_USE;
+    return CAROM_OK;
 }
 
 void carom_scene_destroy(carom_scene *scene)
@@ -38,7 +42,8 @@ static carom_status find_body(const carom_scene *scene, carom_body handle, scene
     if (!scene) return FAIL(CAROM_INVALID_INPUT, "the scene is NULL");
     *body = slot_of(handle) < scene->bodies.count ? &scene->bodies.items[slot_of(handle)] : NULL;
     if (*body && (*body)->shape && (*body)->handle == handle) return CAROM_OK;
-    return FAIL(CAROM_INVALID_INPUT, "the scene has no body %llu; it may have been removed",
+    return FAIL(CAROM_INVALID_INPUT,
+                "the scene has no body %llu; it may have been removed, or be of another scene",
                 (unsigned long long)handle);
 }
 
@@ -113,7 +118,7 @@ static carom_status add_free_slot(carom_scene *scene)
     TRY(LIST_RESERVE(&scene->is_recent, 1));
     TRY(LIST_RESERVE(&scene->recent, slot + 1 - scene->recent.count));
     TRY(LIST_RESERVE(&scene->free_slots, slot + 1));
-    scene->bodies.items[scene->bodies.count++] = (scene_body){.handle = slot};
+    scene->bodies.items[scene->bodies.count++] = (scene_body){.handle = scene->first_use + slot};
     scene->boxes.items[scene->boxes.count++] = aabb_empty();
     scene->is_recent.items[scene->is_recent.count++] = false;
     scene->free_slots.items[scene->free_slots.count++] = (uint32_t)slot;

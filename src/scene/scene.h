@@ -37,6 +37,7 @@ struct carom_scene {
     LIST(uint32_t) free_slots;
     size_t body_count;
     uint64_t serials;
+    carom_body first_use;
 
     /* Brought up to date by the first query after a change, under the lock. */
     body_tree trees[TREES];

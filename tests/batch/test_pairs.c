@@ -165,7 +165,7 @@ TEST(an_error_names_the_first_bad_row)
     all.shapes[1][700] = shapes[1];
     all.shapes[0][900] = shapes[2];
     assert_fails(carom_collide_batch(NULL, &all.sides[0], &(carom_posed_shapes){0}, 1, 0, collides),
-                 CAROM_INVALID_INPUT, "b needs exactly one");
+                 CAROM_INVALID_INPUT, "either b.shape or");
 }
 
 TEST(a_cache_changes_no_answer_whatever_it_holds)

@@ -202,6 +202,57 @@ TEST(a_removed_body_takes_its_handle_and_ignored_pairs_with_it)
     carom_scene_destroy(scene);
 }
 
+TEST(a_handle_from_another_scene_is_refused)
+{
+    carom_scene *scenes[2] = {NULL};
+    carom_body bodies[2];
+    carom_shape *cube = cube_shape(1);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(carom_scene_create(&scenes[i]));
+        assert_ok(carom_scene_add(scenes[i], cube, NULL, NULL, &bodies[i]));
+    }
+    assert_fails(carom_scene_remove(scenes[0], bodies[1]), CAROM_INVALID_INPUT, "another scene");
+    for (int i = 0; i < 2; i++) carom_scene_destroy(scenes[i]);
+    carom_shape_release(cube);
+}
+
+/* Balls of radius 1 stand in a row, each 0.01 deeper in a floor than the last. */
+TEST(a_floor_meets_what_sinks_past_a_negative_margin)
+{
+    enum { BALLS = 300 };
+    carom_shape *floor = NULL, *ball = NULL;
+    assert_ok(carom_halfspace_create(&floor));
+    assert_ok(carom_sphere_create(1, &ball));
+    for (int tilted = 0; tilted < 2; tilted++) {
+        const carom_pose ground = {{5, 6, 7}, {1, 0.3 * tilted, 0, 0.2}};
+        carom_scene *scene = NULL;
+        assert_ok(carom_scene_create(&scene));
+        assert_ok(carom_scene_add(scene, floor, &ground, NULL, NULL));
+        for (int i = 0; i < BALLS; i++) {
+            const carom_pose pose =
+                pose_at(posed_point(&ground, vec3_of(3 * i, 0, 2.005 - 0.01 * i)));
+            assert_ok(carom_scene_add(scene, ball, &pose, NULL, NULL));
+        }
+        carom_body_pairs pairs = {0};
+        carom_body_gaps gaps = {0};
+        carom_body_gap closest;
+        assert_ok(carom_scene_collisions(NULL, scene, NULL, 0, &pairs));
+        assert_int_equal(pairs.count, BALLS - 101);
+        assert_ok(carom_scene_collisions(NULL, scene, NULL, -0.5, &pairs));
+        assert_ok(carom_scene_distances(NULL, scene, NULL, -0.5, &gaps));
+        assert_true(pairs.count == BALLS - 151 && gaps.count == pairs.count);
+        assert_ok(carom_scene_closest(scene, NULL, INFINITY, &closest));
+        assert_near(closest.separation.distance, -1.985, 1e-9);
+        assert_ok(carom_scene_closest(scene, NULL, -2, &closest));
+        assert_true(closest.bodies.a == CAROM_NO_BODY);
+        carom_free(pairs.items);
+        carom_free(gaps.items);
+        carom_scene_destroy(scene);
+    }
+    carom_shape_release(floor);
+    carom_shape_release(ball);
+}
+
 typedef struct asker {
     const carom_scene *scene;
     pthread_t thread;
@@ -274,6 +325,8 @@ int main(void)
         cmocka_unit_test(a_changing_scene_matches_brute_force),
         cmocka_unit_test(a_second_scene_and_an_outside_shape_match_brute_force),
         cmocka_unit_test(a_removed_body_takes_its_handle_and_ignored_pairs_with_it),
+        cmocka_unit_test(a_handle_from_another_scene_is_refused),
+        cmocka_unit_test(a_floor_meets_what_sinks_past_a_negative_margin),
         cmocka_unit_test(threads_may_race_to_be_the_first_query_after_a_change),
         cmocka_unit_test(a_scene_survives_running_out_of_memory),
     };
