@@ -28,14 +28,29 @@ static bool is_concave(const body *owner)
     return type == CAROM_MESH || type == CAROM_COMPOUND;
 }
 
+/* At most a few times a body's mean thickness. No point can lie much deeper than that in it. */
+static double thickness_of(const body *owner)
+{
+    const carom_shape *shape = owner->piece->shape;
+    const double size = piece_size(owner->piece);
+    if (!isfinite(size)) return size;
+    carom_mesh_info info;
+    if (carom_shape_type_of(shape) == CAROM_MESH && carom_mesh_describe(shape, &info) == CAROM_OK)
+        return info.volume > 0 ? info.volume / info.area : 0;
+    carom_mass mass;
+    return carom_shape_mass(shape, &mass) == CAROM_OK && size > 0 ? mass.volume / size / size : 0;
+}
+
 /* A depth that the overlap does not exceed. Only between concave solids does `upper` give one:
- * surfaces can cross far with no point inside the other, and the `upper` of round convex shapes
- * may stay wide. */
+ * surfaces, and bodies as thin as their rounding, can cross far with no point deep inside the
+ * other, and the `upper` of round convex shapes may stay wide. */
 static double most_depth(const world *all, const carom_body_gap *pair)
 {
     const carom_separation *gap = &pair->separation;
-    if (traits_of(all, pair) & HAS_SURFACE || gap->flags & CAROM_DEPTH_UNFINISHED ||
-        !(is_concave(body_a(all, pair)) || is_concave(body_b(all, pair))))
+    const body *a = body_a(all, pair), *b = body_b(all, pair);
+    if (traits_of(all, pair) & HAS_SURFACE || gap->flags & CAROM_DEPTH_UNKNOWN ||
+        !(is_concave(a) || is_concave(b)) ||
+        fmin(thickness_of(a), thickness_of(b)) <= pair_allowance(all, pair))
         return -gap->distance;
     return fmin(-gap->distance, fmax(-gap->upper, 0) / PROVEN_PART_OF_DEPTH);
 }

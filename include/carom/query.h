@@ -35,9 +35,9 @@ enum {
     /** The search stopped because `lower` passed the cutoff. `distance` and `upper` are infinite,
      * and the other fields mean nothing. */
     CAROM_BEYOND_CUTOFF = 2,
-    /** The search of a concave overlap ran out of work, so `-upper` may be under 90% of the depth
-     * of the deepest point. The bounds still hold. */
-    CAROM_DEPTH_UNFINISHED = 4
+    /** A concave overlap may be far deeper than `-upper` suggests: surfaces cross, which they can
+     * do at no depth, or the search ran out of work. The bounds still hold. */
+    CAROM_DEPTH_UNKNOWN = 4
 };
 
 /** How two shapes stand to each other. They collide when `lower <= 0`, and moving `b` by
@@ -46,7 +46,8 @@ enum {
 typedef struct carom_separation {
     double distance;
     /** Hold both `distance` and the true value. Where concave shapes overlap, `-upper` is a proven
-     * least depth: at least 90% of the depth of the deepest point of either inside the other. */
+     * least depth: at least 90% of the depth of the deepest point of either inside the other. That
+     * depth is measured in each part of a compound, or shell of a mesh, and not in their union. */
     double lower, upper;
     carom_vec3 normal;           /**< A unit vector from `a` towards `b`. */
     carom_vec3 point_a, point_b; /**< On the shapes; `point_b - point_a = distance * normal`. */

@@ -1,12 +1,13 @@
 /* Splits items in two again and again, and gathers the pieces into wide branches on the way back.
  *
- * An item is a point with four keys: its centre and its size. Each split halves the widest of the
- * four ranges, so a large item leaves its small neighbours as soon as it would bloat their box. */
+ * An item is a point with six keys: its centre and its sides. Each split halves the widest of the
+ * six ranges, so a large or a long item leaves its neighbours as soon as it would bloat their box.
+ */
 #include "bounds/hierarchy.h"
 
 enum {
-    SIZE_KEY = 3,
-    KEYS = 4,
+    FIRST_SIDE_KEY = 3,
+    KEYS = 6,
     /* Up to here a split is by rank, which fills the leaves evenly. */
     FEW_ITEMS = 4 * BLOCK,
 };
@@ -58,7 +59,8 @@ static void compute_keys(const builder *b, index_range range)
         for (uint32_t i = 0; i < count; i++) {
             const aabb box = aabb_finite_part(boxes[i]);
             const vec3 centre = sub(aabb_centre(box), origin);
-            const double keys[KEYS] = {centre.x, centre.y, centre.z, largest(aabb_sides(box))};
+            const vec3 sides = aabb_sides(box);
+            const double keys[KEYS] = {centre.x, centre.y, centre.z, sides.x, sides.y, sides.z};
             for (int k = 0; k < KEYS; k++)
                 b->keys[k][at + i] = (float)scalar_clamp(keys[k] * scale, -KEY_LIMIT, KEY_LIMIT);
         }
@@ -86,7 +88,7 @@ static key_span widest_span(const builder *b, index_range range)
         }
         const key_span span = {k, floats_least(low), floats_greatest(high), false};
         if (span.high - span.low > widest.high - widest.low) widest = span;
-        if (k != SIZE_KEY && fabsf(span.low) > farthest) farthest = fabsf(span.low);
+        if (k < FIRST_SIDE_KEY && fabsf(span.low) > farthest) farthest = fabsf(span.low);
     }
     widest.blurred = widest.high - widest.low < 0x1p-14F * farthest;
     return widest;
@@ -96,8 +98,8 @@ static key_span widest_span(const builder *b, index_range range)
  * Both sides keep their order, so the width of the lanes leaves no trace. */
 static uint32_t partition(const builder *b, index_range range, const float *values, float limit)
 {
-    void *const columns[KEYS + 1] = {b->keys[0], b->keys[1], b->keys[2], b->keys[3],
-                                     b->layout->items};
+    void *const columns[KEYS + 1] = {b->keys[0], b->keys[1], b->keys[2],      b->keys[3],
+                                     b->keys[4], b->keys[5], b->layout->items};
     uint32_t *const spare = b->spare;
     const size_t stride = b->stride;
     words beyond[KEYS + 1]; /* Packing may spill over these. */

@@ -9,6 +9,7 @@ typedef struct approach {
     const member_pair *members;
     double reach;  /* What a pair's lower bound must not exceed to be of interest. */
     double enough; /* A pair this near ends the search. */
+    vec3 guess;    /* The best normal so far between these members. */
     bool found;
     pair_gap *best;
 } approach;
@@ -28,7 +29,7 @@ static void offer(approach *search, const convex_gap *gap, uint32_t triangle_a, 
     search->reach =
         gap->lower <= search->enough ? -1 : scalar_max(gap->lower - tie_of(pair), search->enough);
     search->triangles.reach = search->reach < 0 ? -1 : search->reach + pair->error;
-    search->triangles.normal = gap->normal;
+    search->guess = gap->normal;
 }
 
 static void offer_pieces(approach *search, uint32_t triangle_a, uint32_t triangle_b, vec3 guess)
@@ -44,7 +45,7 @@ static carom_status offer_triangle(void *data, uint32_t triangle, double *reach)
 {
     (void)reach;
     approach *search = data;
-    offer_pieces(search, triangle, triangle, search->triangles.normal);
+    offer_pieces(search, triangle, triangle, search->guess);
     return CAROM_OK;
 }
 
@@ -74,7 +75,7 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     const shape_pair *pair = &members->pair;
     if (sphere_gap(pair) > *reach) return CAROM_OK;
     search->members = members;
-    search->triangles.normal = vec3_splat(0);
+    search->guess = vec3_splat(0);
     if (pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX) {
         offer_pieces(search, CAROM_NO_INDEX, CAROM_NO_INDEX, vec3_splat(0));
         return CAROM_OK;

@@ -43,9 +43,7 @@ static carom_status finite_patches(const shape_pair *pair, const pair_answer *an
         return crm_mesh_patches(pair, answer, margin, contacts);
     manifold patch = crm_manifold_start(pair, answer->found.gap.normal, margin, contacts);
     TRY(crm_manifold_add_pieces(&patch, CAROM_NO_INDEX, CAROM_NO_INDEX));
-    TRY(crm_manifold_add_nearest(&patch, &answer->found.gap, CAROM_NO_INDEX, CAROM_NO_INDEX));
-    crm_manifold_reduce(&patch);
-    return CAROM_OK;
+    return crm_manifold_finish(&patch, &answer->found.gap, CAROM_NO_INDEX, CAROM_NO_INDEX);
 }
 
 static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer, double margin,

@@ -13,13 +13,15 @@ enum { MAX_LEADS = 8 };
 /* In the whole pair's frame. */
 typedef struct depth_search {
     double accuracy;
+    size_t soundings_left; /* The search of the surfaces is unfinished if these run out. */
     double depth;          /* Proved; 0 if no overlap is. */
     vec3 place, direction; /* Where, and which way b would move to ease it. */
     vec3 leads[MAX_LEADS]; /* Other such directions. */
     unsigned lead_count;
 
-    bool sheet_meets; /* A member without thickness meets another, and may cross it at no depth. */
-    bool unfinished;  /* The work ran out, so `depth` may fall short of its share. */
+    bool
+        sheet_meets; /* Another sheet, or a seam between solids; it may cross either at no depth. */
+    bool unfinished; /* The work ran out, so `depth` may fall short of its share. */
     bool look_inside; /* There may be deeper points than any on the surfaces. */
 } depth_search;
 
@@ -34,7 +36,7 @@ static inline double depth_of_interest(const depth_search *search)
 
 static inline depth_search depth_search_at(vec3 place, double accuracy)
 {
-    return (depth_search){.accuracy = accuracy, .place = place};
+    return (depth_search){.accuracy = accuracy, .soundings_left = SIZE_MAX, .place = place};
 }
 
 void crm_note_depth(depth_search *search, double depth, vec3 place, vec3 direction);

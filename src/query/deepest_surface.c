@@ -23,6 +23,12 @@ static bool is_sheet(const carom_shape *shape, double accuracy)
     return crm_shape_nearest(shape, body_of(shape)->inner).distance >= -2 * accuracy;
 }
 
+static bool has_seams(const carom_shape *shape, site place)
+{
+    return place.member != CAROM_NO_INDEX ||
+           (shape->kind == KIND_MESH && as_mesh(shape)->info.shells > 1);
+}
+
 /* The penetration of two convex pieces is at least the depth of any point of one in the other. */
 static carom_status note_pieces(depth_search *search, const member_pair *members, uint32_t triangle)
 {
@@ -92,6 +98,18 @@ static void turn_to_triangle(intrusion *in, uint32_t triangle, vec3 corners[3])
         scaled(crm_unit_normal(corners), guest->info.solid ? guest->roles[triangle].facing : 0);
 }
 
+/* Whether all of a triangle is too near one of the host's to matter. */
+static bool hugs_surface(const intrusion *in, const vec3 corners[3], const nearest_point *host)
+{
+    if (host->triangle == CAROM_NO_INDEX) return false;
+    vec3 nearest[3];
+    centred_corners(as_mesh(in->host), host->triangle, nearest);
+    for (int i = 0; i < 3; i++)
+        if (crm_distance_to_triangle(nearest, corners[i]) > host_depth_of_interest(in))
+            return false;
+    return true;
+}
+
 static double bound_triangle(intrusion *in, uint32_t triangle)
 {
     vec3 corners[3];
@@ -101,6 +119,8 @@ static double bound_triangle(intrusion *in, uint32_t triangle)
     double spread = 0;
     for (int i = 0; i < 3; i++)
         spread = scalar_max(spread, deepening(in, &host, sub(corners[i], middle)));
+    if (in->host->kind == KIND_MESH && spread >= host.distance && hugs_surface(in, corners, &host))
+        return -INFINITY;
     return spread - host.distance;
 }
 
@@ -164,28 +184,43 @@ static carom_status search_fan(intrusion *in, const vec3 *points, const uint32_t
     return CAROM_OK;
 }
 
-/* The faces of a flat-sided core. A curved one is left to sink() and the search of the interior. */
+static carom_status search_outline(intrusion *in, vec3 direction)
+{
+    uint32_t in_order[MAX_OUTLINE_CORNERS];
+    outline face;
+    crm_outline_of(in->guest, CAROM_NO_INDEX, direction, &face);
+    for (uint32_t i = 0; i < face.count; i++) in_order[i] = i;
+    return search_fan(in, face.corners, in_order, face.count);
+}
+
+static carom_status search_segment(intrusion *in, vec3 from, vec3 to)
+{
+    return search_fan(in, (vec3[]){from, to}, (uint32_t[]){0, 0, 1}, 3);
+}
+
+static carom_status search_hull(intrusion *in, const convex_hull *guest)
+{
+    const hull *solid = &guest->outline;
+    if (solid->face_count == 0)
+        return search_segment(in, guest->centred[0], guest->centred[solid->vertex_count - 1]);
+    for (const hull_face *f = solid->faces; f < solid->faces + solid->face_count; f++)
+        TRY(search_fan(in, guest->centred, solid->corners + f->first, f->count));
+    return CAROM_OK;
+}
+
+/* The faces of a flat-sided core. Of a curved one it takes the longest axis, which is all there is
+ * of a needle, and leaves the rest to sink() and the search of the interior. */
 static carom_status search_core(intrusion *in)
 {
     const convex_body *body = body_of(in->guest);
-    if (body->kind == CORE_HULL) {
-        const convex_hull *guest = as_convex_hull(in->guest);
-        const hull *solid = &guest->outline;
-        if (solid->face_count == 0)
-            return search_fan(in, guest->centred, (uint32_t[]){0, 0, solid->vertex_count - 1}, 3);
-        for (const hull_face *f = solid->faces; f < solid->faces + solid->face_count; f++)
-            TRY(search_fan(in, guest->centred, solid->corners + f->first, f->count));
-    } else if (body->form == FORM_SEGMENT) {
-        TRY(search_fan(in, (vec3[]){body->half, negated(body->half)}, (uint32_t[]){0, 0, 1}, 3));
-    } else if (body->form == FORM_BOX) {
-        for (int side = 0; side < 6; side++) {
-            outline square;
-            crm_outline_of(in->guest, CAROM_NO_INDEX,
-                           scaled(transform_identity().axes[side / 2], side % 2 ? -1 : 1), &square);
-            TRY(search_fan(in, square.corners, (uint32_t[]){0, 1, 2, 3}, 4));
-        }
-    }
-    return CAROM_OK;
+    const transform own = transform_identity();
+    if (body->kind == CORE_HULL) return search_hull(in, as_convex_hull(in->guest));
+    for (int side = 0; side < 6 && body->form == FORM_BOX; side++)
+        TRY(search_outline(in, scaled(own.axes[side / 2], side % 2 ? -1 : 1)));
+    if (body->form == FORM_BOX) return CAROM_OK;
+    const vec3 half = body->half;
+    const int axis = body->kind != CORE_ELLIPSOID || half.z == largest(half) ? 2 : half.y > half.x;
+    return search_segment(in, times(half, own.axes[axis]), negated(times(half, own.axes[axis])));
 }
 
 static carom_status search_convex_guest(intrusion *in)
@@ -254,9 +289,14 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     const shape_pair *pair = &members->pair;
     pair_gap meeting = no_hint();
     if (!crm_come_within(pair, 0, &meeting)) return CAROM_OK;
-    if (is_sheet(pair->a, search->accuracy) || is_sheet(pair->b, search->accuracy)) {
+    const bool thin_a = is_sheet(pair->a, search->accuracy),
+               thin_b = is_sheet(pair->b, search->accuracy);
+    if (thin_a || thin_b) {
         const transform b_to_whole = transform_compose(&pair->a_to_world, &pair->b_to_a);
-        search->sheet_meets = true;
+        /* No search covers all of a curved sheet. */
+        search->sheet_meets |= (thin_a && pair->a->curved) || (thin_b && pair->b->curved) ||
+                               (thin_a && (thin_b || has_seams(pair->b, members->b))) ||
+                               (thin_b && has_seams(pair->a, members->a));
         note_sheet(search, pair->a, meeting.a.triangle, &pair->a_to_world);
         note_sheet(search, pair->b, meeting.b.triangle, &b_to_whole);
     }

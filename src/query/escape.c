@@ -90,7 +90,7 @@ static void march(escape *e, vec3 direction)
 
 void crm_escape_by_leads(escape *e, const depth_search *deepest)
 {
-    if (squared(deepest->direction) > 0) march(e, deepest->direction);
+    if (squared(deepest->direction) > 0 && !is_optimal(e)) march(e, deepest->direction);
     for (unsigned i = 0; i < deepest->lead_count && i < MAX_LEADS && !is_optimal(e); i++)
         if (e->length == INFINITY || is_free(e, scaled(deepest->leads[i], 0.95 * e->length)))
             march(e, deepest->leads[i]);
@@ -117,7 +117,8 @@ void crm_escape_by_step(escape *e, const depth_search *deepest)
         const vec3 direction = i < 0       ? deepest->direction
                                : i < leads ? deepest->leads[i]
                                            : compass_point(i - leads);
-        if (squared(direction) > 0) (void)land(e, scaled(direction, step));
+        if (squared(direction) > 0 && is_free(e, scaled(direction, step)))
+            slide(e, scaled(direction, step));
     }
 }
 

@@ -23,6 +23,12 @@ static inline escape escape_from(const shape_pair *pair, const depth_search *dee
         .pair = pair, .accuracy = deepest->accuracy, .depth = deepest->depth, .length = INFINITY};
 }
 
+/* Whether a translation has shown that no point can be deep enough to matter. */
+static inline bool proves_depth(const escape *e, const depth_search *deepest)
+{
+    return e->length <= depth_of_interest(deepest);
+}
+
 /* Tries the directions that a search for depth has suggested. */
 void crm_escape_by_leads(escape *e, const depth_search *deepest);
 

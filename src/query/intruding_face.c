@@ -271,7 +271,8 @@ carom_status crm_search_face(intrusion *in, const vec3 corners[3])
     in->fragments.count = 0;
     TRY(LIST_PUSH(&in->fragments,
                   (fragment){{corners[0], corners[1], corners[2]}, 3, 0, in->suspects.count}));
-    for (; in->fragments.count > 0 && in->work_left > 0; in->work_left--) {
+    for (; in->fragments.count > 0 && in->work_left > 0 && !in->search->unfinished;
+         in->work_left--) {
         fragment piece = in->fragments.items[--in->fragments.count];
         in->suspects.count = piece.end;
         TRY(examine(in, &piece));

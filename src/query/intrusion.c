@@ -43,6 +43,7 @@ static void sound_beneath(const intrusion *in, vec3 point)
 
 nearest_point crm_sound(intrusion *in, vec3 point)
 {
+    in->search->unfinished |= in->search->soundings_left-- == 0;
     const nearest_point host = crm_shape_nearest(in->host, point);
     note(in, in->rounding - host.distance, point, host.gradient);
     if (host.distance <= in->search->accuracy && dot(host.gradient, in->outward) > 0.5)

@@ -190,8 +190,9 @@ static carom_status add_clipped(manifold *patch, const facing_outlines *f)
         const vec3 foot = along(c->point, patch->normal, height);
         if (clipper->count > 2 && aabb_distance(bounds, (aabb){foot, foot}) > 2 * patch->tolerance)
             continue;
-        const uint64_t id =
-            mixed_in(mixed_in(1, c->features[!f->clipper]), c->features[f->clipper]);
+        const uint64_t of_a = c->features[!f->clipper], of_b = c->features[f->clipper];
+        const uint64_t rank = of_a == NO_FEATURE ? 0 : of_b == NO_FEATURE ? 1 : 2;
+        const uint64_t id = rank << 62 | mixed_in(mixed_in(1, of_a), of_b) >> 2;
         TRY(add_contact(patch, f->clipper ? c->point : foot, f->clipper ? height : -height, id,
                         f->triangles));
     }
@@ -222,28 +223,4 @@ carom_status crm_manifold_add_pieces(manifold *patch, uint32_t triangle_a, uint3
         f.clipper = pair->b->curved || pair->b->type == CAROM_CAPSULE;
     }
     return add_clipped(patch, &f);
-}
-
-carom_status crm_manifold_add_nearest(manifold *patch, const convex_gap *gap, uint32_t triangle_a,
-                                      uint32_t triangle_b)
-{
-    const double as_near = gap->distance +
-                           scalar_min(gap->upper - gap->lower, pair_accuracy(patch->pair)) +
-                           patch->tolerance;
-    /* On a round shape it stands in for a corner close by, so that rocking changes no id. */
-    double closest = 0.1 * scalar_min(shape_size(patch->pair->a), shape_size(patch->pair->b));
-    carom_contact *twin = NULL;
-    for (size_t i = patch->begin; i < patch->contacts->count; i++) {
-        carom_contact *contact = &patch->contacts->items[i];
-        if (contact->distance <= as_near) return CAROM_OK;
-        const double apart = norm(sub(contact->point_a, gap->point_a));
-        if (apart < closest) twin = contact;
-        closest = scalar_min(closest, apart);
-    }
-    const uint64_t id = twin ? twin->id : mixed_in(0, NO_FEATURE);
-    for (size_t i = patch->contacts->count; twin && i-- > patch->begin;)
-        if (patch->contacts->items[i].id == id)
-            patch->contacts->items[i] = patch->contacts->items[--patch->contacts->count];
-    return add_contact(patch, gap->point_a, gap->distance, id,
-                       (uint32_t[]){triangle_a, triangle_b});
 }

@@ -17,15 +17,14 @@ typedef struct manifold {
 manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
                             carom_contact_list *contacts);
 
-/* Adds the corners of the region in which two pieces face each other along the normal. */
+/* Adds the corners of the region in which two pieces face each other along the normal. Those of b
+ * have the lowest ids, then those of a, and then the crossings of their edges. */
 carom_status crm_manifold_add_pieces(manifold *patch, uint32_t triangle_a, uint32_t triangle_b);
 
-/* Adds the nearest points of two pieces, unless the patch has some that are as near. */
-carom_status crm_manifold_add_nearest(manifold *patch, const convex_gap *gap, uint32_t triangle_a,
-                                      uint32_t triangle_b);
-
-/* Keeps the deepest contact, and up to three more that span the most area. */
-void crm_manifold_reduce(manifold *patch);
+/* Keeps up to four contacts that span the most area, and makes sure of the deepest, which goes
+ * first. That may be `nearest`, the nearest points of two pieces, if it is not NULL. */
+carom_status crm_manifold_finish(manifold *patch, const convex_gap *nearest, uint32_t triangle_a,
+                                 uint32_t triangle_b);
 
 /* Spreads the bits of `value` through an id. */
 static inline uint64_t mixed_in(uint64_t id, uint64_t value)

@@ -1,5 +1,7 @@
-/* Chooses up to four contacts of a patch. Ties are broken by a direction that is fixed in a's frame
- * and is special to no shape, so that the choice stays the same while the poses change a little. */
+/* Chooses up to four contacts of a patch. The choice goes by their places, with ties broken by a
+ * direction that is fixed in a's frame and special to no shape. Depths change with every tremor, so
+ * the deepest point only takes over the place, and the id, of the chosen one beside it. */
+#include "base/memory.h"
 #include "query/manifold.h"
 
 static const vec3 TIE_BREAKER = {0.8191725133961644, 0.4710436067037892, 0.3272004779019702};
@@ -12,20 +14,6 @@ static void swap(carom_contact *a, carom_contact *b)
     const carom_contact kept = *a;
     *a = *b;
     *b = kept;
-}
-
-static void put_deepest_first(const manifold *patch, carom_contact *contacts, size_t count)
-{
-    double least = INFINITY, farthest = -INFINITY;
-    for (size_t i = 0; i < count; i++) least = scalar_min(least, contacts[i].distance);
-    size_t best = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double reach = dot(contacts[i].point_a, TIE_BREAKER);
-        if (contacts[i].distance > least + patch->tolerance || reach <= farthest) continue;
-        farthest = reach;
-        best = i;
-    }
-    swap(&contacts[0], &contacts[best]);
 }
 
 /* How far a point is from the one, the line of two, or the triangle of three that are chosen. */
@@ -45,27 +33,98 @@ static double how_far_out(const carom_contact *chosen, size_t count, vec3 normal
     return farthest;
 }
 
-void crm_manifold_reduce(manifold *patch)
+/* Where corners of both shapes coincide, the lowest id stands for all. */
+static size_t lowest_twin(const manifold *patch, const carom_contact *contacts, size_t begin,
+                          size_t count, size_t chosen)
 {
-    const size_t count = patch->contacts->count - patch->begin;
-    if (count == 0) return;
-    carom_contact *contacts = patch->contacts->items + patch->begin;
-    put_deepest_first(patch, contacts, count);
-    size_t kept = 1;
+    const vec3 place = contacts[chosen].point_a;
+    for (size_t i = begin; i < count; i++)
+        if (contacts[i].id < contacts[chosen].id &&
+            squared(sub(contacts[i].point_a, place)) <= 4 * patch->tolerance * patch->tolerance &&
+            contacts[i].distance <= contacts[chosen].distance + patch->tolerance)
+            chosen = i;
+    return chosen;
+}
+
+/* Moves the chosen contacts to the front, and returns how many there are. */
+static size_t choose_corners(const manifold *patch, carom_contact *contacts, size_t count)
+{
+    size_t kept = 0;
     for (double span = 0; kept < 4 && kept < count; kept++) {
-        size_t best = 0;
+        size_t best = count;
         double best_score = -INFINITY;
         for (size_t i = kept; i < count; i++) {
-            const double out = how_far_out(contacts, kept, patch->normal, contacts[i].point_a);
-            const double score = out - DEPTH_WEIGHT * contacts[i].distance +
-                                 1e-3 * dot(contacts[i].point_a, TIE_BREAKER);
-            if (out <= 4 * patch->tolerance + 1e-4 * span || score <= best_score) continue;
+            const double lean = dot(contacts[i].point_a, TIE_BREAKER);
+            const double out =
+                kept ? how_far_out(contacts, kept, patch->normal, contacts[i].point_a) : 0;
+            const double score =
+                (kept ? out + 0.01 * lean : lean) - DEPTH_WEIGHT * contacts[i].distance;
+            if ((kept && out <= 4 * patch->tolerance + 1e-4 * span) || score <= best_score)
+                continue;
             best_score = score;
             best = i;
         }
-        if (best == 0) break;
-        swap(&contacts[kept], &contacts[best]);
-        span = norm(sub(contacts[1].point_a, contacts[0].point_a));
+        if (best == count) break;
+        swap(&contacts[kept], &contacts[lowest_twin(patch, contacts, kept, count, best)]);
+        span = kept ? norm(sub(contacts[1].point_a, contacts[0].point_a)) : 0;
     }
+    return kept;
+}
+
+static carom_contact *deepest_of(carom_contact *contacts, size_t count, double tolerance)
+{
+    carom_contact *deepest = contacts;
+    for (carom_contact *c = contacts + 1; c < contacts + count; c++)
+        if (c->distance < deepest->distance - tolerance) deepest = c;
+    return deepest;
+}
+
+/* Returns the new number of chosen contacts. There must be room for one more. */
+static size_t admit(const manifold *patch, carom_contact *chosen, size_t kept,
+                    carom_contact deepest)
+{
+    const shape_pair *pair = patch->pair;
+    double beside = 0.1 * scalar_min(shape_size(pair->a), shape_size(pair->b));
+    if (kept > 1)
+        beside = scalar_max(beside, 0.4 * norm(sub(chosen[1].point_a, chosen[0].point_a)));
+    size_t nearest = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < kept; i++) {
+        const double apart = norm(sub(chosen[i].point_a, deepest.point_a));
+        if (apart < least) nearest = i;
+        least = scalar_min(least, apart);
+    }
+    if (least <= beside)
+        deepest.id = chosen[nearest].id;
+    else if (kept < 4)
+        nearest = kept++;
+    chosen[nearest] = deepest;
+    return kept;
+}
+
+carom_status crm_manifold_finish(manifold *patch, const convex_gap *nearest, uint32_t triangle_a,
+                                 uint32_t triangle_b)
+{
+    TRY(LIST_RESERVE(patch->contacts, 1));
+    carom_contact *contacts = patch->contacts->items + patch->begin;
+    const size_t count = patch->contacts->count - patch->begin;
+    carom_contact deepest = {.distance = INFINITY};
+    if (count > 0) deepest = *deepest_of(contacts, count, 0);
+    if (nearest && nearest->distance <= patch->most &&
+        nearest->distance +
+                scalar_min(nearest->upper - nearest->lower, pair_accuracy(patch->pair)) <
+            deepest.distance)
+        deepest = (carom_contact){.point_a = nearest->point_a,
+                                  .normal = patch->normal,
+                                  .distance = nearest->distance,
+                                  .triangle_a = triangle_a,
+                                  .triangle_b = triangle_b};
+    if (deepest.distance == INFINITY) return CAROM_OK;
+
+    size_t kept = choose_corners(patch, contacts, count);
+    if (kept == 0 || deepest.distance < deepest_of(contacts, kept, 0)->distance - patch->tolerance)
+        kept = admit(patch, contacts, kept, deepest);
+    swap(contacts, deepest_of(contacts, kept, patch->tolerance));
     patch->contacts->count = patch->begin + kept;
+    return CAROM_OK;
 }

@@ -20,7 +20,6 @@ struct triangle_search {
     carom_status (*visit)(triangle_search *search, const triangle_gap *gap);
     double reach;
     bool nearest_first; /* Worth its cost if the reach is going to shrink. */
-    vec3 normal; /* Optional: a unit vector along which many pairs may be just out of reach. */
     /* Optional, and only if the reach is the pair's error. It is then told instead of `visit` of
      * the pairs that clearly cross, which saves finding their points. */
     carom_status (*crossed)(triangle_search *search, uint32_t a, uint32_t b);

@@ -1,6 +1,7 @@
 /* Three sieves, each finer and dearer than the last: boxes against boxes, one triangle against a
  * leaf in floats, and closest points in doubles for a pair in each lane. */
 #include "primitive/closest.h"
+#include "primitive/triangle.h"
 #include "query/mesh_pair.h"
 #include "query/tree_walk.h"
 #include "query/triangle_sieves.h"
@@ -18,7 +19,8 @@ typedef struct mesh_walk {
     const shape_pair *pair;
     const triangle_mesh *meshes[2];
     triangle_search *search;
-    unsigned fruitless; /* Pairs measured since the last that was within reach. */
+    unsigned fruitless;      /* Pairs measured since the last that was within reach. */
+    uint32_t last_fruitless; /* A triangle of a among them. */
     candidates queue;
     tree_walk boxes;
 } mesh_walk;
@@ -57,6 +59,7 @@ static carom_status flush(mesh_walk *walk)
     queue->count = 0;
     if (lanes == 0 || search->reach < 0) return CAROM_OK;
 
+    walk->last_fruitless = queue->triangles[0][0];
     const closest_points best = measure(walk, lanes);
     const doubles distance = lane_sqrt(best.distance_squared);
     double distances[DOUBLE_LANES];
@@ -190,25 +193,34 @@ LANE_INLINE carom_status test_triangle(mesh_walk *walk, const posed_leaf posed[2
     return CAROM_OK;
 }
 
-static double farthest_along(const triangle_mesh *mesh, const posed_leaf *posed, vec3 direction)
+/* The least and the greatest height of a leaf's live triangles along a direction. */
+static void find_heights(const triangle_mesh *mesh, const posed_leaf *posed, vec3 direction,
+                         double base, double heights[2])
 {
-    double farthest = -INFINITY;
-    FOR_EACH_BIT (lane, posed->lanes)
-        for (int i = 0; i < 3; i++)
-            farthest = scalar_max(
-                farthest, dot(centred_vertex(mesh, posed->leaf->vertices[i][lane]), direction));
-    return farthest;
+    heights[0] = INFINITY;
+    heights[1] = -INFINITY;
+    FOR_EACH_BIT (lane, posed->lanes) {
+        for (int i = 0; i < 3; i++) {
+            const double height =
+                base + dot(centred_vertex(mesh, posed->leaf->vertices[i][lane]), direction);
+            heights[0] = scalar_min(heights[0], height);
+            heights[1] = scalar_max(heights[1], height);
+        }
+    }
 }
 
-/* Between parallel faces every pair is within the floats' slack of the best, but not within reach.
- */
+/* Between parallel faces, every pair can be within the floats' slack and none within reach. */
 static bool only_ties(const mesh_walk *walk, const posed_leaf posed[2])
 {
     const transform *frame = &walk->pair->b_to_a;
-    const vec3 normal = walk->search->normal;
-    return dot(frame->origin, normal) - farthest_along(walk->meshes[0], &posed[0], normal) -
-               farthest_along(walk->meshes[1], &posed[1], negated(projected(normal, frame->axes))) >
-           walk->search->reach + walk->pair->error;
+    vec3 corners[3];
+    centred_corners(walk->meshes[0], walk->last_fruitless, corners);
+    const vec3 normal = crm_unit_normal(corners);
+    double a[2], b[2];
+    find_heights(walk->meshes[0], &posed[0], normal, 0, a);
+    find_heights(walk->meshes[1], &posed[1], projected(normal, frame->axes),
+                 dot(frame->origin, normal), b);
+    return scalar_max(b[0] - a[1], a[0] - b[1]) > walk->search->reach + walk->pair->error;
 }
 
 static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
@@ -218,7 +230,10 @@ static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
     if (posed[0].lanes == 0) return CAROM_OK;
     pose_leaf(walk, leaves, 1, &posed[1]);
     if (posed[1].lanes == 0) return CAROM_OK;
-    if (walk->fruitless > MANY_FRUITLESS && only_ties(walk, posed)) return CAROM_OK;
+    if (walk->fruitless > MANY_FRUITLESS) {
+        if (only_ties(walk, posed)) return CAROM_OK;
+        walk->fruitless = 0;
+    }
     find_planes(&posed[0]);
     find_planes(&posed[1]);
 

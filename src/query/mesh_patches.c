@@ -140,9 +140,8 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
         if (pair->patch == index && faces_along(maker, pair, patch.normal))
             TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
     }
-    if (!maker->wedged && sure)
-        TRY(crm_manifold_add_nearest(&patch, &nearest, seed->triangles[0], seed->triangles[1]));
-    crm_manifold_reduce(&patch);
+    TRY(crm_manifold_finish(&patch, !maker->wedged && sure ? &nearest : NULL, seed->triangles[0],
+                            seed->triangles[1]));
     if (maker->contacts->count > patch.begin) maker->contacts->items[patch.begin].patch = 1;
     return CAROM_OK;
 }

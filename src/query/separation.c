@@ -27,7 +27,7 @@ carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *re
     convex_gap *gap = &result->found.gap;
     const double reach = scalar_max(cutoff, 0);
     result->lift = vec3_splat(0);
-    result->unfinished = false;
+    result->depth_unknown = false;
     if (both_convex(pair))
         TRY(convex_gap_of(pair, cutoff, -INFINITY, result->warm, &result->found));
     else if (has_halfspace(pair))
@@ -59,7 +59,7 @@ carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, 
         .triangle_a = result->found.a.triangle,
         .triangle_b = result->found.b.triangle,
         .flags = (width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0U) |
-                 (result->unfinished ? CAROM_DEPTH_UNFINISHED : 0U)};
+                 (result->depth_unknown ? CAROM_DEPTH_UNKNOWN : 0U)};
 }
 
 /* What a carom_cache holds. Directions are in a's frame. */

@@ -10,7 +10,7 @@ typedef struct pair_answer {
     /* Where concave shapes meet: a translation of b, not much longer than the depth, that leaves a
      * small gap. Zero if none was found. */
     vec3 lift;
-    bool unfinished;
+    bool depth_unknown;
     warm_start *warm; /* Optional, for convex shapes. */
 } pair_answer;
 

@@ -2,7 +2,7 @@
 #ifndef CAROM_SHAPE_SURFACE_H
 #define CAROM_SHAPE_SURFACE_H
 
-#include "math/normal.h"
+#include "primitive/triangle.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
 #include "shape/nearest.h"
@@ -14,15 +14,12 @@ static inline const triangle_mesh *surface_of(const carom_shape *shape)
     return shape->type == CAROM_MESH ? as_mesh(shape) : NULL;
 }
 
-/* Of unit length and right to 2^-42, or zero for a triangle without area. */
+/* Of unit length and right to 2^-40, or zero for a triangle without area. */
 static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32_t triangle)
 {
     const uint32_t *c = mesh->triangles[triangle].corners;
     const vec3 corners[3] = {mesh->vertices[c[0]], mesh->vertices[c[1]], mesh->vertices[c[2]]};
-    const vec3 area = area_vector(corners);
-    const double most = squared(sub(corners[1], corners[0])) * squared(sub(corners[2], corners[0]));
-    if (squared(area) > 0x1p-18 * most + 1e-280) return scaled(area, 1 / norm(area));
-    return crm_triangle_normal(corners[0], corners[1], corners[2]);
+    return crm_unit_normal(corners);
 }
 
 /* 1 if a triangle's normal points out of the shape, -1 if into it, and 0 if its sides are alike. */

@@ -165,3 +165,29 @@ def test_surfaces_that_cross_never_merely_touch(carom, name):
     ((result, _, _, distance, _),) = rows(carom, "scene.json", *LOOSE)
     assert result == "overlaps"
     assert float(distance) < -0.1
+
+
+def two_sided(*corners):
+    faces = [[0, 1, 2], [0, 2, 3], [2, 1, 0], [3, 2, 0]]
+    return {"type": "mesh", "vertices": corners, "triangles": faces}
+
+
+HALF = {"type": "box", "size": [500, 1000, 1000]}
+SEAMED = [{"shape": HALF, "position": [x, 0, 0]} for x in (-250, 250)]
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        (
+            two_sided([-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]),
+            two_sided([-1, 0, -0.7], [1, 0, -0.7], [1, 0, 1], [-1, 0, 1]),
+        ),
+        ({"type": "compound", "parts": SEAMED}, {"type": "cylinder", "radius": 5e-4, "length": 10}),
+    ],
+    ids=["two-sided sheets", "wire in a seam"],
+)
+def test_thin_bodies_that_cross_are_never_excused(carom, shapes):
+    scene = carom.scene(*({"shape": shape} for shape in shapes))
+    (pair,) = carom.json("check", scene, "--clearance", -0.01, status=1)["pairs"]
+    assert not pair["touches"]

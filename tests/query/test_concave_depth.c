@@ -165,7 +165,7 @@ TEST(a_fit_that_is_off_by_a_hair_is_searched_to_the_end)
         const vec3 tilt = random_point(&random, hair);
         const carom_pose pose = {random_point(&random, hair), {1, tilt.x, tilt.y, tilt.z}};
         const carom_separation s = separation(bore, NULL, shaft, &pose);
-        assert_true(!(s.flags & CAROM_DEPTH_UNFINISHED) && s.upper < 0 && s.upper > -4 * hair);
+        assert_true(!(s.flags & CAROM_DEPTH_UNKNOWN) && s.upper < 0 && s.upper > -4 * hair);
     }
     carom_shape_release(bore);
     carom_shape_release(shaft);
@@ -236,10 +236,28 @@ TEST(sheets_that_cross_never_merely_touch)
     const carom_separation s = separation(a, NULL, b, NULL);
     assert_near(s.distance, -0.25, 1e-8);
     assert_near(s.normal.z, 1, 1e-8);
+    assert_true(s.flags & CAROM_DEPTH_UNKNOWN);
     const carom_pose standing = pose_at(vec3_of(0, 0, 0.25));
     assert_near(separation(a, NULL, b, &standing).distance, 0, 1e-8);
     carom_shape_release(a);
     carom_shape_release(b);
+}
+
+TEST(a_solid_that_fits_an_open_channel_only_touches)
+{
+    soup mesh = {0};
+    const vec3 profile[4] = {{-1, 0, 2}, {-1, 0, 0}, {1, 0, 0}, {1, 0, 2}}, run = {0, 3, 0};
+    for (int i = 0; i < 3; i++)
+        soup_add_quad(&mesh, sub(profile[i], run), sub(profile[i + 1], run),
+                      add(profile[i + 1], run), add(profile[i], run));
+    carom_shape *channel = finished(&mesh, CAROM_FILL_AUTO), *parts[2] = {cube_shape(1)};
+    assert_ok(carom_sphere_create(1, &parts[1]));
+    const carom_pose resting = pose_at(vec3_of(0, 0, 1));
+    for (int i = 0; i < 2; i++) {
+        assert_near(separation(channel, NULL, parts[i], &resting).distance, 0, 1e-8);
+        carom_shape_release(parts[i]);
+    }
+    carom_shape_release(channel);
 }
 
 TEST(a_mesh_against_a_convex_shape_is_its_nearest_triangle)
@@ -365,6 +383,7 @@ int main(void)
         cmocka_unit_test(flush_faces_show_the_overlap_between_them),
         cmocka_unit_test(a_part_in_a_room_leaves_by_the_short_way),
         cmocka_unit_test(sheets_that_cross_never_merely_touch),
+        cmocka_unit_test(a_solid_that_fits_an_open_channel_only_touches),
         cmocka_unit_test(a_mesh_against_a_convex_shape_is_its_nearest_triangle),
         cmocka_unit_test(compounds_name_their_nearest_parts),
         cmocka_unit_test(half_spaces_meet_unless_they_face_each_other),

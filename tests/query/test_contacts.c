@@ -155,10 +155,11 @@ TEST(equal_boxes_stack_on_their_corners_and_twisted_ones_on_four_of_eight)
         uint64_t ids = 0;
         for (int round = 0; round < 20; round++) {
             const carom_pose below = random_pose(&random, 1);
-            const carom_pose above = {posed_point(&below, vec3_of(0, 0, 0.999)), below.rotation};
+            const carom_pose above = {
+                posed_point(&below, vec3_of(0, 0, 1 - pow(10, -3 - round % 10))), below.rotation};
             assert_int_equal(find(cubes[kind], &below, cubes[kind], &above, 0, 1e-9), 1);
             assert_int_equal(list.count, 4);
-            assert_true(round == 0 || kind == 1 || sum_of_ids() == ids);
+            assert_true(round == 0 || sum_of_ids() == ids);
             ids = sum_of_ids();
         }
         const carom_pose twisted = {{0, 0, 0.999}, {1, 0, 0, tan(PI / 8)}};
@@ -170,6 +171,24 @@ TEST(equal_boxes_stack_on_their_corners_and_twisted_ones_on_four_of_eight)
         assert_near(norm(sub(middle, vec3_of(0, 0, 0.5))), 0, 1e-9);
         carom_shape_release(cubes[kind]);
     }
+}
+
+TEST(a_trembling_disc_keeps_its_ids)
+{
+    carom_shape *floor = NULL, *disc = NULL;
+    assert_ok(carom_halfspace_create(&floor));
+    assert_ok(carom_cylinder_create(0.5, 0.2, &disc));
+    generator random = seeded(4);
+    uint64_t ids = 0;
+    for (int round = 0; round < 100; round++) {
+        const vec3 tilt = random_point(&random, pow(10, -4 - round % 5));
+        const carom_pose pose = {{0, 0, 0.099}, {1, tilt.x, tilt.y, tilt.z}};
+        assert_int_equal(find(floor, NULL, disc, &pose, 0, 2e-6), 1);
+        assert_true(list.count == 4 && (round == 0 || sum_of_ids() == ids));
+        ids = sum_of_ids();
+    }
+    carom_shape_release(floor);
+    carom_shape_release(disc);
 }
 
 TEST(concave_shapes_have_a_patch_for_each_place)
@@ -262,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_sliding_cube_keeps_its_four_corners_on_any_floor),
         cmocka_unit_test(round_shapes_roll_over_inner_edges),
         cmocka_unit_test(equal_boxes_stack_on_their_corners_and_twisted_ones_on_four_of_eight),
+        cmocka_unit_test(a_trembling_disc_keeps_its_ids),
         cmocka_unit_test(concave_shapes_have_a_patch_for_each_place),
         cmocka_unit_test(a_wedged_shape_is_pushed_from_every_side),
         cmocka_unit_test(the_deepest_contact_is_the_signed_distance),
