@@ -11,10 +11,12 @@
  *   mul_add                 a * b + c, with one rounding or two.
  *   less, at_most           False if a lane is NaN.
  *   select, bits, least, greatest, sum
- * and doubles_all_greatest, which leaves the greatest in every lane, doubles_from_rows, which reads
- * four numbers from one address for each lane, and words_splat, words_load, words_store,
- * words_equal and words_pack. The last stores the lanes whose bits are set, in order. It needs room
- * for all the lanes, and leaves junk in the rest. */
+ * and these:
+ *   doubles_all_greatest    Leaves the greatest in every lane.
+ *   doubles_from_rows       Reads four numbers from one address for each lane.
+ *   words_splat, words_equal
+ *   words_pack              Stores the lanes whose bits are set, in order. It needs room for all
+ *                           the lanes, and leaves junk in the rest. */
 #ifndef CAROM_BASE_LANES_H
 #define CAROM_BASE_LANES_H
 
@@ -63,6 +65,18 @@ template <class F, class D> static inline D *lane_pick(doubles, F *, D *for_doub
 #define lane_less(a, b) LANE_OPERATION(a, less)(a, b)
 #define lane_at_most(a, b) LANE_OPERATION(a, at_most)(a, b)
 #define lane_select(mask, yes, no) LANE_OPERATION(yes, select)(mask, yes, no)
+
+LANE_INLINE words words_load(const void *from)
+{
+    words a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+
+LANE_INLINE void words_store(void *to, words a)
+{
+    memcpy(to, &a, sizeof a);
+}
 
 /* The lanes of `chosen` that are not in `excluded`. */
 LANE_INLINE double_mask doubles_unless(double_mask chosen, double_mask excluded)

@@ -74,18 +74,6 @@ LANE_INLINE words words_splat(uint32_t x)
     return (words){0} + x;
 }
 
-LANE_INLINE words words_load(const void *from)
-{
-    words a;
-    memcpy(&a, from, sizeof a);
-    return a;
-}
-
-LANE_INLINE void words_store(void *to, words a)
-{
-    memcpy(to, &a, sizeof a);
-}
-
 LANE_INLINE float_mask words_equal(words a, words b)
 {
     return a == b;
@@ -105,7 +93,7 @@ LANE_INLINE void words_pack(void *to, unsigned bits, words a)
     static const uint32_t places[256] = {PLACES_64(0U), PLACES_64(64U), PLACES_64(128U),
                                          PLACES_64(192U)};
     const words sources = words_splat(places[bits]) >> (words){0, 4, 8, 12, 16, 20, 24, 28};
-    words_store(to, (words)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)sources));
+    _mm256_storeu_si256((__m256i *)to, _mm256_permutevar8x32_epi32((__m256i)a, (__m256i)sources));
 }
 
 #undef PLACE

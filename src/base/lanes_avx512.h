@@ -69,18 +69,6 @@ LANE_INLINE words words_splat(uint32_t x)
     return (words){0} + x;
 }
 
-LANE_INLINE words words_load(const void *from)
-{
-    words a;
-    memcpy(&a, from, sizeof a);
-    return a;
-}
-
-LANE_INLINE void words_store(void *to, words a)
-{
-    memcpy(to, &a, sizeof a);
-}
-
 LANE_INLINE float_mask words_equal(words a, words b)
 {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
@@ -89,7 +77,7 @@ LANE_INLINE float_mask words_equal(words a, words b)
 /* Two steps, because Zen 4 runs the compressing store in microcode. */
 LANE_INLINE void words_pack(void *to, unsigned bits, words a)
 {
-    words_store(to, (words)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)a));
+    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)a));
 }
 
 #endif

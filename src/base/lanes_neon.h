@@ -63,18 +63,6 @@ LANE_INLINE words words_splat(uint32_t x)
     return vdupq_n_u32(x);
 }
 
-LANE_INLINE words words_load(const void *from)
-{
-    words a;
-    memcpy(&a, from, sizeof a);
-    return a;
-}
-
-LANE_INLINE void words_store(void *to, words a)
-{
-    memcpy(to, &a, sizeof a);
-}
-
 LANE_INLINE float_mask words_equal(words a, words b)
 {
     return vceqq_u32(a, b);

@@ -49,18 +49,6 @@ LANE_INLINE words words_splat(uint32_t x)
     return x;
 }
 
-LANE_INLINE words words_load(const void *from)
-{
-    words a;
-    memcpy(&a, from, sizeof a);
-    return a;
-}
-
-LANE_INLINE void words_store(void *to, words a)
-{
-    memcpy(to, &a, sizeof a);
-}
-
 LANE_INLINE float_mask words_equal(words a, words b)
 {
     return a == b;
@@ -69,7 +57,7 @@ LANE_INLINE float_mask words_equal(words a, words b)
 LANE_INLINE void words_pack(void *to, unsigned bits, words a)
 {
     (void)bits;
-    words_store(to, a);
+    memcpy(to, &a, sizeof a);
 }
 
 #endif

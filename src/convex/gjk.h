@@ -14,13 +14,11 @@
 enum { MAX_GJK_ROUNDS = 64 };
 
 typedef struct gjk_lanes {
-    /* Set by the caller. */
+    /* The caller sets these, and `live`. */
     dvec3 direction; /* Of unit length; where the next support points are wanted. */
     doubles cutoff, enough, tolerance;
-    double_mask live;
 
     dvec3 corners[4], on_a[4]; /* The newest is first. The last counts only where `enclosed`. */
-    double_mask kept[2];       /* Whether corners 1 and 2 count. */
     dvec3 nearest;
     doubles weights[2], length; /* Of corners 1 and 2 in `nearest`, and its length. */
 
@@ -28,6 +26,8 @@ typedef struct gjk_lanes {
     dvec3 normal, point_a;
     doubles lower, upper;
 
+    double_mask live;
+    double_mask kept[2]; /* Whether corners 1 and 2 count. */
     /* How the lanes ended; in none of these ways if they were stuck. */
     unsigned beyond, converged, near, enclosed;
 } gjk_lanes;

@@ -20,8 +20,8 @@ typedef struct patch_maker {
     bool wedged;
     carom_contact_list *contacts;
     near_pieces near;
-    keyed *order;            /* The pairs, by region and then by distance. */
-    LIST(near_pair *) seeds; /* Of the patches in the current region. */
+    keyed *order;          /* The pairs, by region and then by distance. */
+    LIST(near_pair) seeds; /* Of the patches in the current region. */
 } patch_maker;
 
 /* The normal of one side's triangle, from a towards b, if it is that of a solid. */
@@ -72,7 +72,7 @@ static uint32_t nearest_patch(const patch_maker *maker, vec3 normal, double leas
 {
     uint32_t best = CAROM_NO_INDEX;
     for (uint32_t i = 0; i < maker->seeds.count; i++) {
-        const double agreement = dot(maker->seeds.items[i]->gap.normal, normal);
+        const double agreement = dot(maker->seeds.items[i].gap.normal, normal);
         if (agreement > least_agreement) best = i;
         least_agreement = scalar_max(least_agreement, agreement);
     }
@@ -88,7 +88,7 @@ static carom_status find_seeds(patch_maker *maker, const keyed *region, size_t c
         if (nearest_patch(maker, pair->gap.normal, SAME_PATCH) != CAROM_NO_INDEX) continue;
         if (by_face ? faces_along(maker, pair, pair->gap.normal)
                     : i == 0 || crm_is_exposed(&maker->near, pair))
-            TRY(LIST_PUSH(&maker->seeds, pair));
+            TRY(LIST_PUSH(&maker->seeds, *pair));
     }
     for (size_t i = 0; i < count; i++) {
         near_pair *pair = &maker->near.pairs.items[region[i].value];
@@ -125,7 +125,7 @@ static carom_status lower_seed(const patch_maker *maker, const near_pair *seed, 
 static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *region,
                                size_t count)
 {
-    const near_pair *seed = maker->seeds.items[index];
+    const near_pair *seed = &maker->seeds.items[index];
     convex_gap nearest;
     bool sure = false;
     TRY(lower_seed(maker, seed, &nearest, &sure));

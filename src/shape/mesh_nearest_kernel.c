@@ -66,6 +66,7 @@ static void decide_in_doubles(nearest_search *search, const candidate *some, uns
     double_block block[3];
     uint32_t triangles[DOUBLE_LANES];
     for (unsigned i = 0; i < DOUBLE_LANES; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it loses track of the count. */
         const uint32_t place = some[i < count ? i : 0].place;
         const mesh_leaf *leaf = &search->mesh->leaves[place / BLOCK];
         triangles[i] = leaf->triangles[place % BLOCK];

@@ -11,13 +11,6 @@ static carom_separation separation(const carom_shape *a, const carom_pose *pose_
     return s;
 }
 
-static double height_above(const carom_shape *shape, const carom_pose *pose, vec3 point)
-{
-    carom_nearest nearest;
-    assert_ok(carom_signed_distance(shape, pose, point, &nearest));
-    return nearest.distance;
-}
-
 static carom_shape *finished(soup *mesh, carom_fill fill)
 {
     carom_shape *shape = soup_shape(mesh, fill);
@@ -78,8 +71,7 @@ TEST(a_convex_mesh_or_a_split_box_has_the_depth_of_the_box)
             assert_near(found.distance, truth.distance, accuracy);
             assert_true(found.lower <= truth.upper && truth.lower <= found.upper);
         }
-        carom_shape *const made[] = {box, end, halves, mesh, other.shape};
-        for (size_t i = 0; i < COUNT_OF(made); i++) carom_shape_release(made[i]);
+        release_all((carom_shape *[]){box, end, halves, mesh, other.shape, NULL});
     }
 }
 
@@ -208,7 +200,7 @@ TEST(a_part_in_a_room_leaves_by_the_short_way)
     carom_shape *room = finished(&mesh, CAROM_FILL_AUTO), *parts[3] = {cube_shape(0.5)};
     assert_ok(carom_box_create(vec3_splat(1), &parts[1]));
     assert_ok(carom_sphere_create(0.5, &parts[2]));
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    for (int i = 0; i < 3; i++) {
         const carom_pose wall = pose_at(vec3_of(1.51, 0.2, 0.1));
         assert_near(separation(room, NULL, parts[i], &wall).distance, -0.01, 1e-8);
         const carom_pose corner = pose_at(vec3_of(1.53, -1.54, 0.1));

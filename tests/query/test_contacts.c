@@ -2,13 +2,6 @@
 
 static carom_contact_list list;
 
-static double height_above(const carom_shape *shape, const carom_pose *pose, vec3 point)
-{
-    carom_nearest nearest;
-    assert_ok(carom_signed_distance(shape, pose, point, &nearest));
-    return nearest.distance;
-}
-
 /* Fills the list, checks what holds for any contact, and returns the number of patches. */
 static uint32_t find(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,
                      const carom_pose *pose_b, double margin, double tolerance)
@@ -219,8 +212,7 @@ TEST(concave_shapes_have_a_patch_for_each_place)
     expect_all(vec3_of(0, 0, -1), -0.001);
     for (int i = 0; i < 5; i++)
         assert_near(list.items[i].point_a.x, parts[list.items[i].part_a].pose.position.x, 1e-9);
-    carom_shape *const made[] = {groove, ball, floor, stool, table};
-    for (size_t i = 0; i < COUNT_OF(made); i++) carom_shape_release(made[i]);
+    release_all((carom_shape *[]){groove, ball, floor, stool, table, NULL});
     soup_free(&legs);
 }
 

@@ -39,13 +39,6 @@ typedef struct trial {
     if (!(condition))                                                                              \
     FAIL_TEST("round %ld, types %d and %d: %s", (t)->round, (t)->a.type, (t)->b.type, #condition)
 
-static double height_above(const convex_case *c, vec3 point)
-{
-    carom_nearest nearest;
-    assert_ok(carom_signed_distance(c->shape, &c->pose, point, &nearest));
-    return nearest.distance;
-}
-
 static void check_answer(const trial *t, const carom_separation *s, long double truth)
 {
     const double loose = t->accuracy + t->blur;
@@ -58,8 +51,8 @@ static void check_answer(const trial *t, const carom_separation *s, long double 
     EXPECT(t, fabs(norm(s->normal) - 1) < 1e-14);
     EXPECT(t, fabsl(plane_gap(&t->a, &t->b, s->normal) - s->distance) <= t->accuracy);
     EXPECT(t, norm(sub(along(s->point_a, s->normal, s->distance), s->point_b)) <= t->blur);
-    EXPECT(t, fabs(height_above(&t->a, s->point_a)) <= loose);
-    EXPECT(t, fabs(height_above(&t->b, s->point_b)) <= loose);
+    EXPECT(t, fabs(height_above(t->a.shape, &t->a.pose, s->point_a)) <= loose);
+    EXPECT(t, fabs(height_above(t->b.shape, &t->b.pose, s->point_b)) <= loose);
 }
 
 static void check_verdicts(const trial *t, double margin, bool expected)

@@ -46,6 +46,18 @@ convex_case random_convex(generator *random, double scale, bool awkward)
     return c;
 }
 
+double height_above(const carom_shape *shape, const carom_pose *pose, vec3 point)
+{
+    carom_nearest nearest;
+    assert_ok(carom_signed_distance(shape, pose, point, &nearest));
+    return nearest.distance;
+}
+
+void release_all(carom_shape *const *shapes)
+{
+    for (; *shapes; shapes++) carom_shape_release(*shapes);
+}
+
 double size_of_case(const convex_case *c)
 {
     const carom_aabb bounds = carom_shape_bounds(c->shape);

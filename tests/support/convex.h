@@ -19,6 +19,12 @@ typedef struct convex_case {
 /* About `scale` across. An awkward one may be thin, flat, or a hull far from its own origin. */
 convex_case random_convex(generator *random, double scale, bool awkward);
 
+/* The signed distance of a point, as the library's point query has it. */
+double height_above(const carom_shape *shape, const carom_pose *pose, vec3 point);
+
+/* Takes a list that ends in NULL. */
+void release_all(carom_shape *const *shapes);
+
 double size_of_case(const convex_case *c);
 bool is_curved(const convex_case *c);
 
