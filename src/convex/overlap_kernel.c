@@ -5,7 +5,10 @@
  * differences are answered before it starts. */
 #include "convex/polytope.h"
 
-enum { POLISHING_STEPS = 200 };
+enum { CLIMBING_STEPS = 120, HILLS = 12 };
+
+/* The cosine of the angle within which two directions count as being on one hill. */
+static const double SAME_HILL = 0.97;
 
 static vec3 across_simplex(const core_gap *gap, int corners)
 {
@@ -74,22 +77,54 @@ static vec3 point_under_face(const polytope *p, unsigned slot)
     return best;
 }
 
-/* Climbs from the best direction to the top of its hill. Only where the depth hardly changes with
- * the direction does the polytope run out of vertices, so steps may need to be very long. */
-static void polish(const difference *d, core_gap *gap)
+static vec3 slope_at(vec3 point, vec3 normal)
 {
-    vec3 point = lowest_corner(d, gap->normal).point;
-    double step = 1;
-    for (int i = 0; i < POLISHING_STEPS; i++) {
-        const vec3 slope = along(point, gap->normal, -dot(point, gap->normal));
-        const vec3 normal = unit_or(along(gap->normal, slope, step), gap->normal);
-        const vec3 next = lowest_corner(d, normal).point;
-        const bool better = dot(next, normal) > gap->lower;
-        step = better ? scalar_min(2 * step, 1e12) : step / 3;
-        if (!better) continue;
-        point = next;
-        gap->normal = normal;
-        gap->lower = dot(next, normal);
+    return along(point, normal, -dot(point, normal));
+}
+
+/* Climbs to the top of a hill, and offers that. The hill may be all but flat, so steps can grow
+ * very long. One that fails may have crossed a ridge, so the slope beyond is blended in (Wolfe,
+ * 1975). */
+static void climb(const difference *d, vec3 normal, core_gap *gap)
+{
+    const vec3 start = lowest_corner(d, normal).point;
+    vec3 slope = slope_at(start, normal);
+    double height = dot(start, normal), angle = 0.02;
+    for (int i = 0; i < CLIMBING_STEPS && angle > 1e-7; i++) {
+        const vec3 tried = unit_or(along(normal, unit_or(slope, normal), angle), normal);
+        const vec3 point = lowest_corner(d, tried).point, beyond = slope_at(point, tried);
+        if (dot(point, tried) > height) {
+            height = dot(point, tried);
+            normal = tried;
+            slope = beyond;
+            angle = scalar_min(2 * angle, 0.5);
+            continue;
+        }
+        const vec3 change = sub(beyond, slope);
+        slope = along(slope, change,
+                      scalar_clamp(-dot(slope, change) / (squared(change) + 1e-300), 0, 1));
+        angle *= 0.6;
+    }
+    if (height <= gap->lower) return;
+    gap->lower = height;
+    gap->normal = normal;
+}
+
+/* The polytope runs out of vertices only where the depth hardly changes with the direction. Its
+ * normals then sample those directions finely enough to show the hills. This spoils its depths. */
+static void climb_hills(const difference *d, polytope *p, core_gap *gap)
+{
+    climb(d, gap->normal, gap);
+    for (unsigned i = 0; i < p->slot_count; i++) {
+        const vec3 outward = p->faces[i].normal;
+        if (p->depths[i] < INFINITY)
+            p->depths[i] = dot(lowest_corner(d, negated(outward)).point, outward);
+    }
+    for (int hill = 0; hill < HILLS; hill++) {
+        const vec3 outward = p->faces[shallowest_face(p)].normal;
+        climb(d, negated(outward), gap);
+        for (unsigned i = 0; i < p->slot_count; i++)
+            if (dot(p->faces[i].normal, outward) > SAME_HILL) p->depths[i] = INFINITY;
     }
 }
 
@@ -133,7 +168,7 @@ static carom_status expand(const difference *d, double cutoff, double enough, po
         if (p->vertex_count == p->capacity) TRY(polytope_enlarge(p));
         polytope_grow(p, slot, lowest);
     }
-    polish(d, gap);
+    climb_hills(d, p, gap);
     find_points_outside(d, gap);
     gap->distance = gap->lower;
     return CAROM_OK;

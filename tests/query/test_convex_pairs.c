@@ -246,6 +246,22 @@ TEST(nearly_concentric_balls_keep_an_accurate_depth)
     carom_shape_release(ball);
 }
 
+/* Its faces give hills of almost equal height, with sharp tops. */
+TEST(a_speck_in_the_middle_of_a_ball_leaves_by_its_thinnest_side)
+{
+    carom_shape *ball = NULL, *speck = NULL;
+    assert_ok(carom_ellipsoid_create(vec3_splat(0.5), &ball));
+    assert_ok(carom_box_create(vec3_of(2e-4, 2.06e-4, 2.1e-4), &speck));
+    generator random = seeded(6);
+    for (long round = 0; round < cases(20); round++) {
+        const carom_pose pose = random_pose(&random, 0);
+        carom_separation found;
+        assert_ok(carom_distance(ball, NULL, speck, &pose, INFINITY, &found));
+        assert_near(found.distance, -0.5001, 1e-6);
+    }
+    release_all((carom_shape *[]){ball, speck, NULL});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +270,7 @@ int main(void)
         cmocka_unit_test(moving_both_shapes_gives_overlapping_bounds),
         cmocka_unit_test(large_hulls_match_their_points),
         cmocka_unit_test(nearly_concentric_balls_keep_an_accurate_depth),
+        cmocka_unit_test(a_speck_in_the_middle_of_a_ball_leaves_by_its_thinnest_side),
     };
     return RUN_TESTS(tests);
 }
