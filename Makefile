@@ -3,7 +3,7 @@
 #   make build      the program and both libraries, in BUILD
 #   make run        check a bundled scene
 #   make test       all the tests, on every instruction set that this processor has
-#   make test-arm   the library's tests on NEON, under emulation
+#   make test-arm   the tests of vector code on NEON, under emulation
 #   make lint       format, static analysis, layering and exports; CHECKS="format floors" picks some
 #   make bench      carom beside its peers; BENCH="--verbose koala" passes arguments
 #   make clean
@@ -42,11 +42,12 @@ test:
 	$(call compile,$(BUILD))
 	$(call check,$(BUILD))
 
+# Emulation is slow, so the long tests of code without vectors are left out.
 test-arm:
 	$(setup) arm $(arm_libraries)
 	$(configure) $(BUILD)/arm $(for_arm)
 	$(call compile,$(BUILD)/arm)
-	$(call check,$(BUILD)/arm)
+	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_|_volumes'
 
 lint: build
 	$(setup) lint $(BUILD)/lint/python

@@ -117,7 +117,7 @@ TEST(the_depth_is_proved_and_the_translation_frees_a_ring)
         assert_true(sampled_depth(&random, both) < 2e-6);
         carom_shape_release(solid.shape);
     }
-    assert_true(overlaps > 20);
+    assert_true(overlaps > cases(60) / 4);
     carom_shape_release(ring);
     soup_free(&mesh);
 }

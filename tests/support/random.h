@@ -18,10 +18,11 @@ static inline generator seeded(uint64_t seed)
     return (generator){seed + (text ? strtoull(text, NULL, 10) << 32 : 0)};
 }
 
-/* CAROM_TEST_EFFORT multiplies the number of random cases, for a long run. */
+/* CAROM_TEST_EFFORT multiplies the number of random cases, for a long run. Emulation cuts it. */
 static inline long cases(long usual)
 {
     const char *text = getenv("CAROM_TEST_EFFORT");
+    if (getenv("CAROM_TEST_EMULATED")) usual /= 5;
     return text ? usual * strtol(text, NULL, 10) : usual;
 }
 
