@@ -8,3 +8,4 @@ function(carom_add_example name expected)
 endfunction()
 
 carom_add_example(first "^distance -0.25 along z = 1\n$")
+carom_add_example(bounce "^bounce at 0.451524 s\nbounce at 1.173961 s\nbounce at 1.751912 s\n$")

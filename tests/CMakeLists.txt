@@ -1,7 +1,6 @@
 # Each tests/<floor>/test_*.c is a cmocka program. Those of the floors with vector code run once for
 # each instruction set, and skip the ones that the processor lacks.
 
-find_package(Threads REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 

@@ -105,11 +105,11 @@ static bool build_shapes(carom_context *context, const model *source, const reci
            (how->form == AS_MESH || split_shells(context, source, &options, built));
 }
 
-static unsigned mesh_traits(const carom_shape *mesh, carom_fill fill)
+unsigned mesh_traits(const carom_shape *mesh)
 {
-    carom_mesh_info info;
+    carom_mesh_info info = {0};
     if (carom_mesh_describe(mesh, &info) == CAROM_OK && info.solid) return HAS_MESH;
-    return HAS_MESH | HAS_SURFACE | (fill == CAROM_FILL_AUTO ? HAS_OPEN_MESH : 0);
+    return HAS_MESH | HAS_SURFACE | (info.fill == CAROM_FILL_AUTO ? HAS_OPEN_MESH : 0);
 }
 
 unsigned convex_traits(const carom_shape *shape)
@@ -129,8 +129,7 @@ bool asset_build(carom_context *context, const model *source, const recipe *how,
     const double stretch = hypot(hypot(how->scale.x, how->scale.y), how->scale.z);
     for (piece *part = built->pieces; part < built->pieces + built->count; part++) {
         part->rounding = stretch * source->rounding;
-        part->traits =
-            how->form == AS_HULL ? convex_traits(part->shape) : mesh_traits(part->shape, how->fill);
+        part->traits = how->form == AS_HULL ? convex_traits(part->shape) : mesh_traits(part->shape);
     }
     return true;
 }

@@ -52,6 +52,7 @@ double piece_size(const piece *part);
 
 /* The traits of a primitive or a hull. */
 unsigned convex_traits(const carom_shape *shape);
+unsigned mesh_traits(const carom_shape *mesh);
 
 static inline uint32_t source_triangle(const piece *part, uint32_t triangle)
 {

@@ -91,8 +91,12 @@ bool model_read(carom_context *context, const char *path, model *source)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (has_ending(path, formats[i].ending)) return formats[i].read(context, path, source);
     if (has_ending(path, ".json")) return FAIL("%s: expected a mesh file, not a scene", path);
-    return FAIL("%s: unknown kind of file; carom reads meshes from %s, and scenes from .json", path,
-                readable_endings);
+    if (has_ending(path, SAVED_ENDING))
+        return FAIL("%s: expected a mesh file, not a saved shape", path);
+    return FAIL(
+        "%s: unknown kind of file; carom reads meshes from %s, saved shapes from " SAVED_ENDING
+        ", and scenes from .json",
+        path, readable_endings);
 }
 
 void model_free(model *source)

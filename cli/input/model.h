@@ -20,6 +20,8 @@ typedef struct model {
     void *part_storage;
 } model;
 
+#define SAVED_ENDING ".carom"
+
 /* The endings of the mesh files that this build reads, as a phrase. */
 extern const char readable_endings[];
 

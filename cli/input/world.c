@@ -1,6 +1,8 @@
 #include "input/world.h"
 
 #include "input/poses.h"
+#include "input/saved_shapes.h"
+#include "support/files.h"
 
 void world_free(world *all)
 {
@@ -28,6 +30,12 @@ bool world_build(world *all, const model *source, const recipe *how, size_t *ass
 
 static bool build_file(world *all, const char *path, const recipe *how, size_t *asset_index)
 {
+    if (has_ending(path, SAVED_ENDING)) {
+        piece whole;
+        if (!load_saved_shape(all->context, path, how, &whole)) return false;
+        *asset_index = world_adopt(all, whole);
+        return true;
+    }
     model source;
     const bool ok =
         model_read(all->context, path, &source) &&

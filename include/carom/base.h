@@ -44,7 +44,7 @@ typedef enum carom_status {
     CAROM_INVALID_INPUT = 1, /**< An argument is wrong, or past a documented limit. */
     CAROM_OUT_OF_MEMORY = 2, /**< Nothing has leaked, and every object is still usable. */
     CAROM_CANCELLED = 3,     /**< The progress callback asked to stop. */
-    CAROM_IO_ERROR = 4,      /**< A file could not be opened or read. */
+    CAROM_IO_ERROR = 4,      /**< A file could not be read or written; errno says why. */
     CAROM_BAD_FILE = 5       /**< A file is damaged, or is not of a format that carom reads. */
 } carom_status;
 

@@ -11,6 +11,7 @@
 #ifndef CAROM_CAROM_H
 #define CAROM_CAROM_H
 
+#include "carom/arrangements.h"
 #include "carom/base.h"
 #include "carom/batch.h"
 #include "carom/bounds.h"
@@ -21,10 +22,12 @@
 #include "carom/geometry.h"
 #include "carom/mesh.h"
 #include "carom/mesh_file.h"
+#include "carom/pose.h"
 #include "carom/primitives.h"
 #include "carom/probe.h"
 #include "carom/query.h"
 #include "carom/reference.h"
+#include "carom/saved.h"
 #include "carom/scene.h"
 #include "carom/shape.h"
 

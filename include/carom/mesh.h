@@ -46,6 +46,7 @@ typedef struct carom_mesh_info {
     uint32_t triangles; /**< As given, degenerate ones included. */
     uint32_t vertices;  /**< The distinct points that the triangles use. */
     uint32_t shells;    /**< Connected pieces. A void belongs to the shell around it. */
+    carom_fill fill;    /**< As given. */
     bool closed;        /**< Each edge has two opposed triangles, once equal vertices are merged. */
     bool solid;
     uint64_t reserved[4];
@@ -53,6 +54,11 @@ typedef struct carom_mesh_info {
 
 /** Describes a mesh. */
 CAROM_API carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info);
+
+/** Reads back a mesh, scaled and with equal vertices merged: as many points and rows of three
+ * indices as carom_mesh_info counts. They live as long as the mesh. */
+CAROM_API carom_status carom_mesh_arrays(const carom_shape *mesh, const carom_vec3 **vertices,
+                                         const uint32_t **triangles);
 
 /** Writes each triangle's shell to `shells`. They are numbered from 0, by their first triangles. */
 CAROM_API carom_status carom_mesh_shells(const carom_shape *mesh, uint32_t *shells);

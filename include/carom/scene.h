@@ -30,6 +30,10 @@ typedef struct carom_body_options {
 
 CAROM_API carom_status carom_scene_create(carom_scene **scene);
 
+/** Makes a scene with the same bodies under the same handles, and then independent of the first.
+ * It counts as a query, so it may run beside others. */
+CAROM_API carom_status carom_scene_copy(const carom_scene *scene, carom_scene **copy);
+
 /** Frees a scene and drops its references to shapes. NULL is allowed. */
 CAROM_API void carom_scene_destroy(carom_scene *scene);
 
@@ -43,6 +47,10 @@ CAROM_API carom_status carom_scene_remove(carom_scene *scene, carom_body body);
 
 CAROM_API carom_status carom_scene_move(carom_scene *scene, carom_body body,
                                         const carom_pose *pose);
+
+/** Moves `count` bodies to rows of x y z qw qx qy qz. If any row is invalid, none moves. */
+CAROM_API carom_status carom_scene_move_batch(carom_scene *scene, const carom_body *bodies,
+                                              carom_view poses, size_t count);
 
 /** Replaces a body's groups, mask, padding and user value. */
 CAROM_API carom_status carom_scene_configure(carom_scene *scene, carom_body body,

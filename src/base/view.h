@@ -3,6 +3,7 @@
 #define CAROM_BASE_VIEW_H
 
 #include "base/status.h"
+#include "carom/geometry.h"
 
 #include <string.h>
 
@@ -49,5 +50,12 @@ static inline void view_read(carom_view view, size_t row, int columns, double *o
 }
 
 #undef VIEW_CONVERT
+
+static inline carom_pose view_pose(carom_view view, size_t row)
+{
+    double p[7];
+    view_read(view, row, 7, p);
+    return (carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}};
+}
 
 #endif

@@ -25,9 +25,7 @@ static inline const carom_shape *shape_in_row(const carom_posed_shapes *side, si
 
 static inline carom_pose pose_in_row(const carom_posed_shapes *side, size_t row)
 {
-    double p[7];
-    view_read(side->poses, row, 7, p);
-    return (carom_pose){{p[0], p[1], p[2]}, {p[3], p[4], p[5], p[6]}};
+    return view_pose(side->poses, row);
 }
 
 #endif

@@ -129,7 +129,7 @@ carom_status carom_scene_signed_distance_batch(carom_context *context, const car
 {
     REQUIRE(scene);
     REQUIRE(columns);
-    TRY(crm_scene_refresh(context, scene));
+    TRY(crm_scene_refresh(scene));
     return measure_points(context, (target){.scene = scene, .mask = mask}, points, count, columns);
 }
 
@@ -206,6 +206,6 @@ carom_status carom_scene_raycast_batch(carom_context *context, const carom_scene
     REQUIRE(scene);
     REQUIRE(rays);
     REQUIRE(columns);
-    TRY(crm_scene_refresh(context, scene));
+    TRY(crm_scene_refresh(scene));
     return cast_rays(context, (target){.scene = scene, .mask = mask}, rays, count, columns);
 }

@@ -2,9 +2,14 @@
 
 #include "math/twofold.h"
 
+static double quat_dot(carom_quat a, carom_quat b)
+{
+    return (a.w * b.w + a.x * b.x) + (a.y * b.y + a.z * b.z);
+}
+
 static double quat_squared(carom_quat q)
 {
-    return (q.w * q.w + q.x * q.x) + (q.y * q.y + q.z * q.z);
+    return quat_dot(q, q);
 }
 
 /* Scales by a power of two, which keeps the rotation exactly. */
@@ -47,8 +52,10 @@ carom_status crm_place(const carom_pose *pose, const char *name, placement *plac
     return CAROM_OK;
 }
 
-/* Each row is a multiple of the quaternion. The longest cancels nothing (Shepperd, 1978). */
-carom_quat crm_rotation_of(const vec3 axes[3])
+/* For a rotation, each row is a multiple of the quaternion, and the longest cancels nothing
+ * (Shepperd, 1978). Otherwise the nearest rotation is the rows' leading eigenvector (Bar-Itzhack,
+ * 2000), and each product with them multiplies the error by that of the axes. */
+static carom_quat rotation_of(const vec3 axes[3], int refinements)
 {
     const vec3 x = axes[0], y = axes[1], z = axes[2];
     const carom_quat rows[4] = {{1 + x.x + y.y + z.z, y.z - z.y, z.x - x.z, x.y - y.x},
@@ -58,8 +65,21 @@ carom_quat crm_rotation_of(const vec3 axes[3])
     carom_quat q = rows[0];
     for (int i = 1; i < 4; i++)
         if (quat_squared(rows[i]) > quat_squared(q)) q = rows[i];
+    for (int i = 0; i < refinements; i++)
+        q = (carom_quat){quat_dot(rows[0], q), quat_dot(rows[1], q), quat_dot(rows[2], q),
+                         quat_dot(rows[3], q)};
     const double length = sqrt(quat_squared(q));
     return (carom_quat){q.w / length, q.x / length, q.y / length, q.z / length};
+}
+
+carom_quat crm_rotation_of(const vec3 axes[3])
+{
+    return rotation_of(axes, 0);
+}
+
+carom_quat crm_nearest_rotation(const vec3 axes[3])
+{
+    return rotation_of(axes, 2);
 }
 
 /* With u the quaternion's vector part, the turned point is v + 2 (w u×v + u×(u×v)) / |q|². */

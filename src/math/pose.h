@@ -63,6 +63,9 @@ carom_status crm_place(const carom_pose *pose, const char *name, placement *plac
 /* The unit quaternion of a right-handed frame. */
 carom_quat crm_rotation_of(const vec3 axes[3]);
 
+/* The same for axes that are only within CAROM_RIGID_TOLERANCE of such a frame. */
+carom_quat crm_nearest_rotation(const vec3 axes[3]);
+
 /* From `point_a` of a to `point_b` of b, in the world frame. The error is a few roundings of the
  * result plus 2^-100 of the points' and positions' lengths, however much of those cancels. */
 vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b);

@@ -18,15 +18,22 @@ carom_status crm_matching_start(const carom_scene *scene, const carom_against *a
     return CAROM_OK;
 }
 
-/* Within one scene, only the order with the earlier body first passes. */
+static bool groups_meet(body_match pair)
+{
+    return (pair.a->options.groups & pair.b->options.mask) &&
+           (pair.b->options.groups & pair.a->options.mask);
+}
+
+bool crm_bodies_match(body_match pair)
+{
+    return pair.a->serial < pair.b->serial && groups_meet(pair) &&
+           !crm_body_ignores(pair.a, pair.b->handle);
+}
+
 static bool passes(const matching *match, body_match pair)
 {
-    const scene_body *a = pair.a, *b = pair.b;
-    if (!a || !b || !(a->options.groups & b->options.mask) ||
-        !(b->options.groups & a->options.mask))
-        return false;
-    return match->other != match->scene ||
-           (a->serial < b->serial && !crm_body_ignores(a, b->handle));
+    if (!pair.a || !pair.b) return false;
+    return match->other == match->scene ? crm_bodies_match(pair) : groups_meet(pair);
 }
 
 /* One body's search through the trees of a scene. */
@@ -65,7 +72,7 @@ carom_status crm_visit_matches(const matching *match, double *reach, match_visit
     neighbour_search search = {
         .match = match, .searched = match->scene, .visit = visit, .data = data};
     if (!match->other) {
-        TRY(crm_scene_refresh(NULL, match->scene));
+        TRY(crm_scene_refresh(match->scene));
         return seek(&search, &match->outsider, crm_body_box(&match->outsider), reach);
     }
 
@@ -73,7 +80,7 @@ carom_status crm_visit_matches(const matching *match, double *reach, match_visit
     search.seeker_is_a = match->scene->body_count <= match->other->body_count;
     search.searched = search.seeker_is_a ? match->other : match->scene;
     const carom_scene *seekers = search.seeker_is_a ? match->scene : match->other;
-    TRY(crm_scene_refresh(NULL, search.searched));
+    TRY(crm_scene_refresh(search.searched));
     for (size_t slot = 0; slot < seekers->bodies.count && *reach >= 0; slot++)
         if (seekers->bodies.items[slot].shape)
             TRY(seek(&search, &seekers->bodies.items[slot], seekers->boxes.items[slot], reach));
@@ -91,8 +98,8 @@ static carom_status append(void *data, body_match pair, double *reach)
 static carom_status list_between_scenes(carom_context *context, const matching *match, double reach,
                                         carom_index_pairs *items, body_matches *pairs)
 {
-    TRY(crm_scene_refresh(context, match->scene));
-    TRY(crm_scene_refresh(context, match->other));
+    TRY(crm_scene_refresh(match->scene));
+    TRY(crm_scene_refresh(match->other));
     for (int trees = 0; trees < TREES * TREES; trees++) {
         const int tree_a = trees / TREES, tree_b = trees % TREES;
         items->count = 0;

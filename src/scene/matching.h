@@ -16,6 +16,10 @@ typedef struct body_match {
 
 typedef LIST(body_match) body_matches;
 
+/* Whether two bodies of one scene pass its filters. Only the order with the earlier one first does.
+ */
+bool crm_bodies_match(body_match pair);
+
 /* Checks a caller's arguments. */
 carom_status crm_matching_start(const carom_scene *scene, const carom_against *against,
                                 matching *match);

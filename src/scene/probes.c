@@ -107,7 +107,7 @@ carom_status carom_scene_signed_distance(const carom_scene *scene, uint64_t mask
     REQUIRE(scene);
     REQUIRE(nearest);
     TRY(crm_check_point(point));
-    TRY(crm_scene_refresh(NULL, scene));
+    TRY(crm_scene_refresh(scene));
     *nearest = crm_scene_nearest(scene, mask, point);
     return CAROM_OK;
 }
@@ -119,7 +119,7 @@ carom_status carom_scene_raycast(const carom_scene *scene, uint64_t mask, carom_
     REQUIRE(hit);
     world_ray ray;
     TRY(crm_make_ray(origin, direction, max_length, &ray));
-    TRY(crm_scene_refresh(NULL, scene));
+    TRY(crm_scene_refresh(scene));
     *hit = crm_scene_ray(scene, mask, &ray);
     return CAROM_OK;
 }

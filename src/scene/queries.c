@@ -1,58 +1,9 @@
 /* The questions that a scene answers. */
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "query/separation.h"
-#include "scene/matching.h"
+#include "scene/body_pair.h"
 
 enum { PAIRS_PER_TASK = 8 };
-
-static shape_pair shapes_of(body_match pair)
-{
-    return crm_pair_of(pair.a->shape, &pair.a->at, pair.b->shape, &pair.b->at);
-}
-
-static carom_body_pair names_of(body_match pair)
-{
-    return (carom_body_pair){pair.a->handle, pair.b->handle, pair.a->options.user,
-                             pair.b->options.user};
-}
-
-/* Rounded up, so that no sum with it falls short. */
-static double padding_of(body_match pair)
-{
-    return (pair.a->options.padding + pair.b->options.padding) * (1 + 0x1p-50);
-}
-
-static carom_status bodies_collide(body_match pair, double margin, bool *collides)
-{
-    const shape_pair shapes = shapes_of(pair);
-    return crm_pair_collides(&shapes, margin + padding_of(pair), NULL, collides);
-}
-
-static carom_status measure(body_match pair, double cutoff, carom_body_gap *gap)
-{
-    const shape_pair shapes = shapes_of(pair);
-    const double padding_a = pair.a->options.padding, padding_b = pair.b->options.padding;
-    carom_separation *s = &gap->separation;
-    gap->bodies = names_of(pair);
-    TRY(crm_pair_separation(&shapes, cutoff + padding_of(pair), NULL, s));
-    s->lower -= padding_of(pair);
-    s->distance -= padding_a + padding_b;
-    s->upper -= (padding_a + padding_b) * (1 - 0x1p-50);
-    s->point_a = along(s->point_a, s->normal, padding_a);
-    s->point_b = along(s->point_b, s->normal, -padding_b);
-    if (!(s->flags & CAROM_WIDE_BOUNDS))
-        s->deepest = along(s->deepest, s->normal, (padding_a - padding_b) / 2);
-    return CAROM_OK;
-}
-
-static carom_status stop_at_collision(void *data, body_match pair, double *reach)
-{
-    bool collides = true;
-    TRY(bodies_collide(pair, *(const double *)data, &collides));
-    if (collides) *reach = -1;
-    return CAROM_OK;
-}
 
 carom_status carom_scene_collide(const carom_scene *scene, const carom_against *against,
                                  double margin, bool *collides)
@@ -63,7 +14,7 @@ carom_status carom_scene_collide(const carom_scene *scene, const carom_against *
     TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &match));
     double reach = scalar_max(margin, 0);
-    TRY(crm_visit_matches(&match, &reach, stop_at_collision, &margin));
+    TRY(crm_visit_matches(&match, &reach, crm_stop_at_collision, &margin));
     *collides = reach < 0;
     return CAROM_OK;
 }
@@ -84,10 +35,10 @@ static carom_status test_pairs(void *data, size_t begin, size_t end)
     const survey *s = data;
     for (size_t i = begin; i < end; i++) {
         if (!s->gaps) {
-            TRY(bodies_collide(s->pairs.items[i], s->reach, &s->within[i]));
+            TRY(crm_bodies_collide(s->pairs.items[i], s->reach, &s->within[i]));
             continue;
         }
-        TRY(measure(s->pairs.items[i], s->reach, &s->gaps[i]));
+        TRY(crm_measure_bodies(s->pairs.items[i], s->reach, &s->gaps[i]));
         s->within[i] = s->gaps[i].separation.flags != CAROM_BEYOND_CUTOFF;
     }
     return CAROM_OK;
@@ -153,34 +104,6 @@ carom_status carom_scene_distances(carom_context *context, const carom_scene *sc
     return status;
 }
 
-typedef struct closest_search {
-    double cutoff;
-    body_match pair; /* The best so far; NULL before there is one. */
-    carom_body_gap gap;
-} closest_search;
-
-/* Ties go to the earlier pair, so the answer does not depend on the state of the trees. */
-static bool beats(const closest_search *best, body_match pair, double distance)
-{
-    if (!best->pair.a) return true;
-    if (distance != best->gap.separation.distance) return distance < best->gap.separation.distance;
-    return pair.a != best->pair.a ? pair.a->serial < best->pair.a->serial
-                                  : pair.b->serial < best->pair.b->serial;
-}
-
-static carom_status keep_closest(void *data, body_match pair, double *reach)
-{
-    closest_search *best = data;
-    carom_body_gap gap;
-    TRY(measure(pair, best->cutoff, &gap));
-    if (gap.separation.flags == CAROM_BEYOND_CUTOFF || !beats(best, pair, gap.separation.distance))
-        return CAROM_OK;
-    const double width = shapes_of(pair).error + 0x1p-48 * padding_of(pair);
-    *best = (closest_search){scalar_min(best->cutoff, gap.separation.distance + width), pair, gap};
-    *reach = scalar_max(best->cutoff, 0);
-    return CAROM_OK;
-}
-
 carom_status carom_scene_closest(const carom_scene *scene, const carom_against *against,
                                  double cutoff, carom_body_gap *closest)
 {
@@ -188,9 +111,9 @@ carom_status carom_scene_closest(const carom_scene *scene, const carom_against *
     TRY(crm_check_limit(cutoff, "cutoff"));
     matching match;
     TRY(crm_matching_start(scene, against, &match));
-    closest_search best = {.cutoff = cutoff, .gap.separation = separation_beyond(cutoff)};
+    closest_search best = closest_within(cutoff);
     double reach = scalar_max(cutoff, 0);
-    TRY(crm_visit_matches(&match, &reach, keep_closest, &best));
+    TRY(crm_visit_matches(&match, &reach, crm_keep_closest, &best));
     *closest = best.gap;
     return CAROM_OK;
 }

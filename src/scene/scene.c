@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 
 #include "base/options.h"
+#include "base/view.h"
 #include "carom/bounds.h"
 
 static const carom_body ONE_USE = (carom_body)1 << 32;
@@ -37,7 +38,7 @@ size_t carom_scene_count(const carom_scene *scene)
     return scene ? scene->body_count : 0;
 }
 
-static carom_status find_body(const carom_scene *scene, carom_body handle, scene_body **body)
+carom_status crm_find_body(const carom_scene *scene, carom_body handle, scene_body **body)
 {
     if (!scene) return FAIL(CAROM_INVALID_INPUT, "the scene is NULL");
     *body = slot_of(handle) < scene->bodies.count ? &scene->bodies.items[slot_of(handle)] : NULL;
@@ -148,9 +149,30 @@ carom_status carom_scene_add(carom_scene *scene, const carom_shape *shape, const
 carom_status carom_scene_move(carom_scene *scene, carom_body body, const carom_pose *pose)
 {
     scene_body *moved = NULL;
-    TRY(find_body(scene, body, &moved));
+    TRY(crm_find_body(scene, body, &moved));
     TRY(set_pose(moved, pose));
     note_change(scene, moved);
+    return CAROM_OK;
+}
+
+carom_status carom_scene_move_batch(carom_scene *scene, const carom_body *bodies, carom_view poses,
+                                    size_t count)
+{
+    REQUIRE(scene);
+    if (count > 0) REQUIRE(bodies);
+    TRY(view_check(poses, count, "poses"));
+    for (size_t i = 0; i < count; i++) {
+        const carom_pose pose = view_pose(poses, i);
+        scene_body *body = NULL;
+        placement at;
+        if (crm_find_body(scene, bodies[i], &body) != CAROM_OK ||
+            crm_place(&pose, "pose", &at) != CAROM_OK)
+            return FAIL(CAROM_INVALID_INPUT, "row %zu: %s", i, carom_last_error());
+    }
+    for (size_t i = 0; i < count; i++) {
+        const carom_pose pose = view_pose(poses, i);
+        TRY(carom_scene_move(scene, bodies[i], &pose));
+    }
     return CAROM_OK;
 }
 
@@ -158,7 +180,7 @@ carom_status carom_scene_configure(carom_scene *scene, carom_body body,
                                    const carom_body_options *options)
 {
     scene_body *changed = NULL;
-    TRY(find_body(scene, body, &changed));
+    TRY(crm_find_body(scene, body, &changed));
     TRY(set_options(changed, options));
     note_change(scene, changed);
     return CAROM_OK;
@@ -168,7 +190,7 @@ carom_status carom_scene_get(const carom_scene *scene, carom_body body, const ca
                              carom_pose *pose, carom_body_options *options)
 {
     scene_body *found = NULL;
-    TRY(find_body(scene, body, &found));
+    TRY(crm_find_body(scene, body, &found));
     if (options) TRY(WRITE_OPTIONS(carom_body_options, &found->options, options));
     if (shape) *shape = found->shape;
     if (pose) *pose = found->pose;
@@ -223,8 +245,8 @@ static void stop_ignoring(scene_body *body, carom_body other)
 carom_status carom_scene_ignore(carom_scene *scene, carom_body a, carom_body b, bool ignored)
 {
     scene_body *first = NULL, *second = NULL;
-    TRY(find_body(scene, a, &first));
-    TRY(find_body(scene, b, &second));
+    TRY(crm_find_body(scene, a, &first));
+    TRY(crm_find_body(scene, b, &second));
     if (a == b) return FAIL(CAROM_INVALID_INPUT, "an ignored pair needs two different bodies");
     if (crm_body_ignores(first, b) == ignored) return CAROM_OK;
     if (ignored) {
@@ -239,7 +261,7 @@ carom_status carom_scene_ignore(carom_scene *scene, carom_body a, carom_body b, 
 carom_status carom_scene_remove(carom_scene *scene, carom_body body)
 {
     scene_body *removed = NULL;
-    TRY(find_body(scene, body, &removed));
+    TRY(crm_find_body(scene, body, &removed));
     for (uint32_t i = 0; i < removed->ignored_count; i++)
         stop_ignoring(&scene->bodies.items[slot_of(removed->ignored[i])], body);
     carom_free(removed->ignored);

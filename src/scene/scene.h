@@ -51,6 +51,9 @@ static inline uint32_t slot_of(carom_body handle)
     return (uint32_t)handle;
 }
 
+/* Refuses a handle that is not of a body in the scene. */
+carom_status crm_find_body(const carom_scene *scene, carom_body handle, scene_body **body);
+
 /* Fills the shape, pose and options of a body from a caller's arguments, which it checks. */
 carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
                                const carom_body_options *options, scene_body *body);
@@ -69,7 +72,8 @@ typedef struct slot_boxes {
 
 void crm_read_slot_boxes(const void *data, const uint32_t *items, size_t count, aabb *boxes);
 
-carom_status crm_scene_refresh(carom_context *context, const carom_scene *scene);
+/* It takes no context, since a progress callback under the lock could not use the scene. */
+carom_status crm_scene_refresh(const carom_scene *scene);
 void crm_body_tree_free(body_tree *tree);
 
 /* The body behind an item of one of the trees, or NULL if that entry is out of date. */

@@ -17,7 +17,15 @@ void crm_read_slot_boxes(const void *data, const uint32_t *items, size_t count, 
     }
 }
 
-static carom_status rebuild(carom_context *context, carom_scene *scene, int which)
+/* The old tree goes last, so that the child of a fork at this moment does not free it again. */
+static void install(carom_scene *scene, int which, body_tree made)
+{
+    body_tree old = scene->trees[which];
+    scene->trees[which] = made;
+    crm_body_tree_free(&old);
+}
+
+static carom_status rebuild(carom_scene *scene, int which)
 {
     body_tree made = {0};
     const size_t candidates = which == RECENT ? scene->recent.count : scene->bodies.count;
@@ -28,43 +36,41 @@ static carom_status rebuild(carom_context *context, carom_scene *scene, int whic
         if (scene->bodies.items[slot].shape) made.slots[count++] = slot;
     }
     const slot_boxes chosen = {scene->boxes.items, made.slots, 0};
-    const carom_status status = crm_aabb_tree_build(
-        context, &(box_source){crm_read_slot_boxes, &chosen, count}, &made.tree);
+    const carom_status status =
+        crm_aabb_tree_build(NULL, &(box_source){crm_read_slot_boxes, &chosen, count}, &made.tree);
     if (status != CAROM_OK) {
         crm_body_tree_free(&made);
         return status;
     }
-    crm_body_tree_free(&scene->trees[which]);
-    scene->trees[which] = made;
+    install(scene, which, made);
     return CAROM_OK;
 }
 
 /* Everything settles when a good part has changed, or when the small trees have together cost as
  * much as a few large ones. Bodies that no longer move then leave the small tree. */
-static carom_status update(carom_context *context, carom_scene *scene)
+static carom_status update(carom_scene *scene)
 {
     const size_t recent = scene->recent.count, all = scene->bodies.count;
     if (4 * recent < all && scene->recent_work < 4 * all) {
         scene->recent_work += recent;
-        return rebuild(context, scene, RECENT);
+        return rebuild(scene, RECENT);
     }
-    TRY(rebuild(context, scene, SETTLED));
-    crm_body_tree_free(&scene->trees[RECENT]);
+    TRY(rebuild(scene, SETTLED));
+    install(scene, RECENT, (body_tree){0});
     for (size_t i = 0; i < recent; i++) scene->is_recent.items[scene->recent.items[i]] = false;
     scene->recent.count = 0;
     scene->recent_work = 0;
     return CAROM_OK;
 }
 
-carom_status crm_scene_refresh(carom_context *context, const carom_scene *scene)
+carom_status crm_scene_refresh(const carom_scene *scene)
 {
     /* The trees are no part of a scene's value. */
     carom_scene *cached = (carom_scene *)scene;
     if (!atomic_load_explicit(&cached->stale, memory_order_acquire)) return CAROM_OK;
     lock_acquire(&cached->lock);
     carom_status status = CAROM_OK;
-    if (atomic_load_explicit(&cached->stale, memory_order_relaxed))
-        status = update(context, cached);
+    if (atomic_load_explicit(&cached->stale, memory_order_relaxed)) status = update(cached);
     if (status == CAROM_OK) atomic_store_explicit(&cached->stale, false, memory_order_release);
     lock_release(&cached->lock);
     return status;

@@ -19,11 +19,23 @@ size_t crm_convex_hull_memory(const convex_hull *made)
            crm_support_map_memory(&made->base.body.hull);
 }
 
+/* The order of the faces follows from the extreme points alone, so a hull that is saved as those
+ * comes back the same. */
+static carom_status build_outline(const vec3 *points, uint32_t count, hull *outline)
+{
+    TRY(crm_hull_build(points, count, outline));
+    if (outline->vertex_count == count) return CAROM_OK;
+    hull first = *outline;
+    const carom_status status = crm_hull_build(first.vertices, first.vertex_count, outline);
+    crm_hull_free(&first);
+    return status;
+}
+
 static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
 {
     carom_shape *shape = &made->base.shape;
     const hull *outline = &made->outline;
-    TRY(crm_hull_build(points, count, &made->outline));
+    TRY(build_outline(points, count, &made->outline));
     aabb bounds = aabb_empty();
     for (uint32_t i = 0; i < outline->vertex_count; i++)
         bounds = aabb_with(bounds, outline->vertices[i]);

@@ -67,6 +67,7 @@ static carom_status measure(triangle_mesh *mesh)
 static carom_status build(carom_context *context, triangle_mesh *mesh, const mesh_arrays *arrays,
                           carom_fill fill)
 {
+    mesh->info.fill = fill;
     TRY(crm_mesh_weld(mesh, arrays));
     TRY(measure(mesh));
     return crm_mesh_find_solid(context, mesh, fill);
@@ -96,6 +97,17 @@ carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info)
     TRY(crm_expect_type(mesh, CAROM_MESH));
     REQUIRE(info);
     *info = as_mesh(mesh)->info;
+    return CAROM_OK;
+}
+
+carom_status carom_mesh_arrays(const carom_shape *mesh, const carom_vec3 **vertices,
+                               const uint32_t **triangles)
+{
+    TRY(crm_expect_type(mesh, CAROM_MESH));
+    REQUIRE(vertices);
+    REQUIRE(triangles);
+    *vertices = as_mesh(mesh)->vertices;
+    *triangles = (const uint32_t *)as_mesh(mesh)->triangles;
     return CAROM_OK;
 }
 

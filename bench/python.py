@@ -1,0 +1,129 @@
+"""The Python package beside Pinocchio with Coal, and beside trimesh with python-fcl.
+
+Each row is one thread's CPU time, at the best of several rounds in which the contenders take turns.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pinocchio as pin
+import trimesh
+from robot import Robot
+
+import carom
+
+ROUNDS = 5
+
+
+class Row(NamedTuple):
+    name: str
+    count: int
+    ours: Callable[[], Any]
+    theirs: Callable[[], Any] | None = None
+    target: str = ""
+
+
+def repeated(count: int, function: Callable[..., Any], *arguments: Any) -> None:
+    for _ in range(count):
+        function(*arguments)
+
+
+def single_calls() -> Iterator[Row]:
+    def distance(a: carom.Shape, b: carom.Shape, pose: Any) -> float:
+        return float(carom.distance(a, None, b, pose).distance)
+
+    ball, box, capsule = carom.Sphere(0.5), carom.Box([1, 2, 3]), carom.Capsule(0.2, 1)
+    seven, count = carom.pose([2.2, 0.3, 0.1], wxyz=[0.9, 0.1, 0.3, 0.2]), 20_000
+    forms = {"list": seven.tolist(), "array": seven, "matrix": carom.pose_matrix(seven)}
+    pairs = {"spheres": (ball, ball), "capsules": (capsule, capsule), "boxes": (box, box)}
+    for pair, (a, b) in pairs.items():
+        for form, pose in forms.items():
+            verdict = partial(repeated, count, carom.collide, a, None, b, pose)
+            yield Row(f"single/collide/{pair}/{form}", count, verdict, target="2 us")
+            gap = partial(repeated, count, distance, a, b, pose)
+            yield Row(f"single/distance/{pair}/{form}", count, gap, target="2 us")
+
+
+def robot_rows(path: Path) -> Iterator[Row]:
+    case = json.loads(path.read_text(encoding="utf-8"))
+    folder, name = path.parent, path.stem.removeprefix("expected-")
+    robot = Robot(str(folder / case["urdf"]), str(folder / case["srdf"]), [str(folder)])
+    states = np.array([each["q"] for each in case["configurations"]])
+    peer = robot.model, robot.model.createData(), robot.geometry, robot.geometry.createData()
+
+    def their_verdicts() -> list[bool]:
+        return [pin.computeCollisions(*peer, q, True) for q in states]
+
+    def their_clearances() -> list[float]:
+        results = peer[3].distanceResults
+        return [max(results[pin.computeDistances(*peer, q)].min_distance, 0) for q in states]
+
+    count = len(states)
+    yield Row(f"{name}/verdict", count, partial(robot.collides, states), their_verdicts, "5x")
+    yield Row(f"{name}/distance", count, partial(robot.clearances, states), their_clearances, "10x")
+
+
+def manager_rows() -> Iterator[Row]:
+    random, mesh = np.random.default_rng(1), trimesh.creation.torus(1, 0.3, 64, 32)
+    poses = carom.pose_matrix(
+        carom.pose(random.uniform(-6, 6, (60, 3)), wxyz=random.normal(size=(60, 4)))
+    )
+    managers: list[Any] = [carom.trimesh.CollisionManager(), trimesh.collision.CollisionManager()]
+    for manager in managers:
+        for index, pose in enumerate(poses[:20]):
+            manager.add_object(index, mesh, pose)
+
+    def ask(manager: Any, method: str) -> list[Any]:
+        return [getattr(manager, method)(mesh, pose) for pose in poses[20:]]
+
+    for method in ("in_collision_single", "min_distance_single"):
+        ours, theirs = (partial(ask, manager, method) for manager in managers)
+        yield Row(f"manager/{method}", 40, ours, theirs)
+
+
+def rows() -> Iterator[Row]:
+    yield from single_calls()
+    yield from manager_rows()
+    if "CAROM_TEST_DATA" not in os.environ:
+        print("CAROM_TEST_DATA is not set, so the robots are skipped")
+        return
+    for path in sorted(Path(os.environ["CAROM_TEST_DATA"], "robots").glob("expected-panda*.json")):
+        yield from robot_rows(path)
+
+
+def race(row: Row) -> bool:
+    """Prints a row, and tells whether the answers agree."""
+    contenders = [row.ours] if row.theirs is None else [row.ours, row.theirs]
+    best, answers = [np.inf] * len(contenders), []
+    for _ in range(ROUNDS):
+        for index, contender in enumerate(contenders):
+            start = time.process_time()
+            answers.append(contender())
+            best[index] = min(best[index], (time.process_time() - start) / row.count * 1e6)
+    agree = row.theirs is None or np.allclose(answers[0], answers[1], rtol=0, atol=1e-5)
+    peer = "" if row.theirs is None else f"{best[1]:10.2f} us {best[1] / best[0]:8.1f}x"
+    print(
+        f"{row.name:34} {best[0]:10.2f} us {peer:23} {row.target:>7}", "" if agree else "DISAGREE"
+    )
+    return agree
+
+
+def main() -> int:
+    carom.set_threads(1)
+    print(f"{'row':34} {'carom':>13} {'peer':>13} {'ratio':>9} {'target':>7}")
+    filters = sys.argv[1:] or [""]
+    agreed = [race(row) for row in rows() if any(word in row.name for word in filters)]
+    return 0 if agreed and all(agreed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

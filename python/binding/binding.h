@@ -1,0 +1,53 @@
+/* The module carom._core: the C interface, with buffers for arrays and bytes for structs.
+ *
+ * The package around it gives Python's objects those forms, and gives results their classes. This
+ * layer still checks every type and size, so that no call of it can crash the interpreter. */
+#ifndef PYTHON_BINDING_H
+#define PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "carom/carom.h"
+
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Calls `release` with a variable's address when it goes out of scope. */
+#define SCOPED(release) __attribute__((cleanup(release)))
+
+/* Defines a function of the module, and lists one. */
+#define FUNCTION(name) static PyObject *name(PyObject *Py_UNUSED(module), PyObject *args)
+#define ENTRY(name)                                                                                \
+    {                                                                                              \
+#name, name, METH_VARARGS, NULL                                                            \
+    }
+
+/* Each file lists its own functions. */
+extern PyMethodDef arrangement_functions[], bounds_functions[], file_functions[], pair_functions[],
+    pose_functions[], probe_functions[], scene_functions[], shape_functions[], work_functions[];
+
+static inline void drop_reference(PyObject **object)
+{
+    Py_XDECREF(*object);
+}
+
+/* Owns a reference until the end of its scope. */
+#define REFERENCE SCOPED(drop_reference) PyObject *
+
+/* The end of the deallocation of a heap type's instance. */
+static inline void free_instance(PyObject *self)
+{
+    PyTypeObject *type = Py_TYPE(self);
+    (__extension__(freefunc) PyType_GetSlot(type, Py_tp_free))(self);
+    Py_DECREF(type);
+}
+
+/* ISO C has no conversion from a function to `void *`, but every system that runs Python does. */
+#define SLOT(slot, function)                                                                       \
+    {                                                                                              \
+        slot, __extension__(void *)(function)                                                      \
+    }
+
+#endif

@@ -1,0 +1,50 @@
+#include "results.h"
+#include "scene_object.h"
+#include "shape_object.h"
+
+FUNCTION(instruction_set)
+{
+    return PyArg_ParseTuple(args, "") ? PyUnicode_FromString(carom_instruction_set()) : NULL;
+}
+
+static bool add_constants(PyObject *module)
+{
+#define CONSTANT(name)                                                                             \
+    {                                                                                              \
+#name, CAROM_##name                                                                        \
+    }
+    static const struct {
+        const char *name;
+        long value;
+    } constants[] = {
+        CONSTANT(SPHERE),        CONSTANT(BOX),         CONSTANT(CAPSULE),
+        CONSTANT(CYLINDER),      CONSTANT(CONE),        CONSTANT(ELLIPSOID),
+        CONSTANT(HALFSPACE),     CONSTANT(CONVEX),      CONSTANT(MESH),
+        CONSTANT(COMPOUND),      CONSTANT(FILL_AUTO),   CONSTANT(FILL_SOLID),
+        CONSTANT(FILL_SURFACE),  CONSTANT(WIDE_BOUNDS), CONSTANT(BEYOND_CUTOFF),
+        CONSTANT(DEPTH_UNKNOWN), CONSTANT(MAX_THREADS), {"CACHE_BYTES", sizeof(carom_cache)}};
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
+            return false;
+    REFERENCE layouts = describe_layouts();
+    return PyModule_AddObjectRef(module, "LAYOUTS", layouts) == 0 &&
+           PyModule_AddStringConstant(module, "VERSION", carom_version()) == 0;
+}
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    static PyMethodDef own_functions[] = {ENTRY(instruction_set), {0}};
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "carom._core", .m_size = -1,
+                                     .m_methods = own_functions};
+    PyMethodDef *const lists[] = {arrangement_functions, bounds_functions, file_functions,
+                                  pair_functions,        pose_functions,   probe_functions,
+                                  scene_functions,       shape_functions,  work_functions};
+    REFERENCE module = PyModule_Create(&definition);
+    for (size_t i = 0; module && i < COUNT_OF(lists); i++)
+        if (PyModule_AddFunctions(module, lists[i]) != 0) return NULL;
+    if (!module || !add_shape_type(module) || !add_scene_type(module) || !add_constants(module))
+        return NULL;
+    return Py_NewRef(module);
+}

@@ -1,0 +1,78 @@
+#include "scene_object.h"
+
+#include "work.h"
+
+typedef struct scene_object {
+    PyObject base;
+    PyObject *version; /* A capsule; NULL until it is needed. */
+} scene_object;
+
+static PyTypeObject *scene_type;
+
+bool is_scene(PyObject *object)
+{
+    return PyObject_TypeCheck(object, scene_type);
+}
+
+static void destroy_version(PyObject *capsule)
+{
+    carom_scene_destroy(PyCapsule_GetPointer(capsule, NULL));
+}
+
+static carom_scene *current_scene(PyObject *object, bool alone)
+{
+    if (!is_scene(object)) {
+        PyErr_Format(PyExc_TypeError, "expected a carom.Scene, but got %R", Py_TYPE(object));
+        return NULL;
+    }
+    PyObject *old = ((scene_object *)object)->version;
+    carom_scene *scene = old ? PyCapsule_GetPointer(old, NULL) : NULL, *made = NULL;
+    if (old && (!alone || Py_REFCNT(old) == 1)) return scene;
+    if (!succeeded(old ? carom_scene_copy(scene, &made) : carom_scene_create(&made))) return NULL;
+    PyObject *version = PyCapsule_New(made, NULL, destroy_version);
+    if (!version) {
+        carom_scene_destroy(made);
+        return NULL;
+    }
+    ((scene_object *)object)->version = version;
+    Py_XDECREF(old);
+    return made;
+}
+
+int to_held_scene(PyObject *object, void *held)
+{
+    const carom_scene *scene = current_scene(object, false);
+    if (!scene) return 0;
+    *(held_scene *)held = (held_scene){Py_NewRef(((scene_object *)object)->version), scene};
+    return 1;
+}
+
+carom_scene *scene_to_change(PyObject *object)
+{
+    return current_scene(object, true);
+}
+
+FUNCTION(scene_copy)
+{
+    HELD_SCENE(held);
+    if (!PyArg_ParseTuple(args, "O&", to_held_scene, &held)) return NULL;
+    REFERENCE twin = PyType_GenericAlloc(scene_type, 0);
+    if (twin) ((scene_object *)twin)->version = Py_NewRef(held.version);
+    return twin && scene_to_change(twin) ? Py_NewRef(twin) : NULL;
+}
+
+static void deallocate(PyObject *self)
+{
+    Py_XDECREF(((scene_object *)self)->version);
+    free_instance(self);
+}
+
+bool add_scene_type(PyObject *module)
+{
+    PyType_Slot slots[] = {SLOT(Py_tp_dealloc, deallocate), {0}};
+    PyType_Spec spec = {"carom._core.Scene", sizeof(scene_object), 0, Py_TPFLAGS_DEFAULT, slots};
+    if (!scene_type) scene_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    static PyMethodDef functions[] = {ENTRY(scene_copy), {0}};
+    return scene_type && PyModule_AddType(module, scene_type) == 0 &&
+           PyModule_AddFunctions(module, functions) == 0;
+}

@@ -1,0 +1,143 @@
+#include "work.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double SECONDS_PER_REPORT = 0.1;
+
+static PyObject *shared_context; /* A capsule; NULL until it is needed. */
+static PyObject *progress_hook;
+static _Thread_local work *current_work;
+
+bool succeeded(carom_status status)
+{
+    const int error = errno;
+    if (status == CAROM_OK) return true;
+    if (PyErr_Occurred()) return false; /* It is what cancelled the work. */
+    REFERENCE message = PyUnicode_DecodeFSDefault(carom_last_error());
+    if (!message) return false;
+    if (status == CAROM_IO_ERROR) {
+        REFERENCE details = Py_BuildValue("iO", error, message);
+        if (details) PyErr_SetObject(PyExc_OSError, details);
+    } else {
+        PyErr_SetObject(status == CAROM_OUT_OF_MEMORY ? PyExc_MemoryError : PyExc_ValueError,
+                        message);
+    }
+    return false;
+}
+
+static void stay_forever(void *Py_UNUSED(argument))
+{
+    for (;;) pause();
+}
+
+static bool call_hook(double fraction)
+{
+    REFERENCE hook = Py_XNewRef(progress_hook);
+    REFERENCE result = hook ? PyObject_CallFunction(hook, "d", fraction) : NULL;
+    return result || !hook;
+}
+
+/* While Python exits, it ends a daemon thread that asks for the GIL. The pool may still be working
+ * from this thread's stack, so the thread is parked instead. */
+static bool ask_python(work *job, double fraction)
+{
+    volatile bool go_on = false;
+    pthread_cleanup_push(stay_forever, NULL);
+    PyEval_RestoreThread(job->thread);
+    go_on = !PyErr_Occurred() && PyErr_CheckSignals() == 0 && call_hook(fraction);
+    job->thread = PyEval_SaveThread();
+    pthread_cleanup_pop(0);
+    return go_on;
+}
+
+static double seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool report(void *Py_UNUSED(user), double fraction)
+{
+    work *job = current_work;
+    if (!job) return true;
+    if (job->next_report == 0) job->next_report = seconds() + SECONDS_PER_REPORT;
+    if (seconds() < job->next_report) return true;
+    job->reported = true;
+    if (!ask_python(job, fraction)) return false;
+    job->next_report = seconds() + SECONDS_PER_REPORT;
+    return true;
+}
+
+static void destroy_context(PyObject *capsule)
+{
+    carom_context_destroy(PyCapsule_GetPointer(capsule, NULL));
+}
+
+static bool replace_context(uint32_t threads)
+{
+    const carom_context_options options = {
+        .size = sizeof options, .threads = threads, .progress = report};
+    carom_context *context = NULL;
+    if (!succeeded(carom_context_create(&options, &context))) return false;
+    PyObject *capsule = PyCapsule_New(context, NULL, destroy_context), *old = shared_context;
+    if (!capsule) {
+        carom_context_destroy(context);
+        return false;
+    }
+    shared_context = capsule;
+    Py_XDECREF(old);
+    return true;
+}
+
+static carom_context *context_in_use(void)
+{
+    return shared_context || replace_context(0) ? PyCapsule_GetPointer(shared_context, NULL) : NULL;
+}
+
+bool begin_work(work *job)
+{
+    *job = (work){.context = context_in_use(), .outer = current_work};
+    if (!job->context) return false;
+    job->context_owner = Py_NewRef(shared_context);
+    current_work = job;
+    job->thread = PyEval_SaveThread();
+    return true;
+}
+
+bool end_work(work *job, carom_status status)
+{
+    PyEval_RestoreThread(job->thread); /* It preserves errno. */
+    current_work = job->outer;
+    const bool ok = succeeded(status) && !PyErr_Occurred();
+    Py_DECREF(job->context_owner);
+    return ok && (!job->reported || call_hook(1));
+}
+
+FUNCTION(set_threads)
+{
+    int threads = 0;
+    if (!PyArg_ParseTuple(args, "i", &threads) || !replace_context((uint32_t)threads)) return NULL;
+    Py_RETURN_NONE;
+}
+
+FUNCTION(threads)
+{
+    const carom_context *context = PyArg_ParseTuple(args, "") ? context_in_use() : NULL;
+    return context ? PyLong_FromUnsignedLong(carom_context_threads(context)) : NULL;
+}
+
+/* The hook is given the part of a stage that is done, and 1 at the end of the call. */
+FUNCTION(set_progress_hook)
+{
+    PyObject *hook = NULL, *old = progress_hook;
+    if (!PyArg_ParseTuple(args, "O", &hook)) return NULL;
+    progress_hook = Py_NewRef(hook);
+    Py_XDECREF(old);
+    Py_RETURN_NONE;
+}
+
+PyMethodDef work_functions[] = {ENTRY(set_threads), ENTRY(threads), ENTRY(set_progress_hook), {0}};

@@ -1,0 +1,26 @@
+/* Calls into the library: errors as exceptions, and long work without the GIL. */
+#ifndef PYTHON_WORK_H
+#define PYTHON_WORK_H
+
+#include "binding.h"
+
+/* Raises the exception for a failure. */
+bool succeeded(carom_status status);
+
+typedef struct work {
+    carom_context *context;
+    PyObject *context_owner; /* Keeps the context, should another thread replace it. */
+    PyThreadState *thread;
+    struct work *outer; /* A progress callback may start work of its own. */
+    double next_report;
+    bool reported;
+} work;
+
+bool begin_work(work *job);
+bool end_work(work *job, carom_status status);
+
+/* Makes a call without the GIL, and evaluates to whether it succeeded. The call may use
+ * `job.context`, through which Ctrl-C and progress reach Python. */
+#define WORK(job, call) (begin_work(&(job)) && end_work(&(job), (call)))
+
+#endif

@@ -1,0 +1,92 @@
+"""3D collision detection with certified distances, for any shape against any shape.
+
+>>> import carom
+>>> carom.distance(carom.Box([2, 2, 2]), None, carom.Sphere(1), [0, 0, 1.75]).distance
+-0.25
+
+A pose is None, three numbers, seven (x y z qw qx qy qz), a 4x4 matrix, or an object of SciPy or
+Pinocchio. An array of them is a batch, which runs on threads and gives arrays.
+"""
+
+from carom import _core
+from carom import trimesh as trimesh
+from carom._bodies import Body
+from carom._bounds import AABB, OBB, Ball, overlapping_boxes
+from carom._events import ContactEvent
+from carom._files import MeshFile, read_mesh
+from carom._pairs import Cache, collide, contacts, crossings, distance, moore_wilhelms, proximity
+from carom._point_shapes import Compound, Convex, Mesh
+from carom._poses import PoseLike, pose, pose_matrix
+from carom._primitives import Box, Capsule, Cone, Cylinder, Ellipsoid, HalfSpace, Sphere
+from carom._probes import closest_point, raycast, signed_distance
+from carom._records import Many, One
+from carom._results import (
+    BodySeparation,
+    ClosestPoint,
+    Contacts,
+    Nearest,
+    NearPairs,
+    RayHit,
+    Separation,
+)
+from carom._scene import Scene
+from carom._shape import Mass, Shape
+from carom._work import instruction_set, progress, set_threads, threads
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "AABB",
+    "OBB",
+    "Ball",
+    "Body",
+    "BodySeparation",
+    "Box",
+    "Cache",
+    "Capsule",
+    "ClosestPoint",
+    "Compound",
+    "Cone",
+    "ContactEvent",
+    "Contacts",
+    "Convex",
+    "Cylinder",
+    "Ellipsoid",
+    "HalfSpace",
+    "Many",
+    "Mass",
+    "Mesh",
+    "MeshFile",
+    "NearPairs",
+    "Nearest",
+    "One",
+    "PoseLike",
+    "RayHit",
+    "Scene",
+    "Separation",
+    "Shape",
+    "Sphere",
+    "closest_point",
+    "collide",
+    "contacts",
+    "crossings",
+    "distance",
+    "instruction_set",
+    "moore_wilhelms",
+    "overlapping_boxes",
+    "pose",
+    "pose_matrix",
+    "progress",
+    "proximity",
+    "raycast",
+    "read_mesh",
+    "set_threads",
+    "signed_distance",
+    "threads",
+]
+
+# Pickles then name classes by their public names, which never change.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__
+del _name

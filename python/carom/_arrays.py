@@ -1,0 +1,126 @@
+"""Brings the caller's arrays into forms that the library reads, copying only where it must."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.signedinteger[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[Any]
+Dimensions: TypeAlias = tuple[int, ...]
+Vector: TypeAlias = tuple[float, float, float]
+
+_READABLE = frozenset(np.dtype(code) for code in ("f8", "f4", "u2", "u4", "i4", "u8", "i8"))
+
+
+def numbers(value: object, name: str) -> Numbers:
+    """An array of a type that the library reads."""
+    if hasattr(value, "mask") and np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked entries")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} is not a regular array: its rows differ in length") from None
+    if array.dtype in _READABLE:
+        return array
+    if array.dtype.kind in "biu":
+        return array.astype(np.int64 if array.itemsize < 8 else array.dtype.newbyteorder("="))
+    if array.dtype.kind == "f" or (array.dtype.kind == "O" and all(map(_is_real, array.flat))):
+        try:
+            return array.astype(np.float64)
+        except OverflowError:
+            raise ValueError(f"{name} holds a number that is too large") from None
+    found = type(value).__name__ if array.ndim == 0 else f"an array of {array.dtype}"
+    raise TypeError(f"{name} must hold real numbers, but it is {found}")
+
+
+def _is_real(item: object) -> bool:
+    return hasattr(item, "__float__") and not isinstance(item, np.complexfloating)
+
+
+def real(value: object, name: str) -> float:
+    if type(value) is float:
+        return value
+    array = numbers(value, name)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, but has the shape {array.shape}")
+    return float(array)
+
+
+def vector(value: object, name: str) -> Vector:
+    array = numbers(value, name)
+    if array.shape != (3,):
+        raise ValueError(f"{name} must be three numbers, but has the shape {array.shape}")
+    x, y, z = array.astype(np.float64).tolist()
+    return x, y, z
+
+
+def vectors(value: object, name: str, width: int = 3) -> Numbers:
+    """An array of (..., width)."""
+    array = numbers(value, name)
+    if array.shape == (0,):
+        return array.reshape(0, width)
+    if array.shape[-1:] != (width,):
+        raise ValueError(
+            f"{name} must have the shape ({width},) or (n, {width}), but has {array.shape}"
+        )
+    return array
+
+
+def table(value: object, name: str, width: int = 3) -> Numbers:
+    """An array of (n, width), as the library reads it."""
+    array = numbers(value, name)
+    if array.shape == (0,):
+        array = array.reshape(0, width)
+    if array.ndim != 2 or array.shape[1] != width:
+        raise ValueError(f"{name} must have the shape (n, {width}), but has {array.shape}")
+    return adjacent(array)
+
+
+def whole(array: Numbers, name: str) -> Numbers:
+    """The same numbers as integers."""
+    if array.dtype.kind != "f":
+        return array
+    if not (np.abs(array) < 2.0**53).all() or (array != np.floor(array)).any():
+        raise ValueError(f"{name} must hold whole numbers")
+    return array.astype(np.int64, order="C")
+
+
+def adjacent(array: Numbers) -> Numbers:
+    """The library follows any stride between rows, but none within one."""
+    if array.shape[-1] == 1 or array.strides[-1] == array.itemsize:
+        return array
+    return np.ascontiguousarray(array)
+
+
+def common_batch(**batches: Dimensions) -> Dimensions:
+    """What the leading dimensions of some arguments broadcast to."""
+    distinct = set(batches.values()) - {()}
+    if len(distinct) <= 1:
+        return distinct.pop() if distinct else ()
+    try:
+        return np.broadcast_shapes(*distinct)
+    except ValueError:
+        sizes = ", ".join(f"{name} has {batch}" for name, batch in batches.items() if batch)
+        raise ValueError(f"the batches do not match: {sizes}") from None
+
+
+def rows(array: Numbers, batch: Dimensions) -> Numbers:
+    """A row of an array of (..., width) for each item of a batch, or else its only row."""
+    own, width = array.shape[:-1], array.shape[-1]
+    if own != batch and math.prod(own) != 1:
+        array = np.broadcast_to(array, (*batch, width))
+    return adjacent(array.reshape(-1, width))
+
+
+def index_rows(data: bytearray, width: int) -> Indices:
+    return np.frombuffer(data, np.int32).reshape(-1, width)
+
+
+def float_rows(data: bytearray, width: int) -> Floats:
+    return np.frombuffer(data, np.float64).reshape(-1, width)

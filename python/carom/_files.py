@@ -1,0 +1,54 @@
+"""The contents of mesh files."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from carom import _core
+from carom._arrays import Floats, Indices, float_rows, index_rows
+from carom._shape import Path
+
+_FOR_TRIMESH = (b".dae", b".gltf", b".glb", b".3mf")
+
+
+class MeshFile(NamedTuple):
+    """A mesh file's contents, in its order and with no vertex merged."""
+
+    vertices: Floats
+    triangles: Indices
+    part_names: list[str]
+    """Of the file's objects or solids; "" for one that has none."""
+    triangle_parts: Indices
+    """For each triangle, an index into `part_names`."""
+    rounding: float
+    """How far a coordinate may be from what its author meant, given how the file stores it."""
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.vertices)} vertices, {len(self.triangles)} triangles"
+        return f"<MeshFile: {counts}, {len(self.part_names)} parts>"
+
+
+def mesh_path(path: Path) -> bytes:
+    name = os.fsencode(path)
+    if name.lower().endswith(_FOR_TRIMESH):
+        raise ValueError(
+            f"{os.fsdecode(name)}: the package reads OBJ, STL, PLY and OFF; "
+            "for this format, pass what trimesh.load() gives to carom.Mesh()"
+        )
+    return name
+
+
+def read_mesh(path: Path, data: bytes | bytearray | memoryview | None = None) -> MeshFile:
+    """Reads an OBJ, STL, PLY or OFF file, in doubles. Given `data`, `path` only names the format."""
+    name = mesh_path(path)
+    vertices, triangles, names, parts, rounding = (
+        _core.read_mesh(name) if data is None else _core.read_mesh(name, bytes(memoryview(data)))
+    )
+    return MeshFile(
+        float_rows(vertices, 3),
+        index_rows(triangles, 3),
+        names,
+        index_rows(parts, 1)[:, 0],
+        rounding,
+    )

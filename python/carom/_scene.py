@@ -1,0 +1,179 @@
+"""Many posed shapes, and which of them meet."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from carom import _core, _probes
+from carom._arrays import Dimensions, Indices, Numbers, adjacent, real
+from carom._bodies import ALL_GROUPS, Bodies, Body, BodyKey, bits, body_options
+from carom._poses import PoseLike, one_pose
+from carom._poses import poses as pose_array
+from carom._records import LAYOUTS, Many, One
+from carom._results import BodySeparation, Nearest, RayHit, Separation, body_id
+from carom._shape import Shape
+from carom._sides import expect_shape
+
+Against: TypeAlias = "Scene | Body | Shape | None"
+
+
+class _Masked(NamedTuple):
+    """A scene, as a target of points and rays."""
+
+    scene: _core.Scene
+    mask: int
+    batch: Dimensions = ()
+
+    def single(self) -> tuple[Any, Any]:
+        return self.scene, bits(self.mask, "mask")
+
+    def spread(self, batch: Dimensions) -> tuple[Any, Any]:
+        return self.single()
+
+
+class Scene(Bodies):
+    """Bodies that move, and the pairs of them that meet.
+
+    A body has an id, which counts from 0 and is never reused, and it may have a name. Methods take
+    either, and results give ids. Iterating gives the ids, and `scene[body]` gives a Body.
+
+    Queries test the bodies against each other, unless they are given something to test `against`:
+    a shape and its `pose`, a Body, or a second scene.
+
+    Any threads may use a scene at once. A query sees it as it was when the query began.
+    """
+
+    def collide(self, against: Against = None, pose: PoseLike = None, *, margin: float = 0) -> bool:
+        """Whether any pair comes within `margin`. The search stops at the first."""
+        return _core.scene_collide(self._scene, real(margin, "margin"), _outsider(against, pose))
+
+    def collisions(
+        self, against: Against = None, pose: PoseLike = None, *, margin: float = 0
+    ) -> Indices:
+        """A row of two ids for each pair within `margin`, in order. A lone shape's id is -1."""
+        found = _core.scene_collisions(
+            self._scene, real(margin, "margin"), _outsider(against, pose)
+        )
+        pairs: Numbers = np.frombuffer(found, LAYOUTS["body_pair"])
+        ids: Indices = body_id(np.stack([pairs["user_a"], pairs["user_b"]], axis=1))
+        return ids
+
+    def distances(
+        self, against: Against = None, pose: PoseLike = None, *, cutoff: float = math.inf
+    ) -> BodySeparation[Many]:
+        """Measures each pair within `cutoff`, in the order of `collisions`."""
+        found = _core.scene_distances(self._scene, real(cutoff, "cutoff"), _outsider(against, pose))
+        return BodySeparation._of_list(found)
+
+    def closest(
+        self, against: Against = None, pose: PoseLike = None, *, cutoff: float = math.inf
+    ) -> BodySeparation[One]:
+        """The pair with the least signed distance, which is infinite if none is within `cutoff`."""
+        found = _core.scene_closest(self._scene, real(cutoff, "cutoff"), _outsider(against, pose))
+        return BodySeparation(found)
+
+    def collide_batch(
+        self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, margin: float = 0
+    ) -> Any:
+        """An array with a verdict for each of many arrangements. The scene is not changed.
+
+        Args:
+            poses: (n, bodies, 7) or (n, bodies, 4, 4).
+            bodies: Those that move; by default all, in order. The others stay where they are, and
+                are tested only against those that move.
+        """
+        batch, handles, layers = self._arrangements(poses, bodies)
+        verdicts = _core.scene_collide_batch(self._scene, handles, layers, real(margin, "margin"))
+        return np.frombuffer(verdicts, np.bool_).reshape(batch)[()]
+
+    def closest_batch(
+        self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, cutoff: float = math.inf
+    ) -> BodySeparation[Any]:
+        """The closest pair, and so the clearance, of each arrangement. See `collide_batch`."""
+        batch, handles, layers = self._arrangements(poses, bodies)
+        columns, closest = _core.scene_closest_batch(
+            self._scene, handles, layers, real(cutoff, "cutoff"), Separation._columns
+        )
+        pairs: Numbers = np.frombuffer(closest, LAYOUTS["body_pair"])
+        users = {"user_a": pairs["user_a"], "user_b": pairs["user_b"]}
+        return BodySeparation._of_columns({**columns, **users}, batch)
+
+    def measure(
+        self,
+        pairs: Iterable[Iterable[BodyKey]],
+        poses: PoseLike = None,
+        bodies: Iterable[BodyKey] | None = None,
+        *,
+        cutoff: float = math.inf,
+    ) -> Separation[Many]:
+        """Measures chosen pairs in a fixed order, as an optimiser needs. Filters do not apply.
+
+        Each field has a row for each pair, or with arrangements, as for `collide_batch`, has the
+        shape (n, pairs, ...). A pair beyond `cutoff` keeps its place, with an infinite distance.
+
+        Moving b by `dx` and turning it by `dr` about its position `x` changes the distance by
+        `normal @ dx + cross(point_b - x, normal) @ dr`. For a, use `point_a` and change the sign.
+        """
+        chosen = self._pairs(pairs)
+        if poses is None and bodies is None:
+            poses, bodies = np.empty((0, 7)), ()
+        batch, handles, layers = self._arrangements(poses, bodies)
+        limit, names = real(cutoff, "cutoff"), Separation._columns
+        found = _core.scene_measure_batch(
+            self._scene, handles, layers, limit, names, chosen.tobytes()
+        )
+        return Separation._of_columns(found, (*batch, len(chosen)))
+
+    def signed_distance(self, points: ArrayLike, *, mask: int = ALL_GROUPS) -> Nearest[Any]:
+        """The least signed distance from a body with a group in `mask` to each point."""
+        return _probes.find_nearest(Nearest, _Masked(self._scene, mask), points)
+
+    def raycast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_length: ArrayLike = math.inf,
+        *,
+        mask: int = ALL_GROUPS,
+    ) -> RayHit[Any]:
+        """Where rays first meet a body with a group in `mask`. They do not see its padding."""
+        return _probes.cast(_Masked(self._scene, mask), origins, directions, max_length)
+
+    def _arrangements(
+        self, poses: PoseLike, bodies: Iterable[BodyKey] | None
+    ) -> tuple[Dimensions, bytes, Numbers]:
+        handles, array = self._handles(bodies), pose_array(poses, "poses")
+        if array.shape[-2:] != (len(handles), 7):
+            raise ValueError(
+                f"poses must have the shape (n, {len(handles)}, 7) or (n, {len(handles)}, 4, 4), "
+                f"with a pose for each body that moves, but it is a batch of {array.shape[:-1]}"
+            )
+        batch = array.shape[:-2]
+        return batch, handles.tobytes(), adjacent(array.reshape(math.prod(batch), len(handles), 7))
+
+    def _pairs(self, pairs: Iterable[Iterable[BodyKey]]) -> Numbers:
+        listed: Any = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
+        if any(isinstance(p, str) or not hasattr(p, "__len__") or len(p) != 2 for p in listed):
+            raise ValueError("pairs must have two bodies in each row")
+        handles = self._handles([body for pair in listed for body in pair])
+        chosen: Numbers = np.zeros(len(listed), LAYOUTS["body_pair"])
+        chosen["a"], chosen["b"] = handles[::2], handles[1::2]
+        return chosen
+
+
+def _outsider(against: Against, pose: PoseLike) -> Any:
+    if isinstance(against, Shape):
+        return against, one_pose(pose, "pose"), (1, ALL_GROUPS, 0.0, 0)
+    if against is not None and not isinstance(against, (Scene, Body)):
+        expect_shape(against, "against, unless it is a Scene or a Body,")
+    if pose is not None:
+        raise TypeError("pose places a shape to test against, but none was given")
+    if isinstance(against, Body):
+        options = body_options(against.groups, against.mask, against.padding, -1)
+        return against.shape, one_pose(against.pose, "pose"), options
+    return None if against is None else against._scene

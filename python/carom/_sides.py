@@ -1,0 +1,54 @@
+"""The shapes and poses on one side of a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from carom import _core
+from carom._arrays import Dimensions, Numbers, common_batch, rows
+from carom._poses import poses
+
+if TYPE_CHECKING:
+    from carom._shape import Shape
+
+Shapes: TypeAlias = "Shape | Sequence[Shape]"
+
+
+def expect_shape(value: object, name: str) -> None:
+    if isinstance(value, _core.Shape):
+        return
+    hint = "; carom.Mesh() makes one of it" if hasattr(value, "faces") else ""
+    raise TypeError(f"{name} must be a carom shape, but it is {type(value).__name__}{hint}")
+
+
+class Side:
+    """A shape or a sequence of them, with poses that broadcast against it."""
+
+    def __init__(self, shapes: Any, shapes_name: str, pose: object, pose_name: str) -> None:
+        self.poses = poses(pose, pose_name)
+        self.batch = self.poses.shape[:-1]
+        self.shapes = shapes
+        if isinstance(shapes, np.ndarray) and shapes.dtype == object and shapes.ndim == 1:
+            shapes = tuple(shapes)
+        if not isinstance(shapes, (list, tuple)):
+            expect_shape(shapes, shapes_name)
+            return
+        self.shapes = tuple(shapes)
+        if not all(issubclass(kind, _core.Shape) for kind in set(map(type, self.shapes))):
+            for index, shape in enumerate(self.shapes):
+                expect_shape(shape, f"{shapes_name}[{index}]")
+        self.batch = common_batch(**{shapes_name: (len(self.shapes),), pose_name: self.batch})
+
+    def single(self) -> tuple[Any, list[float]]:
+        """As the library takes a side that is no batch."""
+        return self.shapes, self.poses.tolist()
+
+    def spread(self, batch: Dimensions) -> tuple[Any, Numbers]:
+        """As the library takes a side of a batch."""
+        shapes = self.shapes
+        if isinstance(shapes, tuple) and batch != (len(shapes),):
+            shapes = tuple(shapes[i] for i in np.broadcast_to(np.arange(len(shapes)), batch).flat)
+        return shapes, rows(self.poses, batch)
