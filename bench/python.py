@@ -5,6 +5,7 @@ Each row is one thread's CPU time, at the best of several rounds in which the co
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import sys
@@ -32,25 +33,25 @@ class Row(NamedTuple):
     target: str = ""
 
 
-def repeated(count: int, function: Callable[..., Any], *arguments: Any) -> None:
+def verdicts(count: int, a: carom.Shape, b: carom.Shape, pose: Any) -> None:
     for _ in range(count):
-        function(*arguments)
+        carom.collide(a, None, b, pose)
+
+
+def distances(count: int, a: carom.Shape, b: carom.Shape, pose: Any) -> None:
+    for _ in range(count):
+        _ = carom.distance(a, None, b, pose).distance
 
 
 def single_calls() -> Iterator[Row]:
-    def distance(a: carom.Shape, b: carom.Shape, pose: Any) -> float:
-        return float(carom.distance(a, None, b, pose).distance)
-
     ball, box, capsule = carom.Sphere(0.5), carom.Box([1, 2, 3]), carom.Capsule(0.2, 1)
     seven, count = carom.pose([2.2, 0.3, 0.1], wxyz=[0.9, 0.1, 0.3, 0.2]), 20_000
     forms = {"list": seven.tolist(), "array": seven, "matrix": carom.pose_matrix(seven)}
     pairs = {"spheres": (ball, ball), "capsules": (capsule, capsule), "boxes": (box, box)}
-    for pair, (a, b) in pairs.items():
-        for form, pose in forms.items():
-            verdict = partial(repeated, count, carom.collide, a, None, b, pose)
-            yield Row(f"single/collide/{pair}/{form}", count, verdict, target="2 us")
-            gap = partial(repeated, count, distance, a, b, pose)
-            yield Row(f"single/distance/{pair}/{form}", count, gap, target="2 us")
+    for query, loop in (("collide", verdicts), ("distance", distances)):
+        for (pair, shapes), (form, pose) in itertools.product(pairs.items(), forms.items()):
+            run = partial(loop, count, *shapes, pose)
+            yield Row(f"single/{query}/{pair}/{form}", count, run, target="2 us")
 
 
 def robot_rows(path: Path) -> Iterator[Row]:

@@ -36,6 +36,13 @@ static inline void drop_reference(PyObject **object)
 /* Owns a reference until the end of its scope. */
 #define REFERENCE SCOPED(drop_reference) PyObject *
 
+/* Makes a type, unless an earlier import of the module has, and adds it. */
+static inline bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type)
+{
+    if (!*type) *type = (PyTypeObject *)PyType_FromSpec(spec);
+    return *type && PyModule_AddType(module, *type) == 0;
+}
+
 /* The end of the deallocation of a heap type's instance. */
 static inline void free_instance(PyObject *self)
 {

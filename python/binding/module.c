@@ -1,3 +1,4 @@
+#include "records.h"
 #include "results.h"
 #include "scene_object.h"
 #include "shape_object.h"
@@ -44,7 +45,8 @@ PyMODINIT_FUNC PyInit__core(void)
     REFERENCE module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(lists); i++)
         if (PyModule_AddFunctions(module, lists[i]) != 0) return NULL;
-    if (!module || !add_shape_type(module) || !add_scene_type(module) || !add_constants(module))
+    if (!module || !add_shape_type(module) || !add_scene_type(module) ||
+        !add_record_types(module) || !add_constants(module))
         return NULL;
     return Py_NewRef(module);
 }

@@ -1,5 +1,6 @@
 /* Questions about two posed shapes. */
 #include "poses.h"
+#include "records.h"
 #include "results.h"
 #include "shape_object.h"
 #include "work.h"
@@ -66,17 +67,18 @@ static PyObject *collide(PyObject *Py_UNUSED(module), PyObject *const *args, Py_
     return PyBool_FromLong(collides);
 }
 
+/* Its last argument is the class of its result. */
 static PyObject *distance(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count)
 {
     one_pair pair;
-    const pose_reading reading = read_one_pair(args, count, &pair);
+    const pose_reading reading = read_one_pair(args, count - 1, &pair);
     if (reading != POSE_READ) return reading == POSE_FAILED ? NULL : Py_NewRef(Py_None);
     carom_separation found;
     work job;
     if (!ANSWER(pair, job, carom_distance_cached(POSED(pair), pair.limit, pair.cache, &found)))
         return NULL;
     keep_cache(&pair, args[5]);
-    return BYTES_OF(found);
+    return new_record(args[6], &found, sizeof found);
 }
 
 static bool parse_one_pair(PyObject *args, one_pair *pair)

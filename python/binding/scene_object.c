@@ -71,8 +71,6 @@ bool add_scene_type(PyObject *module)
 {
     PyType_Slot slots[] = {SLOT(Py_tp_dealloc, deallocate), {0}};
     PyType_Spec spec = {"carom._core.Scene", sizeof(scene_object), 0, Py_TPFLAGS_DEFAULT, slots};
-    if (!scene_type) scene_type = (PyTypeObject *)PyType_FromSpec(&spec);
     static PyMethodDef functions[] = {ENTRY(scene_copy), {0}};
-    return scene_type && PyModule_AddType(module, scene_type) == 0 &&
-           PyModule_AddFunctions(module, functions) == 0;
+    return add_type(module, &spec, &scene_type) && PyModule_AddFunctions(module, functions) == 0;
 }

@@ -57,8 +57,7 @@ bool add_shape_type(PyObject *module)
     PyType_Slot slots[] = {SLOT(Py_tp_init, initialise), SLOT(Py_tp_dealloc, deallocate), {0}};
     PyType_Spec spec = {"carom._core.Shape", sizeof(shape_object), 0,
                         Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
-    if (!shape_type) shape_type = (PyTypeObject *)PyType_FromSpec(&spec);
-    return shape_type && PyModule_AddType(module, shape_type) == 0;
+    return add_type(module, &spec, &shape_type);
 }
 
 void release_side(side *held)

@@ -1,7 +1,7 @@
 """The extension module. Its sources are in python/binding."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, final
+from typing import Any, TypeAlias, TypeVar, final
 
 from numpy.typing import NDArray
 
@@ -14,6 +14,7 @@ _Names: TypeAlias = tuple[str, ...]
 _Columns: TypeAlias = dict[str, bytearray]
 _Options: TypeAlias = tuple[int, int, float, int]
 _Against: TypeAlias = Scene | tuple[Shape, _Pose, _Options] | None
+_Kind = TypeVar("_Kind", bound=Record)
 
 VERSION: str
 LAYOUTS: dict[str, tuple[dict[str, tuple[str, int]], int]]
@@ -38,6 +39,12 @@ DEPTH_UNKNOWN: int
 
 class Shape:
     def __init__(self, made: Shape, /) -> None: ...
+
+class Record:
+    _data: bytes | dict[str, Any]
+
+class Reader:
+    _end: int
 
 @final
 class Scene: ...
@@ -84,8 +91,15 @@ def collide(
     a: object, at_a: object, b: object, at_b: object, margin: float, hint: bytearray | None, /
 ) -> bool | None: ...
 def distance(
-    a: object, at_a: object, b: object, at_b: object, cutoff: float, hint: bytearray | None, /
-) -> bytes | None: ...
+    a: object,
+    at_a: object,
+    b: object,
+    at_b: object,
+    cutoff: float,
+    hint: bytearray | None,
+    kind: type[_Kind],
+    /,
+) -> _Kind | None: ...
 def contacts(a: Shape, at_a: _Numbers, b: Shape, at_b: _Numbers, margin: float, /) -> bytearray: ...
 def crossings(a: Shape, at_a: _Pose, b: Shape, at_b: _Pose, /) -> bytearray: ...
 def proximity(a: Shape, at_a: _Pose, b: Shape, at_b: _Pose, threshold: float, /) -> bytearray: ...

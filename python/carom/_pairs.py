@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from carom._records import One
 from carom._results import Contacts, NearPairs, Separation
 from carom._shape import Shape
 from carom._sides import Shapes, Side
+
+_Answer = TypeVar("_Answer")
 
 
 class Cache:
@@ -58,7 +60,7 @@ class _Pairs:
         return self.a.spread(self.batch), self.b.spread(self.batch), math.prod(self.batch)
 
 
-def _answered(result: Any) -> Any:
+def _answered(result: _Answer | None) -> _Answer:
     if result is None:
         raise TypeError("the shape was never initialised")
     return result
@@ -106,7 +108,7 @@ def collide(
         return verdict
     pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
-        return bool(_answered(_core.collide(*pairs.single(), margin, hint)))
+        return _answered(_core.collide(*pairs.single(), margin, hint))
     verdicts = _core.collide_batch(*pairs.rows(cache), margin)
     return np.frombuffer(verdicts, np.bool_).reshape(pairs.batch)
 
@@ -148,12 +150,12 @@ def distance(
     hint = None if cache is None else _hint_of(cache)
     if type(cutoff) is not float:
         cutoff = real(cutoff, "cutoff")
-    found = _core.distance(a, pose_a, b, pose_b, cutoff, hint)
+    found = _core.distance(a, pose_a, b, pose_b, cutoff, hint, Separation)
     if found is not None:
-        return Separation(found)
+        return found
     pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
-        return Separation(_answered(_core.distance(*pairs.single(), cutoff, hint)))
+        return _answered(_core.distance(*pairs.single(), cutoff, hint, Separation))
     columns = _core.distance_batch(*pairs.rows(cache), cutoff, Separation._columns)
     return Separation._of_columns(columns, pairs.batch)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
 
@@ -40,7 +40,7 @@ Single = TypeVar("Single")
 Column = TypeVar("Column")
 
 
-class Field(Generic[Single, Column]):
+class Field(_core.Reader, Generic[Single, Column]):
     """A field of a result. It reads the struct's field of its name, unless given other sources."""
 
     def __init__(self, doc: str, *sources: str, derive: Callable[..., Any] | None = None) -> None:
@@ -48,23 +48,28 @@ class Field(Generic[Single, Column]):
         self.sources = sources
         self._derive = derive
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.sources = self.sources or (name,)
+    def placed(self, name: str, layout: str) -> Field[Single, Column]:
+        """A copy for one class of result."""
+        field = type(self)(self.__doc__ or "", *self.sources or (name,), derive=self._derive)
+        dtype, offset = _core.LAYOUTS[layout][0][field.sources[0]]
+        if dtype == "f8" and self._derive is None:
+            field._end = offset + 8
+        return field
 
-    @overload
-    def __get__(self, result: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, result: Result[One], owner: type) -> Single: ...
-    @overload
-    def __get__(self, result: Result[Many], owner: type) -> Column: ...
-    def __get__(self, result: Result[Any] | None, owner: type) -> Any:
-        if result is None:
-            return self
-        data = result._data
-        if self._derive is not None:
-            return self._derive(*map(result._source, self.sources))
-        source = self.sources[0]
-        return result._readers[source](data) if isinstance(data, bytes) else data[source]
+    def _read(self, result: Result[Any]) -> Any:
+        if self._derive is None:
+            return result._source(self.sources[0])
+        return self._derive(*map(result._source, self.sources))
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, result: None, owner: type) -> Self: ...
+        @overload
+        def __get__(self, result: Result[One], owner: type) -> Single: ...
+        @overload
+        def __get__(self, result: Result[Many], owner: type) -> Column: ...
+        def __get__(self, result: Result[Any] | None, owner: type) -> Any: ...
 
 
 def _reader(dtype: np.dtype[Any], offset: int) -> Callable[[bytes], Any]:
@@ -75,10 +80,10 @@ def _reader(dtype: np.dtype[Any], offset: int) -> Callable[[bytes], Any]:
     return lambda data: unpack(data)[0]
 
 
-class Result(Generic[Count]):
+class Result(_core.Record, Generic[Count]):
     """The fields of a batch are arrays. It also has a length, and can be indexed as those are."""
 
-    __slots__ = ("_data",)
+    __slots__ = ()
 
     _layout: ClassVar[np.dtype[np.void]]
     _readers: ClassVar[dict[str, Callable[[bytes], Any]]]
@@ -90,8 +95,12 @@ class Result(Generic[Count]):
         if not layout:
             return
         cls._layout, cls._shown = LAYOUTS[layout], tuple(shown.split())
-        fields = [field for name in dir(cls) if isinstance(field := getattr(cls, name), Field)]
-        cls._columns = tuple(sorted({source for field in fields for source in field.sources}))
+        sources: set[str] = set()
+        for name in dir(cls):
+            if isinstance(getattr(cls, name), Field):
+                setattr(cls, name, field := getattr(cls, name).placed(name, layout))
+                sources.update(field.sources)
+        cls._columns = tuple(sorted(sources))
         places = _core.LAYOUTS[layout][0]
         cls._readers = {name: _reader(cls._layout[name], places[name][1]) for name in cls._columns}
 

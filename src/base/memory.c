@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 /* Lies just before each block, and says how to give it back. */
 typedef struct block_header {
@@ -11,10 +14,25 @@ typedef struct block_header {
     size_t size;
 } block_header;
 
+/* In small pages, first touching the arrays of a large mesh takes a quarter of its build. */
+static void prefer_huge_pages(char *block, size_t size)
+{
+#if defined(MADV_HUGEPAGE)
+    const size_t huge_page = 2 << 20, lead = -(uintptr_t)block % huge_page;
+    if (block && size >= 2 * huge_page)
+        (void)madvise(block + lead, (size - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 static void *system_allocate(void *user, size_t size)
 {
     (void)user;
-    return malloc(size);
+    char *block = malloc(size);
+    prefer_huge_pages(block, size);
+    return block;
 }
 
 static void system_release(void *user, void *block, size_t size)
