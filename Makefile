@@ -1,23 +1,27 @@
 # Short names for the usual CMake commands. Each target sets up what it needs (scripts/setup.sh).
 #
-#   make build      the program and both libraries, in BUILD
-#   make run        check a bundled scene
-#   make test       all the tests, on every instruction set that this processor has
-#   make test-arm   the tests of vector code on NEON, under emulation
-#   make lint       format, static analysis, layering and exports; CHECKS="format floors" picks some
-#   make bench      carom beside its peers; BENCH="--verbose koala" passes arguments
+#   make build            the program and both libraries, in BUILD
+#   make run              check a bundled scene
+#   make test             the library on each instruction set at hand, the program and the package
+#   make test-packaging   a wheel, an sdist and a git URL, each installed in a clean environment
+#   make test-arm         the tests of vector code on NEON, under emulation
+#   make lint             format, static analysis, layering and exports; CHECKS="format" picks some
+#   make bench            carom beside its peers; BENCH="--verbose koala" passes arguments
+#   make bench-python     the same for the package
 #   make clean
 #
 # OPTIONS passes more to CMake, which remembers them, as in OPTIONS=-DCAROM_SANITIZE=address,undefined.
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+VENV ?= $(abspath $(BUILD))/venv
 CAROM_PEER_PREFIX ?= $(abspath $(BUILD))/peers
 
 setup = @scripts/setup.sh
 configure = cmake -S . --log-level=WARNING $(OPTIONS) -B
 compile = cmake --build $(1) --parallel $(JOBS)
 check = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+with_python = -DCAROM_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
 
 arm_libraries = $(abspath $(BUILD))/arm-libraries
 for_arm = -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
@@ -25,11 +29,11 @@ for_arm = -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build run test test-arm lint bench clean
+.PHONY: build run test test-packaging test-arm lint bench bench-python clean
 
 build:
 	$(setup) build
-	$(configure) $(BUILD) -DCAROM_TESTS=OFF -DCAROM_BENCH=OFF
+	$(configure) $(BUILD) -DCAROM_TESTS=OFF -DCAROM_BENCH=OFF -DCAROM_PYTHON=OFF
 	$(call compile,$(BUILD))
 
 # Status 1 means that a collision was found, which is an answer and not a failure.
@@ -37,10 +41,14 @@ run: build
 	$(BUILD)/carom check examples/scenes/workcell.json --clearance 0.05 || [ $$? -eq 1 ]
 
 test:
-	$(setup) test
-	$(configure) $(BUILD) -DCAROM_TESTS=ON -DCAROM_BENCH=OFF
+	$(setup) test $(VENV)
+	$(configure) $(BUILD) -DCAROM_TESTS=ON -DCAROM_BENCH=OFF $(with_python)
 	$(call compile,$(BUILD))
 	$(call check,$(BUILD))
+
+test-packaging:
+	$(setup) test $(VENV)
+	$(VENV)/bin/python -B -m pytest -q -p no:cacheprovider tests/packaging
 
 # Emulation is slow, so the long tests of code without vectors are left out.
 test-arm:
@@ -50,17 +58,23 @@ test-arm:
 	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_|_volumes'
 
 lint: build
-	$(setup) lint $(BUILD)/lint/python
+	$(setup) lint $(VENV)
 	$(setup) arm $(arm_libraries)
-	$(configure) $(BUILD)/lint/native -DCAROM_TESTS=ON -DCAROM_BENCH=ON
+	$(configure) $(BUILD)/lint/native -DCAROM_TESTS=ON -DCAROM_BENCH=ON $(with_python)
 	$(configure) $(BUILD)/lint/arm $(for_arm)
-	JOBS=$(JOBS) scripts/lint.sh $(BUILD) $(CHECKS)
+	JOBS=$(JOBS) VENV=$(VENV) scripts/lint.sh $(BUILD) $(CHECKS)
 
 bench:
 	$(setup) bench $(CAROM_PEER_PREFIX)
 	$(configure) $(BUILD) -DCAROM_BENCH=ON -DCAROM_PEER_PREFIX=$(CAROM_PEER_PREFIX)
 	$(call compile,$(BUILD)) --target carom_bench
 	$(BUILD)/bench/carom_bench $(BENCH)
+
+bench-python:
+	$(setup) test $(VENV)
+	$(configure) $(BUILD) $(with_python)
+	$(call compile,$(BUILD)) --target carom_python
+	PYTHONPATH=$(BUILD)/python:examples $(VENV)/bin/python -B bench/python.py $(BENCH)
 
 clean:
 	rm -rf $(BUILD)

@@ -27,7 +27,7 @@ ROUNDS = 5
 
 class Row(NamedTuple):
     name: str
-    count: int
+    queries: int
     ours: Callable[[], Any]
     theirs: Callable[[], Any] | None = None
     target: str = ""
@@ -48,7 +48,8 @@ def single_calls() -> Iterator[Row]:
     seven, count = carom.pose([2.2, 0.3, 0.1], wxyz=[0.9, 0.1, 0.3, 0.2]), 20_000
     forms = {"list": seven.tolist(), "array": seven, "matrix": carom.pose_matrix(seven)}
     pairs = {"spheres": (ball, ball), "capsules": (capsule, capsule), "boxes": (box, box)}
-    for query, loop in (("collide", verdicts), ("distance", distances)):
+    loops: dict[str, Callable[..., None]] = {"collide": verdicts, "distance": distances}
+    for query, loop in loops.items():
         for (pair, shapes), (form, pose) in itertools.product(pairs.items(), forms.items()):
             run = partial(loop, count, *shapes, pose)
             yield Row(f"single/{query}/{pair}/{form}", count, run, target="2 us")
@@ -109,7 +110,7 @@ def race(row: Row) -> bool:
         for index, contender in enumerate(contenders):
             start = time.process_time()
             answers.append(contender())
-            best[index] = min(best[index], (time.process_time() - start) / row.count * 1e6)
+            best[index] = min(best[index], (time.process_time() - start) / row.queries * 1e6)
     agree = row.theirs is None or np.allclose(answers[0], answers[1], rtol=0, atol=1e-5)
     peer = "" if row.theirs is None else f"{best[1]:10.2f} us {best[1] / best[0]:8.1f}x"
     print(

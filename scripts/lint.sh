@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # The checks behind `make lint`, which prepares the build folder and runs this from the root:
 #
-#   lint.sh BUILD [CHECK]...
+#   VENV=FOLDER lint.sh BUILD [CHECK]...
 #
 # Each check runs even if an earlier one failed.
 set -uo pipefail
 
 build=$1
 shift
-python_tools=$build/lint/python/bin
+python_tools=$VENV/bin
 
 # Lists the project's files that pass the given tests of `find`.
 sources() {
@@ -23,8 +23,7 @@ check_format() {
 check_python() {
     "$python_tools/ruff" check --quiet --no-cache . &&
         "$python_tools/ruff" format --quiet --no-cache --diff . &&
-        sources -name '*.py' ! -path './tests/*' |
-        xargs "$python_tools/mypy" --strict --no-error-summary --cache-dir "$build/lint/mypy"
+        "$python_tools/mypy" --no-error-summary --cache-dir "$build/lint/mypy"
 }
 
 check_shell() {

@@ -2,15 +2,16 @@
 # Installs what a make target needs and this machine lacks, and says so.
 # Without Debian's package tools, it only names what to install.
 #
-#   setup.sh build | test
+#   setup.sh build
+#   setup.sh test FOLDER    makes a Python environment there, with scripts/requirements.txt
+#   setup.sh lint FOLDER    the same
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
-#   setup.sh lint FOLDER    makes a Python environment with ruff and mypy there
 #   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists, and adds FCPW
 set -euo pipefail
 
 compiler=(gcc libc6-dev make cmake)
 program=("${compiler[@]}" libjansson-dev libassimp-dev)
-tests=("${program[@]}" libcmocka-dev libgmp-dev python3 python3-pytest locales)
+tests=("${program[@]}" libcmocka-dev libgmp-dev python3-dev python3-venv git locales)
 
 say() { echo "setup: $*"; }
 have() { command -v "$1" >/dev/null; }
@@ -77,10 +78,10 @@ unpack_arm_libraries() {
     rm -r "$work"
 }
 
-install_python_linters() {
-    local folder=$1 requirements=${0%/*}/lint-requirements.txt
+make_python_environment() {
+    local folder=$1 requirements=${0%/*}/requirements.txt
     ! cmp -s "$requirements" "$folder/requirements.txt" || return 0
-    say "installing ruff and mypy into $folder"
+    say "installing the Python packages of the checks into $folder"
     python3 -m venv "$folder"
     "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
     cp "$requirements" "$folder/requirements.txt"
@@ -116,6 +117,7 @@ build)
 test)
     install_packages "${tests[@]}"
     add_comma_locale
+    make_python_environment "$2"
     ;;
 arm)
     install_packages "${compiler[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user locales
@@ -123,8 +125,8 @@ arm)
     unpack_arm_libraries "$2"
     ;;
 lint)
-    install_packages "${tests[@]}" g++ clang-format clang-tidy shellcheck python3-venv
-    install_python_linters "$2"
+    install_packages "${tests[@]}" g++ clang-format clang-tidy shellcheck
+    make_python_environment "$2"
     ;;
 bench)
     install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev \
@@ -133,7 +135,7 @@ bench)
     install_fcpw "$2"
     ;;
 *)
-    echo "usage: $0 build | test | arm FOLDER | lint FOLDER | bench FOLDER" >&2
+    echo "usage: $0 build | test FOLDER | arm FOLDER | lint FOLDER | bench FOLDER" >&2
     exit 2
     ;;
 esac

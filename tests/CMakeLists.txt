@@ -1,5 +1,6 @@
 # Each tests/<floor>/test_*.c is a cmocka program. Those of the floors with vector code run once for
-# each instruction set, and skip the ones that the processor lacks.
+# each instruction set, and skip the ones that the processor lacks. The program and the package are
+# tested with pytest, from a Python_EXECUTABLE that has the packages of scripts/requirements.txt.
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
@@ -32,6 +33,36 @@ foreach(program IN LISTS programs)
   endforeach()
 endforeach()
 
+# Makes a test of each test_*.py in a folder. Further arguments set its environment.
+function(carom_add_pytests folder)
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/test_*.py)
+  foreach(module IN LISTS modules)
+    string(REGEX REPLACE "/test_(.*)\\.py$" "_\\1" name ${module})
+    add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}")
+  endforeach()
+endfunction()
+
 if(CAROM_PROGRAM)
-  add_subdirectory(cli)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  carom_add_pytests(cli CAROM_PROGRAM=$<TARGET_FILE:carom_program> CAROM_EMULATOR=${emulator})
+endif()
+
+if(CAROM_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  if(CAROM_SANITIZE MATCHES address)
+    # The interpreter has no sanitizer of its own, and does not free all that it holds. The peers
+    # throw exceptions, which the sanitizer can follow only if it finds their library at its start.
+    foreach(library libasan.so libstdc++.so.6)
+      execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=${library}
+                      OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+      string(APPEND preloaded "${path}:")
+    endforeach()
+    list(APPEND environment LD_PRELOAD=${preloaded} PYTHONMALLOC=malloc
+         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
+  endif()
+  carom_add_pytests(python ${environment})
 endif()

@@ -80,7 +80,7 @@ class OBB(NamedTuple):
         return self.separating_axis(other) is None
 
     def separating_axis(self, other: OBB) -> Floats | None:
-        """Of the 15 axes that can separate two boxes, that with the widest gap; None if none does."""
+        """Of the 15 axes that can separate two boxes, that with the widest gap, or None."""
         _expect(other, OBB)
         a, b = ((one_pose(pose, "pose"), vector(size, "size")) for pose, size in (self, other))
         axis = _core.obb_axis(*a, *b)

@@ -40,7 +40,7 @@ def mesh_path(path: Path) -> bytes:
 
 
 def read_mesh(path: Path, data: bytes | bytearray | memoryview | None = None) -> MeshFile:
-    """Reads an OBJ, STL, PLY or OFF file, in doubles. Given `data`, `path` only names the format."""
+    """Reads an OBJ, STL, PLY or OFF file, in doubles. With `data`, `path` gives the format."""
     name = mesh_path(path)
     vertices, triangles, names, parts, rounding = (
         _core.read_mesh(name) if data is None else _core.read_mesh(name, bytes(memoryview(data)))

@@ -99,7 +99,7 @@ class Shape(_core.Shape):
         return _probes.raycast(self, pose, origins, directions, max_length)
 
     def save(self, path: Path) -> None:
-        """Writes the shape to a file that ends in ".carom". After a failure, any old one is kept."""
+        """Writes the shape to a file that ends in ".carom". A failure keeps any old one."""
         name = os.fsencode(path)
         if not name.lower().endswith(SAVED_ENDING):
             raise ValueError(f"{os.fsdecode(name)}: the name of a saved shape must end in .carom")

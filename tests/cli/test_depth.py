@@ -21,7 +21,7 @@ def ring(radius, z):
 def tube(inner, outer, bottom, top):
     """The triangles of a closed solid, each as three points."""
     rings = [ring(outer, bottom), ring(outer, top), ring(inner, top), ring(inner, bottom)]
-    for low, high in zip(rings, rings[1:] + rings[:1]):
+    for low, high in zip(rings, rings[1:] + rings[:1], strict=True):
         for i in range(SIDES):
             yield low[i - 1], low[i], high[i]
             yield low[i - 1], high[i], high[i - 1]

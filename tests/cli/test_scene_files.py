@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import struct
+import zlib
 
 import cubes
 import pytest
@@ -67,6 +69,15 @@ def test_compound_stays_whole_where_meshes_are_split(carom):
     bodies = body("split", 3, shape="two"), body("whole", shape=compound("two"))
     carom.scene(*bodies, shapes={"two": "two.obj"})
     assert carom.pairs("scene.json", "--parts") == [("split/near", "whole")]
+
+
+def test_saved_shape_is_used_as_it_is(carom):
+    ball = b"\x89CAROM\r\n" + struct.pack("<IIQIQd", 1, 1, 48, 1, 8, 2.5)
+    carom.write("ball.carom", ball + struct.pack("<I", zlib.crc32(ball)))
+    assert gap(carom, "ball.carom") == pytest.approx(7.5)
+    carom.scene(body("a", shape={"type": "mesh", "file": "ball.carom", "scale": 2}), body("b"))
+    assert "used as it is" in carom.error("check", "scene.json")
+    assert "ball.carom: it is cut short" in carom.error("check", carom.write("ball.carom", ball))
 
 
 def test_huge_integer_is_a_number(carom):

@@ -135,7 +135,7 @@ class CollisionManager:
         return_name: bool = False,
         return_data: bool = False,
     ) -> Any:
-        """The distance from a mesh to the nearest here; then, if asked, its name and DistanceData."""
+        """A mesh's distance to the nearest here; then, if asked, its name and DistanceData."""
         return _distance(self._single(mesh, transform), _first, return_name, return_data)
 
     def min_distance_internal(
@@ -151,7 +151,7 @@ class CollisionManager:
     def min_distance_other(
         self, other_manager: CollisionManager, return_names: bool = False, return_data: bool = False
     ) -> Any:
-        """The least distance to a mesh of another manager; then, if asked, names and DistanceData."""
+        """The least distance to another manager; then, if asked, the names and DistanceData."""
         return _distance(self._other(other_manager), tuple, return_names, return_data)
 
     def __repr__(self) -> str:

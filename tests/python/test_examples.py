@@ -1,0 +1,68 @@
+import json
+import re
+import runpy
+
+import numpy as np
+import pytest
+from samples import BALL, ROOT, run_python
+from scipy.integrate import solve_ivp
+
+import carom
+
+EXAMPLES = ROOT / "examples"
+
+
+def test_an_event_stops_a_fall_at_the_closed_form_time():
+    for place in (slice(0, 3), lambda _t, y, _gravity: y[:3]):
+        touch = carom.ContactEvent(carom.HalfSpace(), None, BALL, place, margin=0.5)
+        start = [0, 0, 3, 1, 0, 0]
+        run = solve_ivp(lambda _, y, g: [*y[3:], 0, 0, -g], (0, 9), start, events=touch, args=(4,))
+        assert (run.status, run.t[-1]) == (1, pytest.approx(1))
+
+
+def test_the_bouncing_box_keeps_its_energy():
+    energies = [float(x) for x in re.findall(r"energy (\S+)", run_python(EXAMPLES / "bounce.py"))]
+    assert len(energies) > 2
+    assert energies == pytest.approx([energies[0]] * len(energies), rel=1e-6)
+
+
+@pytest.mark.parametrize("name", ["panda", "panda-near", "ur5"])
+def test_the_robot_gives_the_expected_answers(data, name):
+    folder = data / "robots"
+    case = json.loads((folder / f"expected-{name}.json").read_text(encoding="utf-8"))
+    robot = runpy.run_path(EXAMPLES / "robot.py")["Robot"](
+        str(folder / case["urdf"]), str(folder / case["srdf"]), [str(folder)]
+    )
+    states, verdicts, distances = (
+        np.array([each[key] for each in case["configurations"]])
+        for key in ("q", "collision", "min_distance")
+    )
+    # The reference takes meshes as surfaces, and lists the parts that are buried in them.
+    verdicts |= ["nested_without_surface_contact" in each for each in case["configurations"]]
+    np.testing.assert_array_equal(robot.collides(states), verdicts)
+    found = robot.clearances(states)[~verdicts]
+    np.testing.assert_allclose(found, distances[~verdicts].astype(float), rtol=0, atol=1e-6)
+
+
+SLIDER = """<robot name="slider">
+<link name="base"><collision><geometry><box size="1 1 1"/></geometry></collision></link>
+<link name="ball"><collision><geometry><sphere radius="0.5"/></geometry></collision></link>
+<joint name="rail" type="prismatic"><parent link="base"/><child link="ball"/><axis xyz="1 0 0"/>
+<limit lower="0" upper="4" effort="1" velocity="1"/></joint></robot>"""
+
+
+def test_the_robot_program_reads_the_users_urdf(tmp_path):
+    (tmp_path / "slider.urdf").write_text(SLIDER)
+    printed = run_python(EXAMPLES / "robot.py", tmp_path / "slider.urdf", "--count", 4000)
+    assert int(printed.split()[0]) == pytest.approx(1000, abs=100)  # A quarter of the rail.
+    assert "between base and ball" in printed
+
+
+def test_a_cluster_gives_what_one_process_does():
+    example = runpy.run_path(EXAMPLES / "cluster.py")
+    ring, chunk = example["ring"](), example["CHUNK"]
+    count = sum(
+        example["verdicts"](ring, *ends).sum() for ends in ((0, chunk), (chunk, chunk + 99))
+    )
+    printed = run_python(EXAMPLES / "cluster.py", "--count", chunk + 99)
+    assert printed == f"{count} of {chunk + 99} poses collide\n"

@@ -1,0 +1,84 @@
+"""What holds for the package as a whole."""
+
+import ast
+import doctest
+import inspect
+import re
+
+import numpy as np
+import pytest
+from samples import BALL, CUBE, RING, ROOT, run_python
+
+import carom
+from carom import _core
+
+# C functions whose job the package does in Python's own way.
+NOT_NEEDED = {"carom_set_allocator", "carom_status_name", "carom_scene_count"}
+BOUND_WITH_A_CACHE = {"carom_collide", "carom_distance"}
+
+
+def text_of(folder, pattern):
+    return "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob(pattern))
+
+
+def test_every_function_of_the_library_is_bound():
+    public = set(re.findall(r"CAROM_API [^(#]*\b(carom_\w+)\(", text_of("include/carom", "*.h")))
+    bound = set(re.findall(r"carom_\w+", text_of("python/binding", "*.c")))
+    assert public - bound == NOT_NEEDED | BOUND_WITH_A_CACHE
+
+
+def test_the_stub_lists_the_functions_of_the_module():
+    stub = ast.parse(text_of("python/carom", "_core.pyi"))
+    listed = {node.name for node in stub.body if isinstance(node, ast.FunctionDef)}
+    assert listed == {name for name, _ in inspect.getmembers(_core, inspect.isbuiltin)}
+
+
+def public_members():
+    for module in (carom, carom.trimesh):
+        for name in set(module.__all__) - {"PoseLike"}:
+            yield name, (item := getattr(module, name))
+            if inspect.isclass(item):
+                yield from ((n, m) for n, m in inspect.getmembers(item) if not n.startswith("_"))
+
+
+def test_everything_public_has_a_docstring():
+    assert [name for name, member in public_members() if member and not member.__doc__] == []
+    assert doctest.testmod(carom) == (0, 2)
+
+
+def test_numpy_is_the_only_import():
+    program = "import carom, sys; print({'scipy', 'trimesh', 'pinocchio'} & set(sys.modules))"
+    assert run_python("-c", program) == "set()\n"
+
+
+def oddments():
+    scene = carom.Scene()
+    scene.add(BALL)
+    loop = []
+    loop.append(loop)
+    unmade = [kind.__new__(kind) for kind in (carom.Mesh, _core.Scene, carom.Separation)]
+    arrays = [np.ones(shape) for shape in ((), 3, 7, (0, 3), (2, 1), (2, 3), (2, 7), (2, 1, 7))]
+    plain = [None, 0, 1, 2, -1, 2**70, 0.5, np.nan, "", b"", bytes(8), bytes(56), bytearray(8)]
+    nested = [(), (0, 0, 0), (1, 1, 0.0, 0), ("distance",), (BALL, arrays[6]), (scene._scene, 1)]
+    ours = [BALL, CUBE, RING, (BALL, CUBE), scene, scene._scene, carom.Separation, loop]
+    return [*unmade, *arrays, *plain, *nested, *ours]
+
+
+HAVE_SIDE_EFFECTS = {"save", "set_progress_hook", "set_threads"}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("module", [carom, _core])
+def test_no_arguments_crash_the_interpreter(random, module):
+    values, outcomes = oddments(), set()
+    for name, function in inspect.getmembers(module, callable):
+        for _ in range(0 if name in HAVE_SIDE_EFFECTS or name.startswith("_") else 1500):
+            chosen = random.integers(0, len(values), random.integers(0, 7))
+            try:
+                function(*(values[i] for i in chosen))
+                outcomes.add("answer")
+            except Exception as error:
+                if isinstance(error, SystemError):  # The module broke a rule of the interpreter.
+                    raise
+                outcomes.add("refusal")
+    assert outcomes == {"answer", "refusal"}
