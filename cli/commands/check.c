@@ -81,7 +81,8 @@ static bool find_pairs(world *all, findings *found)
     pairs->count = failed;
 
     carom_body_gap beyond;
-    if (!succeeded(carom_scene_closest(all->scene, NULL, INFINITY, &beyond))) return false;
+    if (!succeeded(carom_scene_closest(all->context, all->scene, NULL, INFINITY, &beyond)))
+        return false;
     offer_as_closest(found, &beyond);
     return true;
 }

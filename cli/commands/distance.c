@@ -56,7 +56,8 @@ static bool find_closest(const arguments *given, const world *all, carom_body_ga
     if (all->body_count == 1)
         return FAIL("%s is a single body; give a second file%s", given->inputs[0],
                     given->parts ? "" : ", or use --parts to measure between its parts");
-    if (!succeeded(carom_scene_closest(all->scene, NULL, INFINITY, closest))) return false;
+    if (!succeeded(carom_scene_closest(all->context, all->scene, NULL, INFINITY, closest)))
+        return false;
     return closest->bodies.a != CAROM_NO_BODY ||
            FAIL("there is nothing to measure: every pair of bodies is ignored or masked");
 }

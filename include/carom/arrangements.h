@@ -44,7 +44,8 @@ CAROM_API carom_status carom_scene_closest_batch(carom_context *context, const c
  *
  * @param arrangements  NULL leaves every body where it is.
  * @param pairs         `pair_count` pairs, whose `a` and `b` alone are read.
- * @param columns       Pair `k` of arrangement `i` goes to row `i * pair_count + k`.
+ * @param columns       Pair `k` of arrangement `i` goes to row `i * pair_count + k`. A pair beyond
+ *                      `cutoff` has an infinite distance, and its normal and points mean nothing.
  */
 CAROM_API carom_status carom_scene_measure_batch(carom_context *context, const carom_scene *scene,
                                                  const carom_arrangements *arrangements,

@@ -106,9 +106,13 @@ typedef struct carom_body_gaps {
 } carom_body_gaps;
 
 /** Tells whether any pair comes within `margin`, as carom_collide() does, and stops at the first.
- * After a failure `collides` is true. */
-CAROM_API carom_status carom_scene_collide(const carom_scene *scene, const carom_against *against,
-                                           double margin, bool *collides);
+ * After a failure `collides` is true.
+ *
+ * @param context  For progress and cancellation alone: the search runs on the calling thread.
+ */
+CAROM_API carom_status carom_scene_collide(carom_context *context, const carom_scene *scene,
+                                           const carom_against *against, double margin,
+                                           bool *collides);
 
 /** Finds every pair within `margin`, sorted by the order in which `a` and then `b` were added. */
 CAROM_API carom_status carom_scene_collisions(carom_context *context, const carom_scene *scene,
@@ -123,11 +127,13 @@ CAROM_API carom_status carom_scene_distances(carom_context *context, const carom
 
 /** Finds the pair with the least signed distance.
  *
+ * @param context       As for carom_scene_collide().
  * @param[out] closest  If no pair is within `cutoff`, `closest->bodies.a` is CAROM_NO_BODY and its
  *                      separation is flagged CAROM_BEYOND_CUTOFF.
  */
-CAROM_API carom_status carom_scene_closest(const carom_scene *scene, const carom_against *against,
-                                           double cutoff, carom_body_gap *closest);
+CAROM_API carom_status carom_scene_closest(carom_context *context, const carom_scene *scene,
+                                           const carom_against *against, double cutoff,
+                                           carom_body_gap *closest);
 
 CAROM_END_DECLARATIONS
 

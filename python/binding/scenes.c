@@ -145,7 +145,8 @@ FUNCTION(scene_collide)
     QUESTION(asked);
     bool collides = true;
     work job;
-    if (!parse_question(args, &asked) || !WORK(job, carom_scene_collide(ASKING(asked), &collides)))
+    if (!parse_question(args, &asked) ||
+        !WORK(job, carom_scene_collide(job.context, ASKING(asked), &collides)))
         return NULL;
     return PyBool_FromLong(collides);
 }
@@ -175,7 +176,8 @@ FUNCTION(scene_closest)
     QUESTION(asked);
     carom_body_gap closest;
     work job;
-    if (!parse_question(args, &asked) || !WORK(job, carom_scene_closest(ASKING(asked), &closest)))
+    if (!parse_question(args, &asked) ||
+        !WORK(job, carom_scene_closest(job.context, ASKING(asked), &closest)))
         return NULL;
     return BYTES_OF(closest);
 }

@@ -64,7 +64,6 @@ static bool report(void *Py_UNUSED(user), double fraction)
 {
     work *job = current_work;
     if (!job) return true;
-    if (job->next_report == 0) job->next_report = seconds() + SECONDS_PER_REPORT;
     if (seconds() < job->next_report) return true;
     job->reported = true;
     if (!ask_python(job, fraction)) return false;
@@ -103,6 +102,7 @@ bool begin_work(work *job)
     *job = (work){.context = context_in_use(), .outer = current_work};
     if (!job->context) return false;
     job->context_owner = Py_NewRef(shared_context);
+    job->next_report = seconds() + SECONDS_PER_REPORT;
     current_work = job;
     job->thread = PyEval_SaveThread();
     return true;

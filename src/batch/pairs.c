@@ -136,6 +136,8 @@ carom_status carom_contacts_batch(carom_context *context, const carom_posed_shap
     TRY(read_sides(a, b, count, &batch.rows));
     TRY(crm_check_contact_margin(margin));
     batch.grain = rows_per_task(&batch.rows, count);
+    /* The contacts of two meshes can take so long that the caller must be asked after each. */
+    if (batch.grain == SLOW_ROWS_PER_TASK) batch.grain = 1;
     const size_t tasks = (count + batch.grain - 1) / batch.grain;
     TRY(ALLOCATE_ZEROED(batch.lists, tasks));
     carom_status status = crm_parallel_for(context, count, batch.grain, collect_rows, &batch);

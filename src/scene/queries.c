@@ -1,12 +1,26 @@
 /* The questions that a scene answers. */
-#include "base/parallel.h"
 #include "base/sort.h"
 #include "scene/body_pair.h"
+#include "scene/watch.h"
 
 enum { PAIRS_PER_TASK = 8 };
 
-carom_status carom_scene_collide(const carom_scene *scene, const carom_against *against,
-                                 double margin, bool *collides)
+/* Its progress is counted against all pairs, since those that the boxes leave are not yet known. */
+static carom_status search(carom_context *context, const matching *match, bool deep, double *reach,
+                           match_visitor *visit, void *data)
+{
+    const double own = (double)match->scene->body_count;
+    const double others = match->other == match->scene ? (own - 1) / 2
+                          : match->other               ? (double)match->other->body_count
+                                                       : 1;
+    watch shared;
+    crm_watch_start(&shared, context, 1);
+    pace steps = {.shared = &shared, .deep = deep, .step = 1 / scalar_max(own * others, 1)};
+    return crm_visit_matches(match, reach, crm_visit_paced, &(paced_visitor){&steps, visit, data});
+}
+
+carom_status carom_scene_collide(carom_context *context, const carom_scene *scene,
+                                 const carom_against *against, double margin, bool *collides)
 {
     REQUIRE(collides);
     *collides = true;
@@ -14,7 +28,7 @@ carom_status carom_scene_collide(const carom_scene *scene, const carom_against *
     TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &match));
     double reach = scalar_max(margin, 0);
-    TRY(crm_visit_matches(&match, &reach, crm_stop_at_collision, &margin));
+    TRY(search(context, &match, margin < 0, &reach, crm_stop_at_collision, &margin));
     *collides = reach < 0;
     return CAROM_OK;
 }
@@ -28,18 +42,24 @@ typedef struct survey {
     carom_body_gap *gaps; /* For each pair, if they are to be measured. */
     keyed *order;         /* The values are the pairs within reach, as they are to be reported. */
     size_t count;
+    watch shared;
 } survey;
+
+static carom_status test_pair(const survey *s, size_t i)
+{
+    if (!s->gaps) return crm_bodies_collide(s->pairs.items[i], s->reach, &s->within[i]);
+    TRY(crm_measure_bodies(s->pairs.items[i], s->reach, &s->gaps[i]));
+    s->within[i] = s->gaps[i].separation.flags != CAROM_BEYOND_CUTOFF;
+    return CAROM_OK;
+}
 
 static carom_status test_pairs(void *data, size_t begin, size_t end)
 {
-    const survey *s = data;
+    survey *s = data;
+    pace steps = {.shared = &s->shared, .deep = s->gaps || s->reach < 0, .step = 1};
     for (size_t i = begin; i < end; i++) {
-        if (!s->gaps) {
-            TRY(crm_bodies_collide(s->pairs.items[i], s->reach, &s->within[i]));
-            continue;
-        }
-        TRY(crm_measure_bodies(s->pairs.items[i], s->reach, &s->gaps[i]));
-        s->within[i] = s->gaps[i].separation.flags != CAROM_BEYOND_CUTOFF;
+        TRY(test_pair(s, i));
+        TRY(crm_pace_pair(&steps, s->pairs.items[i]));
     }
     return CAROM_OK;
 }
@@ -49,7 +69,8 @@ static carom_status run_survey(carom_context *context, survey *s, bool measuring
     TRY(crm_list_matches(context, &s->match, scalar_max(s->reach, 0), &s->pairs));
     TRY(ALLOCATE(s->within, s->pairs.count));
     if (measuring) TRY(ALLOCATE(s->gaps, s->pairs.count));
-    TRY(crm_parallel_for(context, s->pairs.count, PAIRS_PER_TASK, test_pairs, s));
+    crm_watch_start(&s->shared, context, s->pairs.count);
+    TRY(crm_watched_for(&s->shared, PAIRS_PER_TASK, test_pairs, s));
 
     size_t count = 0;
     TRY(ALLOCATE(s->order, s->pairs.count));
@@ -104,8 +125,9 @@ carom_status carom_scene_distances(carom_context *context, const carom_scene *sc
     return status;
 }
 
-carom_status carom_scene_closest(const carom_scene *scene, const carom_against *against,
-                                 double cutoff, carom_body_gap *closest)
+carom_status carom_scene_closest(carom_context *context, const carom_scene *scene,
+                                 const carom_against *against, double cutoff,
+                                 carom_body_gap *closest)
 {
     REQUIRE(closest);
     TRY(crm_check_limit(cutoff, "cutoff"));
@@ -113,7 +135,7 @@ carom_status carom_scene_closest(const carom_scene *scene, const carom_against *
     TRY(crm_matching_start(scene, against, &match));
     closest_search best = closest_within(cutoff);
     double reach = scalar_max(cutoff, 0);
-    TRY(crm_visit_matches(&match, &reach, crm_keep_closest, &best));
+    TRY(search(context, &match, true, &reach, crm_keep_closest, &best));
     *closest = best.gap;
     return CAROM_OK;
 }

@@ -175,6 +175,100 @@ TEST(running_out_of_memory_leaks_nothing)
     }
 }
 
+enum { CROWD = 12, CROWD_PAIRS = CROWD * (CROWD - 1) / 2, QUESTIONS = 6 };
+
+typedef struct listener {
+    int calls, patience;
+    double last;
+} listener;
+
+static bool listen_for_a_while(void *user, double fraction)
+{
+    listener *heard = user;
+    const bool new_stage = heard->last == 1;
+    assert_true((new_stage || fraction >= heard->last) && fraction <= 1);
+    heard->last = fraction;
+    return ++heard->calls < heard->patience;
+}
+
+/* Two arrangements of meshes that all overlap, in which no pair ends a search. */
+static carom_status ask_crowd(carom_context *context, int question)
+{
+    static carom_pose poses[2][CROWD];
+    static double distances[2 * CROWD_PAIRS];
+    generator random = seeded(1);
+    carom_shape *cube = cube_shape(1);
+    carom_scene *scene = NULL;
+    carom_body bodies[CROWD];
+    carom_body_pair pairs[CROWD_PAIRS], *next = pairs;
+    assert_ok(carom_scene_create(&scene));
+    for (size_t i = 0; i < CROWD; i++) {
+        poses[0][i] = poses[1][i] = random_pose(&random, 0.2);
+        assert_ok(carom_scene_add(scene, cube, &poses[0][i], NULL, &bodies[i]));
+        for (size_t j = 0; j < i; j++) *next++ = (carom_body_pair){.a = bodies[j], .b = bodies[i]};
+    }
+    const carom_arrangements given = {bodies, CROWD, carom_view_poses(poses[0]), sizeof poses[0]};
+    const carom_separation_columns columns = {sizeof columns, .distance = distances};
+    bool collides[2];
+    carom_body_gap closest;
+    carom_body_gaps gaps = {0};
+    carom_status status = CAROM_OK;
+    switch (question) {
+    case 0: status = carom_scene_collide(context, scene, NULL, -9, collides); break;
+    case 1: status = carom_scene_closest(context, scene, NULL, 0, &closest); break;
+    case 2: status = carom_scene_distances(context, scene, NULL, 0, &gaps); break;
+    case 3: status = carom_scene_collide_batch(context, scene, &given, 2, -9, collides); break;
+    case 4: status = carom_scene_closest_batch(context, scene, &given, 2, 0, NULL, &columns); break;
+    default:
+        status =
+            carom_scene_measure_batch(context, scene, &given, 2, pairs, CROWD_PAIRS, 0, &columns);
+    }
+    carom_free(gaps.items);
+    carom_scene_destroy(scene);
+    carom_shape_release(cube);
+    return status;
+}
+
+TEST(progress_is_reported_after_each_slow_pair_and_can_cancel)
+{
+    listener heard;
+    const carom_context_options options = {
+        .size = sizeof options, .threads = 1, .progress = listen_for_a_while, .user = &heard};
+    carom_context *context = NULL;
+    assert_ok(carom_context_create(&options, &context));
+    for (int question = 0; question < QUESTIONS; question++) {
+        heard = (listener){.patience = 1000};
+        assert_ok(ask_crowd(context, question));
+        assert_true(heard.calls >= CROWD_PAIRS && heard.last > 0.99);
+        heard = (listener){.patience = 5};
+        assert_int_equal(ask_crowd(context, question), CAROM_CANCELLED);
+        assert_int_equal(heard.calls, 5);
+    }
+    carom_context_destroy(context);
+}
+
+TEST(an_arrangement_is_shared_among_tasks)
+{
+    enum { CHOSEN = 101 };
+    static cell c;
+    static double together[ARRANGEMENTS][CHOSEN];
+    cell_create(&c, 2, 4, 9);
+    carom_body_pair chosen[CHOSEN];
+    for (size_t k = 0; k < CHOSEN; k++)
+        chosen[k] = (carom_body_pair){.a = c.bodies[k % 3], .b = c.bodies[3 + k / 3 % 3]};
+    carom_separation_columns columns = {sizeof columns, .distance = together[0]};
+    assert_ok(carom_scene_measure_batch(NULL, c.scene, &c.given, ARRANGEMENTS, chosen, CHOSEN,
+                                        INFINITY, &columns));
+    for (size_t k = 0; k < CHOSEN; k++) {
+        double alone[ARRANGEMENTS];
+        columns.distance = alone;
+        assert_ok(carom_scene_measure_batch(NULL, c.scene, &c.given, ARRANGEMENTS, &chosen[k], 1,
+                                            INFINITY, &columns));
+        for (size_t row = 0; row < ARRANGEMENTS; row++) assert_true(together[row][k] == alone[row]);
+    }
+    carom_scene_destroy(c.scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +277,8 @@ int main(void)
         cmocka_unit_test(chosen_pairs_keep_their_places),
         cmocka_unit_test(bad_input_is_named_and_counts_as_a_collision),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),
+        cmocka_unit_test(progress_is_reported_after_each_slow_pair_and_can_cancel),
+        cmocka_unit_test(an_arrangement_is_shared_among_tasks),
     };
     return RUN_TESTS(tests);
 }

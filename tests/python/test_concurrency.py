@@ -64,6 +64,31 @@ def test_a_listener_hears_progress_and_may_ask_or_stop():
     assert 0 <= heard[0] <= heard[1] <= heard[2] < 1
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda scene, _: scene.closest(),
+        lambda scene, _: scene.collide(margin=-5),
+        lambda scene, poses: scene.closest_batch(poses),
+        lambda scene, poses: scene.collide_batch(poses, margin=-5),
+        lambda scene, _: scene.measure(np.transpose(np.triu_indices(len(scene), 1))),
+    ],
+)
+def test_one_arrangement_of_many_slow_pairs_can_be_stopped(random, ask, threads):
+    scene, poses = carom.Scene(), random_poses(random, (3, 400), 0.3)
+    for pose in poses[0]:
+        scene.add(RING, pose)
+
+    def listen(fraction):
+        assert fraction < 1
+        raise EnoughError
+
+    carom.set_threads(threads)
+    with pytest.raises(EnoughError), carom.progress(listen):
+        ask(scene, poses)
+
+
 def test_the_bar_is_drawn_on_standard_error(monkeypatch):
     drawn = []
 

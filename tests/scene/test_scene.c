@@ -114,10 +114,10 @@ static void check(const world *w, const carom_against *against, const record *ot
     assert_int_equal(pairs.count, next);
 
     bool collides = false;
-    assert_ok(carom_scene_collide(w->scene, against, clearance, &collides));
+    assert_ok(carom_scene_collide(NULL, w->scene, against, clearance, &collides));
     assert_int_equal(collides, next > 0);
     carom_body_gap closest;
-    assert_ok(carom_scene_closest(w->scene, against, 2, &closest));
+    assert_ok(carom_scene_closest(NULL, w->scene, against, 2, &closest));
     assert_int_equal(closest.bodies.a != CAROM_NO_BODY, least <= 2);
     if (least <= 2) assert_near(closest.separation.distance, least, 1e-13);
     carom_free(pairs.items);
@@ -241,9 +241,9 @@ TEST(a_floor_meets_what_sinks_past_a_negative_margin)
         assert_ok(carom_scene_collisions(NULL, scene, NULL, -0.5, &pairs));
         assert_ok(carom_scene_distances(NULL, scene, NULL, -0.5, &gaps));
         assert_true(pairs.count == BALLS - 151 && gaps.count == pairs.count);
-        assert_ok(carom_scene_closest(scene, NULL, INFINITY, &closest));
+        assert_ok(carom_scene_closest(NULL, scene, NULL, INFINITY, &closest));
         assert_near(closest.separation.distance, -1.985, 1e-9);
-        assert_ok(carom_scene_closest(scene, NULL, -2, &closest));
+        assert_ok(carom_scene_closest(NULL, scene, NULL, -2, &closest));
         assert_true(closest.bodies.a == CAROM_NO_BODY);
         carom_free(pairs.items);
         carom_free(gaps.items);
