@@ -76,8 +76,16 @@ class Robot:
             self._weighted.inertias[joint] = pin.Inertia.FromSphere(1.0, 1.0)
         self._data = self._weighted.createData()
 
-    def link_poses(self, configurations: Floats) -> Floats:
+    def plain_link_poses(self, configurations: Floats) -> Floats:
         """(n, links, 4, 4): the placement of the joint that carries each link."""
+        data, placements = self.model.createData(), []
+        for q in configurations:
+            pin.forwardKinematics(self.model, data, q)
+            placements.append([data.oMi[joint].homogeneous for joint in self.joints])
+        return np.array(placements).reshape(-1, len(self.joints), 4, 4)
+
+    def link_poses(self, configurations: Floats) -> Floats:
+        """The same as `plain_link_poses`, several times as fast."""
         model, data, moving = self._weighted, self._data, self.model.njoints - 1
         blocks = np.array([pin.computeStaticRegressor(model, data, q) for q in configurations])
         blocks = moving * blocks.reshape(-1, 3, moving, 4).swapaxes(1, 2)
@@ -86,8 +94,7 @@ class Robot:
         return placements[:, self.joints]
 
     def collides(self, configurations: Floats) -> NDArray[np.bool_]:
-        verdicts: NDArray[np.bool_] = self.scene.collide_batch(self.link_poses(configurations))
-        return verdicts
+        return self.scene.collide_batch(self.link_poses(configurations))
 
     def clearances(self, configurations: Floats) -> Floats:
         """Zero for a collision. Its depth would take far longer to find than a gap."""

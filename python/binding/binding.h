@@ -24,6 +24,14 @@
 #name, name, METH_VARARGS, NULL                                                            \
     }
 
+/* The same for one that is called so often that a tuple of its arguments would show. */
+#define FAST_FUNCTION(name)                                                                        \
+    static PyObject *name(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count)
+#define FAST_ENTRY(name)                                                                           \
+    {                                                                                              \
+#name, (PyCFunction)(void (*)(void))(name), METH_FASTCALL, NULL                            \
+    }
+
 /* Each file lists its own functions. */
 extern PyMethodDef arrangement_functions[], bounds_functions[], file_functions[], pair_functions[],
     pose_functions[], probe_functions[], scene_functions[], shape_functions[], work_functions[];

@@ -43,18 +43,11 @@ static void keep_cache(const one_pair *pair, PyObject *object)
         memcpy(PyByteArray_AsString(object), pair->cache, sizeof *pair->cache);
 }
 
-/* Whether the answer comes sooner than the GIL could be handed over. */
-static bool is_quick(const one_pair *pair)
-{
-    return carom_shape_type_of(pair->a) <= CAROM_CONVEX &&
-           carom_shape_type_of(pair->b) <= CAROM_CONVEX;
-}
+#define ANSWER(pair, job, call) WORK_UNLESS(is_quick((pair).a) && is_quick((pair).b), job, call)
 
-#define ANSWER(pair, job, call) (is_quick(&(pair)) ? succeeded(call) : WORK(job, call))
+/* These three give None for arguments that the package must first convert. */
 
-/* These two give None for arguments that the package must first convert. */
-
-static PyObject *collide(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count)
+FAST_FUNCTION(collide)
 {
     one_pair pair;
     const pose_reading reading = read_one_pair(args, count, &pair);
@@ -68,7 +61,7 @@ static PyObject *collide(PyObject *Py_UNUSED(module), PyObject *const *args, Py_
 }
 
 /* Its last argument is the class of its result. */
-static PyObject *distance(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count)
+FAST_FUNCTION(distance)
 {
     one_pair pair;
     const pose_reading reading = read_one_pair(args, count - 1, &pair);
@@ -81,21 +74,22 @@ static PyObject *distance(PyObject *Py_UNUSED(module), PyObject *const *args, Py
     return new_record(args[6], &found, sizeof found);
 }
 
+FAST_FUNCTION(contacts)
+{
+    one_pair pair;
+    const pose_reading reading = read_one_pair(args, count, &pair);
+    if (reading != POSE_READ) return reading == POSE_FAILED ? NULL : Py_NewRef(Py_None);
+    carom_contact_list list = {0};
+    work job;
+    const bool ok = ANSWER(pair, job, carom_contacts(POSED(pair), pair.limit, &list));
+    return TAKE_LIST(ok, list);
+}
+
 static bool parse_one_pair(PyObject *args, one_pair *pair)
 {
     pair->limit = 0;
     return PyArg_ParseTuple(args, "O&O&O&O&|d", to_shape, &pair->a, to_pose, &pair->pose_a,
                             to_shape, &pair->b, to_pose, &pair->pose_b, &pair->limit);
-}
-
-FUNCTION(contacts)
-{
-    one_pair pair;
-    carom_contact_list list = {0};
-    work job;
-    const bool ok = parse_one_pair(args, &pair) &&
-                    ANSWER(pair, job, carom_contacts(POSED(pair), pair.limit, &list));
-    return TAKE_LIST(ok, list);
 }
 
 FUNCTION(crossings)
@@ -187,13 +181,8 @@ FUNCTION(contacts_batch)
     return TAKE_LIST(ok, list);
 }
 
-#define FAST_ENTRY(name)                                                                           \
-    {                                                                                              \
-#name, (PyCFunction)(void (*)(void))(name), METH_FASTCALL, NULL                            \
-    }
-
 PyMethodDef pair_functions[] = {FAST_ENTRY(collide),   FAST_ENTRY(distance),
-                                ENTRY(contacts),       ENTRY(crossings),
+                                FAST_ENTRY(contacts),  ENTRY(crossings),
                                 ENTRY(proximity),      ENTRY(moore_wilhelms),
                                 ENTRY(collide_batch),  ENTRY(distance_batch),
                                 ENTRY(contacts_batch), {0}};

@@ -1,69 +1,25 @@
 #include "poses.h"
 
 #include "arrays.h"
+#include "plain.h"
 #include "results.h"
 #include "work.h"
 
-static pose_reading from_numbers(const double *n, Py_ssize_t count, carom_pose *pose)
-{
-    *pose = (carom_pose){{n[0], n[1], n[2]}, {.w = 1}};
-    if (count == 7) pose->rotation = (carom_quat){n[3], n[4], n[5], n[6]};
-    return POSE_READ;
-}
-
-/* No Python code runs in the loop, so a list cannot change under it. */
-static pose_reading from_items(PyObject *items, Py_ssize_t count,
-                               PyObject *(*item_at)(PyObject *, Py_ssize_t), carom_pose *pose)
-{
-    double numbers[7];
-    if (count != 3 && count != 7) return POSE_OF_ANOTHER_FORM;
-    for (Py_ssize_t i = 0; i < count; i++) {
-        PyObject *item = item_at(items, i);
-        if (!PyLong_CheckExact(item) && !PyFloat_Check(item)) return POSE_OF_ANOTHER_FORM;
-        numbers[i] = PyLong_CheckExact(item) ? PyLong_AsDouble(item) : PyFloat_AsDouble(item);
-        if (numbers[i] != -1 || !PyErr_Occurred()) continue;
-        PyErr_Clear();
-        return POSE_OF_ANOTHER_FORM;
-    }
-    return from_numbers(numbers, count, pose);
-}
-
-static pose_reading from_buffer(const Py_buffer *buffer, const char *name, carom_pose *pose)
-{
-    carom_element type = CAROM_F32;
-    if (!element_of(buffer, &type) || type != CAROM_F64) return POSE_OF_ANOTHER_FORM;
-    const Py_ssize_t *shape = buffer->shape, *strides = buffer->strides;
-    const char *start = buffer->buf;
-    double numbers[16];
-    if (buffer->ndim == 1 && (shape[0] == 3 || shape[0] == 7)) {
-        for (Py_ssize_t i = 0; i < shape[0]; i++)
-            memcpy(&numbers[i], start + i * strides[0], sizeof *numbers);
-        return from_numbers(numbers, shape[0], pose);
-    }
-    if (buffer->ndim != 2 || shape[0] != 4 || shape[1] != 4) return POSE_OF_ANOTHER_FORM;
-    for (Py_ssize_t i = 0; i < 16; i++)
-        memcpy(&numbers[i], start + i / 4 * strides[0] + i % 4 * strides[1], sizeof *numbers);
-    if (carom_pose_from_matrix(numbers, pose) == CAROM_OK) return POSE_READ;
-    PyErr_Format(PyExc_ValueError, "%s: %s", name, carom_last_error());
-    return POSE_FAILED;
-}
-
 pose_reading read_pose(PyObject *object, const char *name, carom_pose *pose)
 {
-    if (object == Py_None) return from_numbers((double[3]){0}, 3, pose);
-    if (PyTuple_CheckExact(object))
-        return from_items(object, PyTuple_Size(object), PyTuple_GetItem, pose);
-    if (PyList_CheckExact(object))
-        return from_items(object, PyList_Size(object), PyList_GetItem, pose);
-    if (!PyObject_CheckBuffer(object)) return POSE_OF_ANOTHER_FORM;
-    Py_buffer buffer;
-    if (PyObject_GetBuffer(object, &buffer, PyBUF_RECORDS_RO) != 0) {
-        PyErr_Clear();
-        return POSE_OF_ANOTHER_FORM;
+    *pose = (carom_pose){.rotation.w = 1};
+    if (object == Py_None) return POSE_READ;
+    double n[MATRIX_NUMBERS];
+    const size_t count = read_numbers(object, n);
+    if (count == MATRIX_NUMBERS) {
+        if (carom_pose_from_matrix(n, pose) == CAROM_OK) return POSE_READ;
+        PyErr_Format(PyExc_ValueError, "%s: %s", name, carom_last_error());
+        return POSE_FAILED;
     }
-    const pose_reading reading = from_buffer(&buffer, name, pose);
-    PyBuffer_Release(&buffer);
-    return reading;
+    if (count != 3 && count != 7) return POSE_OF_ANOTHER_FORM;
+    pose->position = (carom_vec3){n[0], n[1], n[2]};
+    if (count == 7) pose->rotation = (carom_quat){n[3], n[4], n[5], n[6]};
+    return POSE_READ;
 }
 
 int to_pose(PyObject *object, void *pose)

@@ -6,8 +6,7 @@
 
 typedef enum pose_reading { POSE_FAILED, POSE_READ, POSE_OF_ANOTHER_FORM } pose_reading;
 
-/* Reads the forms of one pose that need no help from NumPy: None, a tuple or list of plain
- * numbers, and a vector or matrix of doubles. */
+/* Reads the forms of one pose that need no help from NumPy: None, and those of read_numbers(). */
 pose_reading read_pose(PyObject *object, const char *name, carom_pose *pose);
 
 /* A converter for those forms. */

@@ -1,5 +1,7 @@
 /* Points and rays against shapes or a scene. */
+#include "plain.h"
 #include "poses.h"
+#include "records.h"
 #include "results.h"
 #include "scene_object.h"
 #include "shape_object.h"
@@ -101,41 +103,56 @@ static void release_probe(one_probe *probe)
     release_scene(&probe->held);
 }
 
-static bool parse_probe(PyObject *args, one_probe *probe)
+/* Reads (target, where, point, class) or (target, where, origin, direction, length, class). */
+static pose_reading read_probe(PyObject *const *args, Py_ssize_t count, bool ray, one_probe *probe)
 {
-    PyObject *first = NULL, *second = NULL;
-    if (!PyArg_ParseTuple(args, "OO(ddd)|(ddd)d", &first, &second, INTO_XYZ(probe->point),
-                          INTO_XYZ(probe->direction), &probe->length))
-        return false;
-    if (is_scene(first))
-        return PyArg_Parse(second, "K", &probe->mask) && to_held_scene(first, &probe->held);
-    return to_shape(first, &probe->shape) && to_pose(second, &probe->pose);
+    if (count != (ray ? 6 : 4)) {
+        PyErr_SetString(PyExc_TypeError, "expected a target, a point or a ray, and a class");
+        return POSE_FAILED;
+    }
+    if (!read_vector(args[2], &probe->point) ||
+        (ray && !(read_vector(args[3], &probe->direction) && read_number(args[4], &probe->length))))
+        return POSE_OF_ANOTHER_FORM;
+    probe->shape = shape_in(args[0]);
+    if (probe->shape) return read_pose(args[1], "pose", &probe->pose);
+    if (!is_scene(args[0])) return POSE_OF_ANOTHER_FORM;
+    const bool ok = PyArg_Parse(args[1], "K", &probe->mask) && to_held_scene(args[0], &probe->held);
+    return ok ? POSE_READ : POSE_FAILED;
 }
 
-FUNCTION(signed_distance_once)
+#define ANSWER(probe, job, of_shape, of_scene)                                                     \
+    ((probe).shape ? WORK_UNLESS(is_quick((probe).shape), job, of_shape) : WORK(job, of_scene))
+
+/* These two give None for arguments that the package must first convert. */
+
+FAST_FUNCTION(signed_distance_once)
 {
     SCOPED(release_probe) one_probe p = {0};
+    const pose_reading reading = read_probe(args, count, false, &p);
+    if (reading != POSE_READ) return reading == POSE_FAILED ? NULL : Py_NewRef(Py_None);
     carom_nearest found;
     work job;
-    if (!parse_probe(args, &p) ||
-        !WORK(job, p.shape ? carom_signed_distance(p.shape, &p.pose, p.point, &found)
-                           : carom_scene_signed_distance(p.held.scene, p.mask, p.point, &found)))
+    if (!ANSWER(p, job, carom_signed_distance(p.shape, &p.pose, p.point, &found),
+                carom_scene_signed_distance(p.held.scene, p.mask, p.point, &found)))
         return NULL;
-    return BYTES_OF(found);
+    return new_record(args[3], &found, sizeof found);
 }
 
-FUNCTION(raycast_once)
+FAST_FUNCTION(raycast_once)
 {
     SCOPED(release_probe) one_probe p = {0};
+    const pose_reading reading = read_probe(args, count, true, &p);
+    if (reading != POSE_READ) return reading == POSE_FAILED ? NULL : Py_NewRef(Py_None);
     carom_ray_hit hit;
     work job;
-    if (!parse_probe(args, &p) ||
-        !WORK(job, p.shape ? carom_raycast(p.shape, &p.pose, p.point, p.direction, p.length, &hit)
-                           : carom_scene_raycast(p.held.scene, p.mask, p.point, p.direction,
-                                                 p.length, &hit)))
+    if (!ANSWER(p, job, carom_raycast(p.shape, &p.pose, p.point, p.direction, p.length, &hit),
+                carom_scene_raycast(p.held.scene, p.mask, p.point, p.direction, p.length, &hit)))
         return NULL;
-    return BYTES_OF(hit);
+    return new_record(args[5], &hit, sizeof hit);
 }
 
-PyMethodDef probe_functions[] = {
-    ENTRY(signed_distance), ENTRY(raycast), ENTRY(signed_distance_once), ENTRY(raycast_once), {0}};
+PyMethodDef probe_functions[] = {ENTRY(signed_distance),
+                                 ENTRY(raycast),
+                                 FAST_ENTRY(signed_distance_once),
+                                 FAST_ENTRY(raycast_once),
+                                 {0}};

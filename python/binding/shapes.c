@@ -135,8 +135,9 @@ FUNCTION(mesh_info)
 {
     carom_mesh_info info;
     if (!only_mesh(args, &info)) return NULL;
-    return Py_BuildValue("ddIIINN", info.area, info.volume, info.triangles, info.vertices,
-                         info.shells, PyBool_FromLong(info.closed), PyBool_FromLong(info.solid));
+    return Py_BuildValue("ddIIINNi", info.area, info.volume, info.triangles, info.vertices,
+                         info.shells, PyBool_FromLong(info.closed), PyBool_FromLong(info.solid),
+                         (int)info.fill);
 }
 
 FUNCTION(mesh_arrays)

@@ -23,4 +23,12 @@ bool end_work(work *job, carom_status status);
  * `job.context`, through which Ctrl-C and progress reach Python. */
 #define WORK(job, call) (begin_work(&(job)) && end_work(&(job), (call)))
 
+/* Whether one query of a shape ends sooner than the GIL could be handed over. */
+static inline bool is_quick(const carom_shape *shape)
+{
+    return carom_shape_type_of(shape) <= CAROM_CONVEX;
+}
+
+#define WORK_UNLESS(quick, job, call) ((quick) ? succeeded(call) : WORK(job, call))
+
 #endif

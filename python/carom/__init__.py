@@ -8,7 +8,7 @@ A pose is None, three numbers, seven (x y z qw qx qy qz), a 4x4 matrix, or an ob
 Pinocchio. An array of them is a batch, which runs on threads and gives arrays.
 """
 
-from carom import _core
+from carom import _core, _public
 from carom import trimesh as trimesh
 from carom._bodies import Body
 from carom._bounds import AABB, OBB, Ball, overlapping_boxes
@@ -85,8 +85,4 @@ __all__ = [
     "threads",
 ]
 
-# Pickles then name classes by their public names, which never change.
-for _name in __all__:
-    if isinstance(globals()[_name], type):
-        globals()[_name].__module__ = __name__
-del _name
+_public.publish(__name__)

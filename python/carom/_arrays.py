@@ -46,6 +46,8 @@ def _is_real(item: object) -> bool:
 def real(value: object, name: str) -> float:
     if type(value) is float:
         return value
+    if type(value) is int and abs(value) < 2**53:
+        return float(value)
     array = numbers(value, name)
     if array.ndim:
         raise ValueError(f"{name} must be one number, but has the shape {array.shape}")
@@ -96,6 +98,11 @@ def adjacent(array: Numbers) -> Numbers:
     if array.shape[-1] == 1 or array.strides[-1] == array.itemsize:
         return array
     return np.ascontiguousarray(array)
+
+
+def expect_order(items: object, name: str) -> None:
+    if isinstance(items, (set, frozenset)):
+        raise TypeError(f"the order of {name} matters, so give a list and not a set")
 
 
 def common_batch(**batches: Dimensions) -> Dimensions:

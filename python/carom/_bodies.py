@@ -6,13 +6,13 @@ import operator
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from carom import _core
-from carom._arrays import Numbers, adjacent, real
+from carom._arrays import Floats, Numbers, adjacent, expect_order, real
 from carom._poses import PoseLike, one_pose, poses
 from carom._shape import Shape
 from carom._sides import expect_shape
@@ -34,17 +34,35 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Body:
-    """A posed shape with its filters: a record of one in a scene, or an outsider to test."""
+    """A posed shape with its filters: a record of one in a scene, or an outsider to test.
+
+    Whatever form it was given in, `pose` holds x y z qw qx qy qz.
+    """
 
     shape: Shape
-    pose: PoseLike = None
-    _: KW_ONLY
-    name: str | None = None
-    groups: int = 1
-    mask: int = ALL_GROUPS
-    padding: float = 0.0
+    pose: Floats
+    name: str | None
+    groups: int
+    mask: int
+    padding: float
+
+    def __init__(
+        self,
+        shape: Shape,
+        pose: PoseLike = None,
+        *,
+        name: str | None = None,
+        groups: int = 1,
+        mask: int = ALL_GROUPS,
+        padding: float = 0.0,
+    ) -> None:
+        expect_shape(shape, "shape")
+        at = np.array(one_pose(pose, "pose"))
+        vars(self).update(
+            shape=shape, pose=at, name=name, groups=groups, mask=mask, padding=padding
+        )
 
 
 class _Entry(NamedTuple):
@@ -180,7 +198,7 @@ class Bodies:
             entry = self._entry(body)
             pose, groups, mask, padding = _core.scene_get(self._scene, entry.handle)
         filters: dict[str, Any] = {"groups": groups, "mask": mask, "padding": padding}
-        return Body(entry.shape, np.array(pose), name=entry.name, **filters)
+        return Body(entry.shape, pose, name=entry.name, **filters)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self)} {'body' if len(self) == 1 else 'bodies'}>"
@@ -236,5 +254,6 @@ class Bodies:
     def _handles(self, bodies: Iterable[BodyKey] | None) -> Numbers:
         if isinstance(bodies, (str, int, np.integer)):
             raise TypeError(f"bodies must be a sequence, as in [{bodies!r}]")
+        expect_order(bodies, "bodies")
         entries = list(self._entries.values()) if bodies is None else map(self._entry, bodies)
         return np.array([entry.handle for entry in entries], np.uint64)

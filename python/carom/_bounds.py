@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +11,8 @@ from carom import _core
 from carom._arrays import Floats, Indices, Numbers, index_rows, real, table, vector
 from carom._poses import PoseLike, one_pose
 
-if TYPE_CHECKING:
-    from carom._shape import Shape
 
-
-def _contents(given: Shape | ArrayLike) -> _core.Shape | Numbers:
+def _contents(given: _core.Shape | ArrayLike) -> _core.Shape | Numbers:
     return given if isinstance(given, _core.Shape) else table(given, "points")
 
 
@@ -31,7 +28,7 @@ class Ball(NamedTuple):
     radius: float
 
     @staticmethod
-    def around(contents: Shape | ArrayLike) -> Ball:
+    def around(contents: _core.Shape | ArrayLike) -> Ball:
         """The smallest around (n, 3) points, or around a shape in its own frame."""
         center, radius = _core.ball_of(_contents(contents))
         return Ball(np.array(center), radius)
@@ -50,7 +47,7 @@ class AABB(NamedTuple):
     upper: Floats
 
     @staticmethod
-    def around(contents: Shape | ArrayLike, pose: PoseLike = None) -> AABB:
+    def around(contents: _core.Shape | ArrayLike, pose: PoseLike = None) -> AABB:
         """The smallest around (n, 3) points, or around a posed shape."""
         if pose is not None and not isinstance(contents, _core.Shape):
             raise TypeError("only a shape takes a pose")
@@ -70,7 +67,7 @@ class OBB(NamedTuple):
     size: Floats
 
     @staticmethod
-    def around(contents: Shape | ArrayLike) -> OBB:
+    def around(contents: _core.Shape | ArrayLike) -> OBB:
         """A tight one around (n, 3) points, or around a shape in its own frame."""
         pose, size = _core.obb_of(_contents(contents))
         return OBB(np.array(pose), np.array(size))

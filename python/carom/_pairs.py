@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -15,9 +15,7 @@ from carom._primitives import Box
 from carom._records import One
 from carom._results import Contacts, NearPairs, Separation
 from carom._shape import Shape
-from carom._sides import Shapes, Side
-
-_Answer = TypeVar("_Answer")
+from carom._sides import Shapes, Side, answered
 
 
 class Cache:
@@ -58,12 +56,6 @@ class _Pairs:
         if cache is not None:
             raise ValueError("a cache serves one pair, and not a batch")
         return self.a.spread(self.batch), self.b.spread(self.batch), math.prod(self.batch)
-
-
-def _answered(result: _Answer | None) -> _Answer:
-    if result is None:
-        raise TypeError("the shape was never initialised")
-    return result
 
 
 @overload
@@ -108,7 +100,7 @@ def collide(
         return verdict
     pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
-        return _answered(_core.collide(*pairs.single(), margin, hint))
+        return answered(_core.collide(*pairs.single(), margin, hint))
     verdicts = _core.collide_batch(*pairs.rows(cache), margin)
     return np.frombuffer(verdicts, np.bool_).reshape(pairs.batch)
 
@@ -155,7 +147,7 @@ def distance(
         return found
     pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
-        return _answered(_core.distance(*pairs.single(), cutoff, hint, Separation))
+        return answered(_core.distance(*pairs.single(), cutoff, hint, Separation))
     columns = _core.distance_batch(*pairs.rows(cache), cutoff, Separation._columns)
     return Separation._of_columns(columns, pairs.batch)
 
@@ -168,9 +160,12 @@ def contacts(
     There is one at least exactly if they collide. In a batch, `row` tells each one's pair.
     """
     margin = real(margin, "margin")
+    found = _core.contacts(a, pose_a, b, pose_b, margin, None)
+    if found is not None:
+        return Contacts._of_list(found)
     pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
-        return Contacts._of_list(_core.contacts(*pairs.single(), margin))
+        return Contacts._of_list(answered(_core.contacts(*pairs.single(), margin, None)))
     return Contacts._of_list(_core.contacts_batch(*pairs.rows(), margin))
 
 

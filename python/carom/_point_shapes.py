@@ -16,6 +16,7 @@ from carom._arrays import (
     Indices,
     Numbers,
     Vector,
+    expect_order,
     float_rows,
     index_rows,
     numbers,
@@ -112,11 +113,19 @@ class Convex(Shape, of_type=_core.CONVEX):
         return f"<{type(self).__name__}: {len(self.vertices)} vertices, {len(self.normals)} faces>"
 
 
+def _triangles_of(hull: Convex) -> Indices:
+    if hull.dimension < 2:
+        raise ValueError("the hull is a point or a segment, so it has no faces to make a mesh of")
+    faces = hull.faces if hull.dimension == 3 else hull.faces[:1]
+    return np.array([face[[0, i, i + 1]] for face in faces for i in range(1, len(face) - 1)])
+
+
 class Mesh(Shape, of_type=_core.MESH):
     """Triangles, which may be open, non-manifold or degenerate. A closed mesh is a solid.
 
     Args:
-        vertices: (n, 3) points. Or a whole mesh: one of trimesh, a scene of it, or a MeshFile.
+        vertices: (n, 3) points. Or a whole mesh: one of trimesh, a scene of it, a MeshFile, a
+            Convex, or a Mesh, whose `solid` is then the default.
         triangles: (m, 3) indices into `vertices`. Results name triangles by their place here.
         solid: True fills a mesh with holes, and False makes even a closed one hollow.
         scale: One factor or three. A negative one mirrors.
@@ -131,7 +140,11 @@ class Mesh(Shape, of_type=_core.MESH):
         scale: ArrayLike = 1.0,
     ) -> None:
         given = _unwrapped(vertices, "Mesh.load()")
-        if triangles is None:
+        inherits = solid is None and isinstance(given, Mesh)
+        fill = _core.mesh_info(given)[7] if inherits else _fill_of(solid)
+        if triangles is None and isinstance(given, Convex):
+            triangles, given = _triangles_of(given), given.vertices
+        elif triangles is None:
             # In trimesh, `triangles` holds coordinates.
             triangles = (
                 given.faces if hasattr(given, "faces") else getattr(given, "triangles", None)
@@ -140,8 +153,7 @@ class Mesh(Shape, of_type=_core.MESH):
                 raise TypeError("give vertices and triangles, or one object that has both")
             given = given.vertices
         indices = whole(table(triangles, "triangles"), "triangles")
-        options = _fill_of(solid), _scale_of(scale)
-        super().__init__(_core.make_mesh(table(given, "vertices"), indices, *options))
+        super().__init__(_core.make_mesh(table(given, "vertices"), indices, fill, _scale_of(scale)))
 
     @classmethod
     def load(cls, path: Path, *, solid: bool | None = None, scale: ArrayLike = 1.0) -> Self:
@@ -202,7 +214,7 @@ class Mesh(Shape, of_type=_core.MESH):
         return Compound._of(_core.fit_boxes(self, operator.index(count)))
 
     def __repr__(self) -> str:
-        _, _, triangles, vertices, _, _, solid = _core.mesh_info(self)
+        _, _, triangles, vertices, _, _, solid, _ = _core.mesh_info(self)
         kind = "solid" if solid else "surface"
         return f"<{type(self).__name__}: {triangles} triangles, {vertices} vertices, {kind}>"
 
@@ -214,6 +226,7 @@ class Compound(Shape, of_type=_core.COMPOUND):
     """
 
     def __init__(self, parts: Iterable[tuple[Shape, PoseLike] | Shape]) -> None:
+        expect_order(parts, "parts")
         shapes, poses = [], []
         for index, part in enumerate(parts):
             pair = (part, None) if isinstance(part, Shape) else part

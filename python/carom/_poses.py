@@ -32,6 +32,7 @@ PoseNumbers: TypeAlias = tuple[float, ...]
 _UNMOVED = (0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
 _XYZW_TO_WXYZ = [3, 0, 1, 2]
 _MOST_NESTING = 32
+_FORMS = "a pose is 3 numbers, 7 or a 4x4 matrix, and a batch is (n, 7) or (n, 4, 4)"
 
 
 def pose(
@@ -53,6 +54,8 @@ def pose(
     """
     if sum(given is not None for given in (rotation, wxyz, xyzw, matrix)) > 1:
         raise TypeError("give only one of rotation, wxyz, xyzw and matrix")
+    if _is_rotation(matrix):
+        rotation, matrix = matrix, None
     if matrix is not None:
         array = numbers(_numbers_of(matrix) if _is_object(matrix) else matrix, "matrix")
         if array.shape[-2:] == (4, 4) and position is None:
@@ -65,7 +68,7 @@ def pose(
         whole[..., :3, :3], whole[..., 3, 3] = array, 1
         quaternions: Numbers = _from_matrices(whole, "matrix")[..., 3:]
     elif rotation is not None:
-        if not hasattr(rotation, "as_quat") and not hasattr(rotation, "coeffs"):
+        if not _is_rotation(rotation):
             raise TypeError(
                 "rotation must be an object of SciPy or Pinocchio; "
                 "name plain numbers by their order, as wxyz=, xyzw= or matrix="
@@ -90,8 +93,8 @@ def pose_matrix(pose: PoseLike) -> Floats:
     return _convert(_core.matrices_from_poses, poses(pose, "pose"), (4, 4), "pose")
 
 
-def poses(value: object, name: str) -> Numbers:
-    """An array of (..., 7)."""
+def poses(value: object, name: str, forms: str = _FORMS) -> Numbers:
+    """An array of (..., 7). `forms` tells one who gave another shape what is expected."""
     array = _array_of(value, name, 0)
     if array.shape[-1:] == (7,):
         return array
@@ -102,8 +105,8 @@ def poses(value: object, name: str) -> Numbers:
     if array.shape == (0,):
         return array.reshape(0, 7)
     raise ValueError(
-        f"{name} has the shape {array.shape}, but a pose is 3 numbers, 7 or a 4x4 matrix, and a "
-        "batch is (n, 7) or (n, 4, 4); carom.pose() makes those of positions and rotations"
+        f"{name} has the shape {array.shape}, but {forms}; "
+        "carom.pose() makes those of positions and rotations"
     )
 
 
@@ -119,6 +122,10 @@ def one_pose(value: object, name: str) -> PoseNumbers:
 
 def _is_object(value: object) -> bool:
     return any(hasattr(value, name) for name in ("homogeneous", "as_matrix", "coeffs"))
+
+
+def _is_rotation(value: object) -> bool:
+    return hasattr(value, "as_quat") or hasattr(value, "coeffs")
 
 
 def _numbers_of(value: Any) -> object:
@@ -140,6 +147,11 @@ def _array_of(value: Any, name: str, depth: int) -> Numbers:
     if depth < _MOST_NESTING and _holds_poses(value):
         each = [_array_of(item, name, depth + 1) for item in value]
         if len({array.shape for array in each}) > 1:
+            if any(array.shape[-1:] == (3,) for array in each) and any(map(_is_rotation, value)):
+                raise TypeError(
+                    f"{name} has a position beside a rotation, which would be two poses; "
+                    "carom.pose(position, rotation) joins them into one"
+                )
             each = [poses(array, name) for array in each]
         return numbers(each, name)
     return numbers(value, name)

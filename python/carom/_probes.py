@@ -12,7 +12,7 @@ from carom import _core
 from carom._arrays import Dimensions, common_batch, numbers, rows, vectors
 from carom._poses import PoseLike
 from carom._results import ClosestPoint, Nearest, RayHit
-from carom._sides import Shapes, Side
+from carom._sides import Shapes, Side, answered
 
 _Found = TypeVar("_Found", Nearest[Any], ClosestPoint[Any])
 
@@ -30,7 +30,7 @@ def find_nearest(result: type[_Found], target: Target, points: ArrayLike) -> _Fo
     array = vectors(points, "points")
     batch = common_batch(shape=target.batch, points=array.shape[:-1])
     if not batch:
-        return result(_core.signed_distance_once(*target.single(), array.tolist()))
+        return answered(_core.signed_distance_once(*target.single(), array.tolist(), result))
     columns = _core.signed_distance(
         target.spread(batch), rows(array, batch), math.prod(batch), result._columns
     )
@@ -49,9 +49,8 @@ def cast(
         max_length=lengths.shape,
     )
     if not batch:
-        return RayHit(
-            _core.raycast_once(*target.single(), starts.tolist(), ways.tolist(), float(lengths))
-        )
+        ray = starts.tolist(), ways.tolist(), float(lengths)
+        return answered(_core.raycast_once(*target.single(), *ray, RayHit))
     rays = rows(starts, batch), rows(ways, batch), rows(lengths[..., np.newaxis], batch)
     columns = _core.raycast(target.spread(batch), *rays, math.prod(batch), RayHit._columns)
     return RayHit._of_columns(columns, batch)
@@ -59,11 +58,15 @@ def cast(
 
 def signed_distance(shape: Shapes, pose: PoseLike, points: ArrayLike) -> Nearest[Any]:
     """The signed distance from a posed shape to points. Shapes, poses and points all broadcast."""
+    if (found := _core.signed_distance_once(shape, pose, points, Nearest)) is not None:
+        return found
     return find_nearest(Nearest, Side(shape, "shape", pose, "pose"), points)
 
 
 def closest_point(shape: Shapes, pose: PoseLike, points: ArrayLike) -> ClosestPoint[Any]:
     """Like `signed_distance`, but faster on a mesh, since it does not ask what is inside."""
+    if (found := _core.signed_distance_once(shape, pose, points, ClosestPoint)) is not None:
+        return found
     return find_nearest(ClosestPoint, Side(shape, "shape", pose, "pose"), points)
 
 
@@ -75,4 +78,7 @@ def raycast(
     max_length: ArrayLike = math.inf,
 ) -> RayHit[Any]:
     """Casts rays at a posed shape. No ray slips between triangles. All arguments broadcast."""
+    found = _core.raycast_once(shape, pose, origins, directions, max_length, RayHit)
+    if found is not None:
+        return found
     return cast(Side(shape, "shape", pose, "pose"), origins, directions, max_length)

@@ -1,4 +1,4 @@
-"""How results are held: as one of the library's structs, or as an array for each field.
+"""How results are held: as one of the library's structs, an array of them, or one for each field.
 
 A struct stays in its bytes until a field is asked for, which keeps a single query cheap.
 """
@@ -81,7 +81,10 @@ def _reader(dtype: np.dtype[Any], offset: int) -> Callable[[bytes], Any]:
 
 
 class Result(_core.Record, Generic[Count]):
-    """The fields of a batch are arrays. It also has a length, and can be indexed as those are."""
+    """The fields of a batch are arrays. It also has a length, and can be indexed as those are.
+
+    Like a list, a batch is true if it has rows.
+    """
 
     __slots__ = ()
 
@@ -104,13 +107,12 @@ class Result(_core.Record, Generic[Count]):
         places = _core.LAYOUTS[layout][0]
         cls._readers = {name: _reader(cls._layout[name], places[name][1]) for name in cls._columns}
 
-    def __init__(self, data: bytes | dict[str, Any]) -> None:
+    def __init__(self, data: bytes | dict[str, Any] | Numbers) -> None:
         self._data = data
 
     @classmethod
     def _of_list(cls, items: bytearray) -> Self:
-        records = np.frombuffer(items, cls._layout)
-        return cls({name: records[name] for name in cls._columns})
+        return cls(np.frombuffer(items, cls._layout))
 
     @classmethod
     def _of_columns(cls, columns: Mapping[str, bytearray | Numbers], batch: Dimensions) -> Self:
@@ -135,7 +137,9 @@ class Result(_core.Record, Generic[Count]):
         raise TypeError(f"this {type(self).__name__} is of a single query, and has no rows")
 
     def __bool__(self) -> bool:
-        return self._batch()[:1] != (0,)
+        if batch := self._batch():
+            return batch[0] != 0
+        raise TypeError(f"one {type(self).__name__} is neither true nor false; test a field of it")
 
     def __getitem__(self, index: Any) -> Any:
         len(self)

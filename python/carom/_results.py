@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from carom import _core
-from carom._arrays import Bools, Floats, Indices, Numbers
+from carom._arrays import Bools, Floats, Indices, Numbers, common_batch
+from carom._poses import PoseLike, poses
 from carom._records import Count, Field, Many, Result
 
 Real: TypeAlias = Field[float, Floats]
@@ -45,11 +48,34 @@ class Separation(Result[Count], layout="separation", shown="distance normal poin
     )
     beyond_cutoff = _flag(
         _core.BEYOND_CUTOFF,
-        "`lower` passed the cutoff, so `distance` is infinite and has no points.",
+        "`lower` passed the cutoff, so `distance` is infinite, and normal and points mean nothing.",
     )
     depth_unknown = _flag(
         _core.DEPTH_UNKNOWN, "A concave overlap may be far deeper than `-upper` suggests."
     )
+
+    def gradients(self, pose_a: PoseLike, pose_b: PoseLike) -> tuple[Floats, Floats]:
+        """The gradients of `distance` with respect to the two poses at which it was measured.
+
+        Each is (..., 6): three numbers for a move, then three for a small rotation vector about the
+        shape's position, all in the world frame. Both are zero for a pair beyond the cutoff.
+        """
+        measured = np.isfinite(self._source("distance"))[..., np.newaxis]
+        normal = np.where(measured, self._source("normal"), 0.0)
+
+        def gradient(push: Floats, point: Floats, pose: PoseLike, name: str) -> Floats:
+            position, batch = poses(pose, name)[..., :3], push.shape[:-1]
+            if common_batch(result=batch, **{name: position.shape[:-1]}) != batch:
+                raise ValueError(f"{name} has {position.shape[:-1]} poses, but the result {batch}")
+            if not np.isfinite(position).all():
+                raise ValueError(f"{name} has a position that is not finite")
+            lever = np.where(measured, point - position, 0.0)
+            return np.concatenate([push, np.cross(lever, push)], axis=-1)
+
+        return (
+            gradient(-normal, self._source("point_a"), pose_a, "pose_a"),
+            gradient(normal, self._source("point_b"), pose_b, "pose_b"),
+        )
 
 
 class BodySeparation(Separation[Count], layout="body_gap", shown="a b distance normal"):
@@ -124,7 +150,10 @@ class ClosestPoint(_OnSurface[Count], layout="nearest", shown="distance closest"
 
 
 class RayHit(_OnSurface[Count], layout="ray_hit", shown="distance point normal"):
-    """The first point at which a ray meets a surface, from outside or from inside."""
+    """The first point at which a ray meets a surface, from outside or from inside.
+
+    That of a single ray is true if it hits.
+    """
 
     __slots__ = ()
 
@@ -132,3 +161,6 @@ class RayHit(_OnSurface[Count], layout="ray_hit", shown="distance point normal")
     hit = Flag("Whether there is one.", "distance", derive=lambda length: length < float("inf"))
     point = Point("Zero if there is no hit.")
     normal = Point("A unit vector out of a solid, or towards the origin's side of a surface.")
+
+    def __bool__(self) -> bool:
+        return super().__bool__() if self._batch() else bool(self._source("distance") < np.inf)

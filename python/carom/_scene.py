@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core, _probes
-from carom._arrays import Dimensions, Indices, Numbers, adjacent, real
+from carom._arrays import Bools, Dimensions, Indices, Numbers, adjacent, expect_order, real
 from carom._bodies import ALL_GROUPS, Bodies, Body, BodyKey, bits, body_options
 from carom._poses import PoseLike, one_pose
 from carom._poses import poses as pose_array
@@ -79,7 +79,7 @@ class Scene(Bodies):
 
     def collide_batch(
         self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, margin: float = 0
-    ) -> Any:
+    ) -> Bools:
         """An array with a verdict for each of many arrangements. The scene is not changed.
 
         Args:
@@ -89,11 +89,11 @@ class Scene(Bodies):
         """
         batch, handles, layers = self._arrangements(poses, bodies)
         verdicts = _core.scene_collide_batch(self._scene, handles, layers, real(margin, "margin"))
-        return np.frombuffer(verdicts, np.bool_).reshape(batch)[()]
+        return np.frombuffer(verdicts, np.bool_).reshape(batch)
 
     def closest_batch(
         self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, cutoff: float = math.inf
-    ) -> BodySeparation[Any]:
+    ) -> BodySeparation[Many]:
         """The closest pair, and so the clearance, of each arrangement. See `collide_batch`."""
         batch, handles, layers = self._arrangements(poses, bodies)
         columns, closest = _core.scene_closest_batch(
@@ -114,10 +114,8 @@ class Scene(Bodies):
         """Measures chosen pairs in a fixed order, as an optimiser needs. Filters do not apply.
 
         Each field has a row for each pair, or with arrangements, as for `collide_batch`, has the
-        shape (n, pairs, ...). A pair beyond `cutoff` keeps its place, with an infinite distance.
-
-        Moving b by `dx` and turning it by `dr` about its position `x` changes the distance by
-        `normal @ dx + cross(point_b - x, normal) @ dr`. For a, use `point_a` and change the sign.
+        shape (n, pairs, ...). A pair beyond `cutoff` keeps its place, with an infinite distance;
+        its normal and points mean nothing. The result's `gradients` gives zero for such a pair.
         """
         chosen = self._pairs(pairs)
         if poses is None and bodies is None:
@@ -131,6 +129,9 @@ class Scene(Bodies):
 
     def signed_distance(self, points: ArrayLike, *, mask: int = ALL_GROUPS) -> Nearest[Any]:
         """The least signed distance from a body with a group in `mask` to each point."""
+        found = _core.signed_distance_once(self._scene, bits(mask, "mask"), points, Nearest)
+        if found is not None:
+            return found
         return _probes.find_nearest(Nearest, _Masked(self._scene, mask), points)
 
     def raycast(
@@ -142,24 +143,32 @@ class Scene(Bodies):
         mask: int = ALL_GROUPS,
     ) -> RayHit[Any]:
         """Where rays first meet a body with a group in `mask`. They do not see its padding."""
-        return _probes.cast(_Masked(self._scene, mask), origins, directions, max_length)
+        rays = origins, directions, max_length
+        if (hit := _core.raycast_once(self._scene, bits(mask, "mask"), *rays, RayHit)) is not None:
+            return hit
+        return _probes.cast(_Masked(self._scene, mask), *rays)
 
     def _arrangements(
         self, poses: PoseLike, bodies: Iterable[BodyKey] | None
     ) -> tuple[Dimensions, bytes, Numbers]:
-        handles, array = self._handles(bodies), pose_array(poses, "poses")
+        handles = self._handles(bodies)
+        forms = (
+            f"arrangements are (n, {len(handles)}, 7) or (n, {len(handles)}, 4, 4), "
+            "with a pose for each body that moves"
+        )
+        array = pose_array(poses, "poses", forms)
         if array.shape[-2:] != (len(handles), 7):
-            raise ValueError(
-                f"poses must have the shape (n, {len(handles)}, 7) or (n, {len(handles)}, 4, 4), "
-                f"with a pose for each body that moves, but it is a batch of {array.shape[:-1]}"
-            )
+            raise ValueError(f"poses is a batch of {array.shape[:-1]}, but {forms}")
         batch = array.shape[:-2]
         return batch, handles.tobytes(), adjacent(array.reshape(math.prod(batch), len(handles), 7))
 
     def _pairs(self, pairs: Iterable[Iterable[BodyKey]]) -> Numbers:
+        expect_order(pairs, "pairs")
         listed: Any = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
         if any(isinstance(p, str) or not hasattr(p, "__len__") or len(p) != 2 for p in listed):
             raise ValueError("pairs must have two bodies in each row")
+        for pair in listed:
+            expect_order(pair, "the bodies in a pair")
         handles = self._handles([body for pair in listed for body in pair])
         chosen: Numbers = np.zeros(len(listed), LAYOUTS["body_pair"])
         chosen["a"], chosen["b"] = handles[::2], handles[1::2]

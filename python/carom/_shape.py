@@ -16,7 +16,7 @@ from carom._bounds import AABB
 from carom._poses import PoseLike
 from carom._results import ClosestPoint, Nearest, RayHit
 
-Path: TypeAlias = "str | bytes | os.PathLike[str] | os.PathLike[bytes]"
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 SAVED_ENDING = b".carom"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -11,10 +11,9 @@ from carom import _core
 from carom._arrays import Dimensions, Numbers, common_batch, rows
 from carom._poses import poses
 
-if TYPE_CHECKING:
-    from carom._shape import Shape
+Shapes: TypeAlias = _core.Shape | Sequence[_core.Shape]
 
-Shapes: TypeAlias = "Shape | Sequence[Shape]"
+_Answer = TypeVar("_Answer")
 
 
 def expect_shape(value: object, name: str) -> None:
@@ -22,6 +21,13 @@ def expect_shape(value: object, name: str) -> None:
         return
     hint = "; carom.Mesh() makes one of it" if hasattr(value, "faces") else ""
     raise TypeError(f"{name} must be a carom shape, but it is {type(value).__name__}{hint}")
+
+
+def answered(result: _Answer | None) -> _Answer:
+    """For a single query whose arguments have been converted, so that only a shape can fail it."""
+    if result is None:
+        raise TypeError("the shape was never initialised")
+    return result
 
 
 class Side:
@@ -33,7 +39,7 @@ class Side:
         self.shapes = shapes
         if isinstance(shapes, np.ndarray) and shapes.dtype == object and shapes.ndim == 1:
             shapes = tuple(shapes)
-        if not isinstance(shapes, (list, tuple)):
+        if isinstance(shapes, (str, bytes)) or not isinstance(shapes, Sequence):
             expect_shape(shapes, shapes_name)
             return
         self.shapes = tuple(shapes)

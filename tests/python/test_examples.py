@@ -20,6 +20,17 @@ def test_an_event_stops_a_fall_at_the_closed_form_time():
         assert (run.status, run.t[-1]) == (1, pytest.approx(1))
 
 
+def test_an_event_refuses_what_does_not_place_a_body():
+    for place in (slice(0, 7), slice(3, 10), slice(-9, 3), slice(0, 4)):
+        with pytest.raises(ValueError, match="3 or 7 numbers within"):
+            carom.ContactEvent(BALL, None, BALL, place)(0, np.ones(6 if place.start else 3))
+    for indices in ([0, 1, 2], range(7), np.array([5, 3, 1]), (-3, -2, -1)):
+        with pytest.raises(TypeError, match="could be indices"):
+            carom.ContactEvent(BALL, None, BALL, indices)
+    for place in ([0, 0, 5], [0, 3, 4.0], slice(-3, None), slice(None, None, 2)):
+        assert carom.ContactEvent(BALL, None, BALL, place)(0, [0, 0, 4, 4, 3, 0]) == 4
+
+
 def test_the_bouncing_box_keeps_its_energy():
     energies = [float(x) for x in re.findall(r"energy (\S+)", run_python(EXAMPLES / "bounce.py"))]
     assert len(energies) > 2
@@ -37,6 +48,7 @@ def test_the_robot_gives_the_expected_answers(data, name):
         np.array([each[key] for each in case["configurations"]])
         for key in ("q", "collision", "min_distance")
     )
+    np.testing.assert_allclose(robot.link_poses(states), robot.plain_link_poses(states), atol=1e-12)
     # The reference takes meshes as surfaces, and lists the parts that are buried in them.
     verdicts |= ["nested_without_surface_contact" in each for each in case["configurations"]]
     np.testing.assert_array_equal(robot.collides(states), verdicts)

@@ -5,6 +5,7 @@ from samples import BALL, CUBE, random_poses
 from scipy.spatial.transform import RigidTransform, Rotation
 
 import carom
+from carom import _core
 
 
 def test_every_form_of_a_pose_means_the_same(random):
@@ -103,3 +104,28 @@ def test_the_order_of_a_quaternion_is_never_guessed():
         carom.pose([0, 0, 0], [1, 0, 0, 0])
     with pytest.raises(TypeError, match="only one"):
         carom.pose(wxyz=[1, 0, 0, 0], xyzw=[0, 0, 0, 1])
+
+
+@pytest.mark.parametrize("rotation", [Rotation.identity(), pin.Quaternion.Identity()])
+def test_a_position_beside_a_rotation_is_not_two_poses(rotation):
+    position = [5, 0, 0]
+    forms = [(position, rotation), [rotation, np.array(position)], [(position, rotation)] * 2]
+    for form in [*forms, (np.zeros((2, 3)), Rotation.identity(2))]:
+        with pytest.raises(TypeError, match=r"carom.pose\(position, rotation\)"):
+            carom.collide(BALL, None, BALL, form)
+    assert carom.pose_matrix([rotation, None]).shape == (2, 4, 4)
+
+
+def test_a_rotation_serves_as_its_matrix(random):
+    turns = Rotation.random(3, rng=random)
+    np.testing.assert_array_equal(carom.pose([1, 2, 3], matrix=turns), carom.pose([1, 2, 3], turns))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "u2", "u4", "i4", "u8", "i8"])
+def test_one_pose_of_any_usual_type_is_read_without_conversion(dtype):
+    matrix = np.array([[0, 0, 1, 4], [1, 0, 0, 5], [0, 1, 0, 6], [0, 0, 0, 1]], dtype)
+    for pose in (matrix, np.asfortranarray(matrix), matrix[:3, 3], np.arange(7, dtype=dtype)[::-1]):
+        assert _core.plain_pose(pose, "pose") == _core.plain_pose(pose.astype(float), "pose")
+        assert _core.plain_pose(pose, "pose") is not None
+    with pytest.raises(ValueError, match="masked"):
+        carom.collide(BALL, None, BALL, np.ma.array([9, 0, 0], dtype, mask=[1, 0, 0]))

@@ -1,3 +1,4 @@
+import collections
 import itertools
 import pickle
 import tracemalloc
@@ -158,3 +159,36 @@ def test_bounding_volumes():
     for kind in (carom.Ball, carom.AABB, carom.OBB):
         assert kind.around(corners).overlaps(kind.around(CUBE))
         assert not kind.around(corners + 5).overlaps(kind.around(CUBE))
+
+
+def test_plain_arguments_give_what_converted_ones_do():
+    scene, at = carom.Scene(), [0.1, 0.2, 0.3]
+    scene.add(RING, at)
+    plain = [1, 0, 4], np.array([0, 0, -2], np.float32)
+    converted = [np.array(each, np.float16) for each in plain]
+    for ask in (
+        lambda point, _: CUBE.signed_distance(point, at),
+        lambda point, _: RING.closest_point(point),
+        lambda point, _: scene.signed_distance(point),
+        lambda point, way: RING.raycast(point, way, 9, at),
+        scene.raycast,
+        lambda point, _: carom.contacts(CUBE, None, RING, point, margin=4),
+    ):
+        assert np.isfinite(ask(*plain).distance).all()
+        assert repr(ask(*plain)) == repr(ask(*converted))
+
+
+def test_a_result_is_true_only_where_that_has_one_meaning():
+    assert BALL.raycast([2, 0, 0], [-1, 0, 0])
+    assert not BALL.raycast([2, 0, 0], [1, 0, 0])
+    assert not BALL.raycast([[2, 0, 0]], [1, 0, 0])[0]
+    assert carom.contacts(BALL, None, BALL, None)
+    assert not carom.contacts(BALL, None, BALL, [9, 0, 0])
+    for single in (carom.distance(BALL, None, BALL, None), BALL.signed_distance([0, 0, 0])):
+        with pytest.raises(TypeError, match="neither true nor false"):
+            bool(single)
+
+
+def test_any_sequence_of_shapes_is_a_batch():
+    for kind in (collections.deque, collections.UserList):
+        assert carom.collide(kind([BALL, RING]), None, BALL, [0, 0, 1]).tolist() == [True, False]

@@ -101,6 +101,8 @@ def test_the_documented_gradient_matches_finite_differences(random):
             ahead, behind = scene.measure([pair], trials).distance[..., 0]
             slope = (ahead - behind) / (2 * step)
             np.testing.assert_allclose(slope, [*normal, *np.cross(lever, normal)], atol=1e-4)
+            gradient = found[k].gradients(*poses[list(pair)])[side]
+            np.testing.assert_allclose(slope, gradient, atol=1e-4)
 
 
 def test_measured_pairs_keep_their_places():
@@ -127,3 +129,34 @@ def test_a_duplicate_is_whole_and_independent(random, duplicate):
     assert twin.add(BALL) == 12
     twin.move(range(11), None)
     assert_same_bits(scene.distances(), expected, ["a", "b", "distance"])
+
+
+def test_a_pair_beyond_the_cutoff_has_no_gradient(random):
+    poses, pairs = random_poses(random, (20, 3), 2), np.array([(0, 1), (2, 1)])
+    found = scene_of_balls(poses[0]).measure(pairs, poses, cutoff=1.5)
+    of_a, of_b = found.gradients(poses[:, pairs[:, 0]], poses[:, pairs[:, 1]])
+    assert 0 < found.beyond_cutoff.sum() < 40
+    np.testing.assert_allclose(np.linalg.norm(of_b, axis=-1), ~found.beyond_cutoff)
+    np.testing.assert_allclose(of_a, -of_b, atol=1e-14)
+    with pytest.raises(ValueError, match="pose_a"):
+        found[0].gradients(poses[:, :2], None)
+
+
+def test_a_set_is_refused_where_order_matters(random):
+    poses = random_poses(random, (4, 2))
+    scene = scene_of_balls(poses[0])
+    for ask in (
+        lambda: scene.collide_batch(poses, {0, 1}),
+        lambda: scene.move(frozenset([0, 1]), poses[0]),
+        lambda: scene.measure({(0, 1)}),
+        lambda: scene.measure([{0, 1}]),
+        lambda: carom.Compound({BALL, CUBE}),
+    ):
+        with pytest.raises(TypeError, match="not a set"):
+            ask()
+    assert len(scene.collide_batch(poses, {1: "b", 0: "a"}.keys())) == 4
+
+
+def test_positions_are_not_arrangements():
+    with pytest.raises(ValueError, match=r"\(4, 2, 3\).*\(n, 2, 7\).*carom.pose"):
+        scene_of_balls([None, None]).collide_batch(np.zeros((4, 2, 3)))

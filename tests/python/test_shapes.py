@@ -136,3 +136,20 @@ TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
 def test_bad_input_is_explained(make, error, words):
     with pytest.raises(error, match=words):
         make()
+
+
+def test_a_hull_becomes_a_mesh():
+    hull = carom.Convex(TORUS)
+    mesh = carom.Mesh(hull)
+    assert (mesh.closed, mesh.volume) == (True, pytest.approx(hull.volume))
+    square = carom.Mesh(carom.Convex([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]))
+    assert (square.solid, square.area) == (False, 1)
+    with pytest.raises(ValueError, match="no faces"):
+        carom.Mesh(carom.Convex([[0, 0, 0], [1, 0, 0]]))
+
+
+def test_a_mesh_of_a_mesh_keeps_its_filling():
+    hollow = carom.Mesh(TORUS, solid=False)
+    assert not carom.Mesh(hollow, scale=2).solid
+    assert carom.Mesh(hollow, solid=True).solid
+    assert carom.Mesh(carom.Mesh(TORUS.vertices, TORUS.faces[9:], solid=True)).solid
