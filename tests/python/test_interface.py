@@ -4,6 +4,7 @@ import ast
 import doctest
 import inspect
 import re
+import typing
 
 import numpy as np
 import pytest
@@ -44,6 +45,41 @@ def public_members():
 def test_everything_public_has_a_docstring():
     assert [name for name, member in public_members() if member and not member.__doc__] == []
     assert doctest.testmod(carom) == (0, 2)
+
+
+def test_every_annotation_resolves():
+    for _, member in public_members():
+        if inspect.isclass(member):
+            typing.get_type_hints(member)
+        function = member.__init__ if inspect.isclass(member) else getattr(member, "fget", member)
+        if inspect.isfunction(function) or inspect.ismethod(function):
+            typing.get_type_hints(function)
+
+
+TYPED_PROGRAM = """
+from typing import Any, assert_type
+import numpy as np
+from numpy.typing import NDArray
+import carom
+from carom.trimesh import CollisionManager, ContactData, DistanceData
+
+scene, m, poses = carom.Scene(), CollisionManager(), np.zeros((1, 1, 7))
+assert_type(scene.collide_batch(poses), NDArray[np.bool_])
+assert_type(scene.closest_batch(poses).distance, NDArray[np.float64])
+scene.collide(carom.Body(carom.Sphere(1), scene[0].pose[:3]))
+assert_type(m.in_collision_internal(), bool)
+assert_type(m.in_collision_single(0, return_names=True), tuple[bool, set[Any]])
+assert_type(m.in_collision_other(m, return_data=True), tuple[bool, list[ContactData]])
+assert_type(m.min_distance_internal("a"), float)
+assert_type(m.min_distance_other(m, True, True), tuple[float, tuple[Any, Any], DistanceData])
+"""
+
+
+def test_a_program_is_given_exact_types(tmp_path, monkeypatch):
+    pytest.importorskip("mypy")
+    monkeypatch.setenv("MYPYPATH", str(ROOT / "python"))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    run_python("-m", "mypy", "--strict", "-c", TYPED_PROGRAM, cwd=tmp_path)
 
 
 def test_numpy_is_the_only_import():

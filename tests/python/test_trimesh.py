@@ -3,6 +3,7 @@
 import inspect
 import pickle
 
+import fcl
 import numpy as np
 import pytest
 import trimesh
@@ -116,6 +117,85 @@ def test_a_contact_of_convex_meshes_has_their_depth():
     )
     assert (ours.names, ours.depth) == (theirs.names, pytest.approx(theirs.depth, abs=1e-5))
     np.testing.assert_allclose(ours.normal, theirs.normal, atol=1e-5)
+
+
+def by_pair(contacts):
+    """Each pair's names, in the order that its normals go with, and its contacts by their faces."""
+    pairs = {}
+    for contact in contacts:
+        names = getattr(contact, "ordered_names", None) or tuple(contact._inds)
+        pairs.setdefault(names, {})[tuple(map(contact.index, names))] = contact
+    return pairs
+
+
+def test_normals_point_the_same_way(random):
+    cosines = []
+    for _ in range(40):
+        managers = both_managers(random_objects(random, 2, 0.8))
+        others = both_managers(random_objects(random, 3, 1), "other")
+        (outsider,) = random_objects(random, 1, 1)
+        answers = [
+            [
+                by_pair(manager.in_collision_internal(return_data=True)[1]),
+                by_pair(manager.in_collision_single(*outsider, return_data=True)[1]),
+                by_pair(manager.in_collision_other(other, return_data=True)[1]),
+            ]
+            for manager, other in zip(managers, others, strict=True)
+        ]
+        for ours, theirs in zip(*answers, strict=True):
+            assert ours.keys() == theirs.keys()
+            for names, contacts in ours.items():
+                shared = contacts.keys() & theirs[names].keys()
+                each = [contacts[faces].normal @ theirs[names][faces].normal for faces in shared]
+                cosines.append(np.mean(each))
+    # FCL finds the direction for a convex mesh only roughly.
+    assert len(cosines) > 100
+    assert np.mean(np.array(cosines) > 0) > 0.97
+
+
+def test_a_convex_mesh_meets_the_faces_that_it_holds(random):
+    fine, compared = trimesh.creation.torus(1, 0.3, 40, 20), 0
+    for _ in range(10):
+        at, box_at = carom.pose_matrix(random_poses(random, 2, 0.7))
+        manager = CollisionManager(solid=False)
+        manager.add_object("ring", fine, at)
+        contacts = manager.in_collision_single(BOX, box_at, return_data=True)[1]
+        faces = [carom.Convex(face) for face in fine.triangles]
+        expected = np.flatnonzero(carom.collide(faces, at, carom.Convex(BOX), box_at))
+        assert [contact.index("ring") for contact in contacts] == expected.tolist()
+        compared += len(expected)
+    assert compared > 100
+
+
+def test_concave_meshes_that_overlap_have_a_point_on_both():
+    manager = both_managers([(TORUS, np.eye(4)), (TORUS, carom.pose_matrix([0.5, 0.1, 0.1]))])[0]
+    length, data = manager.min_distance_internal(return_data=True)
+    assert length == data.distance == manager.min_distance_internal() == 0
+    for name, position in (("part 0", None), ("part 1", [0.5, 0.1, 0.1])):
+        face = carom.Convex(TORUS.triangles[data.index(name)])
+        assert face.closest_point(data.point(name), position).distance < 1e-12
+
+
+def test_objects_are_reached_and_moved_as_in_trimesh():
+    moved = fcl.Transform(np.array([0.0, 1, 0, 0]), np.array([3.0, 0, 0]))
+    for manager in both_managers([(BOX, np.eye(4)), (BOX, np.eye(4))]):
+        first, second = (manager._objs[name]["obj"] for name in ("part 0", "part 1"))
+        second.setTransform(moved)
+        assert manager.min_distance_internal() == pytest.approx(2.4)
+        first.setTransform(second.getTransform())
+        np.testing.assert_allclose(first.getTransform().getRotation(), np.diag([1, -1, -1]))
+        assert first.getTranslation().tolist() == [3, 0, 0]
+        assert manager._objs["part 0"].keys() == {"obj", "geom"}
+
+
+def test_the_documented_differences():
+    manager = CollisionManager()
+    manager.add_object("box", BOX)
+    assert manager.in_collision_single(BOX, [0.6, 0, 0])
+    gap = carom.distance(carom.Convex(BOX), None, carom.Mesh(TORUS), [1, 0, 0])
+    assert manager.min_distance_single(TORUS, [1, 0, 0]) == gap.distance < 0
+    with pytest.raises(ValueError, match="scales x"):
+        manager.set_transform("box", np.diag([1.001, 1, 1, 1]))
 
 
 def test_a_buried_part_collides_unless_meshes_are_hollow():

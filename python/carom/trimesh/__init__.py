@@ -2,21 +2,22 @@
 
 >>> from carom.trimesh import CollisionManager
 
-The one intended difference is that a closed mesh is a solid, so a part wholly inside another
+The main difference is that a closed mesh is a solid, so a part wholly inside another
 collides with it. `CollisionManager(solid=False)` gives trimesh's meaning instead.
 """
 
+from carom import _public
 from carom.trimesh._data import ContactData, DistanceData
-from carom.trimesh._manager import CollisionManager, CollisionObject, scene_to_collision
+from carom.trimesh._manager import CollisionManager, scene_to_collision
+from carom.trimesh._object import CollisionObject, Transform
 
 __all__ = [
     "CollisionManager",
     "CollisionObject",
     "ContactData",
     "DistanceData",
+    "Transform",
     "scene_to_collision",
 ]
 
-for _class in (CollisionManager, CollisionObject, ContactData, DistanceData):
-    _class.__module__ = __name__
-del _class
+_public.publish(__name__)

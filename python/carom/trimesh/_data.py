@@ -11,7 +11,7 @@ Names = tuple[Hashable, Hashable]
 
 class _OfTwo:
     def __init__(self, names: Names, faces: tuple[int, int]) -> None:
-        self.names = set(names)
+        self.names, self.ordered_names = set(names), names
         self._faces = dict(zip(names, faces, strict=True))
 
     def index(self, name: Hashable) -> int:
@@ -24,8 +24,11 @@ class ContactData(_OfTwo):
 
     Attributes:
         names: Of the two. A mesh from outside the manager is called "__external".
+        ordered_names: The same, in the order that `normal` goes with. As in trimesh, a concave mesh
+            comes before a convex one. Otherwise this manager's mesh comes first, or of two in one
+            manager the later.
         point: Where they meet.
-        normal: A unit vector, from the mesh that was added first, or from this manager's mesh.
+        normal: A unit vector from the first of `ordered_names` towards the second.
         depth: How far the faces here pass through each other along it.
     """
 
@@ -44,6 +47,7 @@ class DistanceData(_OfTwo):
 
     Attributes:
         names: Of the two. A mesh from outside the manager is called "__external".
+        ordered_names: The same, as a tuple.
         distance: Between them.
     """
 

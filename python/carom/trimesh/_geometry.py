@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -38,12 +39,28 @@ class Geometry:
     def surface(self) -> Mesh:
         return self.shape if isinstance(self.shape, Mesh) else Mesh(self.vertices, self.faces)
 
+    @cached_property
+    def _sorted_corners(self) -> tuple[int, Indices, Floats]:
+        """The longest axis, and the faces and their first corners, (3, n), in order along it."""
+        corners = self.vertices[self.faces[:, 0]]
+        axis = int(np.ptp(corners, axis=0).argmax())
+        order = corners[:, axis].argsort()
+        return axis, order, np.ascontiguousarray(corners[order].T)
+
+    def faces_starting_in(self, lower: Floats, upper: Floats) -> tuple[Indices, Floats]:
+        """The faces whose first corner is in a box, and those corners."""
+        axis, order, corners = self._sorted_corners
+        slab = slice(*corners[axis].searchsorted([lower[axis], upper[axis]]))
+        near = corners[:, slab]
+        inside = ((near >= lower[:, np.newaxis]) & (near <= upper[:, np.newaxis])).all(axis=0)
+        return order[slab][inside], near[:, inside].T
+
 
 class Posed(NamedTuple):
     geometry: Geometry
     pose: PoseNumbers
 
-    def corners(self, faces: Indices | slice) -> Floats:
+    def corners(self, faces: Indices) -> Floats:
         """(n, 3, 3), in the world frame."""
         matrix, own = pose_matrix(self.pose), self.geometry.vertices[self.geometry.faces[faces]]
         placed: Floats = own @ matrix[:3, :3].T + matrix[:3, 3]
@@ -62,30 +79,54 @@ def separation(a: Posed, b: Posed) -> Separation[One]:
 
 
 def touches(a: Posed, b: Posed) -> list[Touch]:
-    """For two meshes that collide: one for each face, or pair of faces, of those not convex."""
-    if a.geometry.convex == b.geometry.convex:
-        found = [] if a.geometry.convex else _between_faces(a, b)
-    elif a.geometry.convex:
-        found = _with_faces(a, b)
-    else:
-        found = [
-            Touch((t.faces[1], t.faces[0]), t.point, -t.normal, t.depth) for t in _with_faces(b, a)
-        ]
-    if found:
-        return found
-    gap = separation(a, b)  # Both are convex, or one is buried.
-    return [Touch((-1, -1), gap.deepest, gap.normal, max(-gap.distance, 0.0))]
+    """For two meshes that collide: one for each face, or pair of faces, of those not convex.
+
+    If only one is convex, it must be `b`.
+    """
+    found = []
+    if not a.geometry.convex:
+        found = _with_faces(a, b) if b.geometry.convex else _between_faces(a, b)
+    return found or [_whole(a, b)]
 
 
-def _with_faces(convex: Posed, mesh: Posed) -> list[Touch]:
-    hull = convex.geometry.shape
-    crossed = crossings(convex.geometry.surface, convex.pose, mesh.geometry.surface, mesh.pose)
-    held = hull.signed_distance(mesh.corners(slice(None))[:, 0], convex.pose).distance <= 0
-    faces = np.union1d(crossed[:, 1], np.flatnonzero(held))
-    gaps = distance(hull, convex.pose, [Convex(face) for face in mesh.corners(faces)], None)
+def any_crossing(a: Posed, b: Posed) -> tuple[tuple[int, int], Floats]:
+    """Two faces and a point at which two concave meshes that collide meet."""
+    crossed = crossings(a.geometry.surface, a.pose, b.geometry.surface, b.pose)
+    if not len(crossed):
+        return _whole(a, b)[:2]
+    face_a, face_b = crossed[0].tolist()
+    near = proximity(_one_face(a, face_a), a.pose, _one_face(b, face_b), b.pose, math.inf)
+    return (face_a, face_b), np.array(near.point_a[0])
+
+
+def _one_face(mesh: Posed, face: int) -> Mesh:
+    return Mesh(mesh.geometry.vertices[mesh.geometry.faces[face]], [[0, 1, 2]])
+
+
+def _whole(a: Posed, b: Posed) -> Touch:
+    """For meshes that are both convex, or of which one is buried."""
+    gap = separation(a, b)
+    return Touch((-1, -1), gap.deepest, gap.normal, max(-gap.distance, 0.0))
+
+
+def _held_faces(mesh: Posed, convex: Posed) -> Indices:
+    """Every face inside a convex mesh, and some that cross its surface."""
+    own, other = pose_matrix(mesh.pose), pose_matrix(convex.pose)
+    hull = (convex.geometry.vertices @ other[:3, :3].T + (other[:3, 3] - own[:3, 3])) @ own[:3, :3]
+    faces, corners = mesh.geometry.faces_starting_in(hull.min(axis=0), hull.max(axis=0))
+    placed = corners @ own[:3, :3].T + own[:3, 3]
+    held: Indices = faces[convex.geometry.shape.signed_distance(placed, convex.pose).distance <= 0]
+    return held
+
+
+def _with_faces(mesh: Posed, convex: Posed) -> list[Touch]:
+    crossed = crossings(mesh.geometry.surface, mesh.pose, convex.geometry.surface, convex.pose)
+    faces = np.union1d(crossed[:, 0], _held_faces(mesh, convex))
+    triangles = [Convex(face) for face in mesh.corners(faces)]
+    gaps = distance(triangles, None, convex.geometry.shape, convex.pose)
     depths = np.maximum(-gaps.distance, 0).tolist()
     return [
-        Touch((-1, face), point, normal, depth)
+        Touch((face, -1), point, normal, depth)
         for face, point, normal, depth in zip(
             faces.tolist(), gaps.deepest, gaps.normal, depths, strict=True
         )

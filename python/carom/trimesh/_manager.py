@@ -3,79 +3,36 @@
 from __future__ import annotations
 
 import copy
-import sys
-from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from carom._arrays import Floats, vector
-from carom._poses import PoseLike, one_pose, pose, pose_matrix
+from carom._bodies import Body
+from carom._poses import PoseLike, one_pose
 from carom._scene import Scene
-from carom.trimesh._data import ContactData, DistanceData, Names
-from carom.trimesh._geometry import Geometry, Posed, separation, touches
+from carom.trimesh._answers import Question, collision, first_name, least_distance, sorted_names
+from carom.trimesh._data import ContactData, DistanceData
+from carom.trimesh._geometry import Geometry, Posed
+from carom.trimesh._object import CollisionObject
 
 EXTERNAL = "__external"
 
-
-class CollisionObject:
-    """A mesh in a manager. It has the methods of python-fcl's object that read and set its pose."""
-
-    def __init__(self, name: Hashable, posed: Posed, scene: Scene | None, body: int) -> None:
-        self.name = name
-        self._posed, self._scene, self._body = posed, scene, body
-
-    def _move(self, transform: PoseLike) -> None:
-        at = one_pose(transform, "transform")
-        if self._scene is not None and self._body in self._scene:
-            self._scene.move(self._body, at)
-        self._posed = self._posed._replace(pose=at)
-
-    def getTranslation(self) -> Floats:  # noqa: N802
-        """The position."""
-        return np.array(self._posed.pose[:3])
-
-    def getQuatRotation(self) -> Floats:  # noqa: N802
-        """The rotation, as w x y z."""
-        return np.array(self._posed.pose[3:])
-
-    def getRotation(self) -> Floats:  # noqa: N802
-        """The rotation, as a 3x3 matrix."""
-        return pose_matrix(self._posed.pose)[:3, :3]
-
-    def setTranslation(self, position: ArrayLike) -> None:  # noqa: N802
-        """Moves the mesh."""
-        self._move(pose(vector(position, "position"), wxyz=self.getQuatRotation()))
-
-    def setQuatRotation(self, wxyz: ArrayLike) -> None:  # noqa: N802
-        """Turns the mesh."""
-        self._move(pose(self.getTranslation(), wxyz=wxyz))
-
-    def setRotation(self, matrix: ArrayLike) -> None:  # noqa: N802
-        """Turns the mesh."""
-        self._move(pose(self.getTranslation(), matrix=matrix))
-
-    def __repr__(self) -> str:
-        return f"<CollisionObject {self.name!r}: {self._posed.geometry.shape!r}>"
+Yes: TypeAlias = Literal[True]
+No: TypeAlias = Literal[False]
+Two: TypeAlias = tuple[Any, Any]
 
 
-_Pair = tuple[CollisionObject, CollisionObject]
-
-
-class _Question(NamedTuple):
-    """A scene, what to test it against, and how to turn the ids of a pair into its objects."""
-
-    scene: Scene
-    against: tuple[Any, ...]
-    pair_of: Callable[[int, int], _Pair]
-
-    def colliding(self) -> list[_Pair]:
-        return [self.pair_of(a, b) for a, b in self.scene.collisions(*self.against).tolist()]
+def _groups_of(body: int) -> int:
+    """The id beside its complement, so that `~groups` is a mask for every body but this one."""
+    low = body % 2**32
+    return low | (2**32 - 1 - low) << 32
 
 
 class CollisionManager:
     """Named meshes, and whether and where they meet.
+
+    Several threads may query a manager at once, but none may change it meanwhile.
 
     Args:
         solid: Whether a closed mesh has an inside. With False, as in trimesh, only convex ones do.
@@ -84,7 +41,8 @@ class CollisionManager:
     def __init__(self, *, solid: bool = True) -> None:
         self._solid = solid
         self._scene = Scene()
-        self._objs: dict[Hashable, CollisionObject] = {}  # Programs read trimesh's by this name.
+        # Programs reach into trimesh's, for "obj". Here "geom" is a shape of carom.
+        self._objs: dict[Hashable, dict[str, Any]] = {}
         self._bodies: dict[int, CollisionObject] = {}
         self._last_geometry: Geometry | None = None
 
@@ -92,10 +50,11 @@ class CollisionManager:
         """Adds a copy of a mesh, in place of any with the same name."""
         replaces, posed = name in self._objs, self._posed(mesh, transform)
         body = self._scene.add(posed.geometry.shape, posed.pose)
+        self._scene.configure(body, groups=_groups_of(body))
         if replaces:
             self.remove_object(name)
         added = CollisionObject(name, posed, self._scene, body)
-        self._objs[name] = self._bodies[body] = added
+        self._objs[name], self._bodies[body] = {"obj": added, "geom": posed.geometry.shape}, added
         return added
 
     def remove_object(self, name: Hashable) -> None:
@@ -108,6 +67,34 @@ class CollisionManager:
         """Replaces the pose of a mesh."""
         self._named(name)._move(transform)
 
+    @overload
+    def in_collision_single(
+        self,
+        mesh: Any,
+        transform: PoseLike = None,
+        return_names: No = False,
+        return_data: No = False,
+    ) -> bool: ...
+    @overload
+    def in_collision_single(
+        self, mesh: Any, transform: PoseLike = None, *, return_names: Yes, return_data: No = False
+    ) -> tuple[bool, set[Any]]: ...
+    @overload
+    def in_collision_single(
+        self, mesh: Any, transform: PoseLike = None, return_names: No = False, *, return_data: Yes
+    ) -> tuple[bool, list[ContactData]]: ...
+    @overload
+    def in_collision_single(
+        self, mesh: Any, transform: PoseLike = None, *, return_names: Yes, return_data: Yes
+    ) -> tuple[bool, set[Any], list[ContactData]]: ...
+    @overload
+    def in_collision_single(
+        self,
+        mesh: Any,
+        transform: PoseLike = None,
+        return_names: bool = False,
+        return_data: bool = False,
+    ) -> Any: ...
     def in_collision_single(
         self,
         mesh: Any,
@@ -116,18 +103,84 @@ class CollisionManager:
         return_data: bool = False,
     ) -> Any:
         """Whether a mesh meets any here; then, if asked, a set of their names and ContactData."""
-        return _collision(self._single(mesh, transform), _first, return_names, return_data)
+        return collision(self._single(mesh, transform), first_name, return_names, return_data)
 
+    @overload
+    def in_collision_internal(self, return_names: No = False, return_data: No = False) -> bool: ...
+    @overload
+    def in_collision_internal(
+        self, return_names: Yes, return_data: No = False
+    ) -> tuple[bool, set[Two]]: ...
+    @overload
+    def in_collision_internal(
+        self, return_names: No = False, *, return_data: Yes
+    ) -> tuple[bool, list[ContactData]]: ...
+    @overload
+    def in_collision_internal(
+        self, return_names: Yes, return_data: Yes
+    ) -> tuple[bool, set[Two], list[ContactData]]: ...
+    @overload
+    def in_collision_internal(
+        self, return_names: bool = False, return_data: bool = False
+    ) -> Any: ...
     def in_collision_internal(self, return_names: bool = False, return_data: bool = False) -> Any:
         """Whether any two meet; then, if asked, a set of sorted pairs of names and ContactData."""
-        return _collision(self._internal(), _sorted, return_names, return_data)
+        return collision(self._internal(), sorted_names, return_names, return_data)
 
+    @overload
+    def in_collision_other(
+        self, other_manager: CollisionManager, return_names: No = False, return_data: No = False
+    ) -> bool: ...
+    @overload
+    def in_collision_other(
+        self, other_manager: CollisionManager, return_names: Yes, return_data: No = False
+    ) -> tuple[bool, set[Two]]: ...
+    @overload
+    def in_collision_other(
+        self, other_manager: CollisionManager, return_names: No = False, *, return_data: Yes
+    ) -> tuple[bool, list[ContactData]]: ...
+    @overload
+    def in_collision_other(
+        self, other_manager: CollisionManager, return_names: Yes, return_data: Yes
+    ) -> tuple[bool, set[Two], list[ContactData]]: ...
+    @overload
+    def in_collision_other(
+        self, other_manager: CollisionManager, return_names: bool = False, return_data: bool = False
+    ) -> Any: ...
     def in_collision_other(
         self, other_manager: CollisionManager, return_names: bool = False, return_data: bool = False
     ) -> Any:
         """Whether any meets one of another manager; then, if asked, their names and ContactData."""
-        return _collision(self._other(other_manager), tuple, return_names, return_data)
+        return collision(self._other(other_manager), tuple, return_names, return_data)
 
+    @overload
+    def min_distance_single(
+        self,
+        mesh: Any,
+        transform: PoseLike = None,
+        return_name: No = False,
+        return_data: No = False,
+    ) -> float: ...
+    @overload
+    def min_distance_single(
+        self, mesh: Any, transform: PoseLike = None, *, return_name: Yes, return_data: No = False
+    ) -> tuple[float, Any]: ...
+    @overload
+    def min_distance_single(
+        self, mesh: Any, transform: PoseLike = None, return_name: No = False, *, return_data: Yes
+    ) -> tuple[float, DistanceData]: ...
+    @overload
+    def min_distance_single(
+        self, mesh: Any, transform: PoseLike = None, *, return_name: Yes, return_data: Yes
+    ) -> tuple[float, Any, DistanceData]: ...
+    @overload
+    def min_distance_single(
+        self,
+        mesh: Any,
+        transform: PoseLike = None,
+        return_name: bool = False,
+        return_data: bool = False,
+    ) -> Any: ...
     def min_distance_single(
         self,
         mesh: Any,
@@ -136,8 +189,28 @@ class CollisionManager:
         return_data: bool = False,
     ) -> Any:
         """A mesh's distance to the nearest here; then, if asked, its name and DistanceData."""
-        return _distance(self._single(mesh, transform), _first, return_name, return_data)
+        return least_distance(self._single(mesh, transform), first_name, return_name, return_data)
 
+    @overload
+    def min_distance_internal(
+        self, name: Hashable = None, return_names: No = False, return_data: No = False
+    ) -> float: ...
+    @overload
+    def min_distance_internal(
+        self, name: Hashable = None, *, return_names: Yes, return_data: No = False
+    ) -> tuple[float, Two]: ...
+    @overload
+    def min_distance_internal(
+        self, name: Hashable = None, return_names: No = False, *, return_data: Yes
+    ) -> tuple[float, DistanceData]: ...
+    @overload
+    def min_distance_internal(
+        self, name: Hashable = None, *, return_names: Yes, return_data: Yes
+    ) -> tuple[float, Two, DistanceData]: ...
+    @overload
+    def min_distance_internal(
+        self, name: Hashable = None, return_names: bool = False, return_data: bool = False
+    ) -> Any: ...
     def min_distance_internal(
         self, name: Hashable = None, return_names: bool = False, return_data: bool = False
     ) -> Any:
@@ -146,13 +219,33 @@ class CollisionManager:
         Then, if asked, their sorted names and DistanceData.
         """
         question = self._internal() if name is None else self._around(self._named(name))
-        return _distance(question, _sorted, return_names, return_data)
+        return least_distance(question, sorted_names, return_names, return_data)
 
+    @overload
+    def min_distance_other(
+        self, other_manager: CollisionManager, return_names: No = False, return_data: No = False
+    ) -> float: ...
+    @overload
+    def min_distance_other(
+        self, other_manager: CollisionManager, return_names: Yes, return_data: No = False
+    ) -> tuple[float, Two]: ...
+    @overload
+    def min_distance_other(
+        self, other_manager: CollisionManager, return_names: No = False, *, return_data: Yes
+    ) -> tuple[float, DistanceData]: ...
+    @overload
+    def min_distance_other(
+        self, other_manager: CollisionManager, return_names: Yes, return_data: Yes
+    ) -> tuple[float, Two, DistanceData]: ...
+    @overload
+    def min_distance_other(
+        self, other_manager: CollisionManager, return_names: bool = False, return_data: bool = False
+    ) -> Any: ...
     def min_distance_other(
         self, other_manager: CollisionManager, return_names: bool = False, return_data: bool = False
     ) -> Any:
         """The least distance to another manager; then, if asked, the names and DistanceData."""
-        return _distance(self._other(other_manager), tuple, return_names, return_data)
+        return least_distance(self._other(other_manager), tuple, return_names, return_data)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self._objs)} objects>"
@@ -160,7 +253,8 @@ class CollisionManager:
     def _named(self, name: Hashable) -> CollisionObject:
         if name not in self._objs:
             raise ValueError(f"{name} not in collision manager!")
-        return self._objs[name]
+        found: CollisionObject = self._objs[name]["obj"]
+        return found
 
     def _posed(self, mesh: Any, transform: PoseLike) -> Posed:
         """One mesh is often given again and again, at one pose after another."""
@@ -169,90 +263,27 @@ class CollisionManager:
             geometry = self._last_geometry = Geometry(mesh, self._solid)
         return Posed(geometry, at)
 
-    def _internal(self) -> _Question:
-        return _Question(self._scene, (), lambda a, b: (self._bodies[a], self._bodies[b]))
+    def _internal(self) -> Question:
+        return Question(self._scene, (), lambda a, b: (self._bodies[a], self._bodies[b]))
 
-    def _with(self, scene: Scene, outsider: CollisionObject) -> _Question:
-        against = outsider._posed.geometry.shape, outsider._posed.pose
-        return _Question(scene, against, lambda a, _: (self._bodies[a], outsider))
+    def _with(self, outsider: CollisionObject, *against: Any) -> Question:
+        return Question(self._scene, against, lambda a, _: (self._bodies[a], outsider))
 
-    def _single(self, mesh: Any, transform: PoseLike) -> _Question:
-        outsider = CollisionObject(EXTERNAL, self._posed(mesh, transform), None, -1)
-        return self._with(self._scene, outsider)
+    def _single(self, mesh: Any, transform: PoseLike) -> Question:
+        posed = self._posed(mesh, transform)
+        return self._with(
+            CollisionObject(EXTERNAL, posed, None, -1), posed.geometry.shape, posed.pose
+        )
 
-    def _around(self, chosen: CollisionObject) -> _Question:
-        others = copy.copy(self._scene)
-        others.remove(chosen._body)
-        return self._with(others, chosen)
+    def _around(self, chosen: CollisionObject) -> Question:
+        others = ~_groups_of(chosen._body)
+        return self._with(chosen, Body(chosen._geometry.shape, chosen._pose, mask=others))
 
-    def _other(self, other: CollisionManager) -> _Question:
+    def _other(self, other: CollisionManager) -> Question:
         if not isinstance(other, CollisionManager):
             raise TypeError(f"other_manager must be carom's too, but it is {type(other)}")
         scene = copy.copy(other._scene) if other is self else other._scene
-        return _Question(self._scene, (scene,), lambda a, b: (self._bodies[a], other._bodies[b]))
-
-
-def _first(names: Names) -> Hashable:
-    return names[0]
-
-
-def _sorted(names: Any) -> Hashable:
-    try:
-        return tuple(sorted(names))
-    except TypeError:  # Such names have no order.
-        return tuple(names)
-
-
-def _asked_for(always: object, *optional: tuple[bool, object]) -> Any:
-    extras = [value for wanted, value in optional if wanted]
-    return (always, *extras) if extras else always
-
-
-def _collision(
-    question: _Question, label: Callable[[Names], Hashable], with_names: bool, with_data: bool
-) -> Any:
-    if not with_names and not with_data:
-        return question.scene.collide(*question.against)
-    pairs = question.colliding()
-    data = [
-        ContactData((a.name, b.name), *touch)
-        for a, b in (pairs if with_data else ())
-        for touch in touches(a._posed, b._posed)
-    ]
-    names = {label((a.name, b.name)) for a, b in pairs} if with_names else None
-    return _asked_for(bool(pairs), (with_names, names), (with_data, data))
-
-
-def _distance(
-    question: _Question, label: Callable[[Names], Hashable], with_names: bool, with_data: bool
-) -> Any:
-    if colliding := question.colliding():
-        names, data = _deepest(colliding)
-    elif (gap := question.scene.closest(*question.against)).a >= 0:
-        a, b = question.pair_of(gap.a, gap.b)
-        names, faces = (a.name, b.name), (gap.triangle_a, gap.triangle_b)
-        data = DistanceData(names, faces, (gap.point_a, gap.point_b), gap.distance)
-    else:
-        names = None, None
-        data = DistanceData(names, (-1, -1), (np.zeros(3), np.zeros(3)), sys.float_info.max)
-    return _asked_for(data.distance, (with_names, label(names)), (with_data, data))
-
-
-def _deepest(pairs: list[_Pair]) -> tuple[Names, DistanceData]:
-    """As in trimesh, an overlap has a depth only if one of its meshes is convex."""
-    measured = [
-        ((a.name, b.name), separation(a._posed, b._posed))
-        for a, b in pairs
-        if a._posed.geometry.convex or b._posed.geometry.convex
-    ]
-    if measured:
-        names, gap = min(measured, key=lambda item: item[1].distance)
-        faces, points = (gap.triangle_a, gap.triangle_b), (gap.point_a, gap.point_b)
-        return names, DistanceData(names, faces, points, min(gap.distance, 0.0))
-    a, b = pairs[0]
-    names = a.name, b.name
-    touch = touches(a._posed, b._posed)[0]
-    return names, DistanceData(names, touch.faces, (touch.point, touch.point), 0.0)
+        return Question(self._scene, (scene,), lambda a, b: (self._bodies[a], other._bodies[b]))
 
 
 def scene_to_collision(
@@ -273,4 +304,4 @@ def scene_to_collision(
             linear[:3, :3] = transform[:3, :3]
             mesh = mesh.copy().apply_transform(linear)
         manager.add_object(node, mesh, at)
-    return manager, dict(manager._objs)
+    return manager, {each.name: each for each in manager._bodies.values()}
