@@ -43,16 +43,33 @@ def distances(count: int, a: carom.Shape, b: carom.Shape, pose: Any) -> None:
         _ = carom.distance(a, None, b, pose).distance
 
 
+def repeat(count: int, call: Callable[..., Any], *arguments: Any) -> Any:
+    for _ in range(count - 1):
+        call(*arguments)
+    return call(*arguments)
+
+
 def single_calls() -> Iterator[Row]:
     ball, box, capsule = carom.Sphere(0.5), carom.Box([1, 2, 3]), carom.Capsule(0.2, 1)
     seven, count = carom.pose([2.2, 0.3, 0.1], wxyz=[0.9, 0.1, 0.3, 0.2]), 20_000
     forms = {"list": seven.tolist(), "array": seven, "matrix": carom.pose_matrix(seven)}
+    forms |= {
+        "float32": carom.pose_matrix(seven).astype(np.float32),
+        "integers": np.array([2, 1, 0]),
+    }
     pairs = {"spheres": (ball, ball), "capsules": (capsule, capsule), "boxes": (box, box)}
     loops: dict[str, Callable[..., None]] = {"collide": verdicts, "distance": distances}
     for query, loop in loops.items():
         for (pair, shapes), (form, pose) in itertools.product(pairs.items(), forms.items()):
             run = partial(loop, count, *shapes, pose)
             yield Row(f"single/{query}/{pair}/{form}", count, run, target="2 us")
+    others: dict[str, Callable[[], Any]] = {
+        "signed_distance": lambda: box.signed_distance([0, 0, 3.0]).distance,
+        "raycast": lambda: box.raycast([0, 0, 3.0], [0, 0, -1.0]).distance,
+        "contacts": lambda: carom.contacts(box, None, ball, [0, 0, 1.9]),
+    }
+    for query, call in others.items():
+        yield Row(f"single/{query}", count, partial(repeat, count, call), target="2 us")
 
 
 def robot_rows(path: Path) -> Iterator[Row]:
@@ -92,9 +109,38 @@ def manager_rows() -> Iterator[Row]:
         yield Row(f"manager/{method}", 40, ours, theirs)
 
 
+def internal_row(
+    name: str, objects: list[tuple[Any, Any]], count: int, ask: Callable[[Any], Any]
+) -> Row:
+    managers: list[Any] = [carom.trimesh.CollisionManager(), trimesh.collision.CollisionManager()]
+    for manager, (index, (mesh, position)) in itertools.product(managers, enumerate(objects)):
+        manager.add_object(index, mesh, carom.pose_matrix(position))
+    ours, theirs = (partial(repeat, count, ask, manager) for manager in managers)
+    return Row(f"manager/{name}", count, ours, theirs)
+
+
+def internal_rows() -> Iterator[Row]:
+    """Here trimesh builds nothing, and FCL has little to do."""
+    torus, box = trimesh.creation.torus(1, 0.3, 128, 48), trimesh.creation.box([0.1] * 3)
+    rings = [(torus, None), (torus, [0.01, 0.02, 0.03])]
+    yield internal_row("overlap/distance", rings, 20, lambda m: m.min_distance_internal())
+    yield internal_row(
+        "overlap/distance-data", rings, 5, lambda m: m.min_distance_internal(return_data=True)[0]
+    )
+    yield internal_row(
+        "small-box/contacts",
+        [(torus, None), (box, [1.3, 0.01, 0.02])],
+        20,
+        lambda m: len(m.in_collision_internal(return_data=True)[1]),
+    )
+    grid = [(box, [i % 30, i // 30, 0]) for i in range(1000)]
+    yield internal_row("one-of-1000/distance", grid, 100, lambda m: m.min_distance_internal(5))
+
+
 def rows() -> Iterator[Row]:
     yield from single_calls()
     yield from manager_rows()
+    yield from internal_rows()
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots are skipped")
         return
