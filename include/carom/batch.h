@@ -37,6 +37,7 @@ typedef struct carom_separation_columns {
     double *distance, *lower, *upper;
     carom_vec3 *normal, *point_a, *point_b, *deepest;
     uint32_t *part_a, *part_b, *triangle_a, *triangle_b, *flags;
+    double *u, *v;
 } carom_separation_columns;
 
 /** carom_distance() for `count` pairs. */

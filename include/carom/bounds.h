@@ -25,7 +25,7 @@ typedef struct carom_ball {
 /** Finds the smallest ball around some points, or around a shape in its own frame. The radius
  * exceeds the least by under 1e-9 of it, plus the rounding of the centre. */
 CAROM_API carom_status carom_ball_of_points(carom_view points, size_t count, carom_ball *ball);
-CAROM_API carom_status carom_ball_of_shape(const carom_shape *shape, carom_ball *ball);
+CAROM_API carom_status carom_ball_of_shape(const carom_shape *shape, carom_ball *around);
 
 CAROM_API carom_status carom_ball_overlap(const carom_ball *a, const carom_ball *b, bool *overlap);
 

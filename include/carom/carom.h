@@ -20,6 +20,7 @@
 #include "carom/convex.h"
 #include "carom/fit.h"
 #include "carom/geometry.h"
+#include "carom/level_set.h"
 #include "carom/mesh.h"
 #include "carom/mesh_file.h"
 #include "carom/pose.h"
@@ -30,5 +31,7 @@
 #include "carom/saved.h"
 #include "carom/scene.h"
 #include "carom/shape.h"
+#include "carom/sphere_tree.h"
+#include "carom/swept.h"
 
 #endif

@@ -17,8 +17,9 @@ CAROM_BEGIN_DECLARATIONS
 /** The point of a surface that is nearest to a given one: `point = closest + distance * gradient`.
  */
 typedef struct carom_nearest {
-    /** Negative inside a solid. It is right to 1e-12 of the shape's size plus the distance. Where
-     * parts, shells or bodies overlap, a depth may fall short of the depth in their union. */
+    /** Negative inside a solid. It is right to 1e-12 of the shape's size plus the distance: 1e-9
+     * for a swept or revolved shape, and its error for a level set. Where parts, shells or bodies
+     * overlap, a depth may fall short of the depth in their union. */
     double distance;
     carom_vec3 gradient; /**< A unit vector out of the shape; never zero, even on the surface. */
     carom_vec3 closest;

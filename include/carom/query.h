@@ -6,8 +6,9 @@
  * the shortest found, which is never longer than for their hulls.
  *
  * Touching counts, and doubt means contact. The *accuracy* of an answer is 1e-9 of the larger
- * finite size, or 1e-6 with a cylinder, a cone or an ellipsoid, plus the rounding of the offset
- * between the two. Their distance from the origin does not matter.
+ * finite size, or 1e-6 with a cylinder, a cone, an ellipsoid, or a swept or revolved shape, plus
+ * the rounding of the offset between the two. A level set adds its error on either side. Their
+ * distance from the origin does not matter.
  *
  * Each call gives CAROM_INVALID_INPUT for a NULL shape, an invalid pose or a NaN, and may give
  * CAROM_OUT_OF_MEMORY while it measures an overlap. */
@@ -57,7 +58,11 @@ typedef struct carom_separation {
      */
     uint32_t part_a, part_b, triangle_a, triangle_b;
     uint32_t flags; /**< Any of the three above. */
-    uint32_t reserved[13];
+    uint32_t unused;
+    /** Where `a` or `b` is a swept shape, the parameter of its sphere that is nearest to the other
+     * shape or, in overlap, deepest in it. Otherwise -1. */
+    double u, v;
+    uint64_t reserved[4];
 } carom_separation;
 
 /** Finds the signed distance between two shapes, with its direction and points.

@@ -30,7 +30,11 @@ typedef enum carom_shape_type {
     CAROM_HALFSPACE = 7,
     CAROM_CONVEX = 8,
     CAROM_MESH = 9,
-    CAROM_COMPOUND = 10
+    CAROM_COMPOUND = 10,
+    CAROM_SWEPT = 11,
+    CAROM_REVOLVED = 12,
+    CAROM_LEVEL_SET = 13,
+    CAROM_SPHERE_TREE = 14
 } carom_shape_type;
 
 CAROM_API carom_shape_type carom_shape_type_of(const carom_shape *shape);
@@ -49,7 +53,8 @@ typedef struct carom_mass {
 } carom_mass;
 
 /** Measures a shape, in a time that grows with its triangles. Where the parts of a compound or the
- * shells of a mesh overlap, the overlap counts twice.
+ * shells of a mesh overlap, or a swept shape passes through itself, the overlap counts twice. A
+ * sphere tree is measured as the union of its leaves, to about 0.3%.
  *
  * A surface, or a shape that is flat to within rounding, has no volume and no inertia. Its centre
  * is that of its area or, if it has none, of its bounds.

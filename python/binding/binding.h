@@ -34,7 +34,8 @@
 
 /* Each file lists its own functions. */
 extern PyMethodDef arrangement_functions[], bounds_functions[], file_functions[], pair_functions[],
-    pose_functions[], probe_functions[], scene_functions[], shape_functions[], work_functions[];
+    pose_functions[], probe_functions[], scene_functions[], shape_functions[], stand_in_functions[],
+    work_functions[];
 
 static inline void drop_reference(PyObject **object)
 {

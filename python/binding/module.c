@@ -17,13 +17,17 @@ static bool add_constants(PyObject *module)
     static const struct {
         const char *name;
         long value;
-    } constants[] = {
-        CONSTANT(SPHERE),        CONSTANT(BOX),         CONSTANT(CAPSULE),
-        CONSTANT(CYLINDER),      CONSTANT(CONE),        CONSTANT(ELLIPSOID),
-        CONSTANT(HALFSPACE),     CONSTANT(CONVEX),      CONSTANT(MESH),
-        CONSTANT(COMPOUND),      CONSTANT(FILL_AUTO),   CONSTANT(FILL_SOLID),
-        CONSTANT(FILL_SURFACE),  CONSTANT(WIDE_BOUNDS), CONSTANT(BEYOND_CUTOFF),
-        CONSTANT(DEPTH_UNKNOWN), CONSTANT(MAX_THREADS), {"CACHE_BYTES", sizeof(carom_cache)}};
+    } constants[] = {CONSTANT(SPHERE),        CONSTANT(BOX),
+                     CONSTANT(CAPSULE),       CONSTANT(CYLINDER),
+                     CONSTANT(CONE),          CONSTANT(ELLIPSOID),
+                     CONSTANT(HALFSPACE),     CONSTANT(CONVEX),
+                     CONSTANT(MESH),          CONSTANT(COMPOUND),
+                     CONSTANT(SWEPT),         CONSTANT(REVOLVED),
+                     CONSTANT(LEVEL_SET),     CONSTANT(SPHERE_TREE),
+                     CONSTANT(FILL_AUTO),     CONSTANT(FILL_SOLID),
+                     CONSTANT(FILL_SURFACE),  CONSTANT(WIDE_BOUNDS),
+                     CONSTANT(BEYOND_CUTOFF), CONSTANT(DEPTH_UNKNOWN),
+                     CONSTANT(MAX_THREADS),   {"CACHE_BYTES", sizeof(carom_cache)}};
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
             return false;
@@ -39,11 +43,19 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyMethodDef own_functions[] = {ENTRY(instruction_set), {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "carom._core", .m_size = -1,
                                      .m_methods = own_functions};
-    PyMethodDef *const lists[] = {arrangement_functions, bounds_functions, file_functions,
-                                  pair_functions,        pose_functions,   probe_functions,
-                                  scene_functions,       shape_functions,  work_functions};
+    PyMethodDef *const lists[] = {arrangement_functions,
+                                  bounds_functions,
+                                  file_functions,
+                                  pair_functions,
+                                  pose_functions,
+                                  probe_functions,
+                                  scene_functions,
+                                  shape_functions,
+                                  stand_in_functions,
+                                  work_functions,
+                                  NULL};
     REFERENCE module = PyModule_Create(&definition);
-    for (size_t i = 0; module && i < COUNT_OF(lists); i++)
+    for (size_t i = 0; module && lists[i]; i++)
         if (PyModule_AddFunctions(module, lists[i]) != 0) return NULL;
     if (!module || !add_shape_type(module) || !add_scene_type(module) ||
         !add_record_types(module) || !add_constants(module))

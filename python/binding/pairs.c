@@ -181,8 +181,33 @@ FUNCTION(contacts_batch)
     return TAKE_LIST(ok, list);
 }
 
-PyMethodDef pair_functions[] = {FAST_ENTRY(collide),   FAST_ENTRY(distance),
-                                FAST_ENTRY(contacts),  ENTRY(crossings),
-                                ENTRY(proximity),      ENTRY(moore_wilhelms),
-                                ENTRY(collide_batch),  ENTRY(distance_batch),
-                                ENTRY(contacts_batch), {0}};
+FUNCTION(estimate_batch)
+{
+    BATCH(given);
+    PyObject *pairs = NULL;
+    carom_budget budget = {.size = sizeof budget};
+    unsigned tests = 0;
+    if (!PyArg_ParseTuple(args, "O!(II)", &PyTuple_Type, &pairs, &budget.levels, &tests) ||
+        !parse_batch(pairs, &given))
+        return NULL;
+    budget.tests = tests;
+    carom_estimate *estimates = NULL;
+    work job;
+    REFERENCE result = new_array(given.count, sizeof *estimates, &estimates);
+    if (!result ||
+        !WORK(job, carom_estimate_gap_batch(job.context, ROWS_OF(given), &budget, estimates)))
+        return NULL;
+    return Py_NewRef(result);
+}
+
+PyMethodDef pair_functions[] = {FAST_ENTRY(collide),
+                                FAST_ENTRY(distance),
+                                FAST_ENTRY(contacts),
+                                ENTRY(crossings),
+                                ENTRY(proximity),
+                                ENTRY(moore_wilhelms),
+                                ENTRY(collide_batch),
+                                ENTRY(distance_batch),
+                                ENTRY(contacts_batch),
+                                ENTRY(estimate_batch),
+                                {0}};

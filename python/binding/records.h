@@ -7,6 +7,6 @@
 bool add_record_types(PyObject *module);
 
 /* An instance of `type`, which must derive from Record, that holds a copy of a struct. */
-PyObject *new_record(PyObject *type, const void *record, size_t size);
+PyObject *new_record(PyObject *type, const void *bytes, size_t size);
 
 #endif

@@ -1,6 +1,6 @@
 #include "results.h"
 
-enum { MOST_FIELDS = 15 };
+enum { MOST_FIELDS = 17 };
 
 typedef struct field {
     const char *name, *dtype;
@@ -33,7 +33,7 @@ typedef struct field {
 #define SEPARATION_FIELDS(F)                                                                       \
     F(distance, REAL), F(lower, REAL), F(upper, REAL), F(normal, VECTOR), F(point_a, VECTOR),      \
         F(point_b, VECTOR), F(deepest, VECTOR), F(part_a, INDEX), F(part_b, INDEX),                \
-        F(triangle_a, INDEX), F(triangle_b, INDEX), F(flags, INDEX)
+        F(triangle_a, INDEX), F(triangle_b, INDEX), F(flags, INDEX), F(u, REAL), F(v, REAL)
 #define OF_SEPARATION(name, dtype) COLUMN(carom_separation, name, dtype)
 #define OF_BODY_GAP(name, dtype) WITHIN(carom_body_gap, separation, name, dtype)
 
@@ -71,6 +71,9 @@ static const struct layout {
         COLUMN(carom_ray_hit, distance, REAL), COLUMN(carom_ray_hit, point, VECTOR),
         COLUMN(carom_ray_hit, normal, VECTOR), COLUMN(carom_ray_hit, user, WIDE),
         COLUMN(carom_ray_hit, part, INDEX), COLUMN(carom_ray_hit, triangle, INDEX)}},
+    [ESTIMATE] = {"estimate", sizeof(carom_estimate), {
+        FIELD(carom_estimate, lower, REAL), FIELD(carom_estimate, tests, WIDE),
+        FIELD(carom_estimate, collides, "?"), FIELD(carom_estimate, complete, "?")}},
     [CONVEX_FACE] = {"convex_face", sizeof(carom_convex_face), {
         FIELD(carom_convex_face, normal, VECTOR),
         FIELD(carom_convex_face, first, INDEX), FIELD(carom_convex_face, count, INDEX)}},

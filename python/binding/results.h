@@ -12,6 +12,7 @@ typedef enum layout_id {
     NEAR_PAIR,
     NEAREST,
     RAY_HIT,
+    ESTIMATE,
     CONVEX_FACE
 } layout_id;
 

@@ -12,6 +12,13 @@ const carom_shape *shape_in(PyObject *object);
 
 int to_shape(PyObject *object, void *shape);
 
+/* The one argument of a call; NULL after an exception. */
+static inline const carom_shape *only_shape(PyObject *args)
+{
+    const carom_shape *shape = NULL;
+    return PyArg_ParseTuple(args, "O&", to_shape, &shape) ? shape : NULL;
+}
+
 /* Takes over a reference to `shape`, and gives its object if `ok`. */
 PyObject *take_shape(bool ok, carom_shape *shape);
 

@@ -80,12 +80,6 @@ FUNCTION(fit_boxes)
     return take_shape(ok, boxes);
 }
 
-static const carom_shape *only_shape(PyObject *args)
-{
-    const carom_shape *shape = NULL;
-    return PyArg_ParseTuple(args, "O&", to_shape, &shape) ? shape : NULL;
-}
-
 FUNCTION(shape_info)
 {
     const carom_shape *shape = only_shape(args);

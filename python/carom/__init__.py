@@ -14,6 +14,7 @@ from carom._bodies import Body
 from carom._bounds import AABB, OBB, Ball, overlapping_boxes
 from carom._events import ContactEvent
 from carom._files import MeshFile, read_mesh
+from carom._level_set import LevelSet
 from carom._pairs import Cache, collide, contacts, crossings, distance, moore_wilhelms, proximity
 from carom._point_shapes import Compound, Convex, Mesh
 from carom._poses import PoseLike, pose, pose_matrix
@@ -24,6 +25,7 @@ from carom._results import (
     BodySeparation,
     ClosestPoint,
     Contacts,
+    Estimate,
     Nearest,
     NearPairs,
     RayHit,
@@ -31,6 +33,8 @@ from carom._results import (
 )
 from carom._scene import Scene
 from carom._shape import Mass, Shape
+from carom._sphere_tree import SphereTree, estimate_gap, inscribed_spheres
+from carom._swept import Revolved, Swept
 from carom._work import instruction_set, progress, set_threads, threads
 
 __version__: str = _core.VERSION
@@ -52,7 +56,9 @@ __all__ = [
     "Convex",
     "Cylinder",
     "Ellipsoid",
+    "Estimate",
     "HalfSpace",
+    "LevelSet",
     "Many",
     "Mass",
     "Mesh",
@@ -62,15 +68,20 @@ __all__ = [
     "One",
     "PoseLike",
     "RayHit",
+    "Revolved",
     "Scene",
     "Separation",
     "Shape",
     "Sphere",
+    "SphereTree",
+    "Swept",
     "closest_point",
     "collide",
     "contacts",
     "crossings",
     "distance",
+    "estimate_gap",
+    "inscribed_spheres",
     "instruction_set",
     "moore_wilhelms",
     "overlapping_boxes",

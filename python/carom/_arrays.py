@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -52,6 +53,15 @@ def real(value: object, name: str) -> float:
     if array.ndim:
         raise ValueError(f"{name} must be one number, but has the shape {array.shape}")
     return float(array)
+
+
+def positive_count(value: int, name: str) -> int:
+    """A count beyond 32 bits is as good as the largest within them."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, but it is {type(value).__name__}")
+    if (count := operator.index(value)) < 1:
+        raise ValueError(f"{name} is {count}, but must be at least 1")
+    return min(count, 2**32 - 1)
 
 
 def vector(value: object, name: str) -> Vector:

@@ -219,6 +219,10 @@ class Mesh(Shape, of_type=_core.MESH):
         return f"<{type(self).__name__}: {triangles} triangles, {vertices} vertices, {kind}>"
 
 
+def as_shape(given: Shape | HasVertices | TrimeshScene) -> Shape:
+    return given if isinstance(given, Shape) else Mesh(given)
+
+
 class Compound(Shape, of_type=_core.COMPOUND):
     """The union of some (shape, pose) parts, which may overlap and may be compounds.
 

@@ -115,6 +115,10 @@ class Result(_core.Record, Generic[Count]):
         return cls(np.frombuffer(items, cls._layout))
 
     @classmethod
+    def _of_records(cls, items: bytearray, batch: Dimensions) -> Self:
+        return cls(np.frombuffer(items, cls._layout).reshape(batch) if batch else bytes(items))
+
+    @classmethod
     def _of_columns(cls, columns: Mapping[str, bytearray | Numbers], batch: Dimensions) -> Self:
         def shaped(name: str, column: bytearray | Numbers) -> Numbers:
             dtype = cls._layout[name]

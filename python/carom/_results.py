@@ -43,6 +43,8 @@ class Separation(Result[Count], layout="separation", shown="distance normal poin
     part_b = Index("The part of a compound that `point_b` is on.")
     triangle_a = Index("The triangle of a mesh that `point_a` is on.")
     triangle_b = Index("The triangle of a mesh that `point_b` is on.")
+    u = Real("Of a Swept a: the parameter of its nearest sphere or, in overlap, deepest. Else -1.")
+    v = Real("The same for b.")
     wide_bounds = _flag(
         _core.WIDE_BOUNDS, "The bounds are wider than the accuracy, as in most concave overlap."
     )
@@ -87,6 +89,17 @@ class BodySeparation(Separation[Count], layout="body_gap", shown="a b distance n
     b = Index(
         "The later body, or that of the other scene; -1 for a shape.", "user_b", derive=body_id
     )
+
+
+class Estimate(Result[Count], layout="estimate", shown="collides lower complete tests"):
+    """What a query with a budget could tell about the shapes that sphere trees cover."""
+
+    __slots__ = ()
+
+    collides = Flag("Whether they may be within the margin. False is a proof.")
+    lower = Real("The gap is at least this. A larger budget never lowers it.")
+    complete = Flag("Whether no budget would change `collides`.")
+    tests = Index("How many were spent.")
 
 
 class Contacts(Result[Many], layout="contact", shown="point normal distance"):

@@ -1,10 +1,11 @@
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#if defined(__linux__)
 #include <sys/mman.h>
-#endif
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* Lies just before each block, and says how to give it back. */
 typedef struct block_header {
@@ -107,4 +108,13 @@ carom_status crm_grow(void *items_address, size_t *capacity, size_t count, size_
     memcpy(items_address, &grown, sizeof grown);
     *capacity = room;
     return CAROM_OK;
+}
+
+double crm_memory_limit(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    const double installed = pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : INFINITY;
+    struct rlimit allowed;
+    if (getrlimit(RLIMIT_AS, &allowed) != 0 || allowed.rlim_cur == RLIM_INFINITY) return installed;
+    return fmin(installed, (double)allowed.rlim_cur);
 }

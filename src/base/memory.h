@@ -14,6 +14,9 @@ void *crm_allocate_zeroed(size_t count, size_t item_size);
 /* What a block costs its allocator; 0 for NULL. */
 size_t crm_block_bytes(const void *block);
 
+/* The bytes that this process could have at most; infinite if that is not known. */
+double crm_memory_limit(void);
+
 /* Points `pointer` at `count` new items, and evaluates to a status. */
 #define ALLOCATE(pointer, count)                                                                   \
     (((pointer) = crm_allocate((count), sizeof *(pointer))) ? CAROM_OK : CAROM_OUT_OF_MEMORY)

@@ -128,6 +128,8 @@ static void fill_indices(const carom_separation_columns *columns, size_t begin, 
     for (int i = 0; i < 4; i++)
         if (indices[i]) memset(indices[i] + begin, 0xff, count * sizeof(uint32_t));
     if (columns->flags) memset(columns->flags + begin, 0, count * sizeof(uint32_t));
+    for (size_t i = begin; columns->u && i < begin + count; i++) columns->u[i] = -1;
+    for (size_t i = begin; columns->v && i < begin + count; i++) columns->v[i] = -1;
 }
 
 static carom_status answer_block(const row_block *block, size_t count)

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "batch/pair_rows.h"
 #include "query/contacts.h"
+#include "query/estimate.h"
 
 enum { SLOW_ROWS_PER_TASK = 4 };
 
@@ -40,6 +41,8 @@ void crm_store_separation(const carom_separation_columns *columns, size_t row,
     STORE(triangle_a);
     STORE(triangle_b);
     STORE(flags);
+    STORE(u);
+    STORE(v);
 #undef STORE
 }
 
@@ -151,4 +154,33 @@ carom_status carom_contacts_batch(carom_context *context, const carom_posed_shap
     }
     carom_free(batch.lists);
     return status;
+}
+
+typedef struct estimate_batch {
+    pair_batch rows;
+    carom_budget budget;
+    carom_estimate *estimates;
+} estimate_batch;
+
+static carom_status estimate_rows(void *data, size_t begin, size_t end)
+{
+    const estimate_batch *batch = data;
+    for (size_t row = begin; row < end; row++) {
+        shape_pair pair;
+        TRY(pair_in_row(&batch->rows, row, &pair));
+        TRY(crm_estimate_gap(&pair, batch->rows.limit, batch->budget, &batch->estimates[row]));
+    }
+    return CAROM_OK;
+}
+
+carom_status carom_estimate_gap_batch(carom_context *context, const carom_posed_shapes *trees,
+                                      const carom_posed_shapes *others, size_t count, double margin,
+                                      const carom_budget *budget, carom_estimate *estimates)
+{
+    if (count > 0) REQUIRE(estimates);
+    for (size_t i = 0; i < count; i++) estimates[i] = (carom_estimate){.collides = true};
+    estimate_batch batch = {.rows.limit = margin, .estimates = estimates};
+    TRY(read_sides(trees, others, count, &batch.rows));
+    TRY(crm_read_budget(margin, budget, &batch.budget));
+    return crm_parallel_for(context, count, ROWS_AT_ONCE / 4, estimate_rows, &batch);
 }

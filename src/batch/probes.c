@@ -85,13 +85,14 @@ static carom_status measure_rows(void *data, size_t begin, size_t end)
 {
     const point_job *job = data;
     const target *to = &job->to;
-    const bool ignore_sign = !job->columns.distance && !job->columns.gradient;
+    const unsigned manner =
+        PROBE_FIELD |
+        (job->columns.distance || job->columns.gradient ? PROBE_SIGNED : PROBE_UNSIGNED);
     for (bundle rows = {.begin = begin}; next_bundle(to, &rows, end);) {
         point_probe probes[MAX_BUNDLE];
         nearest_point found[MAX_BUNDLE];
         for (unsigned i = 0; i < rows.count; i++) {
-            probes[i] =
-                (point_probe){read_vector(job->points, rows.begin + i), INFINITY, ignore_sign};
+            probes[i] = (point_probe){read_vector(job->points, rows.begin + i), INFINITY, manner};
             if (place_row(to, &rows, i) || crm_check_point(probes[i].point))
                 return bad_row(rows.begin + i);
         }

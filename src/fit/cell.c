@@ -25,9 +25,8 @@ vec3 crm_cell_area(const mesh_cell *cell, size_t polygon)
     return area;
 }
 
-/* Appends the part of a polygon that is at most `beyond` in front of a wall. */
-static carom_status clip(const vec3 *corners, size_t count, wall limit, double beyond,
-                         point_list *kept)
+carom_status crm_clip_polygon(const vec3 *corners, size_t count, wall limit, double beyond,
+                              point_list *kept)
 {
     TRY(LIST_RESERVE(kept, 2 * count));
     for (size_t i = 0, before = count - 1; i < count; before = i++) {
@@ -59,7 +58,7 @@ static carom_status add_inner_corners(const triangle_mesh *mesh, mesh_cell *cell
     for (uint32_t i = 0; i + 1 < cell->wall_count; i++) {
         const size_t count = points->count - start;
         TRY(LIST_RESERVE(points, 2 * count)); /* So that the source does not move. */
-        TRY(clip(points->items + start, count, cell->walls[i], beyond, points));
+        TRY(crm_clip_polygon(points->items + start, count, cell->walls[i], beyond, points));
         start += count;
     }
     const size_t end = points->count;
@@ -96,14 +95,14 @@ carom_status crm_cell_cut(const triangle_mesh *mesh, const mesh_cell *cell, wall
     part->walls[part->wall_count++] = cut;
     for (size_t i = 0; i < cell->ends.count; i++) {
         const size_t first = polygon_start(cell, i), before = part->points.count;
-        TRY(clip(cell->points.items + first, cell->ends.items[i] - first, cut,
-                 2 * crm_cell_error(mesh), &part->points));
+        TRY(crm_clip_polygon(cell->points.items + first, cell->ends.items[i] - first, cut,
+                             2 * crm_cell_error(mesh), &part->points));
         if (part->points.count > before) TRY(LIST_PUSH(&part->ends, part->points.count));
     }
     if (!mesh->info.solid) return CAROM_OK;
     const double beyond = crm_cell_error(mesh) * part->wall_count / MAX_WALLS;
     for (size_t i = polygon_start(cell, cell->ends.count); i < cell->points.count; i++)
-        TRY(clip(cell->points.items + i, 1, cut, beyond, &part->points));
+        TRY(crm_clip_polygon(cell->points.items + i, 1, cut, beyond, &part->points));
     return add_inner_corners(mesh, part, beyond);
 }
 

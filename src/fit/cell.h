@@ -38,6 +38,10 @@ static inline point_set cell_points(const mesh_cell *cell)
     return (point_set){.points = cell->points.items, .count = cell->points.count};
 }
 
+/* Appends the part of a polygon that is at most `beyond` in front of a wall. */
+carom_status crm_clip_polygon(const vec3 *corners, size_t count, wall limit, double beyond,
+                              point_list *kept);
+
 /* Twice the area of what is left of a triangle, along its normal. */
 vec3 crm_cell_area(const mesh_cell *cell, size_t polygon);
 

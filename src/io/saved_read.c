@@ -1,56 +1,16 @@
 /* Reads saved shapes. Each goes through its usual constructor, so no byte is taken on trust. */
-#include "base/memory.h"
 #include "carom/carom.h"
 #include "io/checksum.h"
-#include "io/saved_format.h"
+#include "io/saved_reader.h"
 #include "io/source.h"
 #include "io/whole_file.h"
 #include "shape/compound.h"
 
 #include <inttypes.h>
 
-typedef struct record {
-    carom_shape *shape;
-    bool used; /* By a later record. */
-} record;
-
-typedef struct reader {
-    carom_context *context;
-    const char *at, *end; /* Of the current record's contents. */
-    record *records;
-    uint32_t record_count; /* So far. */
-    /* In the shapes that no record uses yet. The last must hold them all, so a few bytes that
-     * describe one huge compound after another are refused before they fill the memory. */
-    size_t unused_members;
-    void *arrays[2]; /* Of the current record. */
-} reader;
-
 static size_t members_of(const carom_shape *shape)
 {
     return shape->kind == KIND_COMPOUND ? as_compound(shape)->member_count : 1;
-}
-
-static carom_status expect(const reader *in, uint64_t count, size_t size)
-{
-    if (count <= (size_t)(in->end - in->at) / size) return CAROM_OK;
-    return FAIL(CAROM_INVALID_INPUT, "it is too short for what it claims to hold");
-}
-
-static carom_status take(reader *in, void *numbers, size_t count, size_t size)
-{
-    TRY(expect(in, count, size));
-    copy_little_endian(numbers, in->at, count, size);
-    in->at += count * size;
-    return CAROM_OK;
-}
-
-/* Takes a count, and that many rows of three numbers. */
-static carom_status take_rows(reader *in, size_t size, uint32_t *count, void **rows)
-{
-    TRY(take(in, count, 1, sizeof *count));
-    TRY(expect(in, *count, 3 * size));
-    *rows = crm_allocate(*count, 3 * size);
-    return *rows ? take(in, *rows, 3 * (size_t)*count, size) : CAROM_OUT_OF_MEMORY;
 }
 
 static carom_status take_primitive(reader *in, carom_shape_type type, carom_shape **shape)
@@ -71,7 +31,7 @@ static carom_status take_primitive(reader *in, carom_shape_type type, carom_shap
 static carom_status take_convex(reader *in, carom_shape **shape)
 {
     uint32_t count = 0;
-    TRY(take_rows(in, sizeof(double), &count, &in->arrays[0]));
+    TRY(take_rows(in, 3, sizeof(double), &count, &in->arrays[0]));
     return carom_convex_create(carom_view_f64(in->arrays[0], 3), count, shape);
 }
 
@@ -79,11 +39,20 @@ static carom_status take_mesh(reader *in, carom_shape **shape)
 {
     uint32_t fill = 0, vertices = 0, triangles = 0;
     TRY(take(in, &fill, 1, sizeof fill));
-    TRY(take_rows(in, sizeof(double), &vertices, &in->arrays[0]));
-    TRY(take_rows(in, sizeof(uint32_t), &triangles, &in->arrays[1]));
+    TRY(take_rows(in, 3, sizeof(double), &vertices, &in->arrays[0]));
+    TRY(take_rows(in, 3, sizeof(uint32_t), &triangles, &in->arrays[1]));
     const carom_mesh_options options = {.size = sizeof options, .fill = (carom_fill)fill};
     return carom_mesh_create(in->context, carom_view_f64(in->arrays[0], 3), vertices,
                              carom_view_u32(in->arrays[1], 3), triangles, &options, shape);
+}
+
+static carom_status take_tube(reader *in, bool swept, carom_shape **shape)
+{
+    const int columns = swept ? 4 : 2;
+    uint32_t count = 0;
+    TRY(take_rows(in, (size_t)columns, sizeof(double), &count, &in->arrays[0]));
+    return (swept ? carom_swept_create
+                  : carom_revolved_create)(carom_view_f64(in->arrays[0], columns), count, shape);
 }
 
 /* Takes the index of an earlier record. */
@@ -127,6 +96,10 @@ static carom_status take_shape(reader *in, uint32_t type, carom_shape **shape)
     case CAROM_CONVEX: return take_convex(in, shape);
     case CAROM_MESH: return take_mesh(in, shape);
     case CAROM_COMPOUND: return take_compound(in, shape);
+    case CAROM_SWEPT:
+    case CAROM_REVOLVED: return take_tube(in, type == CAROM_SWEPT, shape);
+    case CAROM_LEVEL_SET: return crm_take_level_set(in, shape);
+    case CAROM_SPHERE_TREE: return crm_take_sphere_tree(in, shape);
     default:
         return FAIL(CAROM_BAD_FILE,
                     "it holds a type of shape (%" PRIu32 ") that is newer than carom %s; "

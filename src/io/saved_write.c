@@ -4,6 +4,9 @@
 #include "io/checksum.h"
 #include "io/saved_format.h"
 #include "io/whole_file.h"
+#include "shape/level_set.h"
+#include "shape/sphere_tree.h"
+#include "shape/tube.h"
 
 typedef struct written_shape {
     const carom_shape *shape;
@@ -93,6 +96,37 @@ static void put_mesh(writer *out, const carom_shape *shape)
     put(out, triangles, 3 * (size_t)info.triangles, sizeof *triangles);
 }
 
+static void put_tube(writer *out, const tube_shape *tube)
+{
+    put_u32(out, (uint32_t)tube->row_count);
+    put_doubles(out, tube->rows, tube->row_count * (tube->body.discs ? 2 : 4));
+}
+
+static void put_level_set(writer *out, const level_set_parts *parts)
+{
+    const field_grid *grid = &parts->grid;
+    put(out, (uint32_t[]){parts->resolution, parts->band}, 2, sizeof(uint32_t));
+    put(out, grid->tiles, 3, sizeof *grid->tiles);
+    put_doubles(out, &grid->origin, 3);
+    put_doubles(out, (double[]){grid->cell, parts->error}, 2);
+    for (size_t i = 0; i < tile_count(grid); i++)
+        put(out, &(uint8_t){(uint8_t)(grid->slots[i] < FIRST_SLOT ? grid->slots[i] : FIRST_SLOT)},
+            1, 1);
+    put(out, grid->stored + FIRST_SLOT, (size_t)(grid->slot_count - FIRST_SLOT) * TILE_NODES,
+        sizeof(float));
+    put_u32(out, (uint32_t)parts->fine_points.count);
+    put_doubles(out, parts->fine_points.items, 3 * parts->fine_points.count);
+}
+
+static void put_sphere_tree(writer *out, const sphere_levels *levels)
+{
+    put_doubles(out, (double[]){levels->overshoot, levels->volume_ratio}, 2);
+    put_u32(out, levels->count);
+    put(out, levels->starts + 1, levels->count, sizeof *levels->starts);
+    put_doubles(out, levels->spheres.items, 4 * levels->spheres.count);
+    put(out, levels->parents.items, levels->parents.count, sizeof *levels->parents.items);
+}
+
 static void put_parts(writer *out, const carom_part *parts, size_t count)
 {
     put_u32(out, (uint32_t)count);
@@ -122,6 +156,10 @@ static carom_status put_shape(writer *out, const carom_shape *shape)
     case CAROM_CONVEX: put_convex(out, shape); break;
     case CAROM_MESH: put_mesh(out, shape); break;
     case CAROM_COMPOUND: put_parts(out, parts, part_count); break;
+    case CAROM_SWEPT:
+    case CAROM_REVOLVED: put_tube(out, as_tube(shape)); break;
+    case CAROM_LEVEL_SET: put_level_set(out, &as_level_set(shape)->parts); break;
+    case CAROM_SPHERE_TREE: put_sphere_tree(out, &as_sphere_tree(shape)->levels); break;
     default: put_primitive(out, shape);
     }
     TRY(out->status);

@@ -3,17 +3,23 @@
 #include "math/twofold.h"
 #include "primitive/closest.h"
 
-double crm_distance_to_triangle(const vec3 corners[3], vec3 point)
+vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point)
 {
     const dvec3 c[3] = {dvec3_splat(corners[0]), dvec3_splat(corners[1]), dvec3_splat(corners[2])};
     const dvec3 from = dvec3_splat(point);
     const face plane = face_of(c);
-    double least = squared(sub(face_foot(&plane, from), from));
+    closest_points best = closest_none();
+    keep_closer(&best, face_foot(&plane, from), from);
     for (int i = 0; i < 3; i++) {
         const segment edge = segment_between(c[i], c[(i + 1) % 3]);
-        least = scalar_min(least, squared(sub(segment_nearest(&edge, from), from)));
+        keep_closer(&best, segment_nearest(&edge, from), from);
     }
-    return sqrt(least);
+    return dvec3_lane(best.a, 0);
+}
+
+double crm_distance_to_triangle(const vec3 corners[3], vec3 point)
+{
+    return norm(sub(crm_nearest_on_triangle(corners, point), point));
 }
 
 vec3 crm_unit_normal(const vec3 corners[3])

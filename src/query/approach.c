@@ -3,6 +3,7 @@
 #include "query/members.h"
 #include "query/mesh_convex.h"
 #include "query/mesh_pair.h"
+#include "query/tube_gap.h"
 
 typedef struct approach {
     triangle_search triangles; /* Its reach is the whole search's, plus the error. */
@@ -49,6 +50,14 @@ static carom_status offer_triangle(void *data, uint32_t triangle, double *reach)
     return CAROM_OK;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
+static carom_status offer_tube_piece(void *data, uint32_t piece_a, uint32_t piece_b, double *reach)
+{
+    (void)reach;
+    offer_pieces(data, piece_a, piece_b, vec3_splat(0));
+    return CAROM_OK;
+}
+
 static carom_status offer_triangles(triangle_search *triangles, const triangle_gap *pair)
 {
     approach *search = (approach *)triangles;
@@ -76,12 +85,14 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     if (sphere_gap(pair) > *reach) return CAROM_OK;
     search->members = members;
     search->guess = vec3_splat(0);
-    if (pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX) {
+    if (!pair_has(pair, KIND_MESH)) {
         offer_pieces(search, CAROM_NO_INDEX, CAROM_NO_INDEX, vec3_splat(0));
         return CAROM_OK;
     }
     if (pair->a->kind == KIND_MESH && pair->b->kind == KIND_MESH) {
         TRY(ACTIVE_KERNEL(crm_search_triangles)(pair, &search->triangles));
+    } else if (pair_has(pair, KIND_TUBE)) {
+        TRY(crm_visit_tube_pieces(pair, reach, offer_tube_piece, search));
     } else {
         const mesh_and_body mixed = mesh_and_body_of(pair);
         TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, reach, offer_triangle, search));
@@ -96,7 +107,8 @@ static carom_status search_members(void *data, const member_pair *members, doubl
 
 static bool names_piece(const carom_shape *shape, site hint)
 {
-    return shape->kind != KIND_MESH || hint.triangle < as_mesh(shape)->info.triangles;
+    return shape->kind == KIND_MESH ? hint.triangle < as_mesh(shape)->info.triangles
+                                    : shape->kind == KIND_CONVEX;
 }
 
 static bool run(const shape_pair *pair, double reach, double enough, bool with_points,

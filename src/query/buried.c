@@ -2,14 +2,17 @@
 #include "query/approach.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh_inside.h"
+#include "shape/tube.h"
 
 /* Looks for a point of `inner` in `outer`, and gives it in the outer one's frame. */
 static bool any_buried(const carom_shape *outer, const carom_shape *inner,
                        const transform *inner_to_outer, vec3 *point)
 {
     if (outer->kind != KIND_MESH || !as_mesh(outer)->info.solid) return false;
-    if (inner->kind == KIND_CONVEX) {
-        *point = transform_point(inner_to_outer, body_of(inner)->inner);
+    if (inner->kind != KIND_MESH) {
+        *point = transform_point(inner_to_outer, inner->kind == KIND_TUBE
+                                                     ? as_tube(inner)->body.nodes->ends->center
+                                                     : body_of(inner)->inner);
         return crm_mesh_contains(as_mesh(outer), *point);
     }
     const triangle_mesh *mesh = as_mesh(inner);

@@ -39,8 +39,11 @@ static shape_pair with_slab(const shape_pair *pair, convex_shape *slab, vec3 *or
 static carom_status finite_patches(const shape_pair *pair, const pair_answer *answer, double margin,
                                    carom_contact_list *contacts)
 {
-    if (pair->a->kind == KIND_MESH || pair->b->kind == KIND_MESH)
-        return crm_mesh_patches(pair, answer, margin, contacts);
+    if (pair_has(pair, KIND_MESH) || pair_has(pair, KIND_TUBE)) {
+        const size_t begin = contacts->count;
+        TRY(crm_piece_patches(pair, answer, margin, contacts));
+        return pair_blur(pair) > 0 ? crm_merge_patches(pair, contacts, begin) : CAROM_OK;
+    }
     manifold patch = crm_manifold_start(pair, answer->found.gap.normal, margin, contacts);
     TRY(crm_manifold_add_pieces(&patch, CAROM_NO_INDEX, CAROM_NO_INDEX));
     return crm_manifold_finish(&patch, &answer->found.gap, CAROM_NO_INDEX, CAROM_NO_INDEX);
@@ -131,8 +134,33 @@ static carom_status collect(void *data, const member_pair *members, double *reac
     return tell_apart(contacts->items + begin, contacts->count - begin);
 }
 
+/* With a level set, the verdict goes by the bounds. Contacts are sought within only a part of the
+ * error, which is enough for a face that the grid has made a little uneven. */
+static carom_status blurred_contacts(const shape_pair *pair, double margin,
+                                     carom_contact_list *contacts)
+{
+    bool collides = true;
+    TRY(crm_pair_collides(pair, margin, NULL, &collides));
+    if (!collides) return CAROM_OK;
+    const size_t begin = contacts->count;
+    collection all = {pair, margin + pair_blur(pair) / 16, contacts, 0};
+    TRY(crm_visit_members(pair, &(double){all.margin}, collect, &all));
+    if (contacts->count > begin) return CAROM_OK;
+    carom_separation gap;
+    TRY(crm_pair_separation(pair, INFINITY, NULL, &gap));
+    return LIST_PUSH(contacts, (carom_contact){.point_a = gap.point_a,
+                                               .point_b = gap.point_b,
+                                               .normal = gap.normal,
+                                               .distance = gap.distance,
+                                               .part_a = gap.part_a,
+                                               .part_b = gap.part_b,
+                                               .triangle_a = gap.triangle_a,
+                                               .triangle_b = gap.triangle_b});
+}
+
 carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
 {
+    if (pair_blur(pair) > 0) return blurred_contacts(pair, margin, contacts);
     collection all = {pair, margin, contacts, 0};
     return crm_visit_members(pair, &margin, collect, &all);
 }

@@ -15,10 +15,11 @@ typedef struct cell {
 /* Returns whether the cell is worth halving. */
 static bool sound_cell(const shape_pair *pair, depth_search *search, double radius, cell *c)
 {
-    const nearest_point a = crm_probe_point(pair->a, (point_probe){c->centre, radius, false});
+    const nearest_point a =
+        crm_probe_point(pair->a, (point_probe){c->centre, radius, PROBE_SIGNED});
     if (a.distance > radius) return false;
     const nearest_point b = crm_probe_point(
-        pair->b, (point_probe){untransform_point(&pair->b_to_a, c->centre), radius, false});
+        pair->b, (point_probe){untransform_point(&pair->b_to_a, c->centre), radius, PROBE_SIGNED});
     if (b.distance > radius) return false;
     c->bound = -a.distance - b.distance;
     const vec3 out_of_b = transform_direction(&pair->b_to_a, b.gradient);

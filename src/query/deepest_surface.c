@@ -7,6 +7,7 @@
 #include "query/outline.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
+#include "shape/tube.h"
 
 enum {
     /* Fragments for one surface, and for each triangle of the two. Flush faces take about ten. */
@@ -20,6 +21,7 @@ static bool is_sheet(const carom_shape *shape, double accuracy)
 {
     if (shape->kind == KIND_MESH)
         return as_mesh(shape)->info.volume <= accuracy * as_mesh(shape)->info.area;
+    if (shape->kind == KIND_TUBE) return as_tube(shape)->thickness <= 2 * accuracy;
     return crm_shape_nearest(shape, body_of(shape)->inner).distance >= -2 * accuracy;
 }
 
@@ -34,7 +36,9 @@ static carom_status note_pieces(depth_search *search, const member_pair *members
 {
     const gap_goal goal = goal_within(search->depth > 0 ? -0.5 * search->depth : search->accuracy);
     convex_gap gap;
-    TRY(crm_piece_gap(&members->pair, triangle, triangle, &goal, &gap));
+    const shape_pair *pair = &members->pair;
+    TRY(crm_piece_gap(pair, pair->a->kind == KIND_MESH ? triangle : CAROM_NO_INDEX,
+                      pair->b->kind == KIND_MESH ? triangle : CAROM_NO_INDEX, &goal, &gap));
     if (gap.lower > goal.cutoff) return CAROM_OK;
     gap = crm_gap_in_whole(members, &gap, triangle, triangle).gap;
     crm_note_depth(search, -gap.upper, middle_of(&gap), gap.normal);
@@ -76,7 +80,7 @@ static double bound_child(const intrusion *in, const obb_branch *branch, unsigne
 
     const double slack = FLOAT_SLACK * in->guest->radius, radius = norm(half) + slack;
     const nearest_point host =
-        crm_probe_point(in->host, (point_probe){frame.origin, radius, false});
+        crm_probe_point(in->host, (point_probe){frame.origin, radius, PROBE_SIGNED});
     if (host.distance > 0 && host.distance <= radius && in->host->kind == KIND_MESH) {
         /* The axes are floats, so the frame is rigid only to within their slack. */
         const double reach = slack + FLOAT_SLACK * (in->host->radius + norm(frame.origin)) +
@@ -131,7 +135,7 @@ typedef struct waiting {
 
 static carom_status search_triangle(intrusion *in, uint32_t triangle)
 {
-    if (in->host->kind == KIND_CONVEX) return note_pieces(in->search, in->members, triangle);
+    if (in->host->kind != KIND_MESH) return note_pieces(in->search, in->members, triangle);
     vec3 corners[3];
     turn_to_triangle(in, triangle, corners);
     return crm_search_face(in, corners);
@@ -262,8 +266,9 @@ static carom_status search_intrusion(depth_search *search, const member_pair *me
                                                  (triangles_of(pair->a) + triangles_of(pair->b))};
     if (in.host->kind == KIND_MESH && !as_mesh(in.host)->info.solid) return CAROM_OK;
     const obb_tree *tree = in.guest->kind == KIND_MESH ? &as_mesh(in.guest)->tree : NULL;
-    const carom_status status =
-        tree ? search_node(&in, node_in(tree, root_slot(tree))) : search_convex_guest(&in);
+    const carom_status status = tree ? search_node(&in, node_in(tree, root_slot(tree)))
+                                : in.guest->kind == KIND_TUBE ? crm_search_tube(&in)
+                                                              : search_convex_guest(&in);
     carom_free(in.fragments.items);
     carom_free(in.suspects.items);
     return status;
@@ -300,9 +305,11 @@ static carom_status search_members(void *data, const member_pair *members, doubl
         note_sheet(search, pair->a, meeting.a.triangle, &pair->a_to_world);
         note_sheet(search, pair->b, meeting.b.triangle, &b_to_whole);
     }
-    if (pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX)
-        return note_pieces(search, members, CAROM_NO_INDEX);
-    /* A convex host goes first: it is the quicker, and it shows its guest which way is down. */
+    /* A revolved shape is searched slice by slice, and a point can be deeper in all than in one. */
+    search->look_inside |= pair->a->type == CAROM_REVOLVED || pair->b->type == CAROM_REVOLVED;
+    if (!pair_has(pair, KIND_MESH)) return note_pieces(search, members, CAROM_NO_INDEX);
+    /* A host that is no mesh goes first: it is the quicker, and it shows its guest which way is
+     * down. */
     const bool a_first = pair->b->kind == KIND_MESH;
     TRY(search_intrusion(search, members, a_first));
     return search_intrusion(search, members, !a_first);

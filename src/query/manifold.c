@@ -109,8 +109,10 @@ static void keep_leading_edge(outline *face, vec3 direction)
         if (dot(edge, direction) < least) best = i;
         least = scalar_min(least, dot(edge, direction));
     }
-    *face = (outline){
-        {face->corners[lead], face->corners[best]}, {face->names[lead], face->names[best]}, 2};
+    *face = (outline){{face->corners[lead], face->corners[best]},
+                      {face->names[lead], face->names[best]},
+                      2,
+                      {0, 0}};
 }
 
 typedef struct facing_outlines {
@@ -145,10 +147,8 @@ static double height_to_clipper(const manifold *patch, const facing_outlines *f,
     const double share = scalar_clamp(-dot(offset, level) / (squared(level) + 1e-300), 0, 1);
     const vec3 nearest = along(offset, edge, share);
     /* On a round side, a small miss moves a point off the surface only by its square. */
-    const carom_shape *shape = f->clipper ? patch->pair->b : patch->pair->a;
-    const double radius = !shape->curved && shape->type != CAROM_CAPSULE ? 0
-                          : shape->type == CAROM_CONE ? shape->bounds.upper.x * (1 - share)
-                                                      : shape->bounds.upper.x;
+    const double radius =
+        clipper->roundness[0] + share * (clipper->roundness[1] - clipper->roundness[0]);
     const double allowed = patch->tolerance * (radius + patch->tolerance);
     return squared(cross(nearest, normal)) <= allowed ? dot(nearest, normal) : NAN;
 }

@@ -26,6 +26,10 @@ carom_status crm_manifold_add_pieces(manifold *patch, uint32_t triangle_a, uint3
 carom_status crm_manifold_finish(manifold *patch, const convex_gap *nearest, uint32_t triangle_a,
                                  uint32_t triangle_b);
 
+/* Makes one patch of those from `begin` on whose normals are within 10 degrees, and marks the first
+ * contact of each as crm_piece_patches() does. A level set's facets would otherwise give many. */
+carom_status crm_merge_patches(const shape_pair *pair, carom_contact_list *contacts, size_t begin);
+
 /* Spreads the bits of `value` through an id. */
 static inline uint64_t mixed_in(uint64_t id, uint64_t value)
 {

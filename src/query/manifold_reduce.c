@@ -128,3 +128,32 @@ carom_status crm_manifold_finish(manifold *patch, const convex_gap *nearest, uin
     patch->contacts->count = patch->begin + kept;
     return CAROM_OK;
 }
+
+carom_status crm_merge_patches(const shape_pair *pair, carom_contact_list *contacts, size_t begin)
+{
+    size_t count = contacts->count - begin;
+    if (count == 0) return CAROM_OK;
+    carom_contact *left = NULL;
+    TRY(ALLOCATE(left, count));
+    memcpy(left, contacts->items + begin, count * sizeof *left);
+    contacts->count = begin;
+    carom_status status = CAROM_OK;
+    while (count > 0 && status == CAROM_OK) {
+        manifold patch = crm_manifold_start(pair, deepest_of(left, count, 0)->normal, 0, contacts);
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            carom_contact own = left[i];
+            own.patch = 0;
+            own.normal = patch.normal;
+            if (dot(left[i].normal, patch.normal) < 0.985)
+                left[kept++] = left[i];
+            else
+                contacts->items[contacts->count++] = own;
+        }
+        count = kept;
+        status = crm_manifold_finish(&patch, NULL, CAROM_NO_INDEX, CAROM_NO_INDEX);
+        contacts->items[patch.begin].patch = 1;
+    }
+    carom_free(left);
+    return status;
+}

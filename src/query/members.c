@@ -1,6 +1,7 @@
 #include "query/members.h"
 
 #include "query/mesh_pair.h"
+#include "query/tube_gap.h"
 #include "shape/compound.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
@@ -108,8 +109,8 @@ pair_gap crm_gap_in_whole(const member_pair *members, const convex_gap *gap, uin
                       on_triangle(members->b, members->pair.b, triangle_b)};
 }
 
-static const convex_body *piece_of(const carom_shape *shape, uint32_t triangle, convex_body *room,
-                                   vec3 *origin)
+const convex_body *crm_piece_body(const carom_shape *shape, uint32_t triangle, convex_body *room,
+                                  vec3 *origin)
 {
     *origin = vec3_splat(0);
     if (shape->kind == KIND_CONVEX) return body_of(shape);
@@ -119,20 +120,28 @@ static const convex_body *piece_of(const carom_shape *shape, uint32_t triangle, 
     return room;
 }
 
-carom_status crm_piece_gap(const shape_pair *pair, uint32_t triangle_a, uint32_t triangle_b,
-                           const gap_goal *goal, convex_gap *gap)
+carom_status crm_gap_of_bodies(const shape_pair *pair, const convex_body *a, vec3 origin_a,
+                               const convex_body *b, vec3 origin_b, const gap_goal *goal,
+                               convex_gap *gap)
 {
-    convex_body room_a, room_b;
-    vec3 origin_a, origin_b;
     transform b_to_a = pair->b_to_a;
-    const convex_pair pieces = {piece_of(pair->a, triangle_a, &room_a, &origin_a),
-                                piece_of(pair->b, triangle_b, &room_b, &origin_b), &b_to_a,
-                                pair->error};
     b_to_a.origin = sub(transform_point(&pair->b_to_a, origin_b), origin_a);
-    TRY(ACTIVE_KERNEL(crm_convex_gap)(&pieces, goal, gap));
+    TRY(ACTIVE_KERNEL(crm_convex_gap)(&(convex_pair){a, b, &b_to_a, pair->error}, goal, gap));
     gap->point_a = add(gap->point_a, origin_a);
     gap->point_b = add(gap->point_b, origin_a);
     return CAROM_OK;
+}
+
+carom_status crm_piece_gap(const shape_pair *pair, uint32_t piece_a, uint32_t piece_b,
+                           const gap_goal *goal, convex_gap *gap)
+{
+    if (pair_has(pair, KIND_TUBE))
+        return crm_tube_gap(pair, (uint32_t[]){piece_a, piece_b}, goal, gap);
+    convex_body room_a, room_b;
+    vec3 origin_a, origin_b;
+    const convex_body *a = crm_piece_body(pair->a, piece_a, &room_a, &origin_a);
+    const convex_body *b = crm_piece_body(pair->b, piece_b, &room_b, &origin_b);
+    return crm_gap_of_bodies(pair, a, origin_a, b, origin_b, goal, gap);
 }
 
 convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *triangles)

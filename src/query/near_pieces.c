@@ -4,6 +4,7 @@
 #include "primitive/triangle.h"
 #include "query/mesh_convex.h"
 #include "query/mesh_pair.h"
+#include "query/tube_gap.h"
 
 enum { MANY_PAIRS = 32768 };
 
@@ -26,6 +27,31 @@ static carom_status keep_triangle(void *data, uint32_t triangle, double *reach)
     convex_gap gap;
     TRY(crm_piece_gap(found->pair, triangle, triangle, &goal, &gap));
     return gap.lower <= *reach ? keep(found, &gap, triangle, triangle) : CAROM_OK;
+}
+
+/* Whether a normal of one piece is also that of its whole tube. If it is, then from just outside,
+ * the nearest point of the tube lies straight back. Both are in the tube's frame. */
+static bool is_true_normal(const carom_shape *shape, vec3 point, vec3 normal)
+{
+    if (shape->kind != KIND_TUBE) return true;
+    const nearest_point seen =
+        crm_shape_nearest(shape, along(point, normal, 0x1p-12 * shape->radius));
+    return seen.distance > 0 && dot(seen.gradient, normal) > 1 - 5e-5;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
+static carom_status keep_tube_piece(void *data, uint32_t piece_a, uint32_t piece_b, double *reach)
+{
+    near_pieces *found = data;
+    const shape_pair *pair = found->pair;
+    const gap_goal goal = goal_within(*reach);
+    convex_gap gap;
+    TRY(crm_piece_gap(pair, piece_a, piece_b, &goal, &gap));
+    if (gap.lower > *reach || !is_true_normal(pair->a, gap.point_a, gap.normal) ||
+        !is_true_normal(pair->b, untransform_point(&pair->b_to_a, gap.point_b),
+                        negated(projected(gap.normal, pair->b_to_a.axes))))
+        return CAROM_OK;
+    return keep(found, &gap, piece_a, piece_b);
 }
 
 /* Halves the reach beyond the nearest pair. If most pairs are that near, the limit grows instead.
@@ -59,15 +85,22 @@ static const carom_shape *shape_on(const near_pieces *found, int side)
     return side ? found->pair->b : found->pair->a;
 }
 
+/* The vertices of a tube are the joints between its pieces. */
+static uint32_t vertex_of(const carom_shape *shape, uint32_t piece, size_t corner)
+{
+    return shape->kind == KIND_MESH ? as_mesh(shape)->triangles[piece].corners[corner]
+                                    : piece + (corner > 0);
+}
+
 static carom_status find_regions(near_pieces *found, int side)
 {
-    const triangle_mesh *mesh = as_mesh(shape_on(found, side));
     const uint32_t count = (uint32_t)found->pairs.count;
     TRY(ALLOCATE(found->corners[side], 3 * (size_t)count));
     keyed *corners = found->corners[side];
     for (size_t i = 0; i < 3 * (size_t)count; i++)
         corners[i] = (keyed){
-            mesh->triangles[found->pairs.items[i / 3].triangles[side]].corners[i % 3], i / 3};
+            vertex_of(shape_on(found, side), found->pairs.items[i / 3].triangles[side], i % 3),
+            i / 3};
     TRY(crm_sort_keyed(corners, 3 * (size_t)count));
 
     disjoint_sets sets;
@@ -85,7 +118,9 @@ static carom_status find_regions(near_pieces *found, int side)
 carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found)
 {
     found->pair = pair;
-    if (pair->a->kind == pair->b->kind) {
+    if (pair_has(pair, KIND_TUBE)) {
+        TRY(crm_visit_tube_pieces(pair, &reach, keep_tube_piece, found));
+    } else if (pair->a->kind == pair->b->kind) {
         gathering all = {
             {.visit = keep_triangles, .reach = reach + pair->error, .nearest_first = true},
             found,
@@ -96,7 +131,7 @@ carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pie
         TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, &reach, keep_triangle, found));
     }
     for (int side = 0; side < 2; side++)
-        if (shape_on(found, side)->kind == KIND_MESH) TRY(find_regions(found, side));
+        if (shape_on(found, side)->kind != KIND_CONVEX) TRY(find_regions(found, side));
     return CAROM_OK;
 }
 

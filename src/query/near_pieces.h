@@ -1,4 +1,4 @@
-/* The pieces of two members, at least one of them a mesh, that are near each other. */
+/* The pieces of two members, at least one of them a mesh or a tube, that are near each other. */
 #ifndef CAROM_QUERY_NEAR_PIECES_H
 #define CAROM_QUERY_NEAR_PIECES_H
 

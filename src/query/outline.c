@@ -2,8 +2,9 @@
 
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
+#include "shape/tube.h"
 
-enum { RIM_CORNERS = 16, SIDE_NAME = 2 * RIM_CORNERS };
+enum { RIM_CORNERS = 16, SIDE_NAME = 2 * RIM_CORNERS, NAMES_PER_JOINT = 64 };
 
 static void add_corner(outline *made, vec3 point, uint32_t name)
 {
@@ -33,6 +34,7 @@ static void outline_capsule(const convex_body *body, vec3 direction, outline *ma
                    body->form == FORM_SEGMENT && direction.z < 0);
         return;
     }
+    made->roundness[0] = made->roundness[1] = body->rounding;
     add_corner(made, rim_support(body->rounding, body->half.z, direction), 0);
     add_corner(made, rim_support(body->rounding, -body->half.z, direction), 1);
 }
@@ -62,6 +64,8 @@ static void outline_turned(const convex_body *body, vec3 direction, outline *mad
         outline_disc(half.x, copysign(half.z, direction.z), made);
         return;
     }
+    made->roundness[0] = half.x;
+    made->roundness[1] = body->kind == CORE_CONE ? 0 : half.x;
     add_corner(made, foot, SIDE_NAME);
     add_corner(made, head, SIDE_NAME + 1);
 }
@@ -116,9 +120,53 @@ static void outline_hull(const convex_hull *solid, vec3 direction, outline *made
     }
 }
 
+/* The direction out of the side of a straight piece of balls that is nearest to a given one. */
+static vec3 flank_normal(ball chord, vec3 direction)
+{
+    const vec3 axis = unit_or(chord.center, direction);
+    const double lean = scalar_clamp(-chord.radius / (norm(chord.center) + 1e-300), -1, 1);
+    const vec3 across = unit_or(along(direction, axis, -dot(direction, axis)), direction);
+    return along(scaled(axis, lean), across, sqrt(1 - lean * lean));
+}
+
+/* A flat end, or the line along a straight side. A curved piece has only its nearest point, which
+ * its patch finds anyway, unless it lies level as a ring does on a floor. */
+static void outline_tube(const tube_shape *tube, uint32_t piece, vec3 direction, outline *made)
+{
+    const curve *body = &tube->body;
+    const arc own = crm_arc_of(body, piece);
+    const ball ends[2] = {own.hull.control[0], own.hull.control[3]};
+    const ball chord = ball_step(ends[0], ends[1], 1);
+    const double spread = spread_along(body, direction),
+                 length = norm(chord.center) + fabs(chord.radius);
+    const double rise = fabs(dot(chord.center, direction) + chord.radius * spread);
+    const bool upwards = direction.z > 0, is_step = chord.center.z == 0;
+    if (body->discs &&
+        (is_step || (piece == (upwards ? body->pieces.count - 1 : 0) && spread * length <= rise))) {
+        outline_disc(is_step ? scalar_max(ends[0].radius, ends[1].radius) : ends[upwards].radius,
+                     ends[upwards].center.z, made);
+    } else if (crm_arc_stray(body, &own) <= CURVE_TOLERANCE * tube->shape.radius) {
+        const vec3 way = body->discs ? direction : flank_normal(chord, direction);
+        for (uint32_t i = 0; i < 2 && rise < 0.5 * length; i++) {
+            made->roundness[i] = ends[i].radius;
+            add_corner(made, edge_along(body, ends[i], way), SIDE_NAME + i * NAMES_PER_JOINT);
+        }
+    } else if (bezier_reach(&own.hull, direction, spread) +
+                   bezier_reach(&own.hull, negated(direction), -spread) <=
+               1e-3 * length) {
+        add_corner(made, edge_along(body, ends[0], direction), SIDE_NAME);
+    }
+    for (unsigned i = 0; i < made->count; i++) made->names[i] += piece * NAMES_PER_JOINT;
+}
+
 void crm_outline_of(const carom_shape *shape, uint32_t triangle, vec3 direction, outline *made)
 {
     made->count = 0;
+    made->roundness[0] = made->roundness[1] = 0;
+    if (shape->kind == KIND_TUBE) {
+        outline_tube(as_tube(shape), triangle, direction, made);
+        return;
+    }
     if (shape->kind == KIND_MESH) {
         const uint32_t *corners = as_mesh(shape)->triangles[triangle].corners;
         for (int i = 0; i < 3; i++)

@@ -12,9 +12,11 @@ typedef struct outline {
     vec3 corners[MAX_OUTLINE_CORNERS];
     uint32_t names[MAX_OUTLINE_CORNERS]; /* The same for one point of the shape in any outline. */
     unsigned count;
+    double roundness[2]; /* Of a line along a round side: the radius at each end. */
 } outline;
 
-/* For a convex shape, or a triangle of a mesh. The direction is of unit length. */
+/* For a convex shape, a triangle of a mesh, or a piece of a tube. The direction is of unit length.
+ */
 void crm_outline_of(const carom_shape *shape, uint32_t triangle, vec3 direction, outline *made);
 
 #endif

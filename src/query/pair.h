@@ -51,6 +51,17 @@ static inline double pair_accuracy(const shape_pair *pair)
     return (pair->a->curved || pair->b->curved ? 1e-6 : 1e-9) * scalar_max(size_a, size_b);
 }
 
+/* By how much the bounds are widened, for the shapes that these two stand for. */
+static inline double pair_blur(const shape_pair *pair)
+{
+    return pair->a->blur + pair->b->blur;
+}
+
+static inline bool pair_has(const shape_pair *pair, shape_kind kind)
+{
+    return pair->a->kind == kind || pair->b->kind == kind;
+}
+
 /* A lower bound on the signed distance of two finite shapes, from their bounding spheres. */
 static inline double sphere_gap(const shape_pair *pair)
 {

@@ -154,7 +154,7 @@ carom_status carom_signed_distance(const carom_shape *shape, const carom_pose *p
     TRY(crm_place(pose, "pose", &at));
     TRY(crm_check_point(point));
     nearest_point found;
-    crm_posed_points(shape, &at, &(point_probe){point, INFINITY, false}, 1, &found);
+    crm_posed_points(shape, &at, &(point_probe){point, INFINITY, PROBE_FIELD}, 1, &found);
     *nearest = public_nearest(found);
     return CAROM_OK;
 }

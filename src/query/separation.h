@@ -11,7 +11,8 @@ typedef struct pair_answer {
      * small gap. Zero if none was found. */
     vec3 lift;
     bool depth_unknown;
-    warm_start *warm; /* Optional, for convex shapes. */
+    double parameters[2]; /* Of two swept shapes. */
+    warm_start *warm;     /* Optional, for convex shapes. */
 } pair_answer;
 
 /* `result->found` starts with any hint. */
@@ -36,7 +37,9 @@ static inline carom_separation separation_beyond(double lower)
                               .part_b = CAROM_NO_INDEX,
                               .triangle_a = CAROM_NO_INDEX,
                               .triangle_b = CAROM_NO_INDEX,
-                              .flags = CAROM_BEYOND_CUTOFF};
+                              .flags = CAROM_BEYOND_CUTOFF,
+                              .u = -1,
+                              .v = -1};
 }
 
 /* These are carom_collide_cached() and carom_distance_cached() after their checks. */

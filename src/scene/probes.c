@@ -38,7 +38,7 @@ static carom_status keep_nearest(void *data, uint32_t item, double *reach)
     const scene_body *body = candidate(&search->bodies, item);
     if (!body) return CAROM_OK;
     const double padding = body->options.padding;
-    const point_probe probe = {search->point, (*reach + padding) * (1 + TIE_MARGIN), false};
+    const point_probe probe = {search->point, (*reach + padding) * (1 + TIE_MARGIN), PROBE_FIELD};
     nearest_point found;
     crm_posed_points(body->shape, &body->at, &probe, 1, &found);
     found.distance -= padding;

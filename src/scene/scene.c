@@ -94,8 +94,8 @@ aabb crm_body_box(const scene_body *body)
     const vec3 half = turned_half(shape, frame);
     const vec3 centre = transform_point(frame, shape->centre);
     const double far = largest(magnitudes(frame->origin)) + largest(magnitudes(shape->centre));
-    const double slack =
-        0x1p-40 * (shape->radius + body->options.padding) + 0x1p-46 * far + 4 * shape->slack;
+    const double slack = 0x1p-40 * (shape->radius + body->options.padding) + 0x1p-46 * far +
+                         4 * shape->slack + shape->blur;
     return aabb_grown((aabb){sub(centre, half), add(centre, half)}, body->options.padding + slack);
 }
 

@@ -5,6 +5,7 @@
 #include "shape/compound.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
+#include "shape/tube.h"
 
 static vec3 farther(vec3 a, vec3 b, vec3 from)
 {
@@ -48,6 +49,39 @@ static vec3 primitive_farthest(const convex_body *body, vec3 from)
     return along(corner, unit_or(sub(corner, from), up), body->rounding);
 }
 
+static vec3 farthest_of_ball(const curve *chain, ball own, vec3 from)
+{
+    return edge_along(chain, own, sub(own.center, from));
+}
+
+/* The farthest point of an arc's hull is on one of its control balls or discs. */
+static void search_arc(const tube_shape *tube, const arc *part, vec3 from, vec3 *best)
+{
+    double bound = 0;
+    for (int i = 0; i < 4; i++) {
+        const vec3 point = farthest_of_ball(&tube->body, part->hull.control[i], from);
+        bound = scalar_max(bound, norm(sub(point, from)));
+        if (is_stretch(part) && i % 3 == 0) *best = farther(*best, point, from);
+    }
+    if (bound <= norm(sub(*best, from)) + PROBE_TOLERANCE * tube->shape.radius + 0x1p-48 * bound)
+        return;
+    arc halves[2];
+    crm_halve_arc(&tube->body, part, halves);
+    for (int i = 0; i < 2; i++) search_arc(tube, &halves[i], from, best);
+}
+
+static vec3 tube_farthest(const tube_shape *tube, vec3 from)
+{
+    vec3 best = from;
+    for (size_t i = 0; i < 2 * tube->body.pieces.count; i++) {
+        const ball end = tube->body.pieces.items[i / 2].shape.control[i % 2 * 3];
+        best = farther(best, farthest_of_ball(&tube->body, end, from), from);
+    }
+    const arc whole = crm_arc_of(&tube->body, CAROM_NO_INDEX);
+    search_arc(tube, &whole, from, &best);
+    return best;
+}
+
 static vec3 shape_farthest(const void *body, vec3 from);
 
 static vec3 compound_farthest(const compound_shape *compound, vec3 from)
@@ -63,12 +97,23 @@ static vec3 compound_farthest(const compound_shape *compound, vec3 from)
     return best;
 }
 
+static bool holds_tube(const carom_shape *shape)
+{
+    for (uint32_t i = 0; shape->kind == KIND_COMPOUND && i < as_compound(shape)->member_count; i++)
+        if (as_compound(shape)->members[i].shape->kind == KIND_TUBE) return true;
+    return shape->kind == KIND_TUBE;
+}
+
 static vec3 shape_farthest(const void *body, vec3 from)
 {
     const carom_shape *shape = body;
     point_set vertices = {.origin = shape->centre};
     switch (shape->type) {
+    case CAROM_SWEPT:
+    case CAROM_REVOLVED: return tube_farthest(as_tube(shape), from);
+    case CAROM_SPHERE_TREE:
     case CAROM_COMPOUND: return compound_farthest(as_compound(shape), from);
+    case CAROM_LEVEL_SET:
     case CAROM_MESH:
         vertices.points = as_mesh(shape)->vertices;
         vertices.count = as_mesh(shape)->info.vertices;
@@ -82,11 +127,13 @@ static vec3 shape_farthest(const void *body, vec3 from)
     return crm_point_set_farthest(&vertices, from);
 }
 
-carom_status carom_ball_of_shape(const carom_shape *shape, carom_ball *ball)
+carom_status carom_ball_of_shape(const carom_shape *shape, carom_ball *around)
 {
     TRY(crm_expect_finite(shape));
-    REQUIRE(ball);
-    *ball = crm_smallest_ball(shape_farthest, shape, shape->centre, shape->slack);
+    REQUIRE(around);
+    const double slack =
+        shape->slack + shape->blur + (holds_tube(shape) ? 4 * PROBE_TOLERANCE * shape->radius : 0);
+    *around = crm_smallest_ball(shape_farthest, shape, shape->centre, slack);
     return CAROM_OK;
 }
 
@@ -99,7 +146,7 @@ carom_status carom_aabb_of_shape(const carom_shape *shape, const carom_pose *pos
     TRY(crm_place(pose, "pose", &at));
     transform frame = at.frame;
     frame.origin = crm_precise_offset(&world, vec3_splat(0), &at, shape->centre);
-    const double room = 0x1p-44 * shape->radius + shape->slack +
+    const double room = 0x1p-44 * shape->radius + shape->slack + shape->blur +
                         0x1p-98 * (norm(shape->centre) + norm(at.frame.origin));
     const vec3 rooms = along(vec3_splat(room), magnitudes(frame.origin), 0x1p-51);
     const aabb tight = crm_shape_tight_box(shape, &frame);
@@ -116,5 +163,5 @@ carom_status carom_obb_of_shape(const carom_shape *shape, carom_obb *box)
 {
     TRY(crm_expect_finite(shape));
     REQUIRE(box);
-    return crm_obb_fit(support_point, shape, shape->centre, shape->slack, box);
+    return crm_obb_fit(support_point, shape, shape->centre, shape->slack + shape->blur, box);
 }

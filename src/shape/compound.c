@@ -39,8 +39,7 @@ shape_point crm_compound_support(const compound_shape *compound, vec3 direction)
     return best;
 }
 
-/* The frame of a valid part's centre, as seen from `origin` in the compound's frame. */
-static transform part_frame(const carom_part *part, vec3 origin)
+transform crm_part_frame(const carom_part *part, vec3 origin)
 {
     placement at, unmoved;
     (void)crm_place(NULL, "", &unmoved);
@@ -83,8 +82,9 @@ static carom_status count_members(const carom_part *parts, size_t count, size_t 
 static void add_members(compound_shape *compound, uint32_t part)
 {
     const carom_shape *shape = compound->parts[part].shape;
-    const transform frame = part_frame(&compound->parts[part], compound->shape.centre);
+    const transform frame = crm_part_frame(&compound->parts[part], compound->shape.centre);
     compound->shape.curved |= shape->curved;
+    compound->shape.blur = scalar_max(compound->shape.blur, shape->blur);
     compound->shape.slack = scalar_max(compound->shape.slack, shape->slack);
     if (shape->kind != KIND_COMPOUND) {
         compound->members[compound->member_count++] = (compound_member){shape, frame, part};
@@ -118,16 +118,17 @@ static carom_status build_tree(compound_shape *compound)
     return status;
 }
 
-static carom_status build(compound_shape *compound, const carom_part *parts, size_t count,
-                          size_t members)
+carom_status crm_compound_build(compound_shape *compound, const carom_part *parts, size_t count)
 {
+    size_t members = 0;
+    TRY(count_members(parts, count, &members));
     TRY(ALLOCATE(compound->parts, count));
     TRY(ALLOCATE(compound->members, members));
     aabb bounds = aabb_empty();
     for (size_t i = 0; i < count; i++) {
         compound->parts[compound->part_count++] =
             (carom_part){carom_shape_retain(parts[i].shape), parts[i].pose};
-        const transform frame = part_frame(&parts[i], vec3_splat(0));
+        const transform frame = crm_part_frame(&parts[i], vec3_splat(0));
         bounds = aabb_union(bounds, crm_shape_tight_box(parts[i].shape, &frame));
     }
     if (!vec3_in_range(bounds.lower) || !vec3_in_range(bounds.upper))
@@ -144,10 +145,9 @@ carom_status carom_compound_create(const carom_part *parts, size_t count, carom_
     *compound = NULL;
     if (count == 0) return FAIL(CAROM_INVALID_INPUT, "the compound is empty: it needs a part");
     REQUIRE(parts);
-    size_t members = 0;
-    TRY(count_members(parts, count, &members));
     TRY(crm_shape_create(CAROM_COMPOUND, KIND_COMPOUND, sizeof(compound_shape), compound));
-    return crm_shape_finish(build((compound_shape *)*compound, parts, count, members), compound);
+    return crm_shape_finish(crm_compound_build((compound_shape *)*compound, parts, count),
+                            compound);
 }
 
 carom_status carom_compound_parts(const carom_shape *compound, const carom_part **parts,

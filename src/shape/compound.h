@@ -6,7 +6,7 @@
 #include "carom/compound.h"
 #include "shape/shape.h"
 
-/* A convex shape or a mesh. Nested compounds are flattened into these. */
+/* A shape that is no compound. Nested compounds are flattened into these. */
 typedef struct compound_member {
     const carom_shape *shape;
     transform frame; /* From its centre to the compound's. */
@@ -25,6 +25,12 @@ static inline const compound_shape *as_compound(const carom_shape *shape)
 {
     return (const compound_shape *)shape;
 }
+
+/* For a zeroed compound and at least one part. After a failure it can only be freed. */
+carom_status crm_compound_build(compound_shape *compound, const carom_part *parts, size_t count);
+
+/* The frame of a valid part's centre, as seen from `origin` in the compound's frame. */
+transform crm_part_frame(const carom_part *part, vec3 origin);
 
 void crm_compound_clear(compound_shape *compound);
 size_t crm_compound_memory(const compound_shape *compound);

@@ -1,38 +1,11 @@
-/* Volume, centre of mass and inertia. Each piece is integrated about a point of its own, and pieces
- * are joined by the parallel-axis theorem, so their distance from the origin cancels no digits. */
-#include "base/memory.h"
-#include "shape/compound.h"
+/* The material of each type of shape. */
 #include "shape/convex_shape.h"
+#include "shape/material.h"
 #include "shape/mesh.h"
+#include "shape/sphere_tree.h"
 
 /* A volume under this part of the terms that it was summed from is only rounding. */
 static const double FLATNESS = 0x1p-46;
-
-/* Points are measured from the shape's centre. */
-typedef struct material {
-    double volume; /* Negative for a void. */
-    double area;   /* Places the centre while there is no volume. */
-    vec3 centre;
-    vec3 spread[3]; /* The integral of p pᵀ, with p measured from `centre`. */
-} material;
-
-/* Adds weight a bᵀ. */
-static void add_outer(vec3 rows[3], vec3 a, vec3 b, double weight)
-{
-    for (int i = 0; i < 3; i++) rows[i] = along(rows[i], b, weight * coordinate(a, i));
-}
-
-static void join(material *whole, const material *piece)
-{
-    const double volume = whole->volume + piece->volume, area = whole->area + piece->area;
-    const double share = volume != 0 ? piece->volume / volume : area > 0 ? piece->area / area : 0;
-    const vec3 between = sub(piece->centre, whole->centre);
-    for (int i = 0; i < 3; i++) whole->spread[i] = add(whole->spread[i], piece->spread[i]);
-    add_outer(whole->spread, between, between, whole->volume * share);
-    whole->centre = along(whole->centre, between, share);
-    whole->volume = volume;
-    whole->area = area;
-}
 
 /* For a body that is symmetric about its axes. `variance` is the mean of x², y² and z². */
 static material upright(double volume, vec3 variance)
@@ -168,10 +141,11 @@ static carom_status measure(const carom_shape *shape, material *whole);
 static carom_status measure_compound(const compound_shape *compound, material *whole)
 {
     material own = {0};
-    for (uint32_t i = 0; i < compound->member_count; i++) {
-        const compound_member *member = &compound->members[i];
-        if (i == 0 || member->shape != member[-1].shape) TRY(measure(member->shape, &own));
-        const transform *frame = &member->frame;
+    for (uint32_t i = 0; i < compound->part_count; i++) {
+        const carom_part *part = &compound->parts[i];
+        if (i == 0 || part->shape != part[-1].shape) TRY(measure(part->shape, &own));
+        const transform placed_at = crm_part_frame(part, compound->shape.centre),
+                        *frame = &placed_at;
         material placed = {
             .volume = own.volume, .area = own.area, .centre = transform_point(frame, own.centre)};
         for (int k = 0; k < 3; k++)
@@ -185,8 +159,15 @@ static carom_status measure(const carom_shape *shape, material *whole)
 {
     *whole = (material){0};
     if (shape->kind == KIND_MESH) return measure_mesh(as_mesh(shape), whole);
+    if (shape->type == CAROM_SPHERE_TREE) {
+        const sphere_levels *levels = &as_sphere_tree(shape)->levels;
+        return crm_union_material(levels->spheres.items + levels->starts[levels->count - 1],
+                                  as_compound(shape)->part_count, shape->centre, whole);
+    }
     if (shape->kind == KIND_COMPOUND) return measure_compound(as_compound(shape), whole);
-    *whole = shape->type == CAROM_CONVEX ? hull_material(shape) : primitive_material(shape);
+    *whole = shape->kind == KIND_TUBE      ? crm_tube_material(shape)
+             : shape->type == CAROM_CONVEX ? hull_material(shape)
+                                           : primitive_material(shape);
     return CAROM_OK;
 }
 

@@ -64,9 +64,10 @@ static carom_status measure(triangle_mesh *mesh)
     return CAROM_OK;
 }
 
-static carom_status build(carom_context *context, triangle_mesh *mesh, const mesh_arrays *arrays,
-                          carom_fill fill)
+carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const mesh_arrays *arrays,
+                            carom_fill fill)
 {
+    TRY(check_arrays(arrays));
     mesh->info.fill = fill;
     TRY(crm_mesh_weld(mesh, arrays));
     TRY(measure(mesh));
@@ -86,10 +87,9 @@ carom_status carom_mesh_create(carom_context *context, carom_view vertices, size
     const mesh_arrays arrays = {vertices, triangles, vertex_count, triangle_count,
                                 vec3_equal(chosen.scale, vec3_splat(0)) ? vec3_splat(1)
                                                                         : chosen.scale};
-    TRY(check_arrays(&arrays));
-
     TRY(crm_shape_create(CAROM_MESH, KIND_MESH, sizeof(triangle_mesh), mesh));
-    return crm_shape_finish(build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill), mesh);
+    return crm_shape_finish(crm_mesh_build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill),
+                            mesh);
 }
 
 carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info)

@@ -71,10 +71,11 @@ static inline uint32_t triangles_with_caps(const triangle_mesh *mesh)
     return mesh->info.triangles + mesh->cap_count;
 }
 
-/* The index by which a result names a triangle: CAROM_NO_INDEX for a cap. */
+/* The index by which a result names a triangle: CAROM_NO_INDEX for a cap or in a level set. */
 static inline uint32_t given_triangle(const triangle_mesh *mesh, uint32_t triangle)
 {
-    return triangle < mesh->info.triangles ? triangle : CAROM_NO_INDEX;
+    return triangle < mesh->info.triangles && mesh->shape.type == CAROM_MESH ? triangle
+                                                                             : CAROM_NO_INDEX;
 }
 
 static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
@@ -124,7 +125,11 @@ typedef struct mesh_arrays {
     vec3 scale;
 } mesh_arrays;
 
-/* The steps of a build, in order. After a failure the mesh can only be freed. */
+/* For a zeroed mesh. After a failure it can only be freed. */
+carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const mesh_arrays *arrays,
+                            carom_fill fill);
+
+/* The steps of that, in order. */
 carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
 carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, carom_fill fill);
 

@@ -1,9 +1,10 @@
 #include "shape/nearest.h"
 
 #include "shape/compound.h"
+#include "shape/level_set.h"
 #include "shape/mesh_inside.h"
-#include "shape/ray.h"
 #include "shape/surface.h"
+#include "shape/tube.h"
 
 /* From this many radii, rounding hides as much of a shape's form as the spread of the lines of
  * sight changes. A point that is farther is drawn in, which errs by less than a rounding of its
@@ -30,8 +31,8 @@ static bool hull_contains(const carom_shape *shape, vec3 point, vec3 away)
 
 static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
 {
-    return shape->type == CAROM_MESH ? crm_mesh_contains(as_mesh(shape), point)
-                                     : hull_contains(shape, point, away);
+    return shape->kind == KIND_MESH ? crm_mesh_contains(as_mesh(shape), point)
+                                    : hull_contains(shape, point, away);
 }
 
 static bool may_be_inside(const carom_shape *shape, vec3 point)
@@ -58,7 +59,7 @@ static nearest_point surface_nearest(const carom_shape *shape, point_probe probe
     }
     if (distance <= rounding) {
         found.distance = 0;
-    } else if (!probe.ignore_sign && may_be_inside(shape, probe.point) &&
+    } else if (!(probe.manner & PROBE_UNSIGNED) && may_be_inside(shape, probe.point) &&
                encloses(shape, probe.point, away)) {
         found.distance = -distance;
         found.gradient = negated(found.gradient);
@@ -69,6 +70,7 @@ static nearest_point surface_nearest(const carom_shape *shape, point_probe probe
 typedef struct member_search {
     const compound_shape *compound;
     vec3 point;
+    unsigned manner;
     nearest_point best;
     uint32_t member;
 } member_search;
@@ -78,7 +80,8 @@ static carom_status keep_nearest(void *data, uint32_t index, double *reach)
 {
     member_search *search = data;
     const compound_member *member = &search->compound->members[index];
-    const point_probe seen = {untransform_point(&member->frame, search->point), *reach, false};
+    const point_probe seen = {untransform_point(&member->frame, search->point), *reach,
+                              search->manner};
     const nearest_point found = crm_probe_point(member->shape, seen);
     if (found.distance > search->best.distance ||
         (found.distance == search->best.distance && index >= search->member))
@@ -93,10 +96,19 @@ static carom_status keep_nearest(void *data, uint32_t index, double *reach)
 
 static nearest_point compound_nearest(const compound_shape *compound, point_probe probe)
 {
-    member_search search = {compound, probe.point, nearest_none(), 0};
+    member_search search = {compound, probe.point, probe.manner & PROBE_FIELD, nearest_none(), 0};
     (void)crm_aabb_tree_near(&compound->tree, (aabb){probe.point, probe.point}, &probe.reach,
                              keep_nearest, &search);
     return search.best;
+}
+
+/* For a shape with no triangles of its own. */
+static nearest_point other_nearest(const carom_shape *shape, point_probe probe)
+{
+    if (shape->kind == KIND_COMPOUND) return compound_nearest(as_compound(shape), probe);
+    if (shape->type == CAROM_SWEPT) return crm_swept_nearest(as_tube(shape), probe);
+    if (shape->type == CAROM_REVOLVED) return crm_revolved_nearest(as_tube(shape), probe.point);
+    return crm_primitive_nearest(shape, probe.point);
 }
 
 static bool is_beyond_horizon(const carom_shape *shape, vec3 point)
@@ -108,6 +120,10 @@ static bool is_beyond_horizon(const carom_shape *shape, vec3 point)
 void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsigned count,
                       nearest_point *found)
 {
+    if (shape->type == CAROM_LEVEL_SET && count > 0 && probes->manner & PROBE_FIELD) {
+        crm_sample_field(as_level_set(shape), probes, count, found);
+        return;
+    }
     point_probe seen[MAX_BUNDLE];
     memcpy(seen, probes, count * sizeof *seen);
     for (unsigned i = 0; i < count; i++) {
@@ -115,16 +131,15 @@ void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsig
 
         if (is_beyond_horizon(shape, point))
             seen[i] = (point_probe){scaled(point, HORIZON * shape->radius / norm(point)), INFINITY,
-                                    false};
+                                    PROBE_SIGNED};
         /* A depth is within any reach. */
         if (surface_of(shape) && may_be_inside(shape, point)) seen[i].reach = INFINITY;
     }
     shape_point feet[MAX_BUNDLE];
     if (surface_of(shape)) ACTIVE_KERNEL(crm_mesh_closest)(surface_of(shape), seen, count, feet);
     for (unsigned i = 0; i < count; i++) {
-        found[i] = surface_of(shape)              ? surface_nearest(shape, seen[i], feet[i])
-                   : shape->kind == KIND_COMPOUND ? compound_nearest(as_compound(shape), seen[i])
-                                                  : crm_primitive_nearest(shape, seen[i].point);
+        found[i] = surface_of(shape) ? surface_nearest(shape, seen[i], feet[i])
+                                     : other_nearest(shape, seen[i]);
         if (!is_beyond_horizon(shape, probes[i].point)) continue;
         const vec3 offset = sub(probes[i].point, found[i].closest);
         found[i].distance = norm(offset);
@@ -134,5 +149,5 @@ void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsig
 
 nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point)
 {
-    return crm_probe_point(shape, (point_probe){point, INFINITY, false});
+    return crm_probe_point(shape, (point_probe){point, INFINITY, PROBE_SIGNED});
 }

@@ -16,10 +16,16 @@ typedef struct nearest_point {
 
 nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point);
 
+typedef enum probe_manner {
+    PROBE_SIGNED = 0,
+    PROBE_UNSIGNED = 1, /* Lets the distance and the gradient both come back negated. */
+    PROBE_FIELD = 2,    /* Reads a level set's grid, and not the mesh that other shapes meet. */
+} probe_manner;
+
 typedef struct point_probe {
     vec3 point;
-    double reach;     /* At least 0. A distance beyond it may come back as infinite. */
-    bool ignore_sign; /* Lets the distance and the gradient both come back negated. */
+    double reach;    /* At least 0. A distance beyond it may come back as infinite. */
+    unsigned manner; /* Of probe_manner; the same for all points of a call. */
 } point_probe;
 
 /* For up to MAX_BUNDLE points. A point's answer does not depend on the others. */

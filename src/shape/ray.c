@@ -2,6 +2,7 @@
 
 #include "shape/compound.h"
 #include "shape/surface.h"
+#include "shape/tube.h"
 
 static ray_hit halfspace_ray(const ray_probe *ray)
 {
@@ -48,6 +49,16 @@ static ray_hit compound_ray(const compound_shape *compound, ray_probe ray)
     return search.best;
 }
 
+/* For a shape with no triangles of its own. */
+static ray_hit other_ray(const carom_shape *shape, const ray_probe *ray)
+{
+    if (ray->length < 0) return ray_miss();
+    if (shape->kind == KIND_COMPOUND) return compound_ray(as_compound(shape), *ray);
+    if (shape->type == CAROM_SWEPT) return crm_swept_ray(as_tube(shape), ray);
+    if (shape->type == CAROM_REVOLVED) return crm_revolved_ray(as_tube(shape), ray);
+    return crm_primitive_ray(shape, ray);
+}
+
 /* Thickens a ray and moves its start up to a finite shape, and returns how far. If the ray cannot
  * meet the shape, its length becomes negative. */
 static double draw_up(const carom_shape *shape, ray_probe *ray)
@@ -77,10 +88,7 @@ void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, r
     if (surface_of(shape)) {
         crm_surface_rays(shape, rays, count, hits);
     } else {
-        for (unsigned i = 0; i < count; i++)
-            hits[i] = rays[i].length < 0             ? ray_miss()
-                      : shape->kind == KIND_COMPOUND ? compound_ray(as_compound(shape), rays[i])
-                                                     : crm_primitive_ray(shape, &rays[i]);
+        for (unsigned i = 0; i < count; i++) hits[i] = other_ray(shape, &rays[i]);
     }
     for (unsigned i = 0; i < count; i++) hits[i].distance += skipped[i];
 }

@@ -1,8 +1,9 @@
 #include "shape/shape.h"
 
-#include "shape/compound.h"
 #include "shape/convex_shape.h"
-#include "shape/mesh.h"
+#include "shape/level_set.h"
+#include "shape/sphere_tree.h"
+#include "shape/tube.h"
 
 static const char *const TYPE_NAMES[] = {[CAROM_SPHERE] = "sphere",
                                          [CAROM_BOX] = "box",
@@ -13,7 +14,11 @@ static const char *const TYPE_NAMES[] = {[CAROM_SPHERE] = "sphere",
                                          [CAROM_HALFSPACE] = "half-space",
                                          [CAROM_CONVEX] = "convex hull",
                                          [CAROM_MESH] = "mesh",
-                                         [CAROM_COMPOUND] = "compound"};
+                                         [CAROM_COMPOUND] = "compound",
+                                         [CAROM_SWEPT] = "swept shape",
+                                         [CAROM_REVOLVED] = "revolved shape",
+                                         [CAROM_LEVEL_SET] = "level set",
+                                         [CAROM_SPHERE_TREE] = "sphere tree"};
 
 carom_status crm_shape_create(carom_shape_type type, shape_kind kind, size_t bytes,
                               carom_shape **shape)
@@ -63,6 +68,12 @@ shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
 {
     if (shape->kind == KIND_MESH) return ACTIVE_KERNEL(crm_mesh_support)(as_mesh(shape), direction);
     if (shape->kind == KIND_COMPOUND) return crm_compound_support(as_compound(shape), direction);
+    if (shape->kind == KIND_TUBE) {
+        const curve *chain = &as_tube(shape)->body;
+        const arc whole = crm_arc_of(chain, CAROM_NO_INDEX);
+        return (shape_point){crm_arc_support(chain, &whole, direction), CAROM_NO_INDEX,
+                             CAROM_NO_INDEX};
+    }
     const convex_body *body = body_of(shape);
     return (shape_point){
         along(core_support(body, direction), direction, body->rounding / norm(direction)),
@@ -95,8 +106,12 @@ void carom_shape_release(carom_shape *shape)
     if (!shape || atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) > 1)
         return;
     if (shape->type == CAROM_CONVEX) crm_convex_hull_clear((convex_hull *)shape);
-    if (shape->type == CAROM_MESH) crm_mesh_clear((triangle_mesh *)shape);
-    if (shape->type == CAROM_COMPOUND) crm_compound_clear((compound_shape *)shape);
+    if (shape->type == CAROM_LEVEL_SET)
+        crm_level_set_parts_free(&((level_set_shape *)shape)->parts);
+    if (shape->type == CAROM_SPHERE_TREE) crm_sphere_tree_clear((sphere_tree *)shape);
+    if (shape->kind == KIND_MESH) crm_mesh_clear((triangle_mesh *)shape);
+    if (shape->kind == KIND_COMPOUND) crm_compound_clear((compound_shape *)shape);
+    if (shape->kind == KIND_TUBE) crm_tube_clear((tube_shape *)shape);
     carom_free(shape);
 }
 
@@ -116,6 +131,10 @@ size_t carom_shape_memory(const carom_shape *shape)
     case CAROM_CONVEX: return crm_convex_hull_memory(as_convex_hull(shape));
     case CAROM_MESH: return crm_mesh_memory(as_mesh(shape));
     case CAROM_COMPOUND: return crm_compound_memory(as_compound(shape));
+    case CAROM_SWEPT:
+    case CAROM_REVOLVED: return crm_tube_memory(as_tube(shape));
+    case CAROM_LEVEL_SET: return crm_level_set_memory(as_level_set(shape));
+    case CAROM_SPHERE_TREE: return crm_sphere_tree_memory(as_sphere_tree(shape));
     default: return crm_block_bytes(shape);
     }
 }

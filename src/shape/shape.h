@@ -10,7 +10,13 @@
 #include <stdatomic.h>
 
 /* Queries are written for these, and not for each type. */
-typedef enum shape_kind { KIND_CONVEX, KIND_HALFSPACE, KIND_MESH, KIND_COMPOUND } shape_kind;
+typedef enum shape_kind {
+    KIND_CONVEX,
+    KIND_HALFSPACE,
+    KIND_MESH,
+    KIND_COMPOUND,
+    KIND_TUBE
+} shape_kind;
 
 /* Queries measure from `centre`, so a shape far from its own origin loses no accuracy. */
 struct carom_shape {
@@ -19,6 +25,7 @@ struct carom_shape {
     vec3 centre;
     double radius; /* Of a sphere about the centre that holds the shape; 0 for a half-space. */
     double slack;  /* How far rounding may have moved its parts. */
+    double blur;   /* How far it may be from what it stands for, if it is or holds a level set. */
     bool curved;   /* It is or holds a shape that has only the looser accuracy. */
     aabb bounds;
     atomic_size_t references;

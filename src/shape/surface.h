@@ -11,7 +11,7 @@
 static inline const triangle_mesh *surface_of(const carom_shape *shape)
 {
     if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->skin;
-    return shape->type == CAROM_MESH ? as_mesh(shape) : NULL;
+    return shape->kind == KIND_MESH ? as_mesh(shape) : NULL;
 }
 
 /* Of unit length and right to 2^-40, or zero for a triangle without area. */
@@ -31,7 +31,7 @@ static inline int triangle_facing(const carom_shape *shape, uint32_t triangle)
 
 static inline uint32_t triangle_name(const carom_shape *shape, uint32_t triangle)
 {
-    return shape->type == CAROM_MESH ? given_triangle(as_mesh(shape), triangle) : CAROM_NO_INDEX;
+    return shape->kind == KIND_MESH ? given_triangle(as_mesh(shape), triangle) : CAROM_NO_INDEX;
 }
 
 /* For up to MAX_BUNDLE points, the nearest point of any triangle. If that is beyond the reach, the

@@ -50,13 +50,22 @@ static void measure(carom_context *context, size_t first, double cutoff, answers
     for (int side = 0; side < 2; side++)
         sides[side] = (carom_posed_shapes){NULL, all.shapes[side] + first,
                                            carom_view_poses(all.poses[side] + first)};
-    const carom_separation_columns columns = {sizeof columns,        0,
-                                              a->distance + first,   a->lower + first,
-                                              a->upper + first,      a->normal + first,
-                                              a->point_a + first,    a->point_b + first,
-                                              a->deepest + first,    a->indices[0] + first,
-                                              a->indices[1] + first, a->indices[2] + first,
-                                              a->indices[3] + first, a->indices[4] + first};
+    const carom_separation_columns columns = {sizeof columns,
+                                              0,
+                                              a->distance + first,
+                                              a->lower + first,
+                                              a->upper + first,
+                                              a->normal + first,
+                                              a->point_a + first,
+                                              a->point_b + first,
+                                              a->deepest + first,
+                                              a->indices[0] + first,
+                                              a->indices[1] + first,
+                                              a->indices[2] + first,
+                                              a->indices[3] + first,
+                                              a->indices[4] + first,
+                                              NULL,
+                                              NULL};
     assert_ok(carom_distance_batch(context, &sides[0], &sides[1], ROWS - first, cutoff, &columns));
 }
 

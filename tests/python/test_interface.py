@@ -15,7 +15,7 @@ from carom import _core
 
 # C functions whose job the package does in Python's own way.
 NOT_NEEDED = {"carom_set_allocator", "carom_status_name", "carom_scene_count"}
-BOUND_WITH_A_CACHE = {"carom_collide", "carom_distance"}
+BOUND_IN_A_WIDER_FORM = {"carom_collide", "carom_distance", "carom_estimate_gap"}
 
 
 def text_of(folder, pattern):
@@ -25,7 +25,7 @@ def text_of(folder, pattern):
 def test_every_function_of_the_library_is_bound():
     public = set(re.findall(r"CAROM_API [^(#]*\b(carom_\w+)\(", text_of("include/carom", "*.h")))
     bound = set(re.findall(r"carom_\w+", text_of("python/binding", "*.c")))
-    assert public - bound == NOT_NEEDED | BOUND_WITH_A_CACHE
+    assert public - bound == NOT_NEEDED | BOUND_IN_A_WIDER_FORM
 
 
 def test_the_stub_lists_the_functions_of_the_module():

@@ -1,9 +1,10 @@
-/* Patches of contact with a mesh.
+/* Patches of contact with a mesh or a tube.
  *
  * In overlap a single triangle may be left most easily through an inner edge, which gives a false
  * normal. So the shapes are first lifted apart. Each local minimum of the distance between them
  * then starts a patch, the pieces around it join in, and their points are measured where the shapes
  * really are. A shape that is wedged in the mesh cannot be lifted, and goes by the faces' normals.
+ * The slices of a revolved shape have false normals too; the balls of a swept one have none.
  */
 #include "primitive/triangle.h"
 #include "query/contacts.h"
@@ -16,6 +17,7 @@ static const double SAME_PATCH = 0.999, SAME_NORMAL = 0.999998;
 typedef struct patch_maker {
     const shape_pair *pair;
     const pair_answer *answer;
+    vec3 lift;
     double margin;
     bool wedged;
     carom_contact_list *contacts;
@@ -109,7 +111,7 @@ static bool is_on_face(const patch_maker *maker, const near_pair *pair)
 static carom_status lower_seed(const patch_maker *maker, const near_pair *seed, convex_gap *gap,
                                bool *sure)
 {
-    const vec3 lift = maker->answer->lift;
+    const vec3 lift = maker->lift;
     *gap = seed->gap;
     gap->distance -= dot(lift, gap->normal);
     *sure = dot(lift, gap->normal) >= SAME_NORMAL * norm(lift);
@@ -152,7 +154,7 @@ static carom_status sort_pairs(patch_maker *maker)
     const size_t count = maker->near.pairs.count;
     TRY(ALLOCATE(maker->order, count));
     for (size_t i = 0; i < count; i++)
-        maker->order[i] = (keyed){key_of_length(scalar_max(pairs[i].gap.distance, 0)), i};
+        maker->order[i] = (keyed){key_of_number(pairs[i].gap.distance), i};
     TRY(crm_sort_keyed(maker->order, count));
     for (keyed *entry = maker->order; entry < maker->order + count; entry++)
         entry->key = pair_key(pairs[entry->value].regions[0], pairs[entry->value].regions[1]);
@@ -163,7 +165,7 @@ static carom_status make_patches(patch_maker *maker, const shape_pair *lifted)
 {
     const double depth =
         maker->wedged ? -1.2 * scalar_min(maker->answer->found.gap.upper, 0) + pair_accuracy(lifted)
-                      : norm(maker->answer->lift);
+                      : norm(maker->lift);
     TRY(crm_find_near_pieces(lifted, maker->margin + depth + 16 * lifted->error, &maker->near));
     TRY(sort_pairs(maker));
     const size_t count = maker->near.pairs.count;
@@ -176,15 +178,19 @@ static carom_status make_patches(patch_maker *maker, const shape_pair *lifted)
     return CAROM_OK;
 }
 
-carom_status crm_mesh_patches(const shape_pair *pair, const pair_answer *answer, double margin,
-                              carom_contact_list *contacts)
+carom_status crm_piece_patches(const shape_pair *pair, const pair_answer *answer, double margin,
+                               carom_contact_list *contacts)
 {
-    const shape_pair lifted = pair_shifted(pair, answer->lift);
+    const bool has_mesh = pair_has(pair, KIND_MESH);
+    const bool has_slices = pair->a->type == CAROM_REVOLVED || pair->b->type == CAROM_REVOLVED;
     patch_maker maker = {.pair = pair,
                          .answer = answer,
+                         .lift = has_mesh || has_slices ? answer->lift : vec3_splat(0),
                          .margin = margin,
-                         .wedged = answer->found.gap.lower <= 0 && squared(answer->lift) == 0,
+                         .wedged =
+                             has_mesh && answer->found.gap.lower <= 0 && squared(answer->lift) == 0,
                          .contacts = contacts};
+    const shape_pair lifted = pair_shifted(pair, maker.lift);
     const carom_status status = make_patches(&maker, &lifted);
     crm_near_pieces_free(&maker.near);
     carom_free(maker.order);

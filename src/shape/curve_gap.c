@@ -1,0 +1,213 @@
+/* Branch and bound over pairs of arcs, after Lee, Seong, Kim and Hong (2007). They enclose each arc
+ * in a cone-sphere. Here the cone-spheres of the two chords only choose a direction n, and the
+ * control points give the bound, since |d| >= n · d for any n no longer than 1. So a poor choice
+ * costs time, and never truth. Newton's method then finds the last digits of the places. */
+#include "shape/curve_gap.h"
+
+enum {
+    MOST_LEVELS = 160,
+    /* Far more than a valley takes that is level along the whole of two long curves. */
+    MOST_CELLS = 4000000,
+    NEWTON_STEPS = 4,
+};
+
+double crm_nearest_on_chord(ball first, ball last, vec3 point)
+{
+    const ball chord = ball_step(first, last, 1);
+    const double square = squared(chord.center), flank = square - chord.radius * chord.radius;
+    if (flank <= 0) return chord.radius > 0; /* One end holds the other. */
+    const vec3 offset = sub(point, first.center);
+    const double lean = chord.radius * sqrt(squared(cross(offset, chord.center)) / flank);
+    return scalar_clamp((dot(offset, chord.center) + lean) / square, 0, 1);
+}
+
+/* Where the lines of two chords have their minimum, as a parameter of the first. There the
+ * direction between them has the slope of each one's radius along it. */
+static double crossing_guess(ball along_a, ball along_b, vec3 offset)
+{
+    const vec3 normal = cross(along_a.center, along_b.center);
+    const double area = squared(normal);
+    if (!(area > 1e-24 * squared(along_a.center) * squared(along_b.center))) return 0.5;
+    const vec3 duals[2] = {scaled(cross(along_b.center, normal), 1 / area),
+                           scaled(cross(normal, along_a.center), 1 / area)};
+    const vec3 level = along(scaled(duals[0], -along_a.radius), duals[1], along_b.radius);
+    const double upright = 1 - squared(level);
+    const double length = fabs(dot(offset, normal)) / sqrt(area * scalar_max(upright, 1e-24));
+    return scalar_clamp(dot(along(offset, level, -length), duals[0]), 0, 1);
+}
+
+typedef struct cell {
+    const arc *arcs[2];
+    double bound, t[2];
+} cell;
+
+typedef struct search {
+    const curve_pair *pair;
+    curve_gap best;
+    double reach; /* A cell with a higher bound is of no interest. */
+    size_t cells;
+} search;
+
+static void offer(search *s, const cell *c)
+{
+    const ball a = bezier_at(&c->arcs[0]->hull, c->t[0]).value;
+    const ball b = bezier_at(&c->arcs[1]->hull, c->t[1]).value;
+    const double value = norm(sub(b.center, a.center)) - a.radius - b.radius;
+    if (value >= s->best.value) return;
+    s->best.value = value;
+    for (int k = 0; k < 2; k++) {
+        const arc *own = c->arcs[k];
+        s->best.places[k] = (curve_place){own->begin, own->from + c->t[k] * (own->to - own->from)};
+    }
+    s->reach =
+        value <= s->pair->enough ? -INFINITY : scalar_min(s->reach, value - s->pair->tolerance);
+}
+
+static cell measure(search *s, const arc *a, const arc *b)
+{
+    const ball *p = a->hull.control, *q = b->hull.control;
+    const ball along_a = ball_step(p[0], p[3], 1), along_b = ball_step(q[0], q[3], 1);
+    cell c = {.arcs = {a, b}};
+    if (squared(along_b.center) > 0 || along_b.radius != 0) {
+        const double guess = crossing_guess(along_a, along_b, sub(q[0].center, p[0].center));
+        c.t[1] = crm_nearest_on_chord(q[0], q[3], along(p[0].center, along_a.center, guess));
+    }
+    vec3 on_b = along(q[0].center, along_b.center, c.t[1]);
+    c.t[0] = crm_nearest_on_chord(p[0], p[3], on_b);
+    const vec3 on_a = along(p[0].center, along_a.center, c.t[0]);
+    if (c.t[0] == 0 || c.t[0] == 1) {
+        c.t[1] = crm_nearest_on_chord(q[0], q[3], on_a);
+        on_b = along(q[0].center, along_b.center, c.t[1]);
+    }
+    /* Where the chords meet, the slope of a radius is all that is left of the direction. */
+    const vec3 offset = sub(on_b, on_a);
+    const double length = norm(offset), square = squared(along_a.center);
+    const vec3 n = length > s->pair->tolerance / 4
+                       ? scaled(offset, 1 / length)
+                       : scaled(along_a.center,
+                                -along_a.radius /
+                                    (scalar_max(square, along_a.radius * along_a.radius) + 1e-300));
+    c.bound = -bezier_reach(&b->hull, negated(n), 1) - bezier_reach(&a->hull, n, 1);
+    if (c.bound <= s->reach && is_stretch(a) && is_stretch(b)) offer(s, &c);
+    s->cells++;
+    return c;
+}
+
+/* How far an arc is from running evenly along its chord. Halving the worse one helps most. */
+static double unevenness(const curve *chain, const arc *part)
+{
+    if (!is_stretch(part)) return chain->nodes[part->node].stray + 1e-300;
+    const ball *c = part->hull.control;
+    double most = 0;
+    for (int i = 1; i < 3; i++) {
+        const ball miss = ball_step(ball_between(c[0], c[3], i / 3.0), c[i], 1);
+        most = scalar_max(most, largest(magnitudes(miss.center)) + fabs(miss.radius));
+    }
+    return most;
+}
+
+static void place_arc(const transform *frame, arc *part)
+{
+    for (int i = 0; i < 4; i++)
+        part->hull.control[i].center = transform_point(frame, part->hull.control[i].center);
+}
+
+static int side_to_halve(const search *s, const cell *c)
+{
+    const double of_a = unevenness(s->pair->curves[0], c->arcs[0]);
+    const double of_b = unevenness(s->pair->curves[1], c->arcs[1]);
+    if (scalar_max(of_a, of_b) > s->pair->tolerance / 16) return of_b > of_a;
+    /* Both are straight, so only their length can stand in the way. */
+    if (is_stretch(c->arcs[0]) != is_stretch(c->arcs[1])) return is_stretch(c->arcs[0]);
+    const ball *p = c->arcs[0]->hull.control, *q = c->arcs[1]->hull.control;
+    return squared(sub(q[3].center, q[0].center)) > squared(sub(p[3].center, p[0].center));
+}
+
+static void explore(search *s, const cell *c, int level)
+{
+    if (c->bound > s->reach || level == MOST_LEVELS || s->cells > MOST_CELLS) {
+        s->best.lower = scalar_min(s->best.lower, c->bound);
+        return;
+    }
+    const int side = side_to_halve(s, c);
+    arc halves[2];
+    cell parts[2];
+    crm_halve_arc(s->pair->curves[side], c->arcs[side], halves);
+    for (int i = 0; i < 2; i++) {
+        if (side == 1 && !is_stretch(c->arcs[1])) place_arc(&s->pair->b_to_a, &halves[i]);
+        parts[i] = measure(s, side ? c->arcs[0] : &halves[i], side ? &halves[i] : c->arcs[1]);
+    }
+    const int first = parts[1].bound < parts[0].bound;
+    explore(s, &parts[first], level + 1);
+    explore(s, &parts[!first], level + 1);
+}
+
+/* The gradient and the Hessian are both multiplied by the distance between the centres, and take
+ * the slopes that hold at a minimum, so the step stays sound as that distance goes to zero. */
+static void newton_step(const bezier_point at[2], double t[2])
+{
+    const vec3 offset = sub(at[1].value.center, at[0].value.center);
+    const double length = norm(offset);
+    double fall[2], bend[2];
+    bool free[2];
+    for (int k = 0; k < 2; k++) {
+        const vec3 to_other = k ? negated(offset) : offset;
+        const ball slope = at[k].slope;
+        fall[k] = dot(to_other, slope.center) + length * slope.radius;
+        bend[k] = squared(slope.center) - slope.radius * slope.radius -
+                  dot(to_other, at[k].bend.center) - length * at[k].bend.radius;
+        free[k] = bend[k] > 0 && (fall[k] > 0 ? t[k] < 1 : t[k] > 0);
+    }
+    const double twist =
+        dot(at[0].slope.center, at[1].slope.center) + at[0].slope.radius * at[1].slope.radius;
+    const bool together = free[0] && free[1] && twist / bend[0] * twist < (1 - 1e-12) * bend[1];
+    for (int k = 0; k < 2; k++) {
+        if (!free[k] || (k == 1 && free[0] && !together)) continue;
+        const double share = together ? twist / bend[!k] : 0;
+        t[k] = scalar_clamp(t[k] + (fall[k] + share * fall[!k]) / (bend[k] - share * twist), 0, 1);
+    }
+}
+
+static void polish(const curve_pair *pair, curve_gap *gap)
+{
+    arc pieces[2] = {crm_arc_of(pair->curves[0], gap->places[0].piece),
+                     crm_arc_of(pair->curves[1], gap->places[1].piece)};
+    place_arc(&pair->b_to_a, &pieces[1]);
+    double t[2] = {gap->places[0].t, gap->places[1].t};
+    for (int step = 0; step <= NEWTON_STEPS; step++) {
+        const bezier_point at[2] = {bezier_at(&pieces[0].hull, t[0]),
+                                    bezier_at(&pieces[1].hull, t[1])};
+        const ball a = at[0].value, b = at[1].value;
+        const double value = norm(sub(b.center, a.center)) - a.radius - b.radius;
+        if (step > 0 && value > gap->value + 0x1p-50 * (norm(a.center) + norm(b.center))) return;
+        gap->value = value;
+        for (int k = 0; k < 2; k++) {
+            gap->places[k].t = t[k];
+            gap->balls[k] = at[k].value;
+        }
+        newton_step(at, t);
+        if (fabs(t[0] - gap->places[0].t) + fabs(t[1] - gap->places[1].t) < 1e-14) return;
+    }
+}
+
+curve_gap crm_curve_gap(const curve_pair *pair)
+{
+    search s = {pair, {.value = INFINITY, .lower = INFINITY}, pair->cutoff, 0};
+    const arc a = crm_arc_of(pair->curves[0], pair->pieces[0]);
+    arc b = crm_arc_of(pair->curves[1], pair->pieces[1]);
+    place_arc(&pair->b_to_a, &b);
+    const cell whole = measure(&s, &a, &b);
+    explore(&s, &whole, 0);
+    if (s.best.value < INFINITY) polish(pair, &s.best);
+    s.best.lower = scalar_min(s.best.lower, s.best.value);
+    return s.best;
+}
+
+curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
+                               double cutoff)
+{
+    curve_piece only = {bezier_line((ball){from, 0}, (ball){to, 0}), 0, 1};
+    const curve line = {.pieces = {&only, 1, 1}};
+    return crm_curve_gap(&(curve_pair){
+        {chain, &line}, {CAROM_NO_INDEX, 0}, transform_identity(), tolerance, cutoff, -INFINITY});
+}
