@@ -5,8 +5,8 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 include_directories(. ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 
-file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp inputs/*.cpp workloads/*.cpp)
-add_executable(carom_bench main.cpp carom_library.cpp carom_probes.cpp carom_shape_pairs.cpp ${sources})
+file(GLOB sources CONFIGURE_DEPENDS carom_*.cpp harness/*.cpp inputs/*.cpp workloads/*.cpp)
+add_executable(carom_bench main.cpp ${sources})
 target_compile_options(carom_bench PRIVATE -Wall -Wextra $<$<BOOL:${CAROM_WERROR}>:-Werror>)
 target_link_libraries(carom_bench PRIVATE carom::static ${CMAKE_DL_LIBS})
 
@@ -26,4 +26,6 @@ add_peer(bullet HEADERS btBulletCollisionCommon.h
          OPTIONS ${native} -DBT_USE_DOUBLE_PRECISION)
 add_peer(cgal HEADERS CGAL/version.h LIBRARIES mpfr gmp OPTIONS ${native} -frounding-math)
 add_peer(embree HEADERS embree3/rtcore.h LIBRARIES embree3 OPTIONS ${native})
+add_peer(openvdb HEADERS openvdb/openvdb.h tbb/global_control.h LIBRARIES openvdb tbb
+         OPTIONS ${native} -ffp-contract=fast)
 include(Fcpw.cmake)

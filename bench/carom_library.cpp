@@ -1,5 +1,6 @@
 #include "carom_library.h"
 
+#include "carom_level_sets.h"
 #include "carom_probes.h"
 #include "carom_shape_pairs.h"
 
@@ -191,6 +192,10 @@ class Carom : public Library
     Settings ray_casts(const RayCasts &problem) const override
     {
         return carom_ray_casts(problem, context.get());
+    }
+    Settings level_set(const LevelSet &problem) const override
+    {
+        return carom_level_sets(problem, context.get());
     }
 
   private:

@@ -2,6 +2,7 @@
 #ifndef BENCH_LIBRARY_H
 #define BENCH_LIBRARY_H
 
+#include "level_sets.h"
 #include "probes.h"
 #include "problems.h"
 #include "shape_pairs.h"
@@ -54,6 +55,7 @@ class Library
     virtual Settings moving_bodies(const MovingBodies &) const { return {}; }
     virtual Settings closest_points(const ClosestPoints &) const { return {}; }
     virtual Settings ray_casts(const RayCasts &) const { return {}; }
+    virtual Settings level_set(const LevelSet &) const { return {}; }
 };
 
 /* The one entry point of a peer's module. */

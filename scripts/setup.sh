@@ -130,7 +130,7 @@ lint)
     ;;
 bench)
     install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev \
-        libembree-dev
+        libembree-dev libopenvdb-dev
     install_coal "$2"
     install_fcpw "$2"
     ;;

@@ -13,6 +13,9 @@ constexpr double turn_seconds = 0.05;
 /* A peer's setting whose first run was this many times slower than the best takes no more turns. */
 constexpr double hopeless = 1.6;
 
+/* Nor does one whose first run was longer than this, which already averages out brief noise. */
+constexpr double long_run_seconds = 2;
+
 double now(Role role)
 {
     timespec time{};
@@ -50,10 +53,12 @@ void retire_hopeless(const std::vector<Result> &results,
                      std::vector<std::unique_ptr<Trial>> &trials)
 {
     const Result *best = best_of(results, Role::peer);
-    for (size_t i = 0; i < results.size(); i++)
-        if (results[i].role == Role::peer && !best->differences &&
-            results[i].seconds > hopeless * best->seconds)
-            trials[i].reset();
+    for (size_t i = 0; i < results.size(); i++) {
+        const Result &result = results[i];
+        if (result.role != Role::peer) continue;
+        const bool outrun = !best->differences && result.seconds > hopeless * best->seconds;
+        if (outrun || result.seconds > long_run_seconds) trials[i].reset();
+    }
 }
 
 } // namespace

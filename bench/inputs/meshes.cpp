@@ -78,6 +78,15 @@ Mesh torus(uint32_t around, uint32_t across)
     return mesh;
 }
 
+carom_vec3 random_near(generator *random, const Mesh &mesh, double reach)
+{
+    const Triangle &t = mesh.triangles[random_below(random, uint32_t(mesh.triangles.size()))];
+    const double across = std::sqrt(random_between(random, 0, 1));
+    const double along = random_between(random, 0, 1), away = random_between(random, 0, reach);
+    const carom_vec3 base = along * mesh.vertices[t[1]] + (1 - along) * mesh.vertices[t[2]];
+    return (1 - across) * mesh.vertices[t[0]] + across * base + away * random_direction(random);
+}
+
 carom_aabb bounds_of(const Mesh &mesh)
 {
     carom_vec3 low = mesh.vertices.at(0), high = low;

@@ -3,6 +3,7 @@
 #define BENCH_INPUTS_MESHES_H
 
 #include "problems.h"
+#include "support/random.h"
 
 #include <string>
 
@@ -15,6 +16,9 @@ Mesh with_unit_diagonal(Mesh mesh);
 
 /* A closed ring with an outer diameter of 1, and 2 * around * across triangles. */
 Mesh torus(uint32_t around, uint32_t across);
+
+/* A point within `reach` of a random triangle. */
+carom_vec3 random_near(generator *random, const Mesh &mesh, double reach);
 
 carom_aabb bounds_of(const Mesh &mesh);
 double diagonal_of(const carom_aabb &box);

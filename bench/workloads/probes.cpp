@@ -42,16 +42,9 @@ ClosestPoints far_points(const std::string &file)
 ClosestPoints near_points(const std::string &file)
 {
     ClosestPoints problem = {float_mesh(file), std::vector<carom_vec3>(count)};
-    const Mesh &mesh = problem.mesh;
     generator random = seeded(22);
-    for (carom_vec3 &point : problem.points) {
-        const Triangle &t = mesh.triangles[random_below(&random, uint32_t(mesh.triangles.size()))];
-        const double across = std::sqrt(random_between(&random, 0, 1));
-        const double along = random_between(&random, 0, 1), away = random_between(&random, 0, 0.01);
-        const carom_vec3 base = along * mesh.vertices[t[1]] + (1 - along) * mesh.vertices[t[2]];
-        point = as_floats((1 - across) * mesh.vertices[t[0]] + across * base +
-                          away * random_direction(&random));
-    }
+    for (carom_vec3 &point : problem.points)
+        point = as_floats(random_near(&random, problem.mesh, 0.01));
     return problem;
 }
 
