@@ -78,3 +78,15 @@ def test_a_cluster_gives_what_one_process_does():
     )
     printed = run_python(EXAMPLES / "cluster.py", "--count", chunk + 99)
     assert printed == f"{count} of {chunk + 99} poses collide\n"
+
+
+def test_only_stand_ins_that_do_not_cover_the_pin_miss():
+    printed = run_python(EXAMPLES / "pins.py", "--count", 300, encoding="utf-8")
+    rows = [line.strip("| ").split(" | ") for line in printed.splitlines()[2:]]
+    alarms, misses = ({row[0].split(",")[0]: int(row[i]) for row in rows} for i in (-2, -1))
+    assert [row[-1] for row in rows if row[1] == "yes"] == ["0"] * 6
+    assert alarms["Revolved: the pin itself"] == 0
+    assert alarms["One sphere"] > alarms["Sphere tree"] > alarms["Level set"] > alarms["Mesh"]
+    assert min(alarms["Axis-aligned box"], alarms["Oriented box"]) > alarms["Up to 8 boxes"]
+    assert alarms["Swept"] > 0  # It hangs below the base.
+    assert 0 < misses["Mesh"] < 30  # Its faces are within a millimetre of the pin.
