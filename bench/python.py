@@ -1,4 +1,4 @@
-"""The Python package beside Pinocchio with Coal, and beside trimesh with python-fcl.
+"""The Python package beside Pinocchio with Coal, trimesh with python-fcl, and SciPy.
 
 Each row is one thread's CPU time, at the best of several rounds in which the contenders take turns.
 """
@@ -11,18 +11,34 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pinocchio as pin
+import pins
 import trimesh
+from pin_distance import SweptPin, revolved_brute_force
 from robot import Robot
 
 import carom
 
 ROUNDS = 5
+PANDA_LINKS = "robots/example-robot-data/robots/panda_description/meshes/collision"
+
+# A link, a count of spheres, and the overshoot in metres of spheretree's, once grown to cover it.
+SPHERE_FITS = [
+    ("link1", 4, 0.0233),
+    ("link1", 20, 0.0140),
+    ("link3", 4, 0.0253),
+    ("link5", 12, 0.0181),
+    ("hand", 18, 0.0110),
+]
+
+
+def compare(ours: Any, theirs: Any = None) -> tuple[bool, str]:
+    return theirs is None or np.allclose(ours, theirs, rtol=0, atol=1e-5), ""
 
 
 class Row(NamedTuple):
@@ -31,6 +47,8 @@ class Row(NamedTuple):
     ours: Callable[[], Any]
     theirs: Callable[[], Any] | None = None
     target: str = ""
+    judge: Callable[..., tuple[bool, str]] = compare
+    """Takes each contender's answers, and gives whether carom's stand, with a remark."""
 
 
 def verdicts(count: int, a: carom.Shape, b: carom.Shape, pose: Any) -> None:
@@ -137,15 +155,64 @@ def internal_rows() -> Iterator[Row]:
     yield internal_row("one-of-1000/distance", grid, 100, lambda m: m.min_distance_internal(5))
 
 
+def pin_rows() -> Iterator[Row]:
+    """SLSQP has the swept pin in both rows, since its formula cannot describe a flat base."""
+    swept, count = pins.swept(), 200
+    peer = SweptPin(swept.control_points)
+    random = np.random.default_rng(2)
+    first, second = map(carom.pose_matrix, pins.poses_apart(random, 2 * count, 1e-3))
+    poses = np.linalg.solve(first, second)
+    poses = poses[~carom.collide(swept, None, swept, poses)][:count]
+    starts = [peer.closest_on_axes(pose) for pose in poses]
+
+    def ours(shape: carom.Shape) -> list[float]:
+        return [carom.distance(shape, None, shape, pose).distance for pose in poses]
+
+    def theirs() -> list[float]:
+        return list(map(peer.slsqp, poses, starts))
+
+    @cache
+    def truth(brute_force: Callable[[Any], float]) -> Any:
+        return np.array([brute_force(pose) for pose in poses])
+
+    def wrong(brute_force: Callable[[Any], float], answers: list[float], tolerance: float) -> int:
+        return count - int(np.sum(abs(truth(brute_force) - answers) <= tolerance))
+
+    def judge(brute_force: Callable[[Any], float], found: Any, local: Any) -> tuple[bool, str]:
+        # SLSQP is allowed more, so that stopping a little early does not count against it.
+        errors = wrong(brute_force, found, 1e-6), wrong(peer.brute_force, local, 1e-5)
+        return errors[0] == 0, f"wrong of {count}: carom {errors[0]}, SLSQP {errors[1]}"
+
+    for name, shape, brute_force in (
+        ("swept", swept, peer.brute_force),
+        ("revolved", pins.PIN, revolved_brute_force),
+    ):
+        run = partial(ours, shape)
+        yield Row(f"pins/{name}", count, run, theirs, "30x", partial(judge, brute_force))
+
+
+def sphere_fit_rows(folder: Path) -> Iterator[Row]:
+    def judge(peer: float, tree: carom.SphereTree) -> tuple[bool, str]:
+        return True, f"overshoot {tree.overshoot * 1e3:.1f} mm; spheretree {peer * 1e3:.1f} mm"
+
+    for link, count, peer in SPHERE_FITS:
+        fit = partial(carom.SphereTree.from_mesh, carom.Mesh.load(folder / f"{link}.stl"), count)
+        yield Row(f"spheres/{link}/{count}", 1, fit, target="0.5 s", judge=partial(judge, peer))
+
+
 def rows() -> Iterator[Row]:
     yield from single_calls()
     yield from manager_rows()
     yield from internal_rows()
+    yield from pin_rows()
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots are skipped")
         return
-    for path in sorted(Path(os.environ["CAROM_TEST_DATA"], "robots").glob("expected-panda*.json")):
+    data = Path(os.environ["CAROM_TEST_DATA"])
+    for path in sorted(data.glob("robots/expected-panda*.json")):
         yield from robot_rows(path)
+    if (data / PANDA_LINKS).is_dir():
+        yield from sphere_fit_rows(data / PANDA_LINKS)
 
 
 def race(row: Row) -> bool:
@@ -157,11 +224,10 @@ def race(row: Row) -> bool:
             start = time.process_time()
             answers.append(contender())
             best[index] = min(best[index], (time.process_time() - start) / row.queries * 1e6)
-    agree = row.theirs is None or np.allclose(answers[0], answers[1], rtol=0, atol=1e-5)
+    agree, remark = row.judge(*answers[: len(contenders)])
     peer = "" if row.theirs is None else f"{best[1]:10.2f} us {best[1] / best[0]:8.1f}x"
-    print(
-        f"{row.name:34} {best[0]:10.2f} us {peer:23} {row.target:>7}", "" if agree else "DISAGREE"
-    )
+    remark = remark if agree else f"DISAGREE {remark}"
+    print(f"{row.name:34} {best[0]:10.2f} us {peer:23} {row.target:>7} {remark}".rstrip())
     return agree
 
 
