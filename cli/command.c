@@ -1,6 +1,7 @@
 #include "command.h"
 
-#include "carom/geometry.h"
+#include "carom/level_set.h"
+#include "carom/sphere_tree.h"
 #include "output/table.h"
 #include "support/names.h"
 
@@ -22,14 +23,50 @@ static bool read_length(const char *text, void *target)
     return true;
 }
 
-static bool read_thread_count(const char *text, void *target)
+static bool read_thickness(const char *text, void *target)
+{
+    return read_length(text, target) && (*(double *)target >= 0 || FAIL("a length of at least 0"));
+}
+
+static bool read_overshoot(const char *text, void *target)
+{
+    return read_length(text, target) && (*(double *)target > 0 || FAIL("a length of more than 0"));
+}
+
+static bool read_between(const char *text, long least, long most, uint32_t *target)
 {
     char *end = NULL;
     const long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > CAROM_MAX_THREADS)
-        return FAIL("a whole number from 1 to %d", CAROM_MAX_THREADS);
-    *(uint32_t *)target = (uint32_t)count;
+    if (end == text || *end || count < least || count > most)
+        return FAIL("a whole number from %ld to %ld", least, most);
+    *target = (uint32_t)count;
     return true;
+}
+
+static bool read_thread_count(const char *text, void *target)
+{
+    return read_between(text, 1, CAROM_MAX_THREADS, target);
+}
+
+static bool read_resolution(const char *text, void *target)
+{
+    return read_between(text, 1, CAROM_MAX_RESOLUTION, target);
+}
+
+static bool read_band(const char *text, void *target)
+{
+    return read_between(text, 0, CAROM_MAX_RESOLUTION, target);
+}
+
+static bool read_sphere_count(const char *text, void *target)
+{
+    return read_between(text, 1, CAROM_MAX_FIT_SPHERES, target);
+}
+
+static bool read_name(const char *text, void *target)
+{
+    *(const char **)target = text;
+    return *text || FAIL("a name");
 }
 
 typedef struct option {
@@ -45,10 +82,28 @@ static const option options[OPTION_COUNT] = {
     [OPTION_CLEARANCE] = {"--clearance", "D", read_length, offsetof(arguments, clearance),
                           "Require a gap of more than D (default 0); below 0, allow overlap",
                           false},
+    [OPTION_RESOLUTION] = {"--resolution", "N", read_resolution, offsetof(arguments, resolution),
+                           "Use N cells along the longest side (default 128)", false},
+    [OPTION_BAND] = {"--band", "N", read_band, offsetof(arguments, band),
+                     "Store only the nodes within N cells of the surface", false},
+    [OPTION_THICKNESS] = {"--thickness", "T", read_thickness, offsetof(arguments, thickness),
+                          "Grow the mesh by T/2, which makes a surface T thick", false},
+    [OPTION_SPHERE_COUNT] = {"--count", "N", read_sphere_count, offsetof(arguments, count),
+                             "Use at most N spheres (default 64, unless D is given)", false},
+    [OPTION_OVERSHOOT] = {"--overshoot", "D", read_overshoot, offsetof(arguments, overshoot),
+                          "Use about the fewest spheres that reach at most D outside", false},
+    [OPTION_INSCRIBED] = {"--inscribed", NULL, NULL, offsetof(arguments, inscribed),
+                          "Find the largest spheres inside instead; they do not cover", false},
+    [OPTION_LINK] = {"--link", "NAME", read_name, offsetof(arguments, link),
+                     "Name the link (default: the mesh file's name, less its ending)", false},
+    [OPTION_SOLID] = {"--solid", NULL, NULL, offsetof(arguments, solid),
+                      "Fill the mesh in spite of its holes", false},
     [OPTION_PARTS] = {"--parts", NULL, NULL, offsetof(arguments, parts),
                       "Make a body of each object in a mesh, or else of each shell", false},
     [OPTION_SELF] = {"--self", NULL, NULL, offsetof(arguments, self),
                      "Also find the triangles of one body that meet each other", false},
+    [OPTION_OUTPUT] = {"-o", "FILE", read_name, offsetof(arguments, output),
+                       "Write FILE, in the format that its ending chooses", false},
     [OPTION_JSON] = {"--json", NULL, NULL, offsetof(arguments, json),
                      "Print one JSON object, with numbers at full precision", true},
     [OPTION_THREADS] = {"--threads", "N", read_thread_count, offsetof(arguments, threads),
@@ -64,6 +119,7 @@ static bool takes(const command *chosen, size_t id)
 static bool find_option(const command *chosen, const char *name, const option **found)
 {
     if (strcmp(name, "-h") == 0) name = options[OPTION_HELP].name;
+    if (strcmp(name, "--output") == 0) name = options[OPTION_OUTPUT].name;
     spelling guess = {.typed = name};
     for (size_t id = 0; id < OPTION_COUNT; id++) {
         *found = &options[id];
@@ -108,6 +164,10 @@ bool parse_arguments(const command *chosen, char *const *words, arguments *given
         else if (!parse_option(chosen, &word, given))
             return false;
     }
+    if (chosen->takes_one_file && given->input_count > 1 && !given->help)
+        return FAIL("%s takes one mesh, but %zu files were given%s", chosen->name,
+                    given->input_count,
+                    chosen->takes[OPTION_OUTPUT] ? "; name the file to write with -o" : "");
     return given->input_count > 0 || given->help ||
            FAIL("%s needs a file; see \"carom %s --help\"", chosen->name, chosen->name);
 }

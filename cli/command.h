@@ -8,15 +8,26 @@
 typedef struct arguments {
     const char **inputs;
     size_t input_count;
-    double clearance;
-    uint32_t threads; /* 0 leaves the choice to the library. */
-    bool parts, self, json, help;
+    const char *output, *link; /* NULL unless given. */
+    double clearance, thickness, overshoot;
+    uint32_t resolution, band, count; /* 0 unless given. */
+    uint32_t threads;                 /* 0 leaves the choice to the library. */
+    bool parts, self, solid, inscribed, json, help;
 } arguments;
 
 typedef enum option_id {
     OPTION_CLEARANCE,
+    OPTION_RESOLUTION,
+    OPTION_BAND,
+    OPTION_THICKNESS,
+    OPTION_SPHERE_COUNT,
+    OPTION_OVERSHOOT,
+    OPTION_INSCRIBED,
+    OPTION_LINK,
+    OPTION_SOLID,
     OPTION_PARTS,
     OPTION_SELF,
+    OPTION_OUTPUT,
     OPTION_JSON,
     OPTION_THREADS,
     OPTION_HELP,
@@ -30,10 +41,13 @@ typedef struct command {
     const char *details;      /* The paragraphs above the options in its help... */
     const char *examples;     /* ...and the lines below them. */
     bool takes[OPTION_COUNT]; /* Its options, besides those that all commands have. */
+    bool takes_one_file;
+    bool shows_progress;
     exit_status (*run)(const arguments *given, carom_context *context);
 } command;
 
-extern const command check_command, distance_command, info_command;
+extern const command check_command, distance_command, info_command, levelset_command,
+    spheres_command;
 
 /* Reads the words after the command's name. The caller frees `given->inputs` in any case. */
 bool parse_arguments(const command *chosen, char *const *words, arguments *given);

@@ -36,6 +36,11 @@ static bool is_compound_with_mesh(const piece *part)
     return part->nested_parts > 0 && part->traits & HAS_MESH;
 }
 
+static bool is_swept(const piece *part)
+{
+    return carom_shape_type_of(part->shape) == CAROM_SWEPT;
+}
+
 /* Says what a clear result does not cover. */
 static void warn_of_blind_spots(const arguments *given, const world *all)
 {
@@ -48,6 +53,9 @@ static void warn_of_blind_spots(const arguments *given, const world *all)
     char *unchecked = given->self ? name_bodies(all, is_compound_with_mesh) : NULL;
     if (unchecked) print_warning("%s: --self does not look at the meshes in a compound", unchecked);
     free(unchecked);
+    char *swept = given->self ? name_bodies(all, is_swept) : NULL;
+    if (swept) print_warning("%s: --self does not look for loops in a swept shape", swept);
+    free(swept);
 }
 
 static void offer_as_closest(findings *found, const carom_body_gap *pair)

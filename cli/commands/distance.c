@@ -11,6 +11,7 @@ typedef struct side {
     const body *owner;
     carom_vec3 point;
     uint32_t part, triangle;
+    double parameter; /* Along a swept shape; otherwise negative. */
 } side;
 
 static void add_side(table *sheet, const char *label, const world *all, const carom_body_gap *pair,
@@ -22,28 +23,33 @@ static void add_side(table *sheet, const char *label, const world *all, const ca
     if (shown.triangle != CAROM_NO_INDEX)
         snprintf(triangle, sizeof triangle, ", %striangle %u", *part ? "" : "on ",
                  (unsigned)source_triangle(shown.owner->piece, shown.triangle));
+    char parameter[32] = "";
+    if (shown.parameter >= 0)
+        snprintf(parameter, sizeof parameter, ", parameter %g", shown.parameter);
     table_cell(sheet, "%s", label);
     if (isinf(pair->separation.distance))
         table_cell(sheet, "%s", shown.owner->name);
     else
-        table_cell(sheet, "%s at %s%s%s", shown.owner->name,
-                   describe_pair_point(all, pair, shown.point).text, part, triangle);
+        table_cell(sheet, "%s at %s%s%s%s", shown.owner->name,
+                   describe_pair_point(all, pair, shown.point).text, part, triangle, parameter);
 }
 
 static void print_pair(const world *all, const carom_body_gap *pair)
 {
     const carom_separation *gap = &pair->separation;
-    const bool touches = pair_touches(all, pair), overlaps = pair_collides(pair) && !touches;
+    const bool touches = pair_touches(all, pair), in_doubt = pair_is_in_doubt(all, pair);
+    const bool overlaps = pair_collides(pair) && !touches && !in_doubt;
     const remark said = remark_on_pair(all, pair);
     table sheet = {.alignment = "ll"};
     TABLE_ENTRY(&sheet, "Distance", "%.9g%s", gap->distance,
                 touches    ? " (the bodies touch, within rounding)"
+                : in_doubt ? " (the bodies may collide)"
                 : overlaps ? " (the bodies overlap)"
                            : "");
     add_side(&sheet, "From", all, pair,
-             (side){body_a(all, pair), gap->point_a, gap->part_a, gap->triangle_a});
+             (side){body_a(all, pair), gap->point_a, gap->part_a, gap->triangle_a, gap->u});
     add_side(&sheet, "To", all, pair,
-             (side){body_b(all, pair), gap->point_b, gap->part_b, gap->triangle_b});
+             (side){body_b(all, pair), gap->point_b, gap->part_b, gap->triangle_b, gap->v});
     TABLE_ENTRY(&sheet, "Direction", "%s", describe_point(gap->normal, 1).text);
     if (overlaps && isfinite(gap->distance))
         TABLE_ENTRY(&sheet, "Deepest", "%s", describe_pair_point(all, pair, gap->deepest).text);
@@ -69,7 +75,7 @@ static exit_status run_distance(const arguments *given, carom_context *context)
     const bool ok =
         read_inputs(&all, given->inputs, given->input_count) && find_closest(given, &all, &closest);
     if (ok && given->json)
-        write_pair(&(json_writer){0}, NULL, LINE_EACH, &all, &closest);
+        write_pair(&(json_writer){.stream = stdout}, NULL, LINE_EACH, &all, &closest);
     else if (ok)
         print_pair(&all, &closest);
     world_free(&all);

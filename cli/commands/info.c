@@ -1,51 +1,35 @@
-/* carom info: the facts about one mesh file. */
+/* carom info: the facts about one mesh file or saved shape. */
 #include "command.h"
-#include "input/model.h"
-#include "output/json_writer.h"
-#include "output/table.h"
-
-#include <math.h>
-#include <stdio.h>
+#include "input/saved_shapes.h"
+#include "output/shape_facts.h"
 
 typedef struct facts {
     const char *path;
-    const model *source;
-    carom_mesh_info mesh;
-    carom_aabb bounds;
+    const model *source; /* Empty for a saved shape. */
+    piece whole;
     size_t *part_triangles;
 } facts;
 
-static void write_facts(const facts *found)
+static void write_parts(json_writer *out, const facts *found)
 {
-    json_writer out = {0};
-    begin_object(&out, NULL, LINE_EACH);
-    write_string(&out, "file", found->path);
-    write_count(&out, "triangles", found->mesh.triangles);
-    write_count(&out, "vertices", found->mesh.vertices);
-    write_count(&out, "shells", found->mesh.shells);
-    write_boolean(&out, "closed", found->mesh.closed);
-    write_boolean(&out, "solid", found->mesh.solid);
-    write_number(&out, "area", found->mesh.area);
-    write_number(&out, "volume", found->mesh.solid ? found->mesh.volume : NAN);
-    begin_list(&out, "bounds", ONE_LINE);
-    write_vector(&out, NULL, found->bounds.lower);
-    write_vector(&out, NULL, found->bounds.upper);
-    end_list(&out);
-    begin_list(&out, "parts", LINE_EACH);
+    begin_list(out, "parts", LINE_EACH);
     for (size_t i = 0; i < found->source->part_count; i++) {
-        begin_object(&out, NULL, ONE_LINE);
-        write_string(&out, "name", found->source->part_names[i]);
-        write_count(&out, "triangles", found->part_triangles[i]);
-        end_object(&out);
+        begin_object(out, NULL, ONE_LINE);
+        write_string(out, "name", found->source->part_names[i]);
+        write_count(out, "triangles", found->part_triangles[i]);
+        end_object(out);
     }
-    end_list(&out);
-    end_object(&out);
+    end_list(out);
 }
 
-static const char *describe_kind(const carom_mesh_info *mesh)
+static void write_facts(const facts *found)
 {
-    if (!mesh->solid) return "open surface, with no inside";
-    return mesh->closed ? "closed solid" : "solid, with cracks or irregular edges";
+    json_writer out = {.stream = stdout};
+    begin_object(&out, NULL, LINE_EACH);
+    write_string(&out, "file", found->path);
+    write_shape_facts(&out, found->whole.shape);
+    if (carom_shape_type_of(found->whole.shape) == CAROM_MESH) write_parts(&out, found);
+    end_object(&out);
 }
 
 static void print_parts(const facts *found)
@@ -63,19 +47,9 @@ static void print_parts(const facts *found)
 
 static void print_facts(const facts *found)
 {
-    const carom_vec3 sides = sides_of(found->bounds);
-    const double size = size_of(found->bounds);
     table sheet = {.alignment = "ll"};
     TABLE_ENTRY(&sheet, "File", "%s", found->path);
-    TABLE_ENTRY(&sheet, "Kind", "%s", describe_kind(&found->mesh));
-    TABLE_ENTRY(&sheet, "Triangles", "%u", (unsigned)found->mesh.triangles);
-    TABLE_ENTRY(&sheet, "Vertices", "%u", (unsigned)found->mesh.vertices);
-    TABLE_ENTRY(&sheet, "Shells", "%u", (unsigned)found->mesh.shells);
-    TABLE_ENTRY(&sheet, "Size", "%g x %g x %g", sides.x, sides.y, sides.z);
-    TABLE_ENTRY(&sheet, "Bounds", "%s to %s", describe_point(found->bounds.lower, size).text,
-                describe_point(found->bounds.upper, size).text);
-    TABLE_ENTRY(&sheet, "Area", "%g", found->mesh.area);
-    if (found->mesh.solid) TABLE_ENTRY(&sheet, "Volume", "%g", found->mesh.volume);
+    add_shape_facts(&sheet, found->whole.shape);
     table_finish(&sheet);
     if (found->source->part_count > 1) print_parts(found);
 }
@@ -87,24 +61,20 @@ static bool gather_facts(carom_context *context, facts *found)
     for (size_t i = 0; i < source->triangle_count; i++)
         found->part_triangles[source->triangle_parts[i]]++;
 
-    carom_shape *mesh = NULL;
-    const bool ok = model_build(context, source, NULL, &mesh) &&
-                    succeeded(carom_mesh_describe(mesh, &found->mesh));
-    if (ok) found->bounds = carom_shape_bounds(mesh);
-    carom_shape_release(mesh);
-    return ok || FAIL("%s: %s", found->path, failure_cause());
+    return model_build(context, source, NULL, &found->whole.shape) ||
+           FAIL("%s: %s", found->path, failure_cause());
 }
 
 static exit_status run_info(const arguments *given, carom_context *context)
 {
-    if (given->input_count > 1) {
-        set_failure("info describes one mesh, but %zu files were given", given->input_count);
-        return STATUS_ERROR;
-    }
     model source = {0};
     facts found = {.path = given->inputs[0], .source = &source};
-    const bool ok = model_read(context, found.path, &source) && gather_facts(context, &found);
+    const recipe as_it_is = {.scale = {1, 1, 1}};
+    const bool ok = is_saved_shape(found.path)
+                        ? load_saved_shape(context, found.path, &as_it_is, &found.whole)
+                        : model_read(context, found.path, &source) && gather_facts(context, &found);
     if (ok) (given->json ? write_facts : print_facts)(&found);
+    carom_shape_release(found.whole.shape);
     free(found.part_triangles);
     model_free(&source);
     return ok ? STATUS_CLEAR : STATUS_ERROR;
@@ -113,10 +83,12 @@ static exit_status run_info(const arguments *given, carom_context *context)
 const command info_command = {
     .name = "info",
     .operands = "MESH",
-    .summary = "Describe a mesh: its size, area, volume and parts",
+    .summary = "Describe a mesh or a saved shape: its size, volume and parts",
     .details = "Describes a mesh file, and tells whether it is a solid or an open surface.\n"
-               "A body wholly inside a solid collides with it; a surface has no inside.\n",
+               "A body wholly inside a solid collides with it; a surface has no inside.\n"
+               "MESH may also be a saved shape, such as a level set or a sphere tree.\n",
     .examples = "  carom info bracket.stl\n"
                 "  carom info gearbox.glb --json\n",
+    .takes_one_file = true,
     .run = run_info,
 };

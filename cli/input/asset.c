@@ -1,5 +1,7 @@
 #include "input/asset.h"
 
+#include "carom/compound.h"
+#include "carom/level_set.h"
 #include "support/failure.h"
 
 #include <math.h>
@@ -105,21 +107,57 @@ static bool build_shapes(carom_context *context, const model *source, const reci
            (how->form == AS_MESH || split_shells(context, source, &options, built));
 }
 
-unsigned mesh_traits(const carom_shape *mesh)
+static unsigned mesh_traits(const carom_shape *mesh)
 {
     carom_mesh_info info = {0};
     if (carom_mesh_describe(mesh, &info) == CAROM_OK && info.solid) return HAS_MESH;
     return HAS_MESH | HAS_SURFACE | (info.fill == CAROM_FILL_AUTO ? HAS_OPEN_MESH : 0);
 }
 
-unsigned convex_traits(const carom_shape *shape)
+static bool is_flat(const carom_shape *shape)
+{
+    carom_mass mass;
+    return carom_shape_mass(shape, &mass) != CAROM_OK || mass.volume == 0;
+}
+
+/* For any shape but a compound. */
+static unsigned traits_of(const carom_shape *shape)
+{
+    switch (carom_shape_type_of(shape)) {
+    case CAROM_MESH: return mesh_traits(shape);
+    case CAROM_HALFSPACE:
+    case CAROM_LEVEL_SET:
+    case CAROM_SPHERE_TREE: return 0;
+    case CAROM_CYLINDER:
+    case CAROM_CONE:
+    case CAROM_ELLIPSOID:
+    case CAROM_SWEPT:
+    case CAROM_REVOLVED: return HAS_CURVE | (is_flat(shape) ? HAS_SURFACE : 0);
+    default: return is_flat(shape) ? HAS_SURFACE : 0;
+    }
+}
+
+/* Adds what a shape is, or holds, to `whole`. */
+static void survey(const carom_shape *shape, piece *whole)
 {
     const carom_shape_type type = carom_shape_type_of(shape);
-    const bool curved = type == CAROM_CYLINDER || type == CAROM_CONE || type == CAROM_ELLIPSOID;
-    carom_mass mass;
-    const bool flat =
-        type != CAROM_HALFSPACE && (carom_shape_mass(shape, &mass) != CAROM_OK || mass.volume == 0);
-    return (curved ? HAS_CURVE : 0) | (flat ? HAS_SURFACE : 0);
+    const carom_part *parts = NULL;
+    size_t count = 0;
+    if (type != CAROM_COMPOUND || carom_compound_parts(shape, &parts, &count) != CAROM_OK) {
+        whole->traits |= traits_of(shape);
+        whole->nested_parts += shape != whole->shape;
+    }
+    for (size_t i = 0; i < count; i++) survey(parts[i].shape, whole);
+    carom_level_set_info grid;
+    if (type == CAROM_LEVEL_SET && carom_level_set_describe(shape, &grid) == CAROM_OK)
+        whole->grid_error = fmax(whole->grid_error, grid.error);
+}
+
+piece piece_of(carom_shape *shape)
+{
+    piece whole = {.shape = shape};
+    survey(shape, &whole);
+    return whole;
 }
 
 bool asset_build(carom_context *context, const model *source, const recipe *how, asset *built)
@@ -129,7 +167,7 @@ bool asset_build(carom_context *context, const model *source, const recipe *how,
     const double stretch = hypot(hypot(how->scale.x, how->scale.y), how->scale.z);
     for (piece *part = built->pieces; part < built->pieces + built->count; part++) {
         part->rounding = stretch * source->rounding;
-        part->traits = how->form == AS_HULL ? convex_traits(part->shape) : mesh_traits(part->shape);
+        part->traits = traits_of(part->shape);
     }
     return true;
 }

@@ -8,8 +8,8 @@
 enum {
     HAS_MESH = 1,
     HAS_SURFACE = 2,   /* Something with no inside. */
-    HAS_OPEN_MESH = 4, /* A mesh that is a surface, although nobody asked for one. */
-    HAS_CURVE = 8      /* A cylinder, a cone or an ellipsoid. */
+    HAS_OPEN_MESH = 4, /* A mesh that is a surface although nobody asked for one, or its spheres. */
+    HAS_CURVE = 8      /* A cylinder, a cone, an ellipsoid, or a swept or revolved shape. */
 };
 
 /* A whole shape, or one part of a mesh that was split. */
@@ -19,8 +19,10 @@ typedef struct piece {
     uint32_t *triangles; /* The source's index of each triangle, rising; NULL for a whole shape. */
     unsigned traits;
     double rounding;     /* How far its file may have moved a point of it. */
+    double grid_error;   /* The largest error of a level set in it; 0 if it has none. */
     size_t nested_parts; /* Of a compound, with those of compounds in it; otherwise 0. */
-    bool self_checked;
+    double thickness;    /* Kept by the verdicts, since a volume can be slow to measure. */
+    bool thickness_known, self_checked;
     carom_index_pairs self_intersections;
 } piece;
 
@@ -35,7 +37,8 @@ typedef struct recipe {
     enum {
         AS_MESH,
         AS_PARTS, /* A mesh of each of its parts, or if it has only one, of each shell. */
-        AS_HULL
+        AS_HULL,
+        AS_SPHERE_LIST /* The file is not a model, but the JSON that `carom spheres` writes. */
     } form;
     carom_fill fill;
     carom_vec3 scale;
@@ -50,9 +53,8 @@ void asset_free(asset *built);
 /* The longest side of its bounds; infinite for a half-space. */
 double piece_size(const piece *part);
 
-/* The traits of a primitive or a hull. */
-unsigned convex_traits(const carom_shape *shape);
-unsigned mesh_traits(const carom_shape *mesh);
+/* Finds out what a shape is or holds, and takes over the reference to it. */
+piece piece_of(carom_shape *shape);
 
 static inline uint32_t source_triangle(const piece *part, uint32_t triangle)
 {

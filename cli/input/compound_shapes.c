@@ -30,6 +30,7 @@ static bool read_part(shape_reader *reader, const field *entry, carom_part *part
     part->shape = inner->shape;
     whole->traits |= inner->traits;
     whole->rounding = fmax(whole->rounding, inner->rounding + pose_rounding(&part->pose));
+    whole->grid_error = fmax(whole->grid_error, inner->grid_error);
     whole->nested_parts += inner->nested_parts ? inner->nested_parts : 1;
     return count_copies(reader->all, entry, inner->nested_parts);
 }

@@ -82,6 +82,13 @@ static const struct {
                {".gltf", read_with_assimp}, {".glb", read_with_assimp},
                {".dae", read_with_assimp}};
 
+bool has_mesh_ending(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_ending(path, formats[i].ending)) return true;
+    return false;
+}
+
 bool model_read(carom_context *context, const char *path, model *source)
 {
     *source = (model){0};
@@ -91,8 +98,6 @@ bool model_read(carom_context *context, const char *path, model *source)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (has_ending(path, formats[i].ending)) return formats[i].read(context, path, source);
     if (has_ending(path, ".json")) return FAIL("%s: expected a mesh file, not a scene", path);
-    if (has_ending(path, SAVED_ENDING))
-        return FAIL("%s: expected a mesh file, not a saved shape", path);
     return FAIL(
         "%s: unknown kind of file; carom reads meshes from %s, saved shapes from " SAVED_ENDING
         ", and scenes from .json",

@@ -25,6 +25,9 @@ typedef struct model {
 /* The endings of the mesh files that this build reads, as a phrase. */
 extern const char readable_endings[];
 
+/* Includes the formats that need Assimp, whether or not this build has it. */
+bool has_mesh_ending(const char *path);
+
 /* A failure names the file. End with model_free() in any case. */
 bool model_read(carom_context *context, const char *path, model *source);
 void model_free(model *source);

@@ -1,22 +1,22 @@
 /* The shapes that points describe: meshes and hulls, listed in the scene or in a file. */
 #include "input/shape_types.h"
 
-/* Takes the place of a shape that is checked but not built. */
-static bool stand_in(shape_reader *reader, size_t *asset_index)
+bool read_path(const shape_reader *reader, const field *file, char **path)
 {
-    *asset_index = world_adopt(reader->all, (piece){0});
+    const char *reference = NULL;
+    if (!read_string(file, &reference)) return false;
+    if (!*reference) return FAIL_AT(file, "the path is empty");
+    *path = path_beside(reader->definitions->parent->key, reference);
     return true;
 }
 
 bool read_shape_file(shape_reader *reader, const field *file, const recipe *how,
                      size_t *asset_index)
 {
-    const char *reference = NULL;
-    if (!read_string(file, &reference)) return false;
-    if (!*reference) return FAIL_AT(file, "the path is empty");
-    if (reader->only_checking) return stand_in(reader, asset_index);
-    char *path = path_beside(reader->definitions->parent->key, reference);
-    const bool ok = world_load(reader->all, path, how, asset_index);
+    char *path = NULL;
+    if (!read_path(reader, file, &path)) return false;
+    const bool ok = reader->only_checking ? stand_in(reader, asset_index)
+                                          : world_load(reader->all, path, how, asset_index);
     free(path);
     return ok || BLAME(file);
 }

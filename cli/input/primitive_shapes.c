@@ -21,16 +21,6 @@ static bool read_lengths(const field *shape, const char *key, carom_vec3 *length
     return true;
 }
 
-/* `made` is read only once the call that gave `status` has set it. */
-static bool adopt(shape_reader *reader, const field *shape, carom_status status,
-                  carom_shape *const *made, size_t *asset_index)
-{
-    if (!succeeded(status)) return BLAME(shape);
-    *asset_index =
-        world_adopt(reader->all, (piece){.shape = *made, .traits = convex_traits(*made)});
-    return true;
-}
-
 static bool read_by_axes(shape_reader *reader, const field *shape, const char *key,
                          carom_status (*create)(carom_vec3, carom_shape **), size_t *asset_index)
 {

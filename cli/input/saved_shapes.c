@@ -1,20 +1,24 @@
 #include "input/saved_shapes.h"
 
-#include "carom/compound.h"
 #include "carom/saved.h"
 #include "support/failure.h"
+#include "support/files.h"
 
-/* Adds what a shape is, or holds, to `whole`. */
-static void survey(const carom_shape *shape, piece *whole)
+#include <string.h>
+#include <sys/stat.h>
+
+bool is_saved_shape(const char *path)
 {
-    const carom_shape_type type = carom_shape_type_of(shape);
-    const carom_part *parts = NULL;
-    size_t count = 0;
-    if (type != CAROM_COMPOUND || carom_compound_parts(shape, &parts, &count) != CAROM_OK) {
-        whole->traits |= type == CAROM_MESH ? mesh_traits(shape) : convex_traits(shape);
-        whole->nested_parts += shape != whole->shape;
-    }
-    for (size_t i = 0; i < count; i++) survey(parts[i].shape, whole);
+    static const char signature[] = "\211CAROM";
+    if (has_ending(path, SAVED_ENDING)) return true; /* The library says what is wrong with it. */
+    struct stat status;
+    /* A pipe would lose the bytes that are read here. */
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!stream) return false;
+    char start[sizeof signature - 1];
+    const bool whole = fread(start, sizeof start, 1, stream) == 1;
+    fclose(stream);
+    return whole && memcmp(start, signature, sizeof start) == 0;
 }
 
 bool load_saved_shape(carom_context *context, const char *path, const recipe *how, piece *whole)
@@ -25,6 +29,6 @@ bool load_saved_shape(carom_context *context, const char *path, const recipe *ho
         return FAIL("%s: a saved shape is used as it is; give its path as the whole \"shape\"",
                     path);
     if (!succeeded(carom_shape_load(context, path, &whole->shape))) return false;
-    survey(whole->shape, whole);
+    *whole = piece_of(whole->shape);
     return true;
 }

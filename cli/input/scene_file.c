@@ -3,7 +3,6 @@
 #include "input/motion.h"
 #include "input/poses.h"
 #include "input/shapes.h"
-#include "support/files.h"
 
 #include <math.h>
 #include <string.h>
@@ -180,13 +179,8 @@ static bool read_scene(world *all, const field *root)
 
 bool read_scene_file(world *all, const char *path)
 {
-    blob text;
-    if (!read_file(path, &text)) return false;
-    decode_text(&text);
     field root;
-    const bool parsed = parse_document(path, text, JSON_DECODE_INT_AS_REAL, &root);
-    free(text.bytes);
-    const bool ok = parsed && read_scene(all, &root);
+    const bool ok = read_document(path, &root) && read_scene(all, &root);
     json_decref(root.json);
     return ok;
 }

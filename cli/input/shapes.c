@@ -9,7 +9,6 @@ enum { MAX_SHAPE_DEPTH = 64 };
 /* Stands for the asset of a named shape while that is being read. */
 #define UNFINISHED ((size_t)INT32_MAX)
 
-/* A type with no reader belongs to the format, but not to this version. */
 static const struct shape_type {
     const char *name;
     type_reader *read;
@@ -25,11 +24,33 @@ static const struct shape_type {
     {"convex", read_convex, {"type", "file", "vertices", "scale"}},
     {"mesh", read_mesh, {"type", "file", "vertices", "triangles", "scale", "solid"}},
     {"compound", read_compound, {"type", "parts"}},
-    {.name = "swept"},
-    {.name = "revolved"},
-    {.name = "levelset"},
-    {.name = "spheretree"},
+    {"swept", read_swept, {"type", "control_points", "through"}},
+    {"revolved", read_revolved, {"type", "profile"}},
+    {"levelset", read_level_set, {"type", "file", "of", "resolution", "band", "thickness"}},
+    {"spheretree", read_sphere_tree, {"type", "file", "of", "count", "overshoot", "spheres"}},
 };
+
+bool adopt(shape_reader *reader, const field *place, carom_status status, carom_shape *const *made,
+           size_t *asset_index)
+{
+    if (!succeeded(status)) return BLAME(place);
+    *asset_index = world_adopt(reader->all, piece_of(*made));
+    return true;
+}
+
+bool stand_in(shape_reader *reader, size_t *asset_index)
+{
+    *asset_index = world_adopt(reader->all, (piece){0});
+    return true;
+}
+
+bool read_shape_rows(shape_reader *reader, const field *list, row_form form, size_t *asset_index)
+{
+    piece whole;
+    if (!build_from_rows(list, form, &whole)) return false;
+    *asset_index = world_adopt(reader->all, whole);
+    return true;
+}
 
 bool expect_holder_keys(const field *holder, const char *const *known)
 {
@@ -62,8 +83,6 @@ static bool read_typed_shape(shape_reader *reader, const field *shape, size_t *a
     for (size_t i = 0; i < COUNT_OF(shape_types); i++) {
         const struct shape_type *known = &shape_types[i];
         if (strcmp(guess.typed, known->name) != 0) continue;
-        if (!known->read)
-            return FAIL_AT(&type, "\"%s\" shapes are not supported by this version", known->name);
         return expect_shape_keys(shape, known->keys) && known->read(reader, shape, asset_index);
     }
     for (size_t i = 0; i < COUNT_OF(shape_types); i++)

@@ -7,8 +7,8 @@
 typedef struct shape_reader {
     world *all;
     const field *definitions; /* The scene's "shapes". Each is read when it is first used. */
-    bool only_checking;       /* No file is opened, and only primitives are built. */
-    bool split;               /* As the world says, except within a compound. */
+    bool only_checking;       /* No file is opened, and nothing slow is built. */
+    bool split;               /* As the world says, except within another shape. */
     name_table resolved[2];   /* The asset of each name, whole and split. */
     int depth;
 } shape_reader;

@@ -25,20 +25,29 @@ static double accuracy_of(const world *all, const carom_body_gap *pair)
 static bool is_concave(const body *owner)
 {
     const carom_shape_type type = carom_shape_type_of(owner->piece->shape);
-    return type == CAROM_MESH || type == CAROM_COMPOUND;
+    return type == CAROM_MESH || type == CAROM_COMPOUND || type == CAROM_SWEPT ||
+           type == CAROM_REVOLVED || type == CAROM_SPHERE_TREE;
 }
 
 /* At most a few times a body's mean thickness. No point can lie much deeper than that in it. */
-static double thickness_of(const body *owner)
+static double measure_thickness(const piece *part)
 {
-    const carom_shape *shape = owner->piece->shape;
-    const double size = piece_size(owner->piece);
+    const carom_shape *shape = part->shape;
+    const double size = piece_size(part);
     if (!isfinite(size)) return size;
     carom_mesh_info info;
     if (carom_shape_type_of(shape) == CAROM_MESH && carom_mesh_describe(shape, &info) == CAROM_OK)
         return info.volume > 0 ? info.volume / info.area : 0;
     carom_mass mass;
     return carom_shape_mass(shape, &mass) == CAROM_OK && size > 0 ? mass.volume / size / size : 0;
+}
+
+static double thickness_of(const body *owner)
+{
+    piece *part = owner->piece;
+    if (!part->thickness_known) part->thickness = measure_thickness(part);
+    part->thickness_known = true;
+    return part->thickness;
 }
 
 /* A depth that the overlap does not exceed. Only between concave solids does `upper` give one:
@@ -62,7 +71,8 @@ double pair_allowance(const world *all, const carom_body_gap *pair)
 
 bool pair_touches(const world *all, const carom_body_gap *pair)
 {
-    return pair_collides(pair) && most_depth(all, pair) <= pair_allowance(all, pair);
+    return pair_collides(pair) && !pair_has_level_set(all, pair) &&
+           most_depth(all, pair) <= pair_allowance(all, pair);
 }
 
 bool pair_is_excused(const world *all, const carom_body_gap *pair, double clearance)

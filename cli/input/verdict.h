@@ -12,7 +12,19 @@ static inline bool pair_collides(const carom_body_gap *pair)
 /* The depth that the rounding of the files and the library's accuracy can account for. */
 double pair_allowance(const world *all, const carom_body_gap *pair);
 
-/* Tells whether the pair collides, but no deeper than its allowance. */
+static inline bool pair_has_level_set(const world *all, const carom_body_gap *pair)
+{
+    return body_a(all, pair)->piece->grid_error > 0 || body_b(all, pair)->piece->grid_error > 0;
+}
+
+/* Tells whether the pair counts as colliding only because a level set's error leaves that open. */
+static inline bool pair_is_in_doubt(const world *all, const carom_body_gap *pair)
+{
+    return pair_has_level_set(all, pair) && pair_collides(pair) && pair->separation.upper > 0;
+}
+
+/* Tells whether the pair collides, but no deeper than its allowance. A level set is too coarse to
+ * show that. */
 bool pair_touches(const world *all, const carom_body_gap *pair);
 
 /* Tells whether a negative clearance lets the pair pass although its `lower` is beyond it. That is

@@ -2,7 +2,7 @@
 
 #include "input/poses.h"
 #include "input/saved_shapes.h"
-#include "support/files.h"
+#include "input/sphere_lists.h"
 
 void world_free(world *all)
 {
@@ -30,9 +30,12 @@ bool world_build(world *all, const model *source, const recipe *how, size_t *ass
 
 static bool build_file(world *all, const char *path, const recipe *how, size_t *asset_index)
 {
-    if (has_ending(path, SAVED_ENDING)) {
+    const bool saved = is_saved_shape(path);
+    if (saved || how->form == AS_SPHERE_LIST) {
         piece whole;
-        if (!load_saved_shape(all->context, path, how, &whole)) return false;
+        if (!(saved ? load_saved_shape(all->context, path, how, &whole)
+                    : load_sphere_list(path, &whole)))
+            return false;
         *asset_index = world_adopt(all, whole);
         return true;
     }

@@ -38,7 +38,7 @@ static void write_self_intersection(json_writer *out, const self_intersection *s
 
 void write_findings(const findings *found)
 {
-    json_writer out = {0};
+    json_writer out = {.stream = stdout};
     begin_object(&out, NULL, LINE_EACH);
     write_boolean(&out, "clear", findings_are_clear(found));
     write_count(&out, "bodies", found->all->body_count);
@@ -90,6 +90,7 @@ static void add_pair(table *sheet, const char *result, const world *all, const c
 static const char *result_of(const world *all, const carom_body_gap *pair)
 {
     if (!pair_collides(pair)) return "too close";
+    if (pair_is_in_doubt(all, pair)) return "may collide";
     return pair_touches(all, pair) ? "touches" : "overlaps";
 }
 
@@ -142,15 +143,17 @@ static void print_self_intersections(const findings *found)
 
 static void print_pair_counts(const findings *found)
 {
-    size_t collisions = 0, touches = 0;
+    size_t collisions = 0, touches = 0, doubts = 0;
     for (size_t i = 0; i < found->pairs.count; i++) {
         collisions += pair_collides(&found->pairs.items[i]);
+        doubts += pair_is_in_doubt(found->all, &found->pairs.items[i]);
         touches += pair_touches(found->all, &found->pairs.items[i]);
     }
     const size_t near = found->pairs.count - collisions;
     printf(", %zu collision%s", collisions, plural(collisions));
     if (found->clearance < 0) printf(" beyond the %g allowed", -found->clearance);
     if (touches > 0) printf(" (%zu only touching)", touches);
+    if (doubts > 0) printf(" (%zu in doubt)", doubts);
     if (found->clearance > 0)
         printf(", %zu %spair%s within %g", near, collisions ? "more " : "", plural(near),
                found->clearance);

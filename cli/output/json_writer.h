@@ -1,4 +1,4 @@
-/* Writes JSON to standard output as it is produced, so that a long report needs no second copy.
+/* Writes JSON as it is produced, so that a long report needs no second copy.
  *
  * Each function takes the value's key in the enclosing object, or NULL anywhere else. */
 #ifndef CLI_OUTPUT_JSON_WRITER_H
@@ -7,10 +7,11 @@
 #include "carom/geometry.h"
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
-/* Start with a zeroed one. */
+/* Start with only `stream` set. */
 typedef struct json_writer {
+    FILE *stream;
     int depth;
     int inline_depth; /* Containers from this depth on stay on one line; 0 if none does. */
     bool follows_value;
@@ -29,7 +30,6 @@ void write_count(json_writer *out, const char *key, size_t count);
 /* Reads back as the same double. What is not finite becomes null. */
 void write_number(json_writer *out, const char *key, double number);
 void write_vector(json_writer *out, const char *key, carom_vec3 vector);
-/* JSON cannot hold a byte that is not UTF-8, so such a byte is spelled out, as in \xE9. */
 void write_string(json_writer *out, const char *key, const char *text);
 
 #endif

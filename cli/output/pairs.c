@@ -18,6 +18,11 @@ remark remark_on_pair(const world *all, const carom_body_gap *pair)
     const carom_separation *gap = &pair->separation;
     if (isinf(gap->distance)) return (remark){"no move frees it"};
     remark said = {""};
+    if (pair_has_level_set(all, pair)) {
+        snprintf(said.text, sizeof said.text, "between %g and %g, given the level set's error",
+                 gap->lower, gap->upper);
+        return said;
+    }
     if (!(gap->flags & CAROM_WIDE_BOUNDS) || pair_touches(all, pair)) return said;
 
     if (gap->distance >= 0)
@@ -62,5 +67,7 @@ void write_pair(json_writer *out, const char *key, json_layout layout, const wor
     write_index(out, "part_b", gap->part_b);
     write_index(out, "triangle_a", source_triangle(a->piece, gap->triangle_a));
     write_index(out, "triangle_b", source_triangle(b->piece, gap->triangle_b));
+    write_number(out, "u", gap->u >= 0 ? gap->u : NAN);
+    write_number(out, "v", gap->v >= 0 ? gap->v : NAN);
     end_object(out);
 }

@@ -66,9 +66,14 @@ void table_finish(table *sheet)
         print_row(sheet, widths, sheet->cells + first);
         if (first == 0 && sheet->headed) print_rule(sheet, widths);
     }
+    table_free(sheet);
+    free(widths);
+}
+
+void table_free(table *sheet)
+{
     for (size_t i = 0; i < sheet->cell_count; i++) free(sheet->cells[i]);
     free(sheet->cells);
-    free(widths);
 }
 
 /* Keeps five digits of `size`. Adding zero turns -0 into 0. */

@@ -19,13 +19,15 @@ typedef struct table {
 void table_cell(table *sheet, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Adds a row of a label and a formatted value to a table of two columns. */
-#define TABLE_ENTRY(sheet, label, ...) (table_cell(sheet, label), table_cell(sheet, __VA_ARGS__))
+#define TABLE_ENTRY(sheet, label, ...)                                                             \
+    (table_cell(sheet, "%s", label), table_cell(sheet, __VA_ARGS__))
 
 /* Adds a row of fixed words, one for each column. */
 void table_heading(table *sheet, const char *const *titles);
 
 /* Prints the table to standard output, and frees its cells. */
 void table_finish(table *sheet);
+void table_free(table *sheet);
 
 typedef struct point_text {
     char text[80];

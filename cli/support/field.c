@@ -1,5 +1,6 @@
 #include "support/field.h"
 
+#include "carom/geometry.h"
 #include "support/names.h"
 
 #include <math.h>
@@ -29,6 +30,17 @@ bool parse_document(const char *path, blob text, size_t flags, field *root)
     json_decref(root->json);
     root->json = NULL;
     return false;
+}
+
+bool read_document(const char *path, field *root)
+{
+    *root = (field){0};
+    blob text;
+    if (!read_file(path, &text)) return false;
+    decode_text(&text);
+    const bool parsed = parse_document(path, text, JSON_DECODE_INT_AS_REAL, root);
+    free(text.bytes);
+    return parsed;
 }
 
 field member(const field *object, const char *key)
@@ -107,6 +119,24 @@ bool read_numbers(const field *list, size_t count, double *numbers)
         const field entry = element(list, i);
         if (!read_number(&entry, &numbers[i])) return false;
     }
+    return true;
+}
+
+bool read_extent(const field *value, double *length)
+{
+    return read_nonnegative(value, length) &&
+           (*length <= CAROM_MAX_LENGTH ||
+            FAIL_AT(value, "expected at most %g, but found %g", CAROM_MAX_LENGTH, *length));
+}
+
+bool read_whole(const field *value, uint32_t least, uint32_t most, uint32_t *whole)
+{
+    double number = 0;
+    if (!read_number(value, &number)) return false;
+    if (number != floor(number) || number < least || number > most)
+        return FAIL_AT(value, "expected a whole number from %u to %u, but found %.15g",
+                       (unsigned)least, (unsigned)most, number);
+    *whole = (uint32_t)number;
     return true;
 }
 

@@ -18,6 +18,9 @@ typedef struct field {
 /* Parses an object, with any further Jansson `flags`. End with json_decref(root->json). */
 bool parse_document(const char *path, blob text, size_t flags, field *root);
 
+/* The same for a file in UTF-8 or UTF-16, whose numbers all become doubles. */
+bool read_document(const char *path, field *root);
+
 field member(const field *object, const char *key);
 field element(const field *list, size_t index);
 
@@ -41,6 +44,9 @@ bool read_boolean(const field *value, bool *truth);
 bool read_number(const field *value, double *number);
 bool read_nonnegative(const field *value, double *number);
 bool read_numbers(const field *list, size_t count, double *numbers);
+/* From 0 to CAROM_MAX_LENGTH. */
+bool read_extent(const field *value, double *length);
+bool read_whole(const field *value, uint32_t least, uint32_t most, uint32_t *whole);
 /* A whole number from 0 up to, but excluding, `limit`. */
 bool read_index(const field *value, size_t limit, size_t *index);
 

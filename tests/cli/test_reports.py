@@ -10,6 +10,7 @@ CROSSED = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv .5 .5 -1\nv .5 .5 1\nv 3 3 1\nf -6 -5 -4
 def test_info_of_a_solid(carom):
     carom.write("cube.OBJ", cubes.obj((1, 2, 3), 2, "block"))
     assert carom.json("info", "cube.OBJ") == {
+        "type": "mesh",
         "file": "cube.OBJ",
         "triangles": 12,
         "vertices": 8,

@@ -202,7 +202,6 @@ BAD_SCENES = [
     (one(shape="bal") | {"shapes": {"ball": mesh()}}, 'shape "bal"; did you mean "ball"?'),
     (one(shape="x") | {"shapes": {"x": "y", "y": "x"}}, 'shapes.y: the shape "x" is defined in'),
     (one(shape="s0") | {"shapes": CHAIN}, "nested more than 64 deep"),
-    (shape("swept"), '"swept" shapes are not supported by this version'),
     (shape("sphere"), "bodies[0].shape.radius: is missing"),
     (shape("sphere", radius=-1), "shape.radius: expected at least 0, but found -1"),
     (shape("sphere", radius=1e60), "bodies[0].shape: the sphere's radius"),
