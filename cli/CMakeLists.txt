@@ -3,7 +3,7 @@
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c input/*.c output/*.c support/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c input/*.c output/*.c picture/*.c support/*.c)
 add_executable(carom_program ${sources})
 target_include_directories(carom_program PRIVATE .)
 target_include_directories(carom_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})

@@ -1,6 +1,7 @@
 /* The carom program. It never calls setlocale(), so numbers read and print alike everywhere. */
 #include "command.h"
 #include "input/model.h"
+#include "output/progress.h"
 #include "output/table.h"
 #include "support/names.h"
 
@@ -9,7 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&check_command, &distance_command, &info_command, NULL};
+static const command *const commands[] = {&check_command,    &distance_command, &info_command,
+                                          &levelset_command, &spheres_command,  NULL};
 
 static void print_help(void)
 {
@@ -24,7 +26,8 @@ static void print_help(void)
     table_finish(&sheet);
     printf("\nFiles:\n"
            "  Meshes  %s\n"
-           "  Scenes  .json\n\n"
+           "  Scenes  .json\n"
+           "  Shapes  " SAVED_ENDING ", or whatever ending they were saved under\n\n"
            "Exit status: 0 for done or clear, 1 when a check fails, 2 for an error.\n\n"
            "\"carom COMMAND --help\" lists a command's options, and \"carom --version\" names\n"
            "the version and the vector instructions in use.\n",
@@ -53,7 +56,10 @@ static bool find_command(const char *name, const command **found)
 
 static exit_status run_on_threads(const command *chosen, const arguments *given)
 {
-    const carom_context_options options = {.size = sizeof options, .threads = given->threads};
+    const carom_context_options options = {.size = sizeof options,
+                                           .threads = given->threads,
+                                           .progress =
+                                               chosen->shows_progress ? show_progress : NULL};
     carom_context *context = NULL;
     if (!succeeded(carom_context_create(&options, &context))) return STATUS_ERROR;
     const exit_status status = chosen->run(given, context);
@@ -105,6 +111,7 @@ static void warn_of_unused_instruction_set(void)
 int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN); /* A closed pipe is a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN); /* So is a file that passes the limit on its size. */
     warn_of_unused_instruction_set();
     exit_status status = run(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout)) {

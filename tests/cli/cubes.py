@@ -1,6 +1,7 @@
 """Cubes, in each of the forms that the tests need."""
 
 import itertools
+import math
 
 QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 TRIANGLES = [triangle for a, b, c, d in QUADS for triangle in [(a, b, c), (a, c, d)]]
@@ -31,3 +32,14 @@ def obj(at=(0, 0, 0), size=1, name=None):
     lines += [f"v {x!r} {y!r} {z!r}" for x, y, z in corners(at, size)]
     lines += [f"f {a - 8} {b - 8} {c - 8}" for a, b, c in TRIANGLES]
     return "\n".join(lines) + "\n"
+
+
+def open_obj():
+    """A unit cube with one triangle missing."""
+    return "".join(obj().splitlines(keepends=True)[:-1])
+
+
+def signed_distance(point):
+    """From the unit cube."""
+    beyond = [abs(coordinate - 0.5) - 0.5 for coordinate in point]
+    return math.hypot(*(max(each, 0) for each in beyond)) + min(max(beyond), 0)

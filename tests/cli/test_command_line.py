@@ -18,7 +18,7 @@ def test_instruction_set_that_is_not_used_gets_a_warning(carom):
     assert 'warning: CAROM_ISA asks for "mmx"' in carom.run("--version", CAROM_ISA="mmx").stderr
 
 
-@pytest.mark.parametrize("command", ["check", "distance", "info"])
+@pytest.mark.parametrize("command", ["check", "distance", "info", "levelset", "spheres"])
 def test_help_covers_each_command(carom, command):
     assert f"  {command} " in carom.run("--help").stdout
     text = carom.run(command, "--help").stdout

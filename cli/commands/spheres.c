@@ -1,0 +1,215 @@
+/* carom spheres: spheres that cover a mesh, or that lie inside it. */
+#include "carom/compound.h"
+#include "carom/saved.h"
+#include "command.h"
+#include "input/lone_mesh.h"
+#include "input/sphere_lists.h"
+#include "output/progress.h"
+#include "output/shape_facts.h"
+#include "output/sphere_model.h"
+#include "picture/pictures.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool check_request(const arguments *given)
+{
+    if (given->inscribed && given->overshoot > 0)
+        return FAIL("inscribed spheres never overshoot; use --count with --inscribed");
+    if (given->link && given->parts)
+        return FAIL("--parts names each link after its part, so it does not go with --link");
+    if (!given->output) return true;
+    if (has_mesh_ending(given->output))
+        return FAIL("%s: that ending is for a mesh; end the name in .json, .urdf, .yaml, .html "
+                    "or " SAVED_ENDING,
+                    given->output);
+    return check_destination(given->output, given->inputs[0]);
+}
+
+static char *stem_of(const char *path)
+{
+    const char *name = base_name(path), *dot = strrchr(name, '.');
+    return dot && dot > name ? format_text("%.*s", (int)(dot - name), name) : copy_text(name);
+}
+
+static void keep_spheres(sphere_link *link, const carom_ball *spheres, size_t count)
+{
+    link->spheres = memcpy(allocate(count, sizeof *spheres), spheres, count * sizeof *spheres);
+}
+
+static bool cover(const arguments *given, carom_context *context, sphere_link *link)
+{
+    const bool limited = given->count > 0 || given->overshoot > 0;
+    const carom_sphere_fit_options options = {
+        sizeof options, limited ? given->count : USUAL_SPHERE_COUNT, given->overshoot};
+    const carom_ball *leaves = NULL;
+    size_t count = 0;
+    if (!succeeded(carom_fit_spheres(context, link->source, &options, &link->tree)) ||
+        !succeeded(carom_sphere_tree_describe(link->tree, &link->figures)) ||
+        !succeeded(carom_sphere_tree_level(link->tree, link->figures.levels - 1, &leaves, &count)))
+        return false;
+    keep_spheres(link, leaves, count);
+    return true;
+}
+
+static bool inscribe(const arguments *given, carom_context *context, sphere_link *link)
+{
+    carom_balls found = {0};
+    const size_t most = given->count > 0 ? given->count : USUAL_SPHERE_COUNT;
+    const bool ok =
+        succeeded(carom_fit_inscribed_spheres(context, link->source, most, &found)) &&
+        (found.count > 0 || FAIL("it is too thin to hold a sphere")) &&
+        succeeded(carom_sphere_tree_create(carom_view_f64(&found.items->center.x, SPHERE_COLUMNS),
+                                           found.count, &link->tree)) &&
+        succeeded(carom_sphere_tree_describe(link->tree, &link->figures));
+    if (ok) {
+        keep_spheres(link, found.items, found.count);
+        link->figures.volume_ratio = volume_of(link->tree) / volume_of(link->source);
+    }
+    carom_free(found.items);
+    return ok;
+}
+
+static bool fit_link(const arguments *given, carom_context *context, const body *part,
+                     sphere_link *link)
+{
+    *link = (sphere_link){.name = part->name, .source = part->piece->shape};
+    const bool open = part->piece->traits & HAS_OPEN_MESH;
+    if (open && given->inscribed)
+        return FAIL(
+            "the mesh is an open surface, so it has no inside; use --solid to fill its holes");
+    progress_begin("fitting spheres");
+    const bool ok = (given->inscribed ? inscribe : cover)(given, context, link);
+    progress_end();
+    if (ok && open)
+        print_warning("%s: the mesh is an open surface, so the spheres need not cover what it "
+                      "encloses; use --solid to fill its holes",
+                      part->name);
+    return ok;
+}
+
+/* Gives a new reference to the union of the links' trees, or of their sources. */
+static bool unite(const sphere_model *fitted, bool trees, carom_shape **whole)
+{
+    carom_part *parts = allocate(fitted->link_count, sizeof *parts);
+    for (size_t i = 0; i < fitted->link_count; i++)
+        parts[i] = (carom_part){trees ? fitted->links[i].tree : fitted->links[i].source,
+                                {.rotation = {.w = 1}}};
+    if (fitted->link_count == 1) *whole = carom_shape_retain(parts->shape);
+    const bool ok = *whole || succeeded(carom_compound_create(parts, fitted->link_count, whole));
+    free(parts);
+    return ok;
+}
+
+static carom_sphere_tree_info total_figures(const sphere_model *fitted)
+{
+    if (fitted->link_count == 1) return fitted->links->figures;
+    carom_sphere_tree_info total = {0};
+    double of_spheres = 0, of_sources = 0;
+    for (const sphere_link *link = fitted->links; link < fitted->links + fitted->link_count;
+         link++) {
+        total.leaves += link->figures.leaves;
+        if (link->figures.levels > total.levels) total.levels = link->figures.levels;
+        total.overshoot = fmax(total.overshoot, link->figures.overshoot);
+        of_spheres += volume_of(link->tree);
+        of_sources += volume_of(link->source);
+    }
+    total.volume_ratio = of_sources > 0 ? of_spheres / of_sources : INFINITY;
+    return total;
+}
+
+static bool fit_links(const arguments *given, const world *all, sphere_model *fitted)
+{
+    fitted->links = allocate(all->body_count, sizeof *fitted->links);
+    fitted->link_count = all->body_count;
+    for (size_t i = 0; i < all->body_count; i++) {
+        if (fit_link(given, all->context, &all->bodies[i], &fitted->links[i])) continue;
+        if (all->body_count > 1) set_failure("%s: %s", all->bodies[i].name, failure_cause());
+        return FAIL("%s: %s", fitted->path, failure_cause());
+    }
+    fitted->figures = total_figures(fitted);
+    return unite(fitted, false, &fitted->source) && unite(fitted, true, &fitted->tree);
+}
+
+static void free_links(sphere_model *fitted)
+{
+    for (size_t i = 0; i < fitted->link_count; i++) {
+        carom_shape_release(fitted->links[i].tree);
+        free(fitted->links[i].spheres);
+    }
+    free(fitted->links);
+    carom_shape_release(fitted->source);
+    carom_shape_release(fitted->tree);
+}
+
+static bool save(const char *path, const sphere_model *fitted)
+{
+    static const struct {
+        const char *ending;
+        content_writer *write;
+    } formats[] = {{".json", write_spheres_json},
+                   {".urdf", write_spheres_urdf},
+                   {".yaml", write_spheres_yaml},
+                   {".yml", write_spheres_yaml},
+                   {".html", draw_spheres}};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_ending(path, formats[i].ending))
+            return write_destination(path, formats[i].write, fitted);
+    return succeeded(carom_shape_save(fitted->tree, path));
+}
+
+static void print_report(const sphere_model *fitted, const char *output)
+{
+    table sheet = tabulate_figures(fitted);
+    TABLE_ENTRY(&sheet, "Wrote", "%s",
+                output ? output : "nothing; use -o FILE or --json to get the spheres");
+    table_finish(&sheet);
+    if (fitted->link_count == 1) return;
+    putchar('\n');
+    sheet = tabulate_links(fitted);
+    table_finish(&sheet);
+}
+
+static exit_status run_spheres(const arguments *given, carom_context *context)
+{
+    const char *path = given->inputs[0];
+    char *name = given->link ? copy_text(given->link) : stem_of(path);
+    world all = {.context = context, .split = given->parts};
+    sphere_model fitted = {
+        .context = context, .path = path, .name = name, .inscribed = given->inscribed};
+    const bool ok = check_request(given) && read_lone_mesh(&all, path, given->solid, name) &&
+                    fit_links(given, &all, &fitted) &&
+                    (!given->output || save(given->output, &fitted));
+    if (ok && given->json)
+        write_spheres_json(stdout, &fitted);
+    else if (ok)
+        print_report(&fitted, given->output);
+    free_links(&fitted);
+    world_free(&all);
+    free(name);
+    return ok ? STATUS_CLEAR : STATUS_ERROR;
+}
+
+const command spheres_command = {
+    .name = "spheres",
+    .operands = "MESH",
+    .summary = "Cover a mesh with spheres, and write them as JSON, URDF or YAML",
+    .details = "Finds spheres that provably cover a mesh or a saved shape, its inside too. It\n"
+               "reports their overshoot, which is their farthest reach outside it, and their\n"
+               "volume over its volume. With --parts, each part becomes a link of its own.\n\n"
+               "-o writes .json, .urdf, .yaml or .yml (for cuRobo), or .html (a picture). Any\n"
+               "other ending but that of a mesh saves the sphere tree.\n",
+    .examples = "  carom spheres forearm.stl --count 16 -o forearm.urdf\n"
+                "  carom spheres hand.obj --overshoot 0.005 --link panda_hand -o hand.yaml\n"
+                "  carom spheres statue.ply --inscribed -o statue.html\n",
+    .takes = {[OPTION_SPHERE_COUNT] = true,
+              [OPTION_OVERSHOOT] = true,
+              [OPTION_INSCRIBED] = true,
+              [OPTION_LINK] = true,
+              [OPTION_SOLID] = true,
+              [OPTION_PARTS] = true,
+              [OPTION_OUTPUT] = true},
+    .takes_one_file = true,
+    .shows_progress = true,
+    .run = run_spheres,
+};
