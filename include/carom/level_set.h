@@ -48,8 +48,9 @@ typedef struct carom_grid {
 
 /** Makes the solid in which a grid's values are at most zero. It ends at the grid's faces.
  *
- * Values that are the signed distance of that solid are kept. Any others are replaced by it. The
- * source, for the error, is the surface that crosses each edge where its values interpolate to 0.
+ * The source, for the error, is the surface that crosses each edge where its values interpolate to
+ * 0. Values that are distances are kept, and the error grows by how far they disagree with that
+ * surface at sharp corners. Any others are replaced by true distances.
  *
  * @param options  `resolution` must be 0, since the grid keeps its cells.
  */

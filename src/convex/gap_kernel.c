@@ -140,6 +140,21 @@ static int sign_of(const difference *d, warm_start *warm)
     return sign ? sign : sign_by_portal(d, inner, warm);
 }
 
+/* A point of both cores, from four corners that hold the origin. */
+static vec3 common_point(const core_gap *gap)
+{
+    const corner *c = gap->simplex;
+    vec3 sum = vec3_splat(0);
+    double total = 0;
+    for (int i = 0; i < 4; i++) {
+        const double volume =
+            fabs(dot(c[(i + 1) % 4].point, cross(c[(i + 2) % 4].point, c[(i + 3) % 4].point)));
+        sum = along(sum, c[i].on_a, volume);
+        total += volume;
+    }
+    return total > 0 ? scaled(sum, 1 / total) : gap->on_a;
+}
+
 /* Returns whether the cores come within `enough`. */
 LANE_INLINE bool search(const difference *d, vec3 guess, warm_start *warm, double cutoff,
                         double enough, bool with_points, core_gap *gap)
@@ -156,6 +171,7 @@ LANE_INLINE bool search(const difference *d, vec3 guess, warm_start *warm, doubl
     gap->normal = past.directions[past.count - 1];
     gap->on_a = with_points ? dvec3_lane(g.point_a, 0) : vec3_splat(0);
     if (g.near && with_points) read_simplex(&g, 0, gap);
+    if (g.enclosed && with_points) gap->on_a = common_point(gap);
     if (g.beyond | g.converged | g.near) return g.near;
     return crm_search_with_care(d, cutoff, enough, gap);
 }

@@ -60,32 +60,36 @@ carom_status crm_lay_out_grid(vec3 corner, double cell, vec3 cells, double area,
     return check_memory(grid, area, options);
 }
 
-/* Values that a mesh's distances come this near on average, and within the error everywhere, are
- * themselves distances. They then know more than the mesh that was made of them. */
-static const double MEAN_AGREEMENT = 0.05;
+/* Given values are themselves distances if they agree with those of their zero surface: closely
+ * beside it, and everywhere to within the corners that the surface cuts. All three are in cells. */
+static const float BESIDE = 2, MEAN_AGREEMENT = 0.1F, WORST_AGREEMENT = 2;
 
-static void keep_if_distances(field_grid *grid, const field_grid *known)
+/* They then know more than that surface does, so they are kept, and the error takes in both. */
+static void keep_if_distances(level_set_parts *parts, const field_grid *known)
 {
-    double total = 0, count = 0;
-    for (int pass = 0; pass < 2 && total <= MEAN_AGREEMENT * count; pass++) {
+    const field_grid *grid = &parts->grid;
+    double total = 0, count = 0, worst = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        if (worst > WORST_AGREEMENT || total > MEAN_AGREEMENT * count) return;
         for (size_t index = 0; index < tile_count(grid) * TILE_NODES; index++) {
             const size_t tile = index / TILE_NODES, node = index % TILE_NODES;
             float *own = &grid->stored[grid->slots[tile]].values[node];
             const float given = known->stored[known->slots[tile]].values[node];
             if (isinf(*own) || isinf(given)) continue;
+            worst = scalar_max(worst, fabsf(given - *own));
+            total += fabsf(*own) < BESIDE ? fabsf(given - *own) : 0;
+            count += fabsf(*own) < BESIDE;
             if (pass == 1) *own = given;
-            if (fabsf(given - *own) > CELL_RADIUS) return;
-            total += fabsf(given - *own);
-            count++;
         }
     }
+    parts->error += worst * grid->cell;
 }
 
 static carom_status build_field(field_build *build, const field_grid *known, contour *surface,
                                 carom_shape **shape)
 {
     TRY(crm_sample_source(build));
-    if (known) keep_if_distances(&build->parts.grid, known);
+    if (known) keep_if_distances(&build->parts, known);
     TRY(crm_contour(&build->parts.grid, true, surface));
     carom_shape *draft = NULL;
     if (surface->corners.count > 0) {

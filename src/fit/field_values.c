@@ -12,6 +12,13 @@ void crm_source_distances(const carom_shape *source, packet points, double limit
         ACTIVE_KERNEL(crm_packet_distances)(as_mesh(source), points, limit, distances);
         return;
     }
+    const vec3 middle = along(points.first, vec3_of(0.5, 0.5, 1.5), points.spacing);
+    const double at_middle =
+        limit < INFINITY ? crm_shape_nearest(source, middle).distance / points.spacing : 0;
+    if (fabs(at_middle) > limit + 2) {
+        for (unsigned i = 0; i < BLOCK; i++) distances[i] = at_middle > 0 ? INFINITY : -INFINITY;
+        return;
+    }
     point_probe probes[BLOCK];
     nearest_point found[BLOCK];
     for (unsigned i = 0; i < BLOCK; i++)

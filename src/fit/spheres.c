@@ -6,7 +6,7 @@
 #include "shape/material.h"
 
 enum {
-    STAND_IN_RESOLUTION = 160,
+    STAND_IN_RESOLUTION = 128,
     SAMPLES = 1500,
     SAMPLES_PER_SPHERE = 60,
     STEPS = 150,

@@ -29,17 +29,17 @@ static const tube_shape *tube_on(const hull_search *s, int side)
     return as_tube(side ? s->pair->b : s->pair->a);
 }
 
-/* At least the distance from a point of an arc's hull to the arc. */
+/* At least the distance from a point to an arc. */
 static double distance_from_arc(const curve *chain, const arc *part, vec3 point)
 {
+    const ball *c = part->hull.control;
     if (chain->discs)
         return scalar_max(norm(vec3_of(point.x, point.y, 0)) - crm_radius_at(chain, part, point.z),
-                          0);
-    if (!is_stretch(part)) return 2 * crm_arc_stray(chain, part);
-    const ball *c = part->hull.control;
+                          0) +
+               fabs(point.z - scalar_clamp(point.z, c[0].center.z, c[3].center.z));
+    if (!is_stretch(part)) return INFINITY;
     const ball own = bezier_at(&part->hull, crm_nearest_on_chord(c[0], c[3], point)).value;
-    return scalar_clamp(norm(sub(point, own.center)) - own.radius, 0,
-                        2 * crm_arc_stray(chain, part));
+    return scalar_max(norm(sub(point, own.center)) - own.radius, 0);
 }
 
 /* An arc holds a convex body whose support planes are at most this far behind those of its hull. */
@@ -52,6 +52,26 @@ static double hollowness(const curve *chain, const arc *part)
     const double stray = crm_arc_stray(chain, part);
     const double thinnest = scalar_min(c[0].radius, c[3].radius) - (is_stretch(part) ? 0 : stray);
     return stray <= thinnest || is_stretch(part) ? 2 * stray : INFINITY;
+}
+
+/* A gap is shown by two points, and an overlap by the hulls' hollowness. Mere contact takes either.
+ */
+static void weigh_doubts(const hull_search *s, cell *c)
+{
+    const bool meet = c->gap.lower <= 0, has_depth = s->enough < 0 && c->gap.upper < 0;
+    const vec3 on_b = meet ? c->gap.point_a : c->gap.point_b;
+    const vec3 points[2] = {c->gap.point_a, untransform_point(&s->pair->b_to_a, on_b)};
+    double hollow[2] = {0, 0};
+    for (int k = 0; k < 2 && c->arcs[k]; k++) {
+        if (meet) hollow[k] = hollowness(&tube_on(s, k)->body, c->arcs[k]);
+        if (!has_depth)
+            c->doubts[k] = distance_from_arc(&tube_on(s, k)->body, c->arcs[k], points[k]);
+    }
+    if (meet && !has_depth && s->fixed)
+        c->doubts[1] = scalar_max(
+            crm_nearest_on_piece(s->pair, s->fixed, s->fixed_origin, points[1]).distance, 0);
+    if (has_depth || (meet && hollow[0] + hollow[1] < c->doubts[0] + c->doubts[1]))
+        memcpy(c->doubts, hollow, sizeof hollow);
 }
 
 static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 guess, cell *c)
@@ -69,23 +89,20 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
     TRY(crm_gap_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin, &goal,
                           &c->gap));
     if (c->gap.lower > s->reach) return CAROM_OK;
-    const vec3 points[2] = {c->gap.point_a, untransform_point(&s->pair->b_to_a, c->gap.point_b)};
-    for (int k = 0; k < 2 && c->arcs[k]; k++)
-        c->doubts[k] = wants_depth && c->gap.upper < 0
-                           ? hollowness(&tube_on(s, k)->body, c->arcs[k])
-                           : distance_from_arc(&tube_on(s, k)->body, c->arcs[k], points[k]);
+    weigh_doubts(s, c);
     return CAROM_OK;
 }
 
 /* Takes what a cell proves, and returns whether halving it could add nothing. */
 static bool settle(hull_search *s, const cell *c, bool last_chance)
 {
-    const double doubt = c->doubts[0] + c->doubts[1], upper = c->gap.upper + doubt;
+    const double doubt = c->doubts[0] + c->doubts[1];
+    const double upper = (s->enough < 0 ? c->gap.upper : scalar_max(c->gap.upper, 0)) + doubt;
     const bool has_depth = s->enough < 0 && upper < 0;
     const double tolerance = scalar_max(s->tolerance, has_depth ? -DEPTH_TOLERANCE * upper : 0);
     const bool settled = doubt <= tolerance || last_chance;
     if (!settled && !has_depth) {
-        s->reach = scalar_min(s->reach, scalar_max(upper, 0));
+        s->reach = scalar_min(s->reach, scalar_max(upper, 0) + s->tolerance);
         return false;
     }
     if (upper < s->best.upper || s->best.distance == INFINITY) {

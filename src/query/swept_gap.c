@@ -1,8 +1,6 @@
 /* A swept shape against another, or against a convex piece: the least gap of any of its balls. */
-#include "primitive/triangle.h"
 #include "query/members.h"
 #include "query/tube_gap.h"
-#include "shape/mesh.h"
 
 enum { MOST_LEVELS = 80, MOST_CELLS = 4000000 };
 
@@ -63,21 +61,13 @@ typedef struct ball_search {
     vec3 normal;
 } ball_search;
 
-static nearest_point nearest_on_piece(const ball_search *s, vec3 point)
-{
-    if (s->body->kind != CORE_TRIANGLE) return crm_shape_nearest(s->pair->b, point);
-    const vec3 *corners = s->body->corners, seen = sub(point, s->origin);
-    const vec3 offset = sub(seen, crm_nearest_on_triangle(corners, seen));
-    const vec3 way = norm(offset) > s->pair->error ? offset : crm_unit_normal(corners);
-    return (nearest_point){.distance = norm(offset), .gradient = unit_or(way, vec3_of(0, 0, 1))};
-}
-
 /* Tries one ball of an arc, and bounds the whole arc by the plane that it finds. */
 static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
 {
     const transform *frame = &s->pair->b_to_a;
     const ball own = bezier_at(&part->hull, t).value;
-    const nearest_point found = nearest_on_piece(s, untransform_point(frame, own.center));
+    const nearest_point found =
+        crm_nearest_on_piece(s->pair, s->body, s->origin, untransform_point(frame, own.center));
     *normal = negated(transform_direction(frame, found.gradient));
     const double value = found.distance - own.radius;
     if (is_stretch(part) && value < s->value) {
@@ -89,7 +79,20 @@ static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
     s->cells++;
     const vec3 leading =
         transform_point(frame, add(s->origin, core_support(s->body, found.gradient)));
-    return dot(leading, *normal) - s->body->rounding - bezier_reach(&part->hull, *normal, 1);
+    const double reach = bezier_reach(&part->hull, *normal, 1);
+    const double bound = dot(leading, *normal) - s->body->rounding - reach;
+    if (bound > s->reach || found.distance < 0) return bound;
+
+    /* So near an edge that the normal has lost digits, its tilt costs the length of that edge.
+     * Measured from the ball, it costs only that of the arc. */
+    const double tilt = scalar_min(s->pair->error / (found.distance + 1e-300), 2);
+    double length = 0;
+    for (int i = 0; i < 4; i++)
+        length = scalar_max(length, norm(sub(part->hull.control[i].center, own.center)));
+    const double widest = bezier_reach(&part->hull, vec3_splat(0), 1);
+    const double from_ball = found.distance + dot(own.center, *normal) - reach - tilt * length;
+    return scalar_max(scalar_max(bound, from_ball),
+                      s->body->kind == CORE_TRIANGLE ? -widest : bound);
 }
 
 /* Where an arc falls all the way to one end, halving would creep up on that end. */

@@ -1,6 +1,7 @@
 /* Chooses the search for a pair with a tube, and walks the pieces of one. */
 #include "query/tube_gap.h"
 
+#include "primitive/triangle.h"
 #include "query/mesh_convex.h"
 
 /* The searches want their own type of shape first. */
@@ -38,6 +39,16 @@ carom_status crm_tube_gap(const shape_pair *pair, const uint32_t pieces[2], cons
     return CAROM_OK;
 }
 
+nearest_point crm_nearest_on_piece(const shape_pair *pair, const convex_body *body, vec3 origin,
+                                   vec3 point)
+{
+    if (body->kind != CORE_TRIANGLE) return crm_shape_nearest(pair->b, point);
+    const vec3 seen = sub(point, origin),
+               offset = sub(seen, crm_nearest_on_triangle(body->corners, seen));
+    const vec3 way = norm(offset) > pair->error ? offset : crm_unit_normal(body->corners);
+    return (nearest_point){.distance = norm(offset), .gradient = unit_or(way, vec3_of(0, 0, 1))};
+}
+
 static vec3 hull_support(const void *data, vec3 direction)
 {
     const arc_hull *outline = data;
@@ -50,7 +61,7 @@ convex_body crm_arc_body(arc_hull *outline)
     const ball *c = outline->part->hull.control;
     convex_body body = {.kind = CORE_CUSTOM,
                         .radius = around.radius * (1 + 0x1p-48),
-                        .curve_tolerance = CURVE_TOLERANCE / 4 * outline->tube->shape.radius,
+                        .curve_tolerance = CURVE_TOLERANCE / 2 * outline->tube->shape.radius,
                         .custom = {hull_support, outline}};
     outline->origin = around.center;
     for (int i = 0; i < 4; i++) {

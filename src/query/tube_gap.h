@@ -23,6 +23,10 @@ convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2]
 carom_status crm_revolved_gap(const shape_pair *pair, const uint32_t pieces[2],
                               const gap_goal *goal, convex_gap *gap);
 
+/* The distance and the gradient alone, from b's piece as crm_piece_body() gives it. */
+nearest_point crm_nearest_on_piece(const shape_pair *pair, const convex_body *body, vec3 origin,
+                                   vec3 point);
+
 /* The convex hull of an arc, measured from `origin`. */
 typedef struct arc_hull {
     const tube_shape *tube;

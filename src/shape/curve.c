@@ -56,18 +56,6 @@ static void fit_node(curve *chain, uint32_t index, uint32_t begin, uint32_t end)
     fit_node(chain, index + 2 * (middle - begin), middle, end);
 }
 
-carom_status crm_curve_finish(curve *chain, vec3 shift)
-{
-    const size_t count = chain->pieces.count;
-    for (size_t i = 0; i < 4 * count; i++) {
-        vec3 *centre = &chain->pieces.items[i / 4].shape.control[i % 4].center;
-        *centre = add(*centre, shift);
-    }
-    if (!chain->nodes) TRY(ALLOCATE(chain->nodes, 2 * count - 1));
-    fit_node(chain, 0, 0, (uint32_t)count);
-    return CAROM_OK;
-}
-
 void crm_curve_free(curve *chain)
 {
     carom_free(chain->pieces.items);
@@ -129,6 +117,7 @@ typedef struct summit {
     double spread, height;
     const bezier *piece;
     double t;
+    uint32_t first, last; /* The pieces that may hold it. */
 } summit;
 
 static void offer_height(summit *top, const bezier *piece, double t, double height)
@@ -173,16 +162,70 @@ static void climb_node(summit *top, const curve *chain, uint32_t node, uint32_t 
     const double heights[2] = {node_height(top, &chain->nodes[halves[0]]),
                                node_height(top, &chain->nodes[halves[1]])};
     for (int turn = 0, side = heights[1] > heights[0]; turn < 2; turn++, side = !side)
-        if (heights[side] > top->height)
+        if (heights[side] > top->height && cuts[side] <= top->last && cuts[side + 1] > top->first)
             climb_node(top, chain, halves[side], cuts[side], cuts[side + 1]);
+}
+
+static summit summit_along(vec3 direction, double spread, const arc *part)
+{
+    return (summit){direction, spread, -INFINITY, &part->hull, 0, part->begin, part->end - 1};
+}
+
+/* A tilt is from -1 to 1: the upward part of a direction, over that part plus the level one. */
+static void narrow_by_tilt(summit *top, const curve *chain)
+{
+    const double tilt = top->direction.z / (fabs(top->direction.z) + top->spread);
+    const unsigned step = (unsigned)scalar_min((tilt + 1) * TILTS / 2, TILTS - 1);
+    if (chain->leaders[step] < top->first || chain->leaders[step + 1] > top->last) return;
+    top->first = chain->leaders[step];
+    top->last = chain->leaders[step + 1];
 }
 
 vec3 crm_arc_support(const curve *chain, const arc *part, vec3 direction)
 {
-    summit top = {direction, spread_along(chain, direction), -INFINITY, &part->hull, 0};
+    enum { FEW_PIECES = 3 };
+    summit top = summit_along(direction, spread_along(chain, direction), part);
+    if (chain->discs && !is_stretch(part)) narrow_by_tilt(&top, chain);
     if (is_stretch(part))
         climb_piece(&top, &part->hull);
-    else
+    else if (top.last - top.first >= FEW_PIECES)
         climb_node(&top, chain, part->node, part->begin, part->end);
+    else
+        for (uint32_t i = top.first; i <= top.last; i++)
+            climb_piece(&top, &chain->pieces.items[i].shape);
     return edge_along(chain, bezier_at(top.piece, top.t).value, direction);
+}
+
+double crm_arc_reach(const arc *part, vec3 direction)
+{
+    summit top = summit_along(direction, 1, part);
+    climb_piece(&top, &part->hull);
+    return top.height;
+}
+
+static void find_leaders(curve *chain)
+{
+    const arc whole = crm_arc_of(chain, CAROM_NO_INDEX);
+    chain->leaders[0] = 0;
+    chain->leaders[TILTS] = whole.end - 1;
+    for (int step = 1; step < TILTS; step++) {
+        const double tilt = 2.0 * step / TILTS - 1;
+        summit top = summit_along(vec3_of(0, 0, tilt), 1 - fabs(tilt), &whole);
+        top.first = chain->leaders[step - 1];
+        climb_node(&top, chain, 0, 0, whole.end);
+        chain->leaders[step] = (uint32_t)((const curve_piece *)top.piece - chain->pieces.items);
+    }
+}
+
+carom_status crm_curve_finish(curve *chain, vec3 shift)
+{
+    const size_t count = chain->pieces.count;
+    for (size_t i = 0; i < 4 * count; i++) {
+        vec3 *centre = &chain->pieces.items[i / 4].shape.control[i % 4].center;
+        *centre = add(*centre, shift);
+    }
+    if (!chain->nodes) TRY(ALLOCATE(chain->nodes, 2 * count - 1));
+    fit_node(chain, 0, 0, (uint32_t)count);
+    if (chain->discs) find_leaders(chain);
+    return CAROM_OK;
 }

@@ -79,9 +79,15 @@ typedef struct curve_node {
     double stray;
 } curve_node;
 
+enum { TILTS = 64 };
+
 typedef struct curve {
     LIST(curve_piece) pieces;
     curve_node *nodes; /* A node comes before its first half, and that before its second. */
+    /* With discs: for directions that tilt in even steps from straight down to straight up, the
+     * piece that reaches farthest. It rises with the tilt, so two of these enclose the one between.
+     */
+    uint32_t leaders[TILTS + 1];
     bool discs;
 } curve;
 
@@ -119,6 +125,10 @@ ball crm_ball_around_arc(const arc *part);
 
 /* A point of the arc itself that is farthest along a direction, as for core_support(). */
 vec3 crm_arc_support(const curve *chain, const arc *part, vec3 direction);
+
+/* How far an arc of balls reaches along a vector no longer than 1; for several pieces, only a
+ * bound. */
+double crm_arc_reach(const arc *part, vec3 direction);
 
 /* The share of its radius by which a ball or a disc reaches along a direction. */
 static inline double spread_along(const curve *chain, vec3 direction)

@@ -1,7 +1,7 @@
 /* Branch and bound over pairs of arcs, after Lee, Seong, Kim and Hong (2007). They enclose each arc
  * in a cone-sphere. Here the cone-spheres of the two chords only choose a direction n, and the
  * control points give the bound, since |d| >= n · d for any n no longer than 1. So a poor choice
- * costs time, and never truth. Newton's method then finds the last digits of the places. */
+ * costs time, and never truth. Newton's method takes each better place to its last digits. */
 #include "shape/curve_gap.h"
 
 enum {
@@ -44,102 +44,16 @@ typedef struct cell {
 typedef struct search {
     const curve_pair *pair;
     curve_gap best;
+    vec3 normal;  /* Of the best, or zero. */
     double reach; /* A cell with a higher bound is of no interest. */
+    double floor; /* A bound that holds for every cell. */
     size_t cells;
 } search;
-
-static void offer(search *s, const cell *c)
-{
-    const ball a = bezier_at(&c->arcs[0]->hull, c->t[0]).value;
-    const ball b = bezier_at(&c->arcs[1]->hull, c->t[1]).value;
-    const double value = norm(sub(b.center, a.center)) - a.radius - b.radius;
-    if (value >= s->best.value) return;
-    s->best.value = value;
-    for (int k = 0; k < 2; k++) {
-        const arc *own = c->arcs[k];
-        s->best.places[k] = (curve_place){own->begin, own->from + c->t[k] * (own->to - own->from)};
-    }
-    s->reach =
-        value <= s->pair->enough ? -INFINITY : scalar_min(s->reach, value - s->pair->tolerance);
-}
-
-static cell measure(search *s, const arc *a, const arc *b)
-{
-    const ball *p = a->hull.control, *q = b->hull.control;
-    const ball along_a = ball_step(p[0], p[3], 1), along_b = ball_step(q[0], q[3], 1);
-    cell c = {.arcs = {a, b}};
-    if (squared(along_b.center) > 0 || along_b.radius != 0) {
-        const double guess = crossing_guess(along_a, along_b, sub(q[0].center, p[0].center));
-        c.t[1] = crm_nearest_on_chord(q[0], q[3], along(p[0].center, along_a.center, guess));
-    }
-    vec3 on_b = along(q[0].center, along_b.center, c.t[1]);
-    c.t[0] = crm_nearest_on_chord(p[0], p[3], on_b);
-    const vec3 on_a = along(p[0].center, along_a.center, c.t[0]);
-    if (c.t[0] == 0 || c.t[0] == 1) {
-        c.t[1] = crm_nearest_on_chord(q[0], q[3], on_a);
-        on_b = along(q[0].center, along_b.center, c.t[1]);
-    }
-    /* Where the chords meet, the slope of a radius is all that is left of the direction. */
-    const vec3 offset = sub(on_b, on_a);
-    const double length = norm(offset), square = squared(along_a.center);
-    const vec3 n = length > s->pair->tolerance / 4
-                       ? scaled(offset, 1 / length)
-                       : scaled(along_a.center,
-                                -along_a.radius /
-                                    (scalar_max(square, along_a.radius * along_a.radius) + 1e-300));
-    c.bound = -bezier_reach(&b->hull, negated(n), 1) - bezier_reach(&a->hull, n, 1);
-    if (c.bound <= s->reach && is_stretch(a) && is_stretch(b)) offer(s, &c);
-    s->cells++;
-    return c;
-}
-
-/* How far an arc is from running evenly along its chord. Halving the worse one helps most. */
-static double unevenness(const curve *chain, const arc *part)
-{
-    if (!is_stretch(part)) return chain->nodes[part->node].stray + 1e-300;
-    const ball *c = part->hull.control;
-    double most = 0;
-    for (int i = 1; i < 3; i++) {
-        const ball miss = ball_step(ball_between(c[0], c[3], i / 3.0), c[i], 1);
-        most = scalar_max(most, largest(magnitudes(miss.center)) + fabs(miss.radius));
-    }
-    return most;
-}
 
 static void place_arc(const transform *frame, arc *part)
 {
     for (int i = 0; i < 4; i++)
         part->hull.control[i].center = transform_point(frame, part->hull.control[i].center);
-}
-
-static int side_to_halve(const search *s, const cell *c)
-{
-    const double of_a = unevenness(s->pair->curves[0], c->arcs[0]);
-    const double of_b = unevenness(s->pair->curves[1], c->arcs[1]);
-    if (scalar_max(of_a, of_b) > s->pair->tolerance / 16) return of_b > of_a;
-    /* Both are straight, so only their length can stand in the way. */
-    if (is_stretch(c->arcs[0]) != is_stretch(c->arcs[1])) return is_stretch(c->arcs[0]);
-    const ball *p = c->arcs[0]->hull.control, *q = c->arcs[1]->hull.control;
-    return squared(sub(q[3].center, q[0].center)) > squared(sub(p[3].center, p[0].center));
-}
-
-static void explore(search *s, const cell *c, int level)
-{
-    if (c->bound > s->reach || level == MOST_LEVELS || s->cells > MOST_CELLS) {
-        s->best.lower = scalar_min(s->best.lower, c->bound);
-        return;
-    }
-    const int side = side_to_halve(s, c);
-    arc halves[2];
-    cell parts[2];
-    crm_halve_arc(s->pair->curves[side], c->arcs[side], halves);
-    for (int i = 0; i < 2; i++) {
-        if (side == 1 && !is_stretch(c->arcs[1])) place_arc(&s->pair->b_to_a, &halves[i]);
-        parts[i] = measure(s, side ? c->arcs[0] : &halves[i], side ? &halves[i] : c->arcs[1]);
-    }
-    const int first = parts[1].bound < parts[0].bound;
-    explore(s, &parts[first], level + 1);
-    explore(s, &parts[!first], level + 1);
 }
 
 /* The gradient and the Hessian are both multiplied by the distance between the centres, and take
@@ -190,15 +104,128 @@ static void polish(const curve_pair *pair, curve_gap *gap)
     }
 }
 
+/* The gap between the two curves' hulls along the best normal. Where the best place is on both of
+ * those, as it often is, this ends the search. */
+static double gap_of_hulls(const search *s)
+{
+    const curve_pair *pair = s->pair;
+    const vec3 normals[2] = {s->normal, negated(projected(s->normal, pair->b_to_a.axes))};
+    double gap = dot(pair->b_to_a.origin, s->normal);
+    for (int k = 0; k < 2; k++) {
+        const arc whole = crm_arc_of(pair->curves[k], pair->pieces[k]);
+        gap -= dot(crm_arc_support(pair->curves[k], &whole, normals[k]), normals[k]);
+    }
+    return gap;
+}
+
+static void offer(search *s, const cell *c)
+{
+    const ball a = bezier_at(&c->arcs[0]->hull, c->t[0]).value;
+    const ball b = bezier_at(&c->arcs[1]->hull, c->t[1]).value;
+    const double value = norm(sub(b.center, a.center)) - a.radius - b.radius;
+    if (value >= s->best.value - s->pair->tolerance / 8) return;
+    s->best.value = value;
+    for (int k = 0; k < 2; k++) {
+        const arc *own = c->arcs[k];
+        s->best.places[k] = (curve_place){own->begin, own->from + c->t[k] * (own->to - own->from)};
+    }
+    polish(s->pair, &s->best);
+    s->normal = unit_or(sub(s->best.balls[1].center, s->best.balls[0].center), vec3_splat(0));
+    s->reach = s->best.value <= s->pair->enough
+                   ? -INFINITY
+                   : scalar_min(s->reach, s->best.value - s->pair->tolerance);
+    if (squared(s->normal) > 0) s->floor = scalar_max(s->floor, gap_of_hulls(s));
+}
+
+static cell measure(search *s, const arc *a, const arc *b)
+{
+    const ball *p = a->hull.control, *q = b->hull.control;
+    const ball along_a = ball_step(p[0], p[3], 1), along_b = ball_step(q[0], q[3], 1);
+    cell c = {.arcs = {a, b}};
+    if (squared(along_b.center) > 0 || along_b.radius != 0) {
+        const double guess = crossing_guess(along_a, along_b, sub(q[0].center, p[0].center));
+        c.t[1] = crm_nearest_on_chord(q[0], q[3], along(p[0].center, along_a.center, guess));
+    }
+    vec3 on_b = along(q[0].center, along_b.center, c.t[1]);
+    c.t[0] = crm_nearest_on_chord(p[0], p[3], on_b);
+    const vec3 on_a = along(p[0].center, along_a.center, c.t[0]);
+    if (c.t[0] == 0 || c.t[0] == 1) {
+        c.t[1] = crm_nearest_on_chord(q[0], q[3], on_a);
+        on_b = along(q[0].center, along_b.center, c.t[1]);
+    }
+    /* Where the chords meet, the slope of a radius is all that is left of the direction. */
+    const vec3 offset = sub(on_b, on_a);
+    const double length = norm(offset), square = squared(along_a.center);
+    const vec3 n = length > s->pair->tolerance / 4
+                       ? scaled(offset, 1 / length)
+                       : scaled(along_a.center,
+                                -along_a.radius /
+                                    (scalar_max(square, along_a.radius * along_a.radius) + 1e-300));
+    c.bound = -bezier_reach(&b->hull, negated(n), 1) - bezier_reach(&a->hull, n, 1);
+    if (c.bound <= s->reach && is_stretch(a) && is_stretch(b)) offer(s, &c);
+    s->cells++;
+    return c;
+}
+
+/* How far an arc is from running evenly along its chord. Halving the worse one helps most. */
+static double unevenness(const curve *chain, const arc *part)
+{
+    if (!is_stretch(part)) return chain->nodes[part->node].stray + 1e-300;
+    const ball *c = part->hull.control;
+    double most = 0;
+    for (int i = 1; i < 3; i++) {
+        const ball miss = ball_step(ball_between(c[0], c[3], i / 3.0), c[i], 1);
+        most = scalar_max(most, largest(magnitudes(miss.center)) + fabs(miss.radius));
+    }
+    return most;
+}
+
+static int side_to_halve(const search *s, const cell *c)
+{
+    const double of_a = unevenness(s->pair->curves[0], c->arcs[0]);
+    const double of_b = unevenness(s->pair->curves[1], c->arcs[1]);
+    if (scalar_max(of_a, of_b) > s->pair->tolerance / 16) return of_b > of_a;
+    /* Both are straight, so only their length can stand in the way. */
+    if (is_stretch(c->arcs[0]) != is_stretch(c->arcs[1])) return is_stretch(c->arcs[0]);
+    const ball *p = c->arcs[0]->hull.control, *q = c->arcs[1]->hull.control;
+    return squared(sub(q[3].center, q[0].center)) > squared(sub(p[3].center, p[0].center));
+}
+
+static void explore(search *s, const cell *c, int level)
+{
+    double bound = scalar_max(c->bound, s->floor);
+    /* Where both curves bend away from the best place, its own normal proves it at once. */
+    if (bound <= s->reach && s->best.value < INFINITY)
+        bound = scalar_max(bound, -crm_arc_reach(c->arcs[1], negated(s->normal)) -
+                                      crm_arc_reach(c->arcs[0], s->normal));
+    if (bound > s->reach || level == MOST_LEVELS || s->cells > MOST_CELLS) {
+        s->best.lower = scalar_min(s->best.lower, bound);
+        return;
+    }
+    const int side = side_to_halve(s, c);
+    arc halves[2];
+    cell parts[2];
+    crm_halve_arc(s->pair->curves[side], c->arcs[side], halves);
+    for (int i = 0; i < 2; i++) {
+        if (side == 1 && !is_stretch(c->arcs[1])) place_arc(&s->pair->b_to_a, &halves[i]);
+        parts[i] = measure(s, side ? c->arcs[0] : &halves[i], side ? &halves[i] : c->arcs[1]);
+    }
+    const int first = parts[1].bound < parts[0].bound;
+    explore(s, &parts[first], level + 1);
+    explore(s, &parts[!first], level + 1);
+}
+
 curve_gap crm_curve_gap(const curve_pair *pair)
 {
-    search s = {pair, {.value = INFINITY, .lower = INFINITY}, pair->cutoff, 0};
+    search s = {.pair = pair,
+                .best = {.value = INFINITY, .lower = INFINITY},
+                .reach = pair->cutoff,
+                .floor = -INFINITY};
     const arc a = crm_arc_of(pair->curves[0], pair->pieces[0]);
     arc b = crm_arc_of(pair->curves[1], pair->pieces[1]);
     place_arc(&pair->b_to_a, &b);
     const cell whole = measure(&s, &a, &b);
     explore(&s, &whole, 0);
-    if (s.best.value < INFINITY) polish(pair, &s.best);
     s.best.lower = scalar_min(s.best.lower, s.best.value);
     return s.best;
 }

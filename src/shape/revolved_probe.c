@@ -126,8 +126,10 @@ static double flank_hit(const ray_probe *ray, const bezier *piece, const double 
         for (int j = 0; j < 4; j++)
             c[i + j] += cubic[i] * cubic[j] / sextic[i + j] *
                         (radii[i] * radii[j] - dot(points[i], points[j]));
+    /* The last term is the rounding of the coefficients, which alone lets a ray meet a needle. */
     const double slack =
-        ray->thickness * (2 * bezier_reach(piece, vec3_of(1, 0, 0), 0) + ray->thickness);
+        ray->thickness * (2 * bezier_reach(piece, vec3_of(1, 0, 0), 0) + ray->thickness) +
+        0x1p-50 * (squared(ends[0]) + squared(ends[1]));
     const double root = first_root(c, slack, 0);
     return root <= 1 ? span[0] + root * (span[1] - span[0]) : INFINITY;
 }

@@ -65,24 +65,39 @@ static ray_hit leave(const tube_shape *swept, const ray_probe *ray, curve_gap ga
     return hit_at(swept, ray, &gap, t);
 }
 
+/* Whether the start of a ray touches the shape, and if so where it goes deepest. */
+static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t, curve_gap *deepest)
+{
+    const curve_gap gap = gap_to(swept, ray->start, along(ray->start, ray->direction, t),
+                                 0x1p-30 * swept->shape.radius);
+    if (gap.value == INFINITY || gap.lower > ray->thickness) return false;
+    *deepest = gap;
+    return true;
+}
+
 /* From outside, the ray is cut off where it enters the ball that it goes deepest into, until what
- * is left of it only touches. Near the end both this and leave() are Newton's method. */
+ * is left of it only touches. Near the end both this and leave() are Newton's method. What only
+ * grazes the ray has no depth to go by, and is found by bisection. */
 ray_hit crm_swept_ray(const tube_shape *swept, const ray_probe *ray)
 {
-    const double radius = swept->shape.radius;
+    const double radius = swept->shape.radius, step = 0x1p-22 * radius;
     if (norm(ray->start) <= radius + ray->thickness) {
         const curve_gap at_start = gap_to(swept, ray->start, ray->start, 0x1p-30 * radius);
         if (at_start.value <= ray->thickness) return leave(swept, ray, at_start);
     }
     double t = scalar_min(ray->length, norm(ray->start) + 2 * radius);
-    ray_hit hit = ray_miss();
+    curve_gap gap;
+    if (!touches_by(swept, ray, t, &gap)) return ray_miss();
     for (int i = 0; i < MOST_APPROACHES; i++) {
-        const curve_gap gap =
-            gap_to(swept, ray->start, along(ray->start, ray->direction, t), 0x1p-30 * radius);
-        if (gap.value == INFINITY || gap.lower > ray->thickness) break;
         t = scalar_clamp(passage(ray, gap.balls[0], -1), 0, t);
-        hit = hit_at(swept, ray, &gap, t);
-        if (gap.value >= -ray->thickness) break;
+        if (gap.value >= -ray->thickness || !touches_by(swept, ray, t, &gap)) break;
     }
-    return hit;
+    if (t > step && touches_by(swept, ray, t - step, &gap)) {
+        t -= step;
+        for (double clear = 0; t - clear > step;) {
+            const double middle = (clear + t) / 2;
+            *(touches_by(swept, ray, middle, &gap) ? &t : &clear) = middle;
+        }
+    }
+    return hit_at(swept, ray, &gap, t);
 }

@@ -15,7 +15,16 @@ class Labelled(carom.Sphere):
     pass
 
 
-@pytest.mark.parametrize("shape", one_of_each(), ids=repr)
+STAND_INS = [
+    carom.Swept.through([[0, 0, 0, 0.1], [1, 0, 0, 0.3], [1, 1, 0, 0]]),
+    carom.Revolved([[0, 0.5], [1, 0.2], [1, 0.4], [2, 0]]),
+    carom.LevelSet.from_mesh(RING, 16),
+    carom.LevelSet.from_mesh(carom.Cone(0.1, 1), 40, band=3),
+    carom.SphereTree.from_mesh(RING, 9),
+]
+
+
+@pytest.mark.parametrize("shape", [*one_of_each(), *STAND_INS, carom.Compound(STAND_INS)], ids=repr)
 def test_a_shape_is_the_same_after_a_pickle_or_a_file(shape, random, tmp_path):
     poses = random_poses(random, 20)
     expected = carom.distance(shape, None, CUBE, poses)
