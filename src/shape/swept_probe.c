@@ -80,7 +80,7 @@ static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t, 
  * grazes the ray has no depth to go by, and is found by bisection. */
 ray_hit crm_swept_ray(const tube_shape *swept, const ray_probe *ray)
 {
-    const double radius = swept->shape.radius, step = 0x1p-22 * radius;
+    const double radius = swept->shape.radius, step = 0x1p-22 * radius + ray->thickness + 1e-150;
     if (norm(ray->start) <= radius + ray->thickness) {
         const curve_gap at_start = gap_to(swept, ray->start, ray->start, 0x1p-30 * radius);
         if (at_start.value <= ray->thickness) return leave(swept, ray, at_start);

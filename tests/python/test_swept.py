@@ -242,3 +242,20 @@ def test_no_unit_or_place_needs_tuning(random, scale, shift):
 def test_bad_rows_are_explained(make, rows, words):
     with pytest.raises(ValueError, match=words):
         make(rows)
+
+
+def test_what_lies_in_the_hull_of_a_neck_is_clear_of_it():
+    waist = carom.Revolved([[0, 0.5], [0.5, 0], [1, 0.2]])
+    pose = [0.6149, 0.1897, 0.622, 0.8595, -0.3077, -0.3902, 0.1195]
+    disc, turns = carom.Cylinder(0.2, 0), np.linspace(0, 2 * np.pi, 5000)
+    rim = np.column_stack([0.2 * np.cos(turns), 0.2 * np.sin(turns), 1 + 0 * turns])
+    least = waist.signed_distance(rim, pose).distance.min()
+    assert carom.distance(disc, [0, 0, 1], waist, pose).distance == pytest.approx(least, abs=1e-5)
+
+
+def test_pins_that_all_but_touch_never_collide(random):
+    pin, poses = carom.Revolved(PIN), random_poses(random, 20000, 0.3)
+    poses = poses[~carom.collide(pin, None, pin, poses)]
+    gaps = carom.distance(pin, None, pin, poses)
+    poses[:, :3] -= 0.99 * gaps.distance[:, None] * gaps.normal
+    assert not carom.collide(pin, None, pin, poses)[gaps.distance > 1e-4].any()
