@@ -121,7 +121,9 @@ TEST(a_ray_to_a_point_of_the_shape_meets_it_by_then)
         const carom_nearest nearest = nearest_to(own.shape, NULL, origin);
         assert_close(along(nearest.closest, nearest.gradient, nearest.distance), origin, 1e-8);
         assert_near(norm(nearest.gradient), 1, 1e-12);
-        if (nearest.distance > 1e-6) {
+        const carom_aabb box = carom_shape_bounds(own.shape);
+        /* From farther, the rounding of the aim could take the ray past a rim. */
+        if (nearest.distance > 1e-6 && nearest.distance < 16 * norm(sub(box.upper, box.lower))) {
             const carom_ray_hit hit =
                 cast_at(own.shape, NULL, origin, sub(nearest.closest, origin));
             assert_near(hit.distance, nearest.distance, 2e-6);
