@@ -91,20 +91,7 @@ static carom_status build_field(field_build *build, const field_grid *known, con
     TRY(crm_sample_source(build));
     if (known) keep_if_distances(&build->parts, known);
     TRY(crm_contour(&build->parts.grid, true, surface));
-    carom_shape *draft = NULL;
-    if (surface->corners.count > 0) {
-        level_set_parts lent = build->parts;
-        TRY(crm_level_set_create(build->context, &lent, surface, &draft));
-    }
-    const carom_status status = crm_find_fine_points(build, draft);
-    if (draft && status == CAROM_OK && build->parts.fine_points.count == 0) {
-        build->parts = (level_set_parts){0};
-        *shape = draft;
-        return CAROM_OK;
-    }
-    if (draft) ((level_set_shape *)draft)->parts = (level_set_parts){0};
-    carom_shape_release(draft);
-    TRY(status);
+    TRY(crm_find_fine_points(build, surface));
     return crm_level_set_create(build->context, &build->parts, surface, shape);
 }
 

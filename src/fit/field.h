@@ -8,7 +8,7 @@
 /* Half the diagonal of a cell. */
 #define CELL_RADIUS 0.8660254037844387
 
-/* It holds every corner of a cell that the surface may enter. */
+/* It holds all the neighbours of a node that is within a cell of the surface. */
 enum { LEAST_BAND = 3 };
 
 typedef struct field_build {
@@ -44,12 +44,12 @@ carom_status crm_finish_field(field_build *build, const carom_level_set_options 
 
 /* The same as crm_packet_distances(), for any shape. A mesh's have no sign. */
 void crm_source_distances(const carom_shape *source, packet points, double limit,
-                          float distances[BLOCK]);
+                          float distances[PACKET_POINTS]);
 
 carom_status crm_sample_source(field_build *build);
 
-/* `surface` is the mesh of the grid's contour, or NULL if it has none. */
-carom_status crm_find_fine_points(field_build *build, const carom_shape *surface);
+/* `surface` is the grid's contour. */
+carom_status crm_find_fine_points(field_build *build, const contour *surface);
 
 /* A level set of any finite shape, even one with no inside. The options are already checked. */
 carom_status crm_level_set_of(carom_context *context, const carom_shape *source,

@@ -6,25 +6,23 @@
 enum { TILES_PER_TASK = 16 };
 
 void crm_source_distances(const carom_shape *source, packet points, double limit,
-                          float distances[BLOCK])
+                          float distances[PACKET_POINTS])
 {
     if (source->kind == KIND_MESH) {
         ACTIVE_KERNEL(crm_packet_distances)(as_mesh(source), points, limit, distances);
         return;
     }
-    const vec3 middle = along(points.first, vec3_of(0.5, 0.5, 1.5), points.spacing);
     const double at_middle =
-        limit < INFINITY ? crm_shape_nearest(source, middle).distance / points.spacing : 0;
-    if (fabs(at_middle) > limit + 2) {
-        for (unsigned i = 0; i < BLOCK; i++) distances[i] = at_middle > 0 ? INFINITY : -INFINITY;
-        return;
+        crm_shape_nearest(source, middle_of_packet(points)).distance / points.spacing;
+    for (unsigned i = 0; i < PACKET_POINTS; i++) {
+        const vec3 point = point_of_packet(points, i);
+        const double least =
+            fabs(at_middle) - norm(sub(point, middle_of_packet(points))) / points.spacing;
+        const point_probe probe = {point, limit * points.spacing, PROBE_SIGNED};
+        distances[i] = (float)(points.wanted >> i & 1 && least <= limit
+                                   ? crm_probe_point(source, probe).distance / points.spacing
+                                   : copysign(INFINITY, at_middle));
     }
-    point_probe probes[BLOCK];
-    nearest_point found[BLOCK];
-    for (unsigned i = 0; i < BLOCK; i++)
-        probes[i] = (point_probe){point_of_packet(points, i), limit * points.spacing, PROBE_SIGNED};
-    crm_probe_points(source, probes, BLOCK, found);
-    for (unsigned i = 0; i < BLOCK; i++) distances[i] = (float)(found[i].distance / points.spacing);
 }
 
 /* Marks the tiles of a box that the band may reach, and tells the side of the others. */
@@ -78,19 +76,42 @@ static void spread_sign(const field_build *build, const float *values, uint16_t 
     }
 }
 
+/* The same test, with the neighbours on diagonals too. Gives 0 if none has a sign to lend. */
+static int8_t borrowed_sign(const field_build *build, const float *values, const int8_t *signs,
+                            uint32_t node)
+{
+    static const float lengths[4] = {0, 1, 1.4143F, 1.7321F};
+    const node_place own = node_in_tile((node_place){0}, node);
+    for (uint32_t step = 0; step < 27; step++) {
+        const node_place at = {own.i + step / 9 - 1, own.j + step / 3 % 3 - 1,
+                               own.k + step % 3 - 1};
+        if ((at.i | at.j | at.k) >= TILE) continue;
+        const uint32_t other = (at.i * TILE + at.j) * TILE + at.k;
+        const float length = lengths[(at.i != own.i) + (at.j != own.j) + (at.k != own.k)];
+        if (signs[other] && values[node] + values[other] > length + (float)(2 * build->slack))
+            return signs[other];
+    }
+    return 0;
+}
+
+/* Nodes that are well clear of the surface go first, so that they can lend to the others. */
 static void add_signs(const field_build *build, node_place first, float *values)
 {
-    float least = INFINITY;
-    for (size_t i = 0; i < TILE_NODES; i++) least = values[i] < least ? values[i] : least;
+    bool is_clear = true;
+    for (size_t i = 0; i < TILE_NODES; i++) is_clear &= values[i] > 1;
     int8_t signs[TILE_NODES] = {0};
-    for (uint16_t i = 0; i < TILE_NODES; i++) {
-        if (signs[i] || values[i] <= build->slack / 16) continue;
-        const vec3 point = seen_by_source(build, place_of(node_in_tile(first, i)));
-        signs[i] = crm_mesh_contains(as_mesh(build->source), point) ? -1 : 1;
-        if (least > 1)
-            memset(signs, signs[i], sizeof signs);
-        else
-            spread_sign(build, values, i, signs);
+    for (int pass = 0; pass < 2; pass++) {
+        const float least = pass == 0 ? 1 : (float)build->slack / 16;
+        for (uint16_t i = 0; i < TILE_NODES; i++) {
+            if (signs[i] || values[i] <= least) continue;
+            if (pass == 1 && (signs[i] = borrowed_sign(build, values, signs, i)) != 0) continue;
+            const vec3 point = seen_by_source(build, place_of(node_in_tile(first, i)));
+            signs[i] = crm_mesh_contains(as_mesh(build->source), point) ? -1 : 1;
+            if (is_clear)
+                memset(signs, signs[i], sizeof signs);
+            else
+                spread_sign(build, values, i, signs);
+        }
     }
     /* What is left lies on the surface, to within rounding. */
     for (size_t i = 0; i < TILE_NODES; i++) values[i] *= (float)signs[i];
@@ -99,14 +120,16 @@ static void add_signs(const field_build *build, node_place first, float *values)
 static void fill_tile(const field_build *build, node_place first, float *values)
 {
     const double cell = build->parts.grid.cell, limit = build->band + build->growth;
-    for (uint32_t index = 0; index < TILE_NODES / BLOCK; index++) {
-        const uint32_t start = (index / 8 * 2 * TILE + index / 2 % 4 * 2) * TILE + index % 2 * 4;
-        const packet points = {seen_by_source(build, place_of(node_in_tile(first, start))), cell};
-        float distances[BLOCK];
+    for (uint32_t index = 0; index < TILE_NODES / PACKET_POINTS; index++) {
+        const uint32_t start =
+            PACKET_SIDE * ((index / 4 * TILE + index / 2 % 2) * TILE + index % 2);
+        const packet points = {seen_by_source(build, place_of(node_in_tile(first, start))), cell,
+                               UINT64_MAX};
+        float distances[PACKET_POINTS];
         crm_source_distances(build->source, points, limit, distances);
-        for (size_t row = 0; row < 4; row++)
-            memcpy(values + start + (row / 2 * TILE + row % 2) * TILE, distances + 4 * row,
-                   4 * sizeof *values);
+        for (size_t row = 0; row < PACKET_POINTS / PACKET_SIDE; row++)
+            memcpy(values + start + (row / PACKET_SIDE * TILE + row % PACKET_SIDE) * TILE,
+                   distances + PACKET_SIDE * row, PACKET_SIDE * sizeof *values);
     }
     if (build->source->kind == KIND_MESH && as_mesh(build->source)->info.solid)
         add_signs(build, first, values);

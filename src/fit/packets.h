@@ -4,21 +4,31 @@
 
 #include "shape/mesh.h"
 
-/* BLOCK points in a lattice of 2 by 2 by 4, with z changing fastest. It is measured from a shape's
- * centre. */
+enum { PACKET_SIDE = 4, PACKET_POINTS = 64 };
+
+/* A cubic lattice with z changing fastest, measured from a shape's centre. */
 typedef struct packet {
     vec3 first;
     double spacing;
+    uint64_t wanted; /* A bit for each point. */
 } packet;
 
-static inline vec3 point_of_packet(packet points, unsigned lane)
+static inline vec3 point_of_packet(packet points, unsigned index)
 {
-    return along(points.first, vec3_of(lane >> 3, lane >> 2 & 1, lane & 3), points.spacing);
+    return along(points.first, vec3_of(index >> 4, index >> 2 & 3, index & 3), points.spacing);
 }
+
+static inline vec3 middle_of_packet(packet points)
+{
+    return along(points.first, vec3_splat(1.5), points.spacing);
+}
+
+/* From there to a corner, in units of the spacing. */
+#define PACKET_RADIUS 2.6
 
 /* The distances from a mesh's triangles, in units of the spacing and right to FLOAT_SLACK of the
  * radius plus the points' length. Those beyond `limit`, in the same unit, are infinite. */
 DECLARE_KERNEL(void, crm_packet_distances, const triangle_mesh *mesh, packet points, double limit,
-               float distances[BLOCK]);
+               float distances[PACKET_POINTS]);
 
 #endif

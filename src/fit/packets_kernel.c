@@ -7,12 +7,19 @@
 #include "bounds/waiting.h"
 #include "fit/packets.h"
 
+enum { LAYERS = PACKET_POINTS / BLOCK };
+
 typedef struct packet_walk {
-    float_block points; /* Measured from the middle, in the tree's floats. */
-    float best[BLOCK];
+    float_block points[LAYERS]; /* Measured from the middle, in the tree's floats. */
+    float best[PACKET_POINTS];  /* Minus infinity for a point that is not wanted. */
     fvec3 middle;
     float radius, worst;
 } packet_walk;
+
+LANE_INLINE fvec3 points_at(const packet_walk *walk, unsigned at)
+{
+    return fvec3_load(&walk->points[at / BLOCK], at % BLOCK);
+}
 
 /* For each lane, a direction towards the packet's middle, and how far that is above the body. */
 typedef struct tangent_planes {
@@ -75,29 +82,36 @@ LANE_INLINE ready_triangle make_ready(const mesh_leaf *leaf, unsigned at, fvec3 
     return t;
 }
 
-LANE_INLINE bool may_improve(const packet_walk *walk, fvec3 normal, float height)
+/* A bit for each layer of points in which a plane is below a best distance. */
+LANE_INLINE unsigned may_improve(const packet_walk *walk, fvec3 normal, float height)
 {
-    unsigned bits = 0;
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES)
-        bits |= floats_bits(lane_less(dot(fvec3_load(&walk->points, at), normal) + height,
-                                      floats_load(walk->best + at)));
-    return bits != 0;
+    unsigned layers = 0;
+#pragma GCC unroll 8
+    for (unsigned at = 0; at < PACKET_POINTS; at += FLOAT_LANES) {
+        const floats above = dot(points_at(walk, at), normal) + height;
+        layers |= (unsigned)(floats_bits(lane_less(above, floats_load(walk->best + at))) != 0)
+                  << at / BLOCK;
+    }
+    return layers;
 }
 
-LANE_INLINE void measure_triangle(packet_walk *walk, float numbers[][BLOCK], unsigned lane)
+LANE_INLINE void measure_triangle(packet_walk *walk, float numbers[][BLOCK], unsigned lane,
+                                  unsigned layers)
 {
     union {
         ready_triangle triangle;
         floats numbers[READY_NUMBERS];
     } own;
     for (int i = 0; i < READY_NUMBERS; i++) own.numbers[i] = floats_splat(numbers[i][lane]);
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
-        fvec3 offsets[4];
-        offsets_from(&own.triangle, fvec3_load(&walk->points, at), offsets);
-        const floats square = lane_min(lane_min(squared(offsets[0]), squared(offsets[1])),
-                                       lane_min(squared(offsets[2]), squared(offsets[3])));
-        floats_store(walk->best + at, lane_min(floats_load(walk->best + at), lane_sqrt(square)));
-    }
+    FOR_EACH_BIT (layer, layers)
+        for (unsigned at = layer * BLOCK; at < (layer + 1) * BLOCK; at += FLOAT_LANES) {
+            fvec3 offsets[4];
+            offsets_from(&own.triangle, points_at(walk, at), offsets);
+            const floats square = lane_min(lane_min(squared(offsets[0]), squared(offsets[1])),
+                                           lane_min(squared(offsets[2]), squared(offsets[3])));
+            floats_store(walk->best + at,
+                         lane_min(floats_load(walk->best + at), lane_sqrt(square)));
+        }
 }
 
 LANE_INLINE unsigned lanes_under(const float heights[BLOCK], float limit)
@@ -108,10 +122,10 @@ LANE_INLINE unsigned lanes_under(const float heights[BLOCK], float limit)
     return bits;
 }
 
-LANE_INLINE float least_of(const float numbers[BLOCK], float sign)
+LANE_INLINE float least_of(const float *numbers, unsigned count, float sign)
 {
     floats least = floats_load(numbers) * sign;
-    for (unsigned at = FLOAT_LANES; at < BLOCK; at += FLOAT_LANES)
+    for (unsigned at = FLOAT_LANES; at < count; at += FLOAT_LANES)
         least = lane_min(least, floats_load(numbers + at) * sign);
     return floats_least(least) * sign;
 }
@@ -136,13 +150,16 @@ LANE_INLINE void open_leaf(packet_walk *walk, const mesh_leaf *leaf, unsigned la
         fvec3_store(&planes.normals, at, normal);
         floats_store(planes.heights + at, -(dot(t->first, normal) + lead));
     }
-    const unsigned nearest = lanes & lanes_under(planes.heights, least_of(planes.heights, 1));
+    const unsigned nearest =
+        lanes & lanes_under(planes.heights, least_of(planes.heights, BLOCK, 1));
     lanes &= lanes_under(planes.heights, walk->worst + walk->radius);
     for (unsigned turn = 0, some = lanes & nearest; turn < 2; turn++, some = lanes & ~nearest)
-        FOR_EACH_BIT (lane, some)
-            if (may_improve(walk, fvec3_repeat(&planes.normals, lane), planes.heights[lane]))
-                measure_triangle(walk, numbers, lane);
-    walk->worst = least_of(walk->best, -1);
+        FOR_EACH_BIT (lane, some) {
+            const unsigned layers =
+                may_improve(walk, fvec3_repeat(&planes.normals, lane), planes.heights[lane]);
+            if (layers) measure_triangle(walk, numbers, lane, layers);
+        }
+    walk->worst = least_of(walk->best, PACKET_POINTS, -1);
 }
 
 LANE_INLINE unsigned open_branch(const packet_walk *walk, const obb_branch *branch,
@@ -159,29 +176,31 @@ LANE_INLINE unsigned open_branch(const packet_walk *walk, const obb_branch *bran
     return lanes_under(planes->heights, walk->worst + walk->radius);
 }
 
-LANE_INLINE packet_walk start_walk(const obb_tree *tree, packet points, double limit)
+LANE_INLINE void start_walk(const obb_tree *tree, packet points, double limit, packet_walk *walk)
 {
-    static const float_block lattice = {{-1, -1, -1, -1, -1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1},
-                                        {-1, -1, -1, -1, 1, 1, 1, 1, -1, -1, -1, -1, 1, 1, 1, 1},
-                                        {-3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3}};
+    static const float_block layer = {{0},
+                                      {-3, -3, -3, -3, -1, -1, -1, -1, 1, 1, 1, 1, 3, 3, 3, 3},
+                                      {-3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3}};
     const float half = (float)(points.spacing / 2 / tree->unit);
-    const vec3 middle = along(points.first, vec3_of(0.5, 0.5, 1.5), points.spacing);
-    packet_walk walk;
-    walk.middle = fvec3_splat(scaled(middle, 1 / tree->unit));
-    walk.radius = 3.32F * half;
-    walk.worst = (float)scalar_min(2 * limit * half, 1e18);
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
-        fvec3_store(&walk.points, at, scaled(fvec3_load(&lattice, at), floats_splat(half)));
-        floats_store(walk.best + at, floats_splat(walk.worst));
+    walk->middle = fvec3_splat(scaled(middle_of_packet(points), 1 / tree->unit));
+    walk->radius = (float)(2 * PACKET_RADIUS) * half;
+    walk->worst = (float)scalar_min(2 * limit * half, 1e18);
+    for (unsigned at = 0; at < PACKET_POINTS; at += FLOAT_LANES) {
+        fvec3 some = fvec3_load(&layer, at % BLOCK);
+        some.x = floats_splat((float)(at >> 4) * 2 - 3);
+        fvec3_store(&walk->points[at / BLOCK], at % BLOCK, scaled(some, floats_splat(half)));
+        floats_store(walk->best + at, floats_splat(walk->worst));
     }
-    return walk;
+    for (uint64_t others = ~points.wanted; others; others &= others - 1)
+        walk->best[__builtin_ctzll(others)] = -INFINITY;
 }
 
 void KERNEL(crm_packet_distances)(const triangle_mesh *mesh, packet points, double limit,
-                                  float distances[BLOCK])
+                                  float distances[PACKET_POINTS])
 {
     const obb_tree *tree = &mesh->tree;
-    packet_walk walk = start_walk(tree, points, limit);
+    packet_walk walk;
+    start_walk(tree, points, limit, &walk);
     const floats beyond = floats_splat(walk.worst);
     waiting stack[MAX_WAITING_NODES];
     size_t count = 0;
@@ -206,7 +225,7 @@ void KERNEL(crm_packet_distances)(const triangle_mesh *mesh, packet points, doub
         }
     }
     const floats scale = floats_splat((float)(tree->unit / points.spacing));
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
+    for (unsigned at = 0; at < PACKET_POINTS; at += FLOAT_LANES) {
         const floats best = floats_load(walk.best + at);
         floats_store(distances + at,
                      lane_select(lane_less(best, beyond), best * scale, floats_splat(INFINITY)));

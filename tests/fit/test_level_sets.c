@@ -28,13 +28,13 @@ TEST(a_packet_has_the_distances_of_its_points)
 {
     generator random = seeded(1);
     carom_shape *meshes[2] = {ring_shape(60), litter_shape(&random)};
-    for (long i = 0; i < cases(600); i++) {
+    for (long i = 0; i < cases(300); i++) {
         const carom_shape *mesh = meshes[i % 2];
-        const packet points = {random_point(&random, 1.5), i % 3 ? 0.01 : 0.2};
+        const packet points = {random_point(&random, 1.5), i % 3 ? 0.01 : 0.2, UINT64_MAX};
         const double limit = i % 4 < 2 ? INFINITY : 8, slack = 3 * FLOAT_SLACK / points.spacing;
-        float found[BLOCK];
+        float found[PACKET_POINTS];
         ACTIVE_KERNEL(crm_packet_distances)(as_mesh(mesh), points, limit, found);
-        for (unsigned lane = 0; lane < BLOCK; lane++) {
+        for (unsigned lane = 0; lane < PACKET_POINTS; lane++) {
             carom_nearest exact;
             const vec3 point = add(point_of_packet(points, lane), mesh->centre);
             assert_ok(carom_signed_distance(mesh, NULL, point, &exact));
