@@ -15,10 +15,9 @@ carom_status crm_read_field_options(const carom_level_set_options *given,
     TRY(READ_OPTIONS(carom_level_set_options, given, options));
     if (options->resolution == 0) options->resolution = USUAL_RESOLUTION;
     if (options->resolution > CAROM_MAX_RESOLUTION)
-        return FAIL(
-            CAROM_INVALID_INPUT,
-            "the resolution is %u, but the limit is %d; such a grid would not fit in memory",
-            options->resolution, CAROM_MAX_RESOLUTION);
+        return FAIL(CAROM_INVALID_INPUT,
+                    "the resolution is over the limit of %d; such a grid would not fit in memory",
+                    CAROM_MAX_RESOLUTION);
     if (options->band > 0 && options->band < LEAST_BAND) options->band = LEAST_BAND;
     if (!(options->thickness >= 0 && options->thickness <= CAROM_MAX_LENGTH))
         return FAIL(CAROM_INVALID_INPUT, "the thickness is %g, but must be finite and at least 0",
@@ -62,7 +61,7 @@ carom_status crm_lay_out_grid(vec3 corner, double cell, vec3 cells, double area,
 
 /* Given values are themselves distances if they agree with those of their zero surface: closely
  * beside it, and everywhere to within the corners that the surface cuts. All three are in cells. */
-static const float BESIDE = 2, MEAN_AGREEMENT = 0.1F, WORST_AGREEMENT = 2;
+static const float BESIDE = 2, MEAN_AGREEMENT = 0.06F, WORST_AGREEMENT = 2;
 
 /* They then know more than that surface does, so they are kept, and the error takes in both. */
 static void keep_if_distances(level_set_parts *parts, const field_grid *known)

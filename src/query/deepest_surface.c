@@ -34,7 +34,8 @@ static bool has_seams(const carom_shape *shape, site place)
 /* The penetration of two convex pieces is at least the depth of any point of one in the other. */
 static carom_status note_pieces(depth_search *search, const member_pair *members, uint32_t triangle)
 {
-    const gap_goal goal = goal_within(search->depth > 0 ? -0.5 * search->depth : search->accuracy);
+    const gap_goal goal =
+        goal_within(search->depth > search->accuracy ? -0.5 * search->depth : search->accuracy);
     convex_gap gap;
     const shape_pair *pair = &members->pair;
     TRY(crm_piece_gap(pair, pair->a->kind == KIND_MESH ? triangle : CAROM_NO_INDEX,

@@ -29,14 +29,59 @@ static carom_status keep_triangle(void *data, uint32_t triangle, double *reach)
     return gap.lower <= *reach ? keep(found, &gap, triangle, triangle) : CAROM_OK;
 }
 
-/* Whether a normal of one piece is also that of its whole tube. If it is, then from just outside,
- * the nearest point of the tube lies straight back. Both are in the tube's frame. */
-static bool is_true_normal(const carom_shape *shape, vec3 point, vec3 normal)
+/* Whether a normal of one piece is also that of its whole shape. If it is, then from just outside,
+ * the nearest point lies straight back. Both are in a's frame. */
+static bool is_true_normal(const shape_pair *pair, int side, const convex_gap *gap)
 {
-    if (shape->kind != KIND_TUBE) return true;
+    const carom_shape *shape = side ? pair->b : pair->a;
+    const vec3 point = side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
+    const vec3 normal = side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
+    const double radius =
+        shape->kind == KIND_TUBE ? shape->radius : scalar_min(pair->a->radius, pair->b->radius);
     const nearest_point seen =
-        crm_shape_nearest(shape, along(point, normal, 0x1p-12 * shape->radius));
+        crm_shape_nearest(shape, along(point, normal, 0x1p-12 * radius + 64 * pair->error));
     return seen.distance > 0 && dot(seen.gradient, normal) > 1 - 5e-5;
+}
+
+/* Whether a curve of balls rises along a normal as it goes on from one end of a piece. */
+static bool rises_beyond(const curve *chain, uint32_t piece, int way, vec3 normal)
+{
+    const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
+    for (uint32_t next = piece + (uint32_t)way; next < chain->pieces.count; next += (uint32_t)way) {
+        for (int i = 1; i < 4; i++) {
+            const ball step =
+                ball_step(end, chain->pieces.items[next].shape.control[way > 0 ? i : 3 - i], 1);
+            const double length = norm(step.center) + fabs(step.radius);
+            if (length > 0x1p-40 * (norm(end.center) + end.radius))
+                return dot(step.center, normal) + step.radius > 1e-3 * length;
+        }
+    }
+    return false;
+}
+
+/* The least gap of a piece is a local minimum of its curve, unless it is at a joint and goes on
+ * falling beyond that. It counts even if it is buried in another part of the same shape. */
+static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
+                             const convex_gap *gap)
+{
+    const carom_shape *shape = side ? pair->b : pair->a;
+    const curve *chain = &as_tube(shape)->body;
+    const vec3 point = side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
+    const vec3 normal = side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
+    for (int way = -1; way <= 1; way += 2) {
+        const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
+        if (norm(sub(edge_along(chain, end, normal), point)) <= 4 * pair_accuracy(pair) &&
+            rises_beyond(chain, piece, way, normal))
+            return false;
+    }
+    return true;
+}
+
+static bool belongs_to_tube(const shape_pair *pair, int side, uint32_t piece, const convex_gap *gap)
+{
+    if ((side ? pair->b : pair->a)->kind != KIND_TUBE) return true;
+    return has_false_normals(pair) ? is_true_normal(pair, side, gap)
+                                   : is_local_minimum(pair, side, piece, gap);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
@@ -47,9 +92,8 @@ static carom_status keep_tube_piece(void *data, uint32_t piece_a, uint32_t piece
     const gap_goal goal = goal_within(*reach);
     convex_gap gap;
     TRY(crm_piece_gap(pair, piece_a, piece_b, &goal, &gap));
-    if (gap.lower > *reach || !is_true_normal(pair->a, gap.point_a, gap.normal) ||
-        !is_true_normal(pair->b, untransform_point(&pair->b_to_a, gap.point_b),
-                        negated(projected(gap.normal, pair->b_to_a.axes))))
+    if (gap.lower > *reach || !belongs_to_tube(pair, 0, piece_a, &gap) ||
+        !belongs_to_tube(pair, 1, piece_b, &gap))
         return CAROM_OK;
     return keep(found, &gap, piece_a, piece_b);
 }
@@ -170,6 +214,7 @@ static bool rises_from(const shape_pair *pair, const vec3 corners[3], vec3 point
 static bool is_exposed_on(const near_pieces *found, const near_pair *pair, int side)
 {
     if (shape_on(found, side)->kind != KIND_MESH) return true;
+    if (pair_has(found->pair, KIND_TUBE)) return is_true_normal(found->pair, side, &pair->gap);
     const triangle_mesh *mesh = as_mesh(shape_on(found, side));
     const transform *frame = &found->pair->b_to_a;
     const vec3 point = side ? untransform_point(frame, pair->gap.point_b) : pair->gap.point_a;

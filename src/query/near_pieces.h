@@ -6,6 +6,14 @@
 #include "query/members.h"
 #include "shape/mesh.h"
 
+/* In overlap, a triangle or a slice may be left most easily through what is inside its shape. The
+ * balls of a swept shape have no such sides. */
+static inline bool has_false_normals(const shape_pair *pair)
+{
+    return pair_has(pair, KIND_MESH) || pair->a->type == CAROM_REVOLVED ||
+           pair->b->type == CAROM_REVOLVED;
+}
+
 typedef struct near_pair {
     convex_gap gap;
     uint32_t triangles[2];

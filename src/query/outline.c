@@ -130,7 +130,7 @@ static vec3 flank_normal(ball chord, vec3 direction)
 }
 
 /* A flat end, or the line along a straight side. A curved piece has only its nearest point, which
- * its patch finds anyway, unless it lies level as a ring does on a floor. */
+ * its patch finds anyway. */
 static void outline_tube(const tube_shape *tube, uint32_t piece, vec3 direction, outline *made)
 {
     const curve *body = &tube->body;
@@ -151,10 +151,6 @@ static void outline_tube(const tube_shape *tube, uint32_t piece, vec3 direction,
             made->roundness[i] = ends[i].radius;
             add_corner(made, edge_along(body, ends[i], way), SIDE_NAME + i * NAMES_PER_JOINT);
         }
-    } else if (bezier_reach(&own.hull, direction, spread) +
-                   bezier_reach(&own.hull, negated(direction), -spread) <=
-               1e-3 * length) {
-        add_corner(made, edge_along(body, ends[0], direction), SIDE_NAME);
     }
     for (unsigned i = 0; i < made->count; i++) made->names[i] += piece * NAMES_PER_JOINT;
 }

@@ -4,7 +4,6 @@
  * normal. So the shapes are first lifted apart. Each local minimum of the distance between them
  * then starts a patch, the pieces around it join in, and their points are measured where the shapes
  * really are. A shape that is wedged in the mesh cannot be lifted, and goes by the faces' normals.
- * The slices of a revolved shape have false normals too; the balls of a swept one have none.
  */
 #include "primitive/triangle.h"
 #include "query/contacts.h"
@@ -89,7 +88,8 @@ static carom_status find_seeds(patch_maker *maker, const keyed *region, size_t c
         const bool by_face = take_face_normal(maker, pair);
         if (nearest_patch(maker, pair->gap.normal, SAME_PATCH) != CAROM_NO_INDEX) continue;
         if (by_face ? faces_along(maker, pair, pair->gap.normal)
-                    : i == 0 || crm_is_exposed(&maker->near, pair))
+                    : (i == 0 && !pair_has(maker->pair, KIND_TUBE)) ||
+                          crm_is_exposed(&maker->near, pair))
             TRY(LIST_PUSH(&maker->seeds, *pair));
     }
     for (size_t i = 0; i < count; i++) {
@@ -139,8 +139,15 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
                       pair_accuracy(maker->pair);
     for (size_t i = 0; i < count; i++) {
         const near_pair *pair = &maker->near.pairs.items[region[i].value];
-        if (pair->patch == index && faces_along(maker, pair, patch.normal))
-            TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
+        if (pair->patch != index || !faces_along(maker, pair, patch.normal)) continue;
+        TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
+        /* Neighbouring pieces of a tube may each have a local minimum, and no outline. */
+        if (!pair_has(maker->pair, KIND_TUBE) || count == 1 || maker->wedged ||
+            dot(pair->gap.normal, patch.normal) < SAME_PATCH || !crm_is_exposed(&maker->near, pair))
+            continue;
+        convex_gap own = pair->gap;
+        own.distance -= dot(maker->lift, own.normal);
+        TRY(crm_manifold_add_point(&patch, &own, pair->triangles));
     }
     TRY(crm_manifold_finish(&patch, !maker->wedged && sure ? &nearest : NULL, seed->triangles[0],
                             seed->triangles[1]));
@@ -181,14 +188,12 @@ static carom_status make_patches(patch_maker *maker, const shape_pair *lifted)
 carom_status crm_piece_patches(const shape_pair *pair, const pair_answer *answer, double margin,
                                carom_contact_list *contacts)
 {
-    const bool has_mesh = pair_has(pair, KIND_MESH);
-    const bool has_slices = pair->a->type == CAROM_REVOLVED || pair->b->type == CAROM_REVOLVED;
     patch_maker maker = {.pair = pair,
                          .answer = answer,
-                         .lift = has_mesh || has_slices ? answer->lift : vec3_splat(0),
+                         .lift = has_false_normals(pair) ? answer->lift : vec3_splat(0),
                          .margin = margin,
-                         .wedged =
-                             has_mesh && answer->found.gap.lower <= 0 && squared(answer->lift) == 0,
+                         .wedged = pair_has(pair, KIND_MESH) && answer->found.gap.lower <= 0 &&
+                                   squared(answer->lift) == 0,
                          .contacts = contacts};
     const shape_pair lifted = pair_shifted(pair, maker.lift);
     const carom_status status = make_patches(&maker, &lifted);

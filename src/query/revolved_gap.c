@@ -4,7 +4,7 @@
 #include "query/members.h"
 #include "query/tube_gap.h"
 
-enum { MOST_LEVELS = 120, MOST_CELLS = 200000 };
+enum { MOST_LEVELS = 120, MOST_CELLS = 200000, SINKING_STEPS = 24 };
 
 /* A depth is proved to within this part of itself. */
 static const double DEPTH_TOLERANCE = 0.03;
@@ -20,6 +20,7 @@ typedef struct hull_search {
     const convex_body *fixed; /* b's piece, unless that is a tube. */
     vec3 fixed_origin;
     double tolerance, enough, reach, lower;
+    bool seeks_depth; /* Of the whole shapes, and not just of two pieces. */
     size_t cells;
     convex_gap best;
 } hull_search;
@@ -78,7 +79,7 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
 {
     arc_hull outlines[2] = {{.tube = tube_on(s, 0), .part = a},
                             {.tube = tube_on(s, 1), .part = b, .origin = s->fixed_origin}};
-    const convex_body own = crm_arc_body(&outlines[0]);
+    convex_body own = crm_arc_body(&outlines[0]);
     const convex_body other = b ? crm_arc_body(&outlines[1]) : *s->fixed;
     const bool wants_depth = s->enough < 0;
     /* A search for a mere verdict would give no points. */
@@ -86,11 +87,66 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
                            wants_depth ? -INFINITY : 0, guess, NULL};
     *c = (cell){.arcs = {a, b}};
     s->cells++;
-    TRY(crm_gap_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin, &goal,
-                          &c->gap));
+    /* A deep overlap needs few digits, and round shapes are slow to give more. */
+    const double fine = own.curve_tolerance, rough = 0x1p-12 * own.radius;
+    for (int pass = !s->seeks_depth || rough <= fine; pass < 2; pass++) {
+        own.curve_tolerance = pass == 0 ? rough : fine;
+        TRY(crm_gap_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin, &goal,
+                              &c->gap));
+        if (c->gap.lower > s->reach || DEPTH_TOLERANCE * c->gap.upper < -rough) break;
+    }
     if (c->gap.lower > s->reach) return CAROM_OK;
     weigh_doubts(s, c);
     return CAROM_OK;
+}
+
+/* From either whole shape, or from b's piece. Both the point and the answer are in a's frame. */
+static nearest_point nearest_on(const hull_search *s, int side, vec3 point)
+{
+    if (side == 0) return crm_shape_nearest(s->pair->a, point);
+    const vec3 seen = untransform_point(&s->pair->b_to_a, point);
+    nearest_point found = s->fixed ? crm_nearest_on_piece(s->pair, s->fixed, s->fixed_origin, seen)
+                                   : crm_shape_nearest(s->pair->b, seen);
+    found.gradient = transform_direction(&s->pair->b_to_a, found.gradient);
+    return found;
+}
+
+/* What lies flat between two slices is deep in neither. So a point where the shapes meet is moved
+ * within the other shape, for as long as that takes it deeper into the revolved `host`. */
+static void sink_into(hull_search *s, int host, const convex_gap *gap)
+{
+    vec3 point = host ? gap->point_a : gap->point_b,
+         out = host ? negated(gap->normal) : gap->normal;
+    const nearest_point own = nearest_on(s, host, host ? gap->point_b : gap->point_a);
+    if (dot(own.gradient, out) > 0.99 &&
+        own.distance > DEPTH_TOLERANCE * gap->upper - 4 * s->tolerance)
+        return; /* The slice is left through the true surface. */
+    double depth = -INFINITY, step = 0;
+    for (int i = 0; i < SINKING_STEPS && (i == 0 || step > s->tolerance); i++) {
+        vec3 ahead = along(point, out, -step);
+        const nearest_point guest = nearest_on(s, !host, ahead);
+        ahead = along(ahead, guest.gradient, -scalar_max(guest.distance, 0));
+        const nearest_point seen = nearest_on(s, host, ahead);
+        const double there = -seen.distance - scalar_min(guest.distance, 0) - s->tolerance;
+        step = i == 0 ? tube_on(s, host)->thickness / 4 : there > depth ? step : step / 4;
+        if (there <= depth) continue;
+        depth = there;
+        point = ahead;
+        out = seen.gradient;
+    }
+    if (-depth < s->best.upper)
+        s->best = (convex_gap){-depth, -depth, -depth, host ? negated(out) : out, point, point};
+}
+
+static void sink(hull_search *s, convex_gap gap)
+{
+    sink_into(s, 0, &gap);
+    if (s->pair->b->type == CAROM_REVOLVED) sink_into(s, 1, &gap);
+}
+
+static bool merely_touches(const hull_search *s)
+{
+    return s->seeks_depth && s->best.upper > -2 * pair_accuracy(s->pair);
 }
 
 /* Takes what a cell proves, and returns whether halving it could add nothing. */
@@ -109,9 +165,10 @@ static bool settle(hull_search *s, const cell *c, bool last_chance)
         s->best = c->gap;
         s->best.upper = upper;
     }
-    const double least = settled ? c->gap.distance : upper;
-    s->reach =
-        c->gap.lower <= s->enough && settled ? -INFINITY : scalar_min(s->reach, least - tolerance);
+    if (settled && c->gap.lower <= s->tolerance && merely_touches(s)) sink(s, c->gap);
+    double least = scalar_min(settled ? c->gap.distance : upper, s->best.upper) - tolerance;
+    if (merely_touches(s)) least = scalar_max(least, s->tolerance); /* Other places may go deep. */
+    s->reach = c->gap.lower <= s->enough && settled ? -INFINITY : scalar_min(s->reach, least);
     return settled;
 }
 
@@ -143,6 +200,7 @@ carom_status crm_revolved_gap(const shape_pair *pair, const uint32_t pieces[2],
                      .enough = goal->enough,
                      .reach = goal->cutoff,
                      .lower = INFINITY,
+                     .seeks_depth = goal->enough < 0 && pieces[0] == CAROM_NO_INDEX,
                      .best = {.distance = INFINITY, .upper = INFINITY}};
     convex_body room;
     arc arcs[2] = {crm_arc_of(&tube_on(&s, 0)->body, pieces[0])};
@@ -153,6 +211,7 @@ carom_status crm_revolved_gap(const shape_pair *pair, const uint32_t pieces[2],
     cell whole;
     TRY(measure(&s, &arcs[0], two_tubes ? &arcs[1] : NULL, vec3_splat(0), &whole));
     TRY(explore(&s, &whole, 0));
+    if (s.seeks_depth && !merely_touches(&s)) sink(&s, s.best);
     *gap = s.best;
     gap->lower = scalar_min(s.lower, s.best.distance);
     return CAROM_OK;

@@ -26,8 +26,10 @@ static double bezier_stray(const curve *chain, const bezier *piece)
 static carom_status add_cut(curve *chain, curve_piece piece, int cuts_left)
 {
     const ball chord = ball_step(piece.shape.control[0], piece.shape.control[3], 1);
-    if (cuts_left == 0 || bezier_stray(chain, &piece.shape) <=
-                              STRAIGHTNESS * (norm(chord.center) + fabs(chord.radius)))
+    /* A bow of balls, however slight, may rest on both its ends. */
+    const double share = cuts_left == MOST_CUTS && !chain->discs ? 0x1p-30 : STRAIGHTNESS;
+    if (cuts_left == 0 ||
+        bezier_stray(chain, &piece.shape) <= share * (norm(chord.center) + fabs(chord.radius)))
         return LIST_PUSH(&chain->pieces, piece);
     bezier halves[2];
     bezier_split(&piece.shape, 0.5, halves);

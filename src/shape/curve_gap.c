@@ -164,7 +164,8 @@ static cell measure(search *s, const arc *a, const arc *b)
     c.bound = -bezier_reach(&b->hull, negated(n), 1) - bezier_reach(&a->hull, n, 1);
     if (c.bound < 0) { /* No direction at all is also a choice, and the best where they cross. */
         const vec3 none = vec3_splat(0);
-        c.bound = scalar_max(c.bound, -bezier_reach(&a->hull, none, 1) - bezier_reach(&b->hull, none, 1));
+        c.bound =
+            scalar_max(c.bound, -bezier_reach(&a->hull, none, 1) - bezier_reach(&b->hull, none, 1));
     }
     if (c.bound <= s->reach && is_stretch(a) && is_stretch(b)) offer(s, &c);
     s->cells++;

@@ -4,8 +4,9 @@
  * most their mean distance from the point, which is √3/2 of a cell. */
 #include "shape/level_set.h"
 
-/* A gradient that is shorter than this blends the ways to several parts of the surface. */
-static const double CLEAR_SLOPE = 0.97;
+/* A gradient that is shorter than the first, or that changes across its cell by more than the
+ * second, blends the ways to several parts of the surface. */
+static const double CLEAR_SLOPE = 0.97, CLEAR_TWIST = 0.25;
 
 /* Within this many cells of the surface, a blend still leads to it, unless it all but vanishes. */
 static const double NEAR = 1.5, FAINT_SLOPE = 0.5;
@@ -13,6 +14,7 @@ static const double NEAR = 1.5, FAINT_SLOPE = 0.5;
 typedef struct sample {
     double value; /* Not finite where the grid has none. */
     vec3 slope;
+    double twist;
 } sample;
 
 /* Corner 4i + 2j + k. */
@@ -44,7 +46,9 @@ static inline sample interpolate(const float *const corners[8], vec3 t)
                              rises[2] + t.y * (rises[3] - rises[2])};
     return (sample){faces[0] + t.x * (faces[1] - faces[0]),
                     {faces[1] - faces[0], across[0] + t.x * (across[1] - across[0]),
-                     lifts[0] + t.x * (lifts[1] - lifts[0])}};
+                     lifts[0] + t.x * (lifts[1] - lifts[0])},
+                    largest(magnitudes(vec3_of(across[1] - across[0], lifts[1] - lifts[0],
+                                               (rises[1] - rises[0] + rises[3] - rises[2]) / 2)))};
 }
 
 static sample sample_at(const field_grid *grid, vec3 at)
@@ -58,7 +62,7 @@ static sample sample_at(const field_grid *grid, vec3 at)
 
 static bool is_clear(sample own)
 {
-    return squared(own.slope) >= CLEAR_SLOPE * CLEAR_SLOPE;
+    return squared(own.slope) >= CLEAR_SLOPE * CLEAR_SLOPE && own.twist <= CLEAR_TWIST;
 }
 
 /* On a ridge, borrows the slope of the side whose tangent plane best foretells the value. */

@@ -69,6 +69,14 @@ def test_a_void_and_a_crack_keep_their_meaning(random):
         assert not carom.collide(field, None, carom.Box([0.2] * 3), None)
 
 
+def test_the_gradient_leads_to_the_surface_where_many_sides_are_as_near(random):
+    three = carom.Compound([(carom.Sphere(0.2), place) for place in np.eye(3)])
+    for source in (BLOCK, three):
+        field = carom.LevelSet.from_mesh(source, 64)
+        closest = field.signed_distance(random.uniform(*source.bounds, (100000, 3))).closest
+        assert abs(source.signed_distance(closest).distance).max() < 2 * field.cell
+
+
 def test_a_bands_memory_follows_the_surface():
     small, large = (carom.LevelSet.from_mesh(RING, cells, band=3).memory for cells in (64, 256))
     assert large < 18 * small
@@ -97,6 +105,9 @@ def squares(points):
     "make",
     [
         lambda: carom.LevelSet.from_function(squares, BOUNDS, 48),
+        lambda: carom.LevelSet.from_function(
+            lambda p: 1.1 * ((squares(p) + 1) ** 0.5 - 1), BOUNDS, 24
+        ),
         lambda: carom.LevelSet.from_function(lambda p: 1e-20 * squares(p) ** 5, BOUNDS, 48, band=4),
         lambda: carom.LevelSet.from_grid(squares(NODES), 1 / 16, BOUNDS[0]),
         lambda: carom.LevelSet.from_grid(

@@ -3,6 +3,7 @@ import pytest
 import trimesh
 from samples import BALL, CUBE, RING, one_of_each, random_poses
 from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import minimum_filter
 from tubes import (
     PIN,
     least_over,
@@ -259,3 +260,73 @@ def test_pins_that_all_but_touch_never_collide(random):
     gaps = carom.distance(pin, None, pin, poses)
     poses[:, :3] -= 0.99 * gaps.distance[:, None] * gaps.normal
     assert not carom.collide(pin, None, pin, poses)[gaps.distance > 1e-4].any()
+
+
+QUAD = carom.Mesh([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], [[0, 1, 2], [0, 2, 3]])
+
+
+@pytest.mark.parametrize("sheet", [QUAD, carom.Convex(QUAD), carom.Revolved([[0, 1], [0, 1]])])
+def test_a_sheet_across_a_revolved_shape_has_depth_at_every_height(sheet):
+    vase = carom.Revolved([[0, 0.2], [0.5, 0.1], [1, 0.2]])
+    heights = np.array([0.003, 0.125, 0.25, 0.45, 0.5, 0.75, 0.99])
+    poses = carom.pose(heights[:, None] * [0, 0, 1])
+    depths = -vase.signed_distance(poses[:, :3]).distance
+    for found in (
+        carom.distance(vase, None, sheet, poses),
+        carom.distance(sheet, poses, vase, None),
+    ):
+        np.testing.assert_allclose(-found.distance, np.minimum(heights, 1 - heights), rtol=0.02)
+        assert (found.upper <= -0.9 * depths).all()
+    assert carom.distance(vase, None, carom.Sphere(0), [0, 0, 0.5]).distance == pytest.approx(
+        -0.1, rel=0.02
+    )
+
+
+def test_a_minimum_counts_even_where_its_own_shape_buries_it():
+    x, y = [0, 0.3, 0.7, 1, 1.3, 1.3, 1, 0.7, 0.3, 0], [0] * 5 + [0.19] * 5
+    hairpin = carom.Swept(np.column_stack([x, y, [0] * 10, [0.1] * 10]))
+    found = carom.contacts(
+        hairpin, None, straight([0.5, 0.095, -1, 0.06], [0.5, 0.095, 1, 0.06]), None
+    )
+    assert found.distance == pytest.approx([-0.065] * 2)
+
+
+def test_contacts_of_tangled_curves_are_their_local_minima(random):
+    grid, missed, total = np.linspace(0, 2, 500), 0, 0
+    for _ in range(15):
+        a, b = random_swept(random), random_swept(random)
+        p, q = (spheres_of(own.control_points)(grid) for own in (a, b))
+        gaps = np.linalg.norm(p[:, None, :3] - q[:, :3], axis=2) - p[:, None, 3] - q[:, 3]
+        minima = gaps[(gaps == minimum_filter(gaps, 41, mode="nearest")) & (gaps < 0.1)]
+        found = carom.contacts(a, None, b, None, margin=0.11).distance
+        missed += sum(abs(found - value).min() > 5e-3 for value in minima)
+        total += len(minima)
+    assert missed <= total / 20 < total
+
+
+@pytest.mark.parametrize("rise", [0.11, 0.02])
+def test_a_bow_rests_on_both_ends(rise):
+    bow = carom.Swept(
+        [[0, 0, 0.091, 0.1], [1, 0, 0.09 + rise, 0.1], [2, 0, 0.09 + rise, 0.1], [3, 0, 0.09, 0.1]]
+    )
+    assert carom.contacts(FLOOR, None, bow, None).distance == pytest.approx([-0.01, -0.009])
+
+
+@pytest.mark.parametrize("height", [0.2005, 0.19])
+def test_a_ring_rests_on_a_ring(height):
+    turns = np.linspace(0, 2 * np.pi, 33)
+    ring = carom.Swept.through(
+        np.column_stack([np.cos(turns), np.sin(turns), 0 * turns, 0 * turns + 0.1])
+    )
+    found = carom.contacts(ring, None, ring, [0, 0, height], margin=1e-3)
+    assert np.ptp(found.point[:, :2], axis=0).min() > 1
+
+
+def test_the_inner_edges_of_a_floor_give_a_tube_no_normals(random):
+    floor = carom.Mesh(
+        trimesh.creation.box(bounds=[[-1, -1, -1], [1, 1, 0]]).subdivide().subdivide()
+    )
+    pin, poses = carom.Revolved(PIN), random_poses(random, 150, 0.3)
+    poses[:, 2] -= carom.distance(FLOOR, None, pin, poses).distance + 1e-3
+    found = carom.contacts(floor, None, pin, poses, margin=1e-3)
+    assert found.normal[:, 2].min() > 0.999
