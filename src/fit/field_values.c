@@ -56,12 +56,12 @@ static void mark_tiles(field_build *build, const uint32_t low[3], const uint32_t
 
 /* Gives a sign to all the nodes that a seed's can reach. Two neighbours are on one side if their
  * distances add up to more than the edge between them, since then no surface can cross it. */
-static void spread_sign(const field_build *build, const float *values, uint16_t seed, int8_t *signs)
+static void spread_sign(const field_build *build, const float *values, uint32_t seed, int8_t *signs)
 {
     const float enough = (float)(1 + 2 * build->slack);
     uint16_t stack[TILE_NODES];
     size_t count = 0;
-    for (stack[count++] = seed; count > 0;) {
+    for (stack[count++] = (uint16_t)seed; count > 0;) {
         const unsigned node = stack[--count];
         for (unsigned step = 1; step < TILE_NODES; step *= TILE) {
             const unsigned place = node / step % TILE;
@@ -102,7 +102,7 @@ static void add_signs(const field_build *build, node_place first, float *values)
     int8_t signs[TILE_NODES] = {0};
     for (int pass = 0; pass < 2; pass++) {
         const float least = pass == 0 ? 1 : (float)build->slack / 16;
-        for (uint16_t i = 0; i < TILE_NODES; i++) {
+        for (uint32_t i = 0; i < TILE_NODES; i++) {
             if (signs[i] || values[i] <= least) continue;
             if (pass == 1 && (signs[i] = borrowed_sign(build, values, signs, i)) != 0) continue;
             const vec3 point = seen_by_source(build, place_of(node_in_tile(first, i)));

@@ -237,6 +237,7 @@ static carom_status prove(prover *p, carom_balls *spheres, sphere_claims *claims
         TRY(LIST_PUSH(&p->rivals, i));
         extent = scalar_max(extent, norm(spheres->items[i].center) + spheres->items[i].radius);
     }
+    if (!p->rivals.items) return FAIL(CAROM_INVALID_INPUT, "a cover needs a sphere");
     p->allowance = 0x1p-42 * extent * extent;
     TRY(ALLOCATE_ZEROED(p->vertex_owners, mesh->info.vertices));
     TRY(share_node(p, node_in(&mesh->tree, root_slot(&mesh->tree)), 0));

@@ -49,6 +49,7 @@ static carom_status list_depths(const carom_shape *solid, lattice *grid, keyed *
                                 carom_balls *inner, size_t *peaks)
 {
     const size_t total = grid->counts[0] * grid->counts[1] * grid->counts[2];
+    if (!grid->counts[0] || !grid->counts[1] || !grid->counts[2]) return CAROM_OK;
     TRY(ALLOCATE(grid->depths, total));
     TRY(ALLOCATE(*order, total));
     for (size_t i = 0; i < total; i++)

@@ -33,8 +33,7 @@ static void free_cover(cover *own)
 static carom_status copy_spheres(const carom_balls *from, carom_balls *to)
 {
     to->count = 0;
-    TRY(LIST_RESERVE(to, from->count));
-    memcpy(to->items, from->items, (to->count = from->count) * sizeof *to->items);
+    for (size_t i = 0; i < from->count; i++) TRY(LIST_PUSH(to, from->items[i]));
     return CAROM_OK;
 }
 

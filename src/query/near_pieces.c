@@ -79,9 +79,9 @@ static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
 
 static bool belongs_to_tube(const shape_pair *pair, int side, uint32_t piece, const convex_gap *gap)
 {
-    if ((side ? pair->b : pair->a)->kind != KIND_TUBE) return true;
-    return has_false_normals(pair) ? is_true_normal(pair, side, gap)
-                                   : is_local_minimum(pair, side, piece, gap);
+    const carom_shape *shape = side ? pair->b : pair->a;
+    if (shape->type == CAROM_SWEPT && !is_local_minimum(pair, side, piece, gap)) return false;
+    return shape->kind != KIND_TUBE || !has_false_normals(pair) || is_true_normal(pair, side, gap);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */

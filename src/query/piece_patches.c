@@ -128,6 +128,8 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
                                size_t count)
 {
     const near_pair *seed = &maker->seeds.items[index];
+    const bool is_swept =
+        maker->pair->a->type == CAROM_SWEPT || maker->pair->b->type == CAROM_SWEPT;
     convex_gap nearest;
     bool sure = false;
     TRY(lower_seed(maker, seed, &nearest, &sure));
@@ -141,8 +143,8 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
         const near_pair *pair = &maker->near.pairs.items[region[i].value];
         if (pair->patch != index || !faces_along(maker, pair, patch.normal)) continue;
         TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
-        /* Neighbouring pieces of a tube may each have a local minimum, and no outline. */
-        if (!pair_has(maker->pair, KIND_TUBE) || count == 1 || maker->wedged ||
+        /* Neighbouring pieces of a swept shape may each have a local minimum, and no outline. */
+        if (!is_swept || count == 1 || maker->wedged ||
             dot(pair->gap.normal, patch.normal) < SAME_PATCH || !crm_is_exposed(&maker->near, pair))
             continue;
         convex_gap own = pair->gap;

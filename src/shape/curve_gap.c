@@ -175,7 +175,7 @@ static cell measure(search *s, const arc *a, const arc *b)
 /* How far an arc is from running evenly along its chord. Halving the worse one helps most. */
 static double unevenness(const curve *chain, const arc *part)
 {
-    if (!is_stretch(part)) return chain->nodes[part->node].stray + 1e-300;
+    if (!is_stretch(part)) return crm_arc_stray(chain, part) + 1e-300;
     const ball *c = part->hull.control;
     double most = 0;
     for (int i = 1; i < 3; i++) {

@@ -100,11 +100,12 @@ static void add_column(const ball_share *share, vec3 middle, double half, double
     }
     cuts[count++] = (column_cut){half, half};
     double z = -half;
-    for (size_t i = 0; i < count; z = scalar_max(z, cuts[i++].to)) {
+    for (size_t i = 0; i < count; i++) {
         const double length = scalar_min(cuts[i].from, half) - z;
         const vec3 place = add(sub(centre, origin), vec3_of(middle.x, middle.y, z + length / 2));
         if (length > 0)
             add_round(whole, area * length, place, vec3_of(0, 0, 1), 0, length * length / 12);
+        z = scalar_max(z, cuts[i].to);
     }
 }
 

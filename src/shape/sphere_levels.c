@@ -74,12 +74,12 @@ static carom_status add_leaves(stacker *s, uint32_t count)
 {
     sphere_levels *levels = s->levels;
     const size_t first = levels->spheres.count;
-    TRY(LIST_RESERVE(&levels->spheres, count));
-    TRY(LIST_RESERVE(&levels->parents, count));
-    memcpy(levels->spheres.items + first, s->leaves, count * sizeof *s->leaves);
-    levels->spheres.count = levels->parents.count = first + count;
-    levels->parents.items[first] = 0;
-    for (uint32_t above = first ? levels->starts[levels->count - 1] : 0; above < first; above++)
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(LIST_PUSH(&levels->spheres, s->leaves[i]));
+        TRY(LIST_PUSH(&levels->parents, 0));
+    }
+    for (uint32_t above = first ? levels->starts[levels->count - 1] : 0; above < s->ranges.count;
+         above++)
         for (uint32_t i = s->ranges.items[above].begin; i < s->ranges.items[above].end; i++)
             levels->parents.items[first + s->order[i].value] = above;
     levels->starts[++levels->count] = (uint32_t)(first + count);

@@ -109,7 +109,7 @@ TEST(awkward_tubes_against_every_kind_of_shape)
         carom_shape_release(own.shape);
         carom_shape_release(second.shape);
     }
-    for (size_t i = 0; i < COUNT_OF(others); i++) carom_shape_release(others[i]);
+    for (size_t i = 0; i < 5; i++) carom_shape_release(others[i]);
 }
 
 TEST(a_ray_to_a_point_of_the_shape_meets_it_by_then)
