@@ -3,6 +3,12 @@
 #include "shape_object.h"
 #include "work.h"
 
+/* The format "y" would also take buffers that do not end in a null character. */
+static int to_path(PyObject *bytes, void *result)
+{
+    return PyBytes_AsStringAndSize(bytes, result, NULL) == 0;
+}
+
 static PyObject *contents_of(const carom_mesh_file *file)
 {
     REFERENCE names = PyList_New(0);
@@ -24,7 +30,7 @@ FUNCTION(read_mesh)
     packed bytes = {.item_size = 1};
     carom_mesh_file *file = NULL;
     work job;
-    const bool ok = PyArg_ParseTuple(args, "y|O&", &name, to_packed, &bytes) &&
+    const bool ok = PyArg_ParseTuple(args, "O&|O&", to_path, &name, to_packed, &bytes) &&
                     WORK(job, bytes.items ? carom_mesh_file_parse(job.context, bytes.items,
                                                                   bytes.count, name, &file)
                                           : carom_mesh_file_read(job.context, name, &file));
@@ -39,9 +45,9 @@ FUNCTION(load_mesh)
     carom_mesh_options options = {.size = sizeof options};
     carom_shape *shape = NULL;
     work job;
-    const bool ok =
-        PyArg_ParseTuple(args, "yi(ddd)", &path, &options.fill, INTO_XYZ(options.scale)) &&
-        WORK(job, carom_mesh_load(job.context, path, &options, &shape));
+    const bool ok = PyArg_ParseTuple(args, "O&i(ddd)", to_path, &path, &options.fill,
+                                     INTO_XYZ(options.scale)) &&
+                    WORK(job, carom_mesh_load(job.context, path, &options, &shape));
     return take_shape(ok, shape);
 }
 
@@ -73,7 +79,7 @@ FUNCTION(save)
     const carom_shape *shape = NULL;
     const char *path = NULL;
     work job;
-    if (!PyArg_ParseTuple(args, "O&y", to_shape, &shape, &path) ||
+    if (!PyArg_ParseTuple(args, "O&O&", to_shape, &shape, to_path, &path) ||
         !WORK(job, carom_shape_save(shape, path)))
         return NULL;
     Py_RETURN_NONE;
@@ -84,7 +90,7 @@ FUNCTION(load)
     const char *path = NULL;
     carom_shape *shape = NULL;
     work job;
-    const bool ok = PyArg_ParseTuple(args, "y", &path) &&
+    const bool ok = PyArg_ParseTuple(args, "O&", to_path, &path) &&
                     WORK(job, carom_shape_load(job.context, path, &shape));
     return take_shape(ok, shape);
 }
