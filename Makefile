@@ -55,7 +55,7 @@ test-arm:
 	$(setup) arm $(arm_libraries)
 	$(configure) $(BUILD)/arm $(for_arm)
 	$(call compile,$(BUILD)/arm)
-	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_|_volumes'
+	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_boxes|_volumes'
 
 lint: build
 	$(setup) lint $(VENV)
