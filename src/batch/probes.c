@@ -44,6 +44,10 @@ static carom_status place_row(const target *to, bundle *rows, unsigned i)
     if (!rows->shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
     if (i < rows->placed) return CAROM_OK;
     if (to->shapes.poses.stride == 0) rows->placed = i + 1;
+    if (rows->placed > 1) {
+        rows->at[i] = rows->at[0];
+        return CAROM_OK;
+    }
     const carom_pose pose = pose_in_row(&to->shapes, rows->begin + i);
     return crm_place(&pose, "pose", &rows->at[i]);
 }

@@ -3,7 +3,7 @@
 #include "fit/field.h"
 #include "shape/mesh_inside.h"
 
-enum { TILES_PER_TASK = 16 };
+enum { TILES_PER_TASK = 64 };
 
 void crm_source_distances(const carom_shape *source, packet points, double limit,
                           float distances[PACKET_POINTS])
@@ -56,8 +56,13 @@ static void mark_tiles(field_build *build, const uint32_t low[3], const uint32_t
 
 /* Gives a sign to all the nodes that a seed's can reach. Two neighbours are on one side if their
  * distances add up to more than the edge between them, since then no surface can cross it. */
-static void spread_sign(const field_build *build, const float *values, uint32_t seed, int8_t *signs)
+static void spread_sign(const field_build *build, const float *values, bool is_clear, uint32_t seed,
+                        int8_t *signs)
 {
+    if (is_clear) {
+        memset(signs, signs[seed], TILE_NODES);
+        return;
+    }
     const float enough = (float)(1 + 2 * build->slack);
     uint16_t stack[TILE_NODES];
     size_t count = 0;
@@ -94,12 +99,19 @@ static int8_t borrowed_sign(const field_build *build, const float *values, const
     return 0;
 }
 
-/* Nodes that are well clear of the surface go first, so that they can lend to the others. */
-static void add_signs(const field_build *build, node_place first, float *values)
+/* Signs come from the tile `below`, if there is one, and else from rays. Nodes that are well clear
+ * of the surface go first, so that they can lend to the others. */
+static void add_signs(const field_build *build, node_place first, const float *below, float *values)
 {
     bool is_clear = true;
     for (size_t i = 0; i < TILE_NODES; i++) is_clear &= values[i] > 1;
     int8_t signs[TILE_NODES] = {0};
+    for (uint32_t i = 0; below && i < TILE_NODES; i += TILE) {
+        const float beside = below[i + TILE - 1];
+        if (signs[i] || scalar_min(values[i], fabsf(beside)) <= 1) continue;
+        signs[i] = beside < 0 ? -1 : 1;
+        spread_sign(build, values, is_clear, i, signs);
+    }
     for (int pass = 0; pass < 2; pass++) {
         const float least = pass == 0 ? 1 : (float)build->slack / 16;
         for (uint32_t i = 0; i < TILE_NODES; i++) {
@@ -107,17 +119,14 @@ static void add_signs(const field_build *build, node_place first, float *values)
             if (pass == 1 && (signs[i] = borrowed_sign(build, values, signs, i)) != 0) continue;
             const vec3 point = seen_by_source(build, place_of(node_in_tile(first, i)));
             signs[i] = crm_mesh_contains(as_mesh(build->source), point) ? -1 : 1;
-            if (is_clear)
-                memset(signs, signs[i], sizeof signs);
-            else
-                spread_sign(build, values, i, signs);
+            spread_sign(build, values, is_clear, i, signs);
         }
     }
     /* What is left lies on the surface, to within rounding. */
     for (size_t i = 0; i < TILE_NODES; i++) values[i] *= (float)signs[i];
 }
 
-static void fill_tile(const field_build *build, node_place first, float *values)
+static void fill_tile(const field_build *build, node_place first, const float *below, float *values)
 {
     const double cell = build->parts.grid.cell, limit = build->band + build->growth;
     for (uint32_t index = 0; index < TILE_NODES / PACKET_POINTS; index++) {
@@ -132,7 +141,7 @@ static void fill_tile(const field_build *build, node_place first, float *values)
                    distances + PACKET_SIDE * row, PACKET_SIDE * sizeof *values);
     }
     if (build->source->kind == KIND_MESH && as_mesh(build->source)->info.solid)
-        add_signs(build, first, values);
+        add_signs(build, first, below, values);
     for (size_t i = 0; i < TILE_NODES; i++) {
         const float value = values[i] - (float)build->growth;
         values[i] = fabsf(value) <= (float)build->band ? value : copysignf(INFINITY, value);
@@ -143,9 +152,14 @@ static carom_status fill_tiles(void *data, size_t begin, size_t end)
 {
     const field_build *build = data;
     const field_grid *grid = &build->parts.grid;
-    for (size_t tile = begin; tile < end; tile++)
-        if (grid->slots[tile] >= FIRST_SLOT)
-            fill_tile(build, first_node_of(grid, tile), grid->stored[grid->slots[tile]].values);
+    for (size_t tile = begin; tile < end; tile++) {
+        if (grid->slots[tile] < FIRST_SLOT) continue;
+        const node_place first = first_node_of(grid, tile);
+        /* The tile before is done, if this task did it. Growth would have changed its signs. */
+        const bool has_below = tile > begin && first.k > 0 && build->growth == 0;
+        fill_tile(build, first, has_below ? grid->stored[grid->slots[tile - 1]].values : NULL,
+                  grid->stored[grid->slots[tile]].values);
+    }
     return CAROM_OK;
 }
 

@@ -8,12 +8,6 @@ static const double PLAIN_CENTRE_LIMIT = 2;
 /* From farther than this many radii, a ray is first moved along its exact line. */
 static const double PLAIN_RAY_LIMIT = 16;
 
-carom_status crm_check_point(vec3 point)
-{
-    if (vec3_in_range(point)) return CAROM_OK;
-    return FAIL(CAROM_INVALID_INPUT, "the point is not finite, or is beyond %g", CAROM_MAX_LENGTH);
-}
-
 carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_ray *ray)
 {
     if (!vec3_in_range(origin))

@@ -13,7 +13,12 @@ typedef struct world_ray {
 } world_ray;
 
 /* These check a caller's arguments. */
-carom_status crm_check_point(vec3 point);
+static inline carom_status crm_check_point(vec3 point)
+{
+    if (vec3_in_range(point)) return CAROM_OK;
+    return FAIL(CAROM_INVALID_INPUT, "the point is not finite, or is beyond %g", CAROM_MAX_LENGTH);
+}
+
 carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_ray *ray);
 
 /* carom_signed_distance() and carom_raycast() after their checks, for up to MAX_BUNDLE rows that

@@ -1,5 +1,5 @@
 /* Marching cubes (Lorensen and Cline, 1987), with each cell's polygons traced from its faces in
- * place of a table. Both cells of a face cut it alike, so the surface is closed.
+ * place of a given table. Both cells of a face cut it alike, so the surface is closed.
  *
  * A corner of a cell is three bits, one for each axis. An edge is 8 times its axis plus its lower
  * corner. */
@@ -10,7 +10,14 @@ enum { EDGE_NAMES = 24, NO_EDGE = EDGE_NAMES };
 /* A vertex keeps this part of an edge from its nodes, so that no two coincide. */
 static const double CLEARANCE = 0x1p-12;
 
+/* The polygons of a cell, for one choice of inner corners. */
+typedef struct cell_polygons {
+    uint8_t edges[12], ends[4], count;
+    bool ambiguous;
+} cell_polygons;
+
 typedef struct tracer {
+    cell_polygons known[256]; /* Traced when first met. */
     contour *surface;
     node_place first;
     tile_window window;
@@ -87,22 +94,34 @@ static void add_polygon(contour *surface, const uint32_t *loop, unsigned count, 
     }
 }
 
+static cell_polygons polygons_of(unsigned inside)
+{
+    uint8_t next[EDGE_NAMES], total = 0;
+    cell_polygons made = {.ambiguous = link_edges(inside, next)};
+    for (uint8_t start = 0; start < (uint8_t)EDGE_NAMES; start++) {
+        if (next[start] == NO_EDGE) continue;
+        for (uint8_t edge = start; next[edge] != NO_EDGE;) {
+            made.edges[total++] = edge;
+            const uint8_t after = next[edge];
+            next[edge] = NO_EDGE;
+            edge = after;
+        }
+        made.ends[made.count++] = total;
+    }
+    return made;
+}
+
 static carom_status trace_cell(tracer *t, node_place cell, unsigned inside)
 {
     TRY(LIST_RESERVE(&t->surface->vertices, 14));
     TRY(LIST_RESERVE(&t->surface->corners, 36));
-    uint8_t next[EDGE_NAMES];
-    const bool ambiguous = link_edges(inside, next);
-    for (unsigned start = 0; start < EDGE_NAMES; start++) {
-        uint32_t loop[12];
+    cell_polygons *own = &t->known[inside];
+    if (own->count == 0) *own = polygons_of(inside);
+    for (unsigned polygon = 0, at = 0; polygon < own->count; polygon++) {
+        uint32_t loop[12] = {0};
         unsigned count = 0;
-        for (unsigned edge = start; next[edge] != NO_EDGE;) {
-            loop[count++] = vertex_on(t, cell, edge);
-            const unsigned after = next[edge];
-            next[edge] = NO_EDGE;
-            edge = after;
-        }
-        if (count > 0) add_polygon(t->surface, loop, count, ambiguous && count >= 6);
+        while (at < own->ends[polygon]) loop[count++] = vertex_on(t, cell, own->edges[at++]);
+        add_polygon(t->surface, loop, count, own->ambiguous && count >= 6);
     }
     return CAROM_OK;
 }

@@ -8,7 +8,7 @@ enum {
     MOST_LEVELS = 160,
     /* Far more than a valley takes that is level along the whole of two long curves. */
     MOST_CELLS = 4000000,
-    NEWTON_STEPS = 4,
+    NEWTON_STEPS = 10,
 };
 
 double crm_nearest_on_chord(ball first, ball last, vec3 point)
@@ -58,7 +58,7 @@ static void place_arc(const transform *frame, arc *part)
 
 /* The gradient and the Hessian are both multiplied by the distance between the centres, and take
  * the slopes that hold at a minimum, so the step stays sound as that distance goes to zero. */
-static void newton_step(const bezier_point at[2], double t[2])
+static void newton_step(const bezier_point at[2], bool stops[2][2], double moves[2])
 {
     const vec3 offset = sub(at[1].value.center, at[0].value.center);
     const double length = norm(offset);
@@ -70,7 +70,7 @@ static void newton_step(const bezier_point at[2], double t[2])
         fall[k] = dot(to_other, slope.center) + length * slope.radius;
         bend[k] = squared(slope.center) - slope.radius * slope.radius -
                   dot(to_other, at[k].bend.center) - length * at[k].bend.radius;
-        free[k] = bend[k] > 0 && (fall[k] > 0 ? t[k] < 1 : t[k] > 0);
+        free[k] = bend[k] > 0 && !stops[k][fall[k] > 0];
     }
     const double twist =
         dot(at[0].slope.center, at[1].slope.center) + at[0].slope.radius * at[1].slope.radius;
@@ -78,29 +78,63 @@ static void newton_step(const bezier_point at[2], double t[2])
     for (int k = 0; k < 2; k++) {
         if (!free[k] || (k == 1 && free[0] && !together)) continue;
         const double share = together ? twist / bend[!k] : 0;
-        t[k] = scalar_clamp(t[k] + (fall[k] + share * fall[!k]) / (bend[k] - share * twist), 0, 1);
+        moves[k] = (fall[k] + share * fall[!k]) / (bend[k] - share * twist);
     }
 }
 
+/* Takes a place that a step has carried past its piece into the next, if there is one to search. */
+static void step_over(const curve_pair *pair, int side, curve_place *place)
+{
+    const int way = (place->t > 1) - (place->t < 0);
+    const uint32_t next = place->piece + (uint32_t)way;
+    if (way != 0 && pair->pieces[side] == CAROM_NO_INDEX && next < pair->curves[side]->pieces.count)
+        *place = (curve_place){next, place->t - way};
+}
+
+static bezier_point point_at(const curve_pair *pair, int side, curve_place place)
+{
+    bezier_point at = bezier_at(&pair->curves[side]->pieces.items[place.piece].shape, place.t);
+    if (side == 0) return at;
+    at.value.center = transform_point(&pair->b_to_a, at.value.center);
+    at.slope.center = transform_direction(&pair->b_to_a, at.slope.center);
+    at.bend.center = transform_direction(&pair->b_to_a, at.bend.center);
+    return at;
+}
+
+/* A step over a joint may fail where the curve has a corner, so the next try stays within it. */
 static void polish(const curve_pair *pair, curve_gap *gap)
 {
-    arc pieces[2] = {crm_arc_of(pair->curves[0], gap->places[0].piece),
-                     crm_arc_of(pair->curves[1], gap->places[1].piece)};
-    place_arc(&pair->b_to_a, &pieces[1]);
-    double t[2] = {gap->places[0].t, gap->places[1].t};
+    curve_place places[2] = {gap->places[0], gap->places[1]};
+    bool may_cross = true;
     for (int step = 0; step <= NEWTON_STEPS; step++) {
-        const bezier_point at[2] = {bezier_at(&pieces[0].hull, t[0]),
-                                    bezier_at(&pieces[1].hull, t[1])};
+        const bezier_point at[2] = {point_at(pair, 0, places[0]), point_at(pair, 1, places[1])};
         const ball a = at[0].value, b = at[1].value;
         const double value = norm(sub(b.center, a.center)) - a.radius - b.radius;
-        if (step > 0 && value > gap->value + 0x1p-50 * (norm(a.center) + norm(b.center))) return;
-        gap->value = value;
-        for (int k = 0; k < 2; k++) {
-            gap->places[k].t = t[k];
-            gap->balls[k] = at[k].value;
+        if (step > 0 && value > gap->value + 0x1p-50 * (norm(a.center) + norm(b.center))) {
+            if (!may_cross) return;
+            may_cross = false;
+            memcpy(places, gap->places, sizeof places);
+            continue;
         }
-        newton_step(at, t);
-        if (fabs(t[0] - gap->places[0].t) + fabs(t[1] - gap->places[1].t) < 1e-14) return;
+        gap->value = value;
+        memcpy(gap->places, places, sizeof places);
+        gap->balls[0] = a;
+        gap->balls[1] = b;
+        bool stops[2][2];
+        for (int k = 0; k < 2; k++) {
+            const bool confined = !may_cross || pair->pieces[k] != CAROM_NO_INDEX;
+            stops[k][0] = places[k].t == 0 && (confined || places[k].piece == 0);
+            stops[k][1] = places[k].t == 1 &&
+                          (confined || places[k].piece + 1 == pair->curves[k]->pieces.count);
+        }
+        double moves[2] = {0, 0};
+        newton_step(at, stops, moves);
+        if (fabs(moves[0]) + fabs(moves[1]) < 1e-13) return;
+        for (int k = 0; k < 2; k++) {
+            places[k].t += moves[k];
+            if (may_cross) step_over(pair, k, &places[k]);
+            places[k].t = scalar_clamp(places[k].t, 0, 1);
+        }
     }
 }
 
@@ -141,7 +175,11 @@ static cell measure(search *s, const arc *a, const arc *b)
 {
     const ball *p = a->hull.control, *q = b->hull.control;
     const ball along_a = ball_step(p[0], p[3], 1), along_b = ball_step(q[0], q[3], 1);
-    cell c = {.arcs = {a, b}};
+    cell c = {.arcs = {a, b}, .bound = s->floor};
+    if (s->best.value < INFINITY)
+        c.bound = scalar_max(c.bound, -bezier_reach(&b->hull, negated(s->normal), 1) -
+                                          bezier_reach(&a->hull, s->normal, 1));
+    if (c.bound > s->reach) return c;
     if (squared(along_b.center) > 0 || along_b.radius != 0) {
         const double guess = crossing_guess(along_a, along_b, sub(q[0].center, p[0].center));
         c.t[1] = crm_nearest_on_chord(q[0], q[3], along(p[0].center, along_a.center, guess));
@@ -215,7 +253,12 @@ static void explore(search *s, const cell *c, int level)
         if (side == 1 && !is_stretch(c->arcs[1])) place_arc(&s->pair->b_to_a, &halves[i]);
         parts[i] = measure(s, side ? c->arcs[0] : &halves[i], side ? &halves[i] : c->arcs[1]);
     }
-    const int first = parts[1].bound < parts[0].bound;
+    /* A bound is lower for a more crooked half, which makes that no likelier to hold the best. */
+    double estimates[2] = {parts[0].bound, parts[1].bound};
+    for (int i = 0; i < 2; i++)
+        if (!is_stretch(&halves[i]))
+            estimates[i] += crm_arc_stray(s->pair->curves[side], &halves[i]);
+    const int first = estimates[1] < estimates[0];
     explore(s, &parts[first], level + 1);
     explore(s, &parts[!first], level + 1);
 }

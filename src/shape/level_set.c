@@ -14,7 +14,14 @@ static carom_status build_mesh(carom_context *context, const field_grid *grid,
     const mesh_arrays arrays = {carom_view_f64(&placed->x, 3),
                                 carom_view_u32(surface->corners.items, 3), count, triangles,
                                 vec3_splat(1)};
-    const carom_status status = crm_mesh_build(context, mesh, &arrays, CAROM_FILL_SOLID);
+    carom_status status = crm_mesh_build(context, mesh, &arrays, CAROM_FILL_AUTO);
+    /* Filling is slower, and needed only where the sign changes far from any of the source's faces,
+     * as it can in a mesh that was itself filled. */
+    if (status == CAROM_OK && !mesh->info.solid) {
+        crm_mesh_clear(mesh);
+        memset(&mesh->info, 0, sizeof *mesh - offsetof(triangle_mesh, info));
+        status = crm_mesh_build(context, mesh, &arrays, CAROM_FILL_SOLID);
+    }
     carom_free(placed);
     return status;
 }
