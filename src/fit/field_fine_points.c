@@ -179,10 +179,9 @@ static carom_status cover_packet(const fine_search *search, const triangle_mesh 
                                  packet eighths)
 {
     float halves[PACKET_POINTS];
-    if (near->info.triangles > 0)
-        ACTIVE_KERNEL(crm_packet_distances)
-        (near, (packet){sub(eighths.first, near->shape.centre), 0.5, eighths.wanted},
-         2 * (1 - search->reach), halves);
+    if (near->info.triangles > 0) ACTIVE_KERNEL(crm_packet_distances)
+    (near, (packet){sub(eighths.first, near->shape.centre), 0.5, eighths.wanted},
+     2 * (1 - search->reach), halves);
     for (unsigned i = 0; i < PACKET_POINTS; i++)
         if (eighths.wanted >> i & 1 && (near->info.triangles == 0 || halves[i] == INFINITY))
             TRY(cover_eighth(search, point_of_packet(eighths, i)));
