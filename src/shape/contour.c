@@ -87,8 +87,8 @@ static void add_polygon(contour *surface, const uint32_t *loop, unsigned count, 
         hub = (uint32_t)surface->vertices.count;
         surface->vertices.items[surface->vertices.count++] = scaled(sum, 1.0 / count);
     }
-    for (unsigned i = !from_middle; i < count - !from_middle; i++) {
-        const uint32_t corners[3] = {hub, loop[i], loop[(i + 1) % count]};
+    for (unsigned i = !from_middle; i + !from_middle < count; i++) {
+        const uint32_t corners[3] = {hub, loop[i], loop[i + 1 < count ? i + 1 : 0]};
         memcpy(surface->corners.items + surface->corners.count, corners, sizeof corners);
         surface->corners.count += 3;
     }
