@@ -5,7 +5,7 @@
  * differences are answered before it starts. */
 #include "convex/polytope.h"
 
-enum { CLIMBING_STEPS = 120, HILLS = 12 };
+enum { CLIMBING_STEPS = 120, HILLS = 24 };
 
 /* The cosine of the angle within which two directions count as being on one hill. */
 static const double SAME_HILL = 0.97;

@@ -192,3 +192,31 @@ def test_a_result_is_true_only_where_that_has_one_meaning():
 def test_any_sequence_of_shapes_is_a_batch():
     for kind in (collections.deque, collections.UserList):
         assert carom.collide(kind([BALL, RING]), None, BALL, [0, 0, 1]).tolist() == [True, False]
+
+
+def test_the_shallowest_of_many_nearly_equal_ways_out_is_found():
+    """In the middle of a round ellipsoid, a cylinder leaves along its axis."""
+    ellipsoid, cylinder = (
+        carom.Ellipsoid([219183.34667966657, 219183.34667966657, 219183.34667966657]),
+        carom.Cylinder(21.918334667966658, 42.949930431530944),
+    )
+    at_a = [
+        237409065141.09174,
+        -385018426885.92316,
+        -108293048849.12016,
+        0.98995164559361992,
+        0.56512327979737376,
+        0.40032774163024354,
+        -0.8165800861275232,
+    ]
+    at_b = [
+        237409065141.09174,
+        -385018426885.92316,
+        -108293048849.12016,
+        0.99009521041908188,
+        0.56473691623649946,
+        0.40033387613040783,
+        -0.81667042019047231,
+    ]
+    found = carom.distance(ellipsoid, at_a, cylinder, at_b)
+    assert found.distance == pytest.approx(-ellipsoid.radii[0] - cylinder.length / 2, rel=1e-6)
