@@ -29,13 +29,24 @@ static carom_status keep_triangle(void *data, uint32_t triangle, double *reach)
     return gap.lower <= *reach ? keep(found, &gap, triangle, triangle) : CAROM_OK;
 }
 
+/* A gap is in a's frame. These give one side's point and outward normal in that side's own. */
+static vec3 own_point(const shape_pair *pair, int side, const convex_gap *gap)
+{
+    return side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
+}
+
+static vec3 own_normal(const shape_pair *pair, int side, const convex_gap *gap)
+{
+    return side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
+}
+
 /* Whether a normal of one piece is also that of its whole shape. If it is, then from just outside,
- * the nearest point lies straight back. Both are in a's frame. */
+ * the nearest point lies straight back. */
 static bool is_true_normal(const shape_pair *pair, int side, const convex_gap *gap)
 {
     const carom_shape *shape = side ? pair->b : pair->a;
-    const vec3 point = side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
-    const vec3 normal = side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
+    const vec3 point = own_point(pair, side, gap);
+    const vec3 normal = own_normal(pair, side, gap);
     const double radius =
         shape->kind == KIND_TUBE ? shape->radius : scalar_min(pair->a->radius, pair->b->radius);
     const nearest_point seen =
@@ -66,8 +77,8 @@ static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
 {
     const carom_shape *shape = side ? pair->b : pair->a;
     const curve *chain = &as_tube(shape)->body;
-    const vec3 point = side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
-    const vec3 normal = side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
+    const vec3 point = own_point(pair, side, gap);
+    const vec3 normal = own_normal(pair, side, gap);
     for (int way = -1; way <= 1; way += 2) {
         const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
         if (norm(sub(edge_along(chain, end, normal), point)) <= 4 * pair_accuracy(pair) &&
@@ -216,9 +227,8 @@ static bool is_exposed_on(const near_pieces *found, const near_pair *pair, int s
     if (shape_on(found, side)->kind != KIND_MESH) return true;
     if (pair_has(found->pair, KIND_TUBE)) return is_true_normal(found->pair, side, &pair->gap);
     const triangle_mesh *mesh = as_mesh(shape_on(found, side));
-    const transform *frame = &found->pair->b_to_a;
-    const vec3 point = side ? untransform_point(frame, pair->gap.point_b) : pair->gap.point_a;
-    const vec3 up = side ? negated(projected(pair->gap.normal, frame->axes)) : pair->gap.normal;
+    const vec3 point = own_point(found->pair, side, &pair->gap);
+    const vec3 up = own_normal(found->pair, side, &pair->gap);
     const keyed *entries = found->corners[side];
     const size_t count = 3 * found->pairs.count;
     for (int k = 0; k < 3; k++) {
