@@ -87,6 +87,17 @@ typedef struct carom_level_set_info {
 CAROM_API carom_status carom_level_set_describe(const carom_shape *shape,
                                                 carom_level_set_info *info);
 
+/** Tells whether points, in the level set's own frame, are inside it. That takes constant time
+ * wherever they are. Within the error of the surface, it may be wrong. */
+CAROM_API carom_status carom_level_set_contains(carom_context *context, const carom_shape *shape,
+                                                carom_view points, size_t count, bool *inside);
+
+/** Tells whether such points may be within `distance` of the source. False is a proof. That takes
+ * constant time wherever they are, unless `distance` reaches beyond the band or the grid. */
+CAROM_API carom_status carom_level_set_within(carom_context *context, const carom_shape *shape,
+                                              carom_view points, size_t count, double distance,
+                                              bool *within);
+
 /** Writes the value at every node, in the order of a carom_grid. Those beyond a band are infinite,
  * with their sign. */
 CAROM_API carom_status carom_level_set_values(const carom_shape *shape, double *values);

@@ -85,6 +85,28 @@ FUNCTION(field_of_shape)
     return take_shape(ok, field);
 }
 
+/* With None for the distance, it asks which points are inside. */
+FUNCTION(field_holds)
+{
+    const carom_shape *field = NULL;
+    ROWS(points, 3);
+    PyObject *limit = NULL;
+    double distance = 0;
+    bool *verdicts = NULL;
+    if (!PyArg_ParseTuple(args, "O&O&O", to_shape, &field, to_rows, &points, &limit) ||
+        (limit != Py_None && !PyArg_Parse(limit, "d", &distance)))
+        return NULL;
+    REFERENCE result = new_array(points.count, sizeof *verdicts, &verdicts);
+    work job;
+    if (!result ||
+        !WORK(job, limit == Py_None ? carom_level_set_contains(job.context, field, points.view,
+                                                               points.count, verdicts)
+                                    : carom_level_set_within(job.context, field, points.view,
+                                                             points.count, distance, verdicts)))
+        return NULL;
+    return Py_NewRef(result);
+}
+
 FUNCTION(field_of_grid)
 {
     ROWS(values, 1);
@@ -217,10 +239,22 @@ FUNCTION(tree_level)
     return copy_of(spheres, count, sizeof *spheres);
 }
 
-PyMethodDef stand_in_functions[] = {
-    ENTRY(make_swept),        ENTRY(make_swept_through), ENTRY(make_revolved),
-    ENTRY(make_sphere_tree),  ENTRY(control_points),     ENTRY(spheres_at),
-    ENTRY(profile),           ENTRY(field_of_shape),     ENTRY(field_of_grid),
-    ENTRY(field_of_function), ENTRY(field_info),         ENTRY(field_values),
-    ENTRY(field_surface),     ENTRY(fit_spheres),        ENTRY(inscribed_spheres),
-    ENTRY(tree_info),         ENTRY(tree_level),         {0}};
+PyMethodDef stand_in_functions[] = {ENTRY(make_swept),
+                                    ENTRY(make_swept_through),
+                                    ENTRY(make_revolved),
+                                    ENTRY(make_sphere_tree),
+                                    ENTRY(control_points),
+                                    ENTRY(spheres_at),
+                                    ENTRY(profile),
+                                    ENTRY(field_of_shape),
+                                    ENTRY(field_of_grid),
+                                    ENTRY(field_holds),
+                                    ENTRY(field_of_function),
+                                    ENTRY(field_info),
+                                    ENTRY(field_values),
+                                    ENTRY(field_surface),
+                                    ENTRY(fit_spheres),
+                                    ENTRY(inscribed_spheres),
+                                    ENTRY(tree_info),
+                                    ENTRY(tree_level),
+                                    {0}};

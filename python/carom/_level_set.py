@@ -9,7 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import Floats, float_rows, numbers, positive_count, real, table, vector
+from carom._arrays import (
+    Floats,
+    adjacent,
+    float_rows,
+    numbers,
+    positive_count,
+    real,
+    table,
+    vector,
+    vectors,
+)
 from carom._point_shapes import HasVertices, Mesh, TrimeshScene, as_shape
 from carom._shape import Shape
 
@@ -110,13 +120,18 @@ class LevelSet(Shape, of_type=_core.LEVEL_SET):
 
     def contains(self, points: ArrayLike) -> Any:
         """Whether each point is inside. Within `error` of the surface, that may be wrong."""
-        return self.signed_distance(points).distance <= 0
+        return self._holds(points, None)
 
     def within(self, points: ArrayLike, distance: float = 0.0) -> Any:
         """Whether each point may be within a distance of the source. False is a proof."""
-        if np.isnan(limit := real(distance, "distance")):
-            raise ValueError("the distance is NaN")
-        return self.signed_distance(points).distance <= limit + self.error
+        return self._holds(points, real(distance, "distance"))
+
+    def _holds(self, points: ArrayLike, distance: float | None) -> Any:
+        array = vectors(points, "points")
+        verdicts = _core.field_holds(self, adjacent(array.reshape(-1, 3)), distance)
+        if array.ndim == 1:
+            return bool(verdicts[0])
+        return np.frombuffer(verdicts, np.bool_).reshape(array.shape[:-1])
 
     @property
     def origin(self) -> Floats:

@@ -51,6 +51,16 @@ static inline void view_read(carom_view view, size_t row, int columns, double *o
 
 #undef VIEW_CONVERT
 
+static inline carom_vec3 view_vector(carom_view view, size_t row)
+{
+    double v[3];
+    view_read(view, row, 3, v);
+    return (carom_vec3){v[0], v[1], v[2]};
+}
+
+/* Puts the row's index before the current message, and evaluates to a status. */
+#define FAIL_IN_ROW(row) FAIL(CAROM_INVALID_INPUT, "row %zu: %s", (size_t)(row), carom_last_error())
+
 static inline carom_pose view_pose(carom_view view, size_t row)
 {
     double p[7];

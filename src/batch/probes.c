@@ -52,18 +52,6 @@ static carom_status place_row(const target *to, bundle *rows, unsigned i)
     return crm_place(&pose, "pose", &rows->at[i]);
 }
 
-static vec3 read_vector(carom_view view, size_t row)
-{
-    double v[3];
-    view_read(view, row, 3, v);
-    return vec3_of(v[0], v[1], v[2]);
-}
-
-static carom_status bad_row(size_t row)
-{
-    return FAIL(CAROM_INVALID_INPUT, "row %zu: %s", row, carom_last_error());
-}
-
 #define STORE(columns, row, result, field)                                                         \
     if ((columns)->field) (columns)->field[row] = (result).field
 
@@ -96,9 +84,9 @@ static carom_status measure_rows(void *data, size_t begin, size_t end)
         point_probe probes[MAX_BUNDLE];
         nearest_point found[MAX_BUNDLE];
         for (unsigned i = 0; i < rows.count; i++) {
-            probes[i] = (point_probe){read_vector(job->points, rows.begin + i), INFINITY, manner};
+            probes[i] = (point_probe){view_vector(job->points, rows.begin + i), INFINITY, manner};
             if (place_row(to, &rows, i) || crm_check_point(probes[i].point))
-                return bad_row(rows.begin + i);
+                return FAIL_IN_ROW(rows.begin + i);
         }
         if (!to->scene) crm_posed_points(rows.shape, rows.at, probes, rows.count, found);
         for (unsigned i = 0; i < rows.count; i++)
@@ -148,7 +136,7 @@ static carom_status read_ray(const carom_rays *rays, size_t row, world_ray *ray)
 {
     double length = INFINITY;
     if (rays->max_lengths.data) view_read(rays->max_lengths, row, 1, &length);
-    return crm_make_ray(read_vector(rays->origins, row), read_vector(rays->directions, row), length,
+    return crm_make_ray(view_vector(rays->origins, row), view_vector(rays->directions, row), length,
                         ray);
 }
 
@@ -172,7 +160,7 @@ static carom_status cast_rows(void *data, size_t begin, size_t end)
         ray_hit hits[MAX_BUNDLE];
         for (unsigned i = 0; i < rows.count; i++)
             if (place_row(to, &rows, i) || read_ray(&job->rays, rows.begin + i, &rays[i]))
-                return bad_row(rows.begin + i);
+                return FAIL_IN_ROW(rows.begin + i);
         if (!to->scene) crm_posed_rays(rows.shape, rows.at, rays, rows.count, hits);
         for (unsigned i = 0; i < rows.count; i++)
             store_hit(&job->columns, rows.begin + i,

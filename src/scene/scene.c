@@ -167,7 +167,7 @@ carom_status carom_scene_move_batch(carom_scene *scene, const carom_body *bodies
         placement at;
         if (crm_find_body(scene, bodies[i], &body) != CAROM_OK ||
             crm_place(&pose, "pose", &at) != CAROM_OK)
-            return FAIL(CAROM_INVALID_INPUT, "row %zu: %s", i, carom_last_error());
+            return FAIL_IN_ROW(i);
     }
     for (size_t i = 0; i < count; i++) {
         const carom_pose pose = view_pose(poses, i);

@@ -45,4 +45,12 @@ size_t crm_level_set_memory(const level_set_shape *field);
 void crm_sample_field(const level_set_shape *field, const point_probe *probes, unsigned count,
                       nearest_point *found);
 
+/* What the grid alone says of a point's distance, without the error. Where it has no value, one
+ * end is infinite. The point is measured from the shape's centre. */
+typedef struct field_range {
+    double least, most;
+} field_range;
+
+field_range crm_field_range(const level_set_shape *field, vec3 point);
+
 #endif

@@ -112,3 +112,34 @@ void crm_sample_field(const level_set_shape *field, const point_probe *probes, u
                                    CAROM_NO_INDEX, CAROM_NO_INDEX};
     }
 }
+
+field_range crm_field_range(const level_set_shape *field, vec3 point)
+{
+    const field_grid *grid = &field->parts.grid;
+    const carom_shape *shape = &field->mesh.shape;
+    const vec3 at = scaled(add(point, sub(shape->centre, grid->origin)), 1 / grid->cell);
+    node_place cell;
+    if (!find_cell(grid, at, &cell)) {
+        const aabb bounds = {sub(shape->bounds.lower, shape->centre),
+                             sub(shape->bounds.upper, shape->centre)};
+        return (field_range){aabb_distance(bounds, (aabb){point, point}) + 1e-300, INFINITY};
+    }
+    const float *corners[8];
+    find_corners(grid, cell, corners);
+    const vec3 t = sub(at, place_of(cell));
+    const double value = interpolate(corners, t).value * grid->cell;
+    if (isfinite(value)) return (field_range){value, value};
+
+    /* A node without a value is beyond the band. That bound is free of the cell's error, which
+     * a caller will take off. */
+    double nearest = INFINITY;
+    bool inside = false;
+    for (int c = 0; c < 8; c++) {
+        if (isfinite(*corners[c])) continue;
+        nearest = scalar_min(nearest, squared(sub(t, vec3_of(c >> 2, c >> 1 & 1, c & 1))));
+        inside = *corners[c] < 0;
+    }
+    const double clear = (field->parts.band - sqrt(nearest)) * grid->cell;
+    return inside ? (field_range){-INFINITY, -clear}
+                  : (field_range){clear + 0.99 * grid->cell, INFINITY};
+}

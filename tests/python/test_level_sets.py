@@ -180,3 +180,16 @@ def fail(_points):
 def test_bad_input_is_explained(make, error, words):
     with pytest.raises(error, match=words):
         make()
+
+
+@pytest.mark.parametrize("band", [None, 3, 6])
+@pytest.mark.parametrize("cells", [-8, -1, 0, 1, 3.5, 30])
+def test_within_holds_inside_and_beyond_a_band(random, band, cells):
+    field = carom.LevelSet.from_mesh(carom.Sphere(1), resolution=48, band=band)
+    points = random.normal(size=(20000, 3))
+    true, limit = np.linalg.norm(points, axis=1) - 1, cells * field.cell
+    within = field.within(points, limit)
+    assert within[true <= limit].all()
+    assert not within[true > limit + 2 * field.error].any()
+    clear = abs(true) > field.error
+    assert (field.contains(points) == (true < 0))[clear].all()
