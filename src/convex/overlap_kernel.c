@@ -100,9 +100,7 @@ static void climb(const difference *d, vec3 normal, core_gap *gap)
             angle = scalar_min(2 * angle, 0.5);
             continue;
         }
-        const vec3 change = sub(beyond, slope);
-        slope = along(slope, change,
-                      scalar_clamp(-dot(slope, change) / (squared(change) + 1e-300), 0, 1));
+        slope = blended_slope(slope, beyond);
         angle *= 0.6;
     }
     if (height <= gap->lower) return;

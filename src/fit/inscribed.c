@@ -18,7 +18,7 @@ static bool is_taken(const carom_balls *spheres, size_t first, vec3 point)
     return false;
 }
 
-/* A step that fails may have crossed a ridge, so the slope beyond is blended in (Wolfe, 1975). */
+/* A step that fails may have crossed a ridge, so the slope beyond is blended in. */
 static inner_point climb(const carom_shape *solid, const carom_balls *spheres, inner_point point,
                          double stride, int steps)
 {
@@ -32,9 +32,7 @@ static inner_point climb(const carom_shape *solid, const carom_balls *spheres, i
             stride *= 2;
             continue;
         }
-        const vec3 change = sub(negated(found.gradient), uphill);
-        uphill = along(uphill, change,
-                       scalar_clamp(-dot(uphill, change) / (squared(change) + 1e-300), 0, 1));
+        uphill = blended_slope(uphill, negated(found.gradient));
         stride *= 0.6;
     }
     return point;

@@ -109,6 +109,13 @@ static inline vec3 unit_or(vec3 a, vec3 otherwise)
     return length > 1e-150 ? scaled(a, 1 / length) : otherwise;
 }
 
+/* The shortest mean of two slopes. Across a ridge it rises on both sides (Wolfe, 1975). */
+static inline vec3 blended_slope(vec3 own, vec3 beyond)
+{
+    const vec3 change = sub(beyond, own);
+    return along(own, change, scalar_clamp(-dot(own, change) / (squared(change) + 1e-300), 0, 1));
+}
+
 /* Completes a unit vector to a right-handed frame, in which it is the third axis
  * (Duff and others, "Building an Orthonormal Basis, Revisited", 2017). */
 static inline void frame_around(vec3 unit, vec3 axes[3])

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "query/approach.h"
 #include "query/manifold.h"
-#include "query/members.h"
+#include "query/near_pieces.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh.h"
 
@@ -42,6 +42,7 @@ static carom_status finite_patches(const shape_pair *pair, const pair_answer *an
     if (pair_has(pair, KIND_MESH) || pair_has(pair, KIND_TUBE)) {
         const size_t begin = contacts->count;
         TRY(crm_piece_patches(pair, answer, margin, contacts));
+        if (!has_false_normals(pair)) return crm_add_swept_minima(pair, margin, contacts, begin);
         return pair_blur(pair) > 0 ? crm_merge_patches(pair, contacts, begin) : CAROM_OK;
     }
     manifold patch = crm_manifold_start(pair, answer->found.gap.normal, margin, contacts);

@@ -12,6 +12,11 @@ carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_cont
 carom_status crm_piece_patches(const shape_pair *pair, const pair_answer *answer, double margin,
                                carom_contact_list *contacts);
 
+/* For a swept shape and another, or a convex one: appends a patch of one point for each local
+ * minimum of the gap that has no contact yet among those from `begin` on. */
+carom_status crm_add_swept_minima(const shape_pair *pair, double margin,
+                                  carom_contact_list *contacts, size_t begin);
+
 carom_status crm_check_contact_margin(double margin);
 
 #endif

@@ -266,10 +266,13 @@ static carom_status search_intrusion(depth_search *search, const member_pair *me
                     .work_left = BASE_WORK + WORK_PER_TRIANGLE *
                                                  (triangles_of(pair->a) + triangles_of(pair->b))};
     if (in.host->kind == KIND_MESH && !as_mesh(in.host)->info.solid) return CAROM_OK;
+    if (in.guest->kind == KIND_TUBE) {
+        crm_search_tube(&in);
+        return CAROM_OK;
+    }
     const obb_tree *tree = in.guest->kind == KIND_MESH ? &as_mesh(in.guest)->tree : NULL;
-    const carom_status status = tree ? search_node(&in, node_in(tree, root_slot(tree)))
-                                : in.guest->kind == KIND_TUBE ? crm_search_tube(&in)
-                                                              : search_convex_guest(&in);
+    const carom_status status =
+        tree ? search_node(&in, node_in(tree, root_slot(tree))) : search_convex_guest(&in);
     carom_free(in.fragments.items);
     carom_free(in.suspects.items);
     return status;

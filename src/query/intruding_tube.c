@@ -8,14 +8,10 @@ enum { MOST_HALVINGS = 10 };
 static void sound_arc(intrusion *in, const arc *part, int halvings)
 {
     const curve *body = &as_tube(in->guest)->body;
-    const ball around = crm_ball_around_arc(part);
     if (is_stretch(part)) {
         const ball own = bezier_at(&part->hull, 0.5).value;
-        double length = 0, widest = 0;
-        for (int i = 0; i < 4; i++) {
-            length = scalar_max(length, norm(sub(part->hull.control[i].center, own.center)));
-            widest = scalar_max(widest, part->hull.control[i].radius);
-        }
+        const double length = bezier_spread(&part->hull, own.center);
+        const double widest = bezier_reach(&part->hull, vec3_splat(0), 1);
         in->rounding =
             body->discs ? -crm_shape_nearest(in->guest, own.center).distance : own.radius;
         const double distance =
@@ -24,6 +20,7 @@ static void sound_arc(intrusion *in, const arc *part, int halvings)
         if (distance > length || most <= depth_of_interest(in->search) || halvings == MOST_HALVINGS)
             return;
     } else {
+        const ball around = crm_ball_around_arc(part);
         const vec3 centre = transform_point(&in->guest_to_host, around.center);
         if (crm_probe_point(in->host, (point_probe){centre, around.radius, PROBE_SIGNED}).distance >
             around.radius)
@@ -35,9 +32,8 @@ static void sound_arc(intrusion *in, const arc *part, int halvings)
         sound_arc(in, &halves[i], halvings + is_stretch(part));
 }
 
-carom_status crm_search_tube(intrusion *in)
+void crm_search_tube(intrusion *in)
 {
     const arc whole = crm_arc_of(&as_tube(in->guest)->body, CAROM_NO_INDEX);
     sound_arc(in, &whole, 0);
-    return CAROM_OK;
 }

@@ -46,6 +46,6 @@ nearest_point crm_sound(intrusion *in, vec3 point);
 carom_status crm_search_face(intrusion *in, const vec3 corners[3]);
 
 /* Searches along the curve of a guest that is a tube, given such a host. */
-carom_status crm_search_tube(intrusion *in);
+void crm_search_tube(intrusion *in);
 
 #endif

@@ -54,22 +54,6 @@ static bool is_true_normal(const shape_pair *pair, int side, const convex_gap *g
     return seen.distance > 0 && dot(seen.gradient, normal) > 1 - 5e-5;
 }
 
-/* Whether a curve of balls rises along a normal as it goes on from one end of a piece. */
-static bool rises_beyond(const curve *chain, uint32_t piece, int way, vec3 normal)
-{
-    const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
-    for (uint32_t next = piece + (uint32_t)way; next < chain->pieces.count; next += (uint32_t)way) {
-        for (int i = 1; i < 4; i++) {
-            const ball step =
-                ball_step(end, chain->pieces.items[next].shape.control[way > 0 ? i : 3 - i], 1);
-            const double length = norm(step.center) + fabs(step.radius);
-            if (length > 0x1p-40 * (norm(end.center) + end.radius))
-                return dot(step.center, normal) + step.radius > 1e-3 * length;
-        }
-    }
-    return false;
-}
-
 /* The least gap of a piece is a local minimum of its curve, unless it is at a joint and goes on
  * falling beyond that. It counts even if it is buried in another part of the same shape. */
 static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
@@ -82,7 +66,7 @@ static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
     for (int way = -1; way <= 1; way += 2) {
         const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
         if (norm(sub(edge_along(chain, end, normal), point)) <= 4 * pair_accuracy(pair) &&
-            rises_beyond(chain, piece, way, normal))
+            crm_curve_rises_beyond(chain, piece, way, normal, 1e-3))
             return false;
     }
     return true;

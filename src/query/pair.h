@@ -43,6 +43,27 @@ static inline shape_pair pair_shifted(const shape_pair *pair, vec3 shift_of_b)
     return shifted;
 }
 
+/* It has no place in the world. */
+static inline shape_pair pair_exchanged(const shape_pair *pair)
+{
+    return (shape_pair){.a = pair->b,
+                        .b = pair->a,
+                        .b_to_a = transform_inverse(&pair->b_to_a),
+                        .error = pair->error};
+}
+
+/* Restates a pair's gap for the same two shapes, exchanged. */
+static inline convex_gap gap_from_other_side(const shape_pair *pair, const convex_gap *gap)
+{
+    const transform *frame = &pair->b_to_a;
+    return (convex_gap){gap->distance,
+                        gap->lower,
+                        gap->upper,
+                        negated(projected(gap->normal, frame->axes)),
+                        untransform_point(frame, gap->point_b),
+                        untransform_point(frame, gap->point_a)};
+}
+
 /* How closely the bounds on a distance are promised to agree, apart from the error. */
 static inline double pair_accuracy(const shape_pair *pair)
 {

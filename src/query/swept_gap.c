@@ -37,7 +37,8 @@ convex_gap crm_swept_gap(const shape_pair *pair, const uint32_t pieces[2], const
                                pair->b_to_a,
                                CURVE_TOLERANCE / 4 * radii + pair->error + 1e-150,
                                goal->cutoff + 2 * pair->error,
-                               goal->enough};
+                               goal->enough,
+                               false};
     const curve_gap found = crm_curve_gap(&curves);
     vec3 normal = sub(found.balls[1].center, found.balls[0].center);
     if (found.value < INFINITY) {
@@ -58,6 +59,7 @@ typedef struct ball_search {
 
     double value;
     ball best;
+    double parameter;
     vec3 normal;
 } ball_search;
 
@@ -73,6 +75,9 @@ static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
     if (is_stretch(part) && value < s->value) {
         s->value = value;
         s->best = own;
+        s->parameter =
+            parameter_at(&as_tube(s->pair->a)->body,
+                         (curve_place){part->begin, part->from + t * (part->to - part->from)});
         s->normal = *normal;
         s->reach = value <= s->enough ? -INFINITY : scalar_min(s->reach, value - s->tolerance);
     }
@@ -86,9 +91,7 @@ static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
     /* So near an edge that the normal has lost digits, its tilt costs the length of that edge.
      * Measured from the ball, it costs only that of the arc. */
     const double tilt = scalar_min(s->pair->error / (found.distance + 1e-300), 2);
-    double length = 0;
-    for (int i = 0; i < 4; i++)
-        length = scalar_max(length, norm(sub(part->hull.control[i].center, own.center)));
+    const double length = bezier_spread(&part->hull, own.center);
     const double widest = bezier_reach(&part->hull, vec3_splat(0), 1);
     const double from_ball = found.distance + dot(own.center, *normal) - reach - tilt * length;
     return scalar_max(scalar_max(bound, from_ball),
@@ -123,7 +126,7 @@ static void explore(ball_search *s, const arc *part, double bound, int level)
 }
 
 convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2],
-                                const gap_goal *goal)
+                                const gap_goal *goal, double parameters[2])
 {
     convex_body room;
     /* Tighter than the accuracy, since the place is good only to the root of this. */
@@ -136,5 +139,6 @@ convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2]
     s.body = crm_piece_body(pair->b, pieces[1], &room, &s.origin);
     const arc whole = crm_arc_of(&as_tube(pair->a)->body, pieces[0]);
     explore(&s, &whole, bound_arc(&s, &whole), 0);
+    parameters[0] = s.parameter;
     return gap_of_ball(s.best, s.normal, s.value, scalar_min(s.lower, s.value), pair->error);
 }

@@ -11,31 +11,19 @@ static bool goes_second(const carom_shape *shape, const carom_shape *other)
            (shape->type == CAROM_SWEPT && other->type == CAROM_REVOLVED);
 }
 
-static shape_pair exchanged(const shape_pair *pair)
-{
-    return (shape_pair){.a = pair->b,
-                        .b = pair->a,
-                        .b_to_a = transform_inverse(&pair->b_to_a),
-                        .error = pair->error};
-}
-
 carom_status crm_tube_gap(const shape_pair *pair, const uint32_t pieces[2], const gap_goal *goal,
                           convex_gap *gap)
 {
     if (goes_second(pair->a, pair->b)) {
-        const shape_pair other_way = exchanged(pair);
-        const transform *back = &pair->b_to_a;
+        const shape_pair other_way = pair_exchanged(pair);
         convex_gap seen;
         TRY(crm_tube_gap(&other_way, (uint32_t[]){pieces[1], pieces[0]}, goal, &seen));
-        *gap = seen;
-        gap->normal = negated(transform_direction(back, seen.normal));
-        gap->point_a = transform_point(back, seen.point_b);
-        gap->point_b = transform_point(back, seen.point_a);
+        *gap = gap_from_other_side(&other_way, &seen);
         return CAROM_OK;
     }
     if (pair->a->type == CAROM_REVOLVED) return crm_revolved_gap(pair, pieces, goal, gap);
-    *gap = pair->b->type == CAROM_SWEPT ? crm_swept_gap(pair, pieces, goal, (double[2]){0})
-                                        : crm_swept_convex_gap(pair, pieces, goal);
+    *gap = (pair->b->type == CAROM_SWEPT ? crm_swept_gap : crm_swept_convex_gap)(pair, pieces, goal,
+                                                                                 (double[2]){0});
     return CAROM_OK;
 }
 
@@ -136,7 +124,7 @@ carom_status crm_visit_tube_pieces(const shape_pair *pair, double *reach, piece_
                                    void *data)
 {
     const bool second = pair->a->kind != KIND_TUBE;
-    const shape_pair ordered = second ? exchanged(pair) : *pair;
+    const shape_pair ordered = second ? pair_exchanged(pair) : *pair;
     piece_walk walk = {.pair = &ordered, .exchanged = second, .visit = visit, .data = data};
     const arc whole = crm_arc_of(&as_tube(ordered.a)->body, CAROM_NO_INDEX);
     return walk_arc(&walk, 0, &whole, reach);

@@ -17,7 +17,7 @@ convex_gap crm_swept_gap(const shape_pair *pair, const uint32_t pieces[2], const
 
 /* The same where a is swept and b is no tube. */
 convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2],
-                                const gap_goal *goal);
+                                const gap_goal *goal, double parameters[2]);
 
 /* The same where a is revolved. */
 carom_status crm_revolved_gap(const shape_pair *pair, const uint32_t pieces[2],

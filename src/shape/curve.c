@@ -205,6 +205,22 @@ double crm_arc_reach(const arc *part, vec3 direction)
     return top.height;
 }
 
+bool crm_curve_rises_beyond(const curve *chain, uint32_t piece, int way, vec3 direction,
+                            double slope)
+{
+    const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
+    for (uint32_t next = piece + (uint32_t)way; next < chain->pieces.count; next += (uint32_t)way) {
+        for (int i = 1; i < 4; i++) {
+            const ball step =
+                ball_step(end, chain->pieces.items[next].shape.control[way > 0 ? i : 3 - i], 1);
+            const double length = norm(step.center) + fabs(step.radius);
+            if (length > 0x1p-40 * (norm(end.center) + end.radius))
+                return dot(step.center, direction) + step.radius > slope * length;
+        }
+    }
+    return false;
+}
+
 static void find_leaders(curve *chain)
 {
     const arc whole = crm_arc_of(chain, CAROM_NO_INDEX);

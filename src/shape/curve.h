@@ -45,6 +45,14 @@ static inline bezier_point bezier_at(const bezier *piece, double t)
                           ball_step(ball_step(a, b, 1), ball_step(b, d, 1), 6)};
 }
 
+static inline bezier_point bezier_point_in(const transform *frame, bezier_point at)
+{
+    at.value.center = transform_point(frame, at.value.center);
+    at.slope.center = transform_direction(frame, at.slope.center);
+    at.bend.center = transform_direction(frame, at.bend.center);
+    return at;
+}
+
 static inline void bezier_split(const bezier *piece, double t, bezier parts[2])
 {
     const ball *c = piece->control;
@@ -64,6 +72,27 @@ static inline double bezier_reach(const bezier *piece, vec3 direction, double sp
         reach = scalar_max(reach, dot(piece->control[i].center, direction) +
                                       piece->control[i].radius * spread);
     return reach;
+}
+
+/* No centre of a piece is farther from a point. */
+static inline double bezier_spread(const bezier *piece, vec3 point)
+{
+    double most = 0;
+    for (int i = 0; i < 4; i++)
+        most = scalar_max(most, squared(sub(piece->control[i].center, point)));
+    return sqrt(most);
+}
+
+/* How far a piece is from running evenly along its chord. */
+static inline double bezier_unevenness(const bezier *piece)
+{
+    const ball *c = piece->control;
+    double most = 0;
+    for (int i = 1; i < 3; i++) {
+        const ball miss = ball_step(ball_between(c[0], c[3], i / 3.0), c[i], 1);
+        most = scalar_max(most, largest(magnitudes(miss.center)) + fabs(miss.radius));
+    }
+    return most;
 }
 
 /* The given pieces are cut until each is nearly straight. */
@@ -129,6 +158,11 @@ vec3 crm_arc_support(const curve *chain, const arc *part, vec3 direction);
 /* How far an arc of balls reaches along a vector no longer than 1; for several pieces, only a
  * bound. */
 double crm_arc_reach(const arc *part, vec3 direction);
+
+/* Whether a curve of balls, going on from one end of a piece (`way` is -1 or 1), rises along a unit
+ * direction more steeply than `slope`. */
+bool crm_curve_rises_beyond(const curve *chain, uint32_t piece, int way, vec3 direction,
+                            double slope);
 
 /* The share of its radius by which a ball or a disc reaches along a direction. */
 static inline double spread_along(const curve *chain, vec3 direction)

@@ -57,23 +57,44 @@ static void place_arc(const transform *frame, arc *part)
 }
 
 /* The gradient and the Hessian are both multiplied by the distance between the centres, and take
- * the slopes that hold at a minimum, so the step stays sound as that distance goes to zero. */
-static void newton_step(const bezier_point at[2], bool stops[2][2], double moves[2])
+ * the slopes that hold at a minimum, so a step stays sound as that distance goes to zero. */
+typedef struct gap_shape {
+    double length, fall[2], bend[2], twist;
+} gap_shape;
+
+static inline gap_shape shape_of_gap(const bezier_point at[2])
 {
     const vec3 offset = sub(at[1].value.center, at[0].value.center);
-    const double length = norm(offset);
-    double fall[2], bend[2];
-    bool free[2];
+    gap_shape g = {.length = norm(offset),
+                   .twist = dot(at[0].slope.center, at[1].slope.center) +
+                            at[0].slope.radius * at[1].slope.radius};
     for (int k = 0; k < 2; k++) {
         const vec3 to_other = k ? negated(offset) : offset;
         const ball slope = at[k].slope;
-        fall[k] = dot(to_other, slope.center) + length * slope.radius;
-        bend[k] = squared(slope.center) - slope.radius * slope.radius -
-                  dot(to_other, at[k].bend.center) - length * at[k].bend.radius;
-        free[k] = bend[k] > 0 && !stops[k][fall[k] > 0];
+        g.fall[k] = dot(to_other, slope.center) + g.length * slope.radius;
+        g.bend[k] = squared(slope.center) - slope.radius * slope.radius -
+                    dot(to_other, at[k].bend.center) - g.length * at[k].bend.radius;
     }
-    const double twist =
-        dot(at[0].slope.center, at[1].slope.center) + at[0].slope.radius * at[1].slope.radius;
+    return g;
+}
+
+bool crm_is_saddle(const bezier_point at[2], double resting_slope)
+{
+    const gap_shape g = shape_of_gap(at);
+    bool rests[2];
+    for (int k = 0; k < 2; k++) {
+        rests[k] = fabs(g.fall[k]) <= resting_slope * g.length * norm(at[k].slope.center);
+        if (rests[k] && g.bend[k] < 0) return true;
+    }
+    return rests[0] && rests[1] && g.twist * g.twist > g.bend[0] * g.bend[1];
+}
+
+static void newton_step(const bezier_point at[2], bool stops[2][2], double moves[2])
+{
+    const gap_shape g = shape_of_gap(at);
+    const double *fall = g.fall, *bend = g.bend, twist = g.twist;
+    bool free[2];
+    for (int k = 0; k < 2; k++) free[k] = bend[k] > 0 && !stops[k][fall[k] > 0];
     const bool together = free[0] && free[1] && twist / bend[0] * twist < (1 - 1e-12) * bend[1];
     for (int k = 0; k < 2; k++) {
         if (!free[k] || (k == 1 && free[0] && !together)) continue;
@@ -93,12 +114,9 @@ static void step_over(const curve_pair *pair, int side, curve_place *place)
 
 static bezier_point point_at(const curve_pair *pair, int side, curve_place place)
 {
-    bezier_point at = bezier_at(&pair->curves[side]->pieces.items[place.piece].shape, place.t);
-    if (side == 0) return at;
-    at.value.center = transform_point(&pair->b_to_a, at.value.center);
-    at.slope.center = transform_direction(&pair->b_to_a, at.slope.center);
-    at.bend.center = transform_direction(&pair->b_to_a, at.bend.center);
-    return at;
+    const bezier_point at =
+        bezier_at(&pair->curves[side]->pieces.items[place.piece].shape, place.t);
+    return side ? bezier_point_in(&pair->b_to_a, at) : at;
 }
 
 /* A step over a joint may fail where the curve has a corner, so the next try stays within it. */
@@ -210,17 +228,10 @@ static cell measure(search *s, const arc *a, const arc *b)
     return c;
 }
 
-/* How far an arc is from running evenly along its chord. Halving the worse one helps most. */
+/* Halving the more uneven of two arcs helps most. */
 static double unevenness(const curve *chain, const arc *part)
 {
-    if (!is_stretch(part)) return crm_arc_stray(chain, part) + 1e-300;
-    const ball *c = part->hull.control;
-    double most = 0;
-    for (int i = 1; i < 3; i++) {
-        const ball miss = ball_step(ball_between(c[0], c[3], i / 3.0), c[i], 1);
-        most = scalar_max(most, largest(magnitudes(miss.center)) + fabs(miss.radius));
-    }
-    return most;
+    return is_stretch(part) ? bezier_unevenness(&part->hull) : crm_arc_stray(chain, part) + 1e-300;
 }
 
 static int side_to_halve(const search *s, const cell *c)
@@ -241,7 +252,8 @@ static void explore(search *s, const cell *c, int level)
     if (bound <= s->reach && s->best.value < INFINITY)
         bound = scalar_max(bound, -crm_arc_reach(c->arcs[1], negated(s->normal)) -
                                       crm_arc_reach(c->arcs[0], s->normal));
-    if (bound > s->reach || level == MOST_LEVELS || s->cells > MOST_CELLS) {
+    if (bound > s->reach || level == MOST_LEVELS ||
+        (s->cells > MOST_CELLS && !s->pair->exhaustive)) {
         s->best.lower = scalar_min(s->best.lower, bound);
         return;
     }
@@ -283,6 +295,11 @@ curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double to
 {
     curve_piece only = {bezier_line((ball){from, 0}, (ball){to, 0}), 0, 1};
     const curve line = {.pieces = {&only, 1, 1}};
-    return crm_curve_gap(&(curve_pair){
-        {chain, &line}, {CAROM_NO_INDEX, 0}, transform_identity(), tolerance, cutoff, -INFINITY});
+    return crm_curve_gap(&(curve_pair){{chain, &line},
+                                       {CAROM_NO_INDEX, 0},
+                                       transform_identity(),
+                                       tolerance,
+                                       cutoff,
+                                       -INFINITY,
+                                       true});
 }

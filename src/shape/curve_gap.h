@@ -29,14 +29,19 @@ typedef struct curve_pair {
     transform b_to_a;
     double tolerance; /* What `value` and `lower` may differ by. */
     double cutoff,
-        enough; /* It may stop once `lower` is above one, or `value` at most the other. */
+        enough;      /* It may stop once `lower` is above one, or `value` at most the other. */
+    bool exhaustive; /* Otherwise it may run out of work, and leave the two farther apart. */
 } curve_pair;
 
 curve_gap crm_curve_gap(const curve_pair *pair);
 
-/* The same for a segment in the curve's frame, which may be a point. */
+/* The same for a segment in the curve's frame, which may be a point. The search is exhaustive:
+ * with one side straight, its work grows only with the other's length. */
 curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
                                double cutoff);
+
+/* Whether the gap curves downwards in some way along which it has less than a given slope. */
+bool crm_is_saddle(const bezier_point at[2], double resting_slope);
 
 /* The parameter of the ball on the chord of two that a point is nearest to, or deepest in. */
 double crm_nearest_on_chord(ball first, ball last, vec3 point);

@@ -4,6 +4,7 @@ import trimesh
 from samples import BALL, CUBE, RING, one_of_each, random_poses
 from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import minimum_filter
+from scipy.optimize import minimize
 from tubes import (
     PIN,
     least_over,
@@ -292,16 +293,48 @@ def test_a_minimum_counts_even_where_its_own_shape_buries_it():
 
 
 def test_contacts_of_tangled_curves_are_their_local_minima(random):
-    grid, missed, total = np.linspace(0, 2, 500), 0, 0
+    grid, total = np.linspace(0, 2, 500), 0
     for _ in range(15):
         a, b = random_swept(random), random_swept(random)
-        p, q = (spheres_of(own.control_points)(grid) for own in (a, b))
-        gaps = np.linalg.norm(p[:, None, :3] - q[:, :3], axis=2) - p[:, None, 3] - q[:, 3]
-        minima = gaps[(gaps == minimum_filter(gaps, 41, mode="nearest")) & (gaps < 0.1)]
-        found = carom.contacts(a, None, b, None, margin=0.11).distance
-        missed += sum(abs(found - value).min() > 5e-3 for value in minima)
-        total += len(minima)
-    assert missed <= total / 20 < total
+        of_a, of_b = spheres_of(a.control_points), spheres_of(b.control_points)
+
+        def gap(u, v, of_a=of_a, of_b=of_b):
+            p, q = of_a(u), of_b(v)
+            return np.linalg.norm(p[..., :3] - q[..., :3], axis=-1) - p[..., 3] - q[..., 3]
+
+        gaps = gap(grid[:, None], grid)
+        found = carom.contacts(a, None, b, None, margin=0.31).distance
+        for start in np.argwhere((gaps == minimum_filter(gaps, 3)) & (gaps < 0.3)):
+            least = minimize(
+                lambda x: gap(*x),
+                grid[start],
+                method="Powell",
+                bounds=[(max(t - 0.01, 0), min(t + 0.01, 2)) for t in grid[start]],
+                options={"xtol": 1e-9, "ftol": 1e-13},
+            )
+            if abs(least.x - grid[start]).max() < 0.008:
+                assert abs(found - least.fun).min() < 2e-5
+                total += 1
+    assert total > 30
+
+
+@pytest.mark.parametrize(
+    "rail", [straight([-1, 0, 0, 0.1], [9, 0, 0, 0.1]), carom.Box([20, 1, 0.2])]
+)
+@pytest.mark.parametrize("exchanged", [False, True])
+def test_the_shallowest_ripples_each_give_a_contact(rail, exchanged):
+    sides = [(rail, None), (wave(4, 1e-3), [0, 0, 0.21])][:: -1 if exchanged else 1]
+    found = carom.contacts(*sides[0], *sides[1], margin=0.5)
+    assert sorted(found.point[:, 0]) == pytest.approx([0, 2, 4, 6, 8], abs=0.05)
+    assert found.normal[:, 2] == pytest.approx([-1 if exchanged else 1] * 5)
+
+
+def test_two_minima_within_one_half_of_a_piece():
+    # The height is a cubic in u with a minimum at the start, a ridge at 0.1 and a dip at 0.4.
+    heights = 0.2 + 0.05 * np.array([0, 0.04, 0.08 - 0.25, 1 - 0.75 + 0.12])
+    hose = carom.Swept(np.column_stack([[0, 1, 2, 3], [0] * 4, heights, [0.1] * 4]))
+    found = carom.contacts(FLOOR, None, hose, None, margin=0.5)
+    assert sorted(found.point[:, 0]) == pytest.approx([0, 1.2], abs=0.02)
 
 
 @pytest.mark.parametrize("rise", [0.11, 0.02])
