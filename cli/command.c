@@ -88,6 +88,12 @@ static const option options[OPTION_COUNT] = {
                      "Store only the nodes within N cells of the surface", false},
     [OPTION_THICKNESS] = {"--thickness", "T", read_thickness, offsetof(arguments, thickness),
                           "Grow the mesh by T/2, which makes a surface T thick", false},
+    [OPTION_GAP] = {"--thickness", "D", read_thickness, offsetof(arguments, thickness),
+                    "Count a gap of D as contact (default 0)", false},
+    [OPTION_ALL] = {"--all", NULL, NULL, offsetof(arguments, all),
+                    "Find the impact of every pair, and not only the first", false},
+    [OPTION_SKIP_RESTING] = {"--skip-resting", NULL, NULL, offsetof(arguments, skip_resting),
+                             "Pass over contacts at the start while they do not close", false},
     [OPTION_SPHERE_COUNT] = {"--count", "N", read_sphere_count, offsetof(arguments, count),
                              "Use at most N spheres (default 64, unless D is given)", false},
     [OPTION_OVERSHOOT] = {"--overshoot", "D", read_overshoot, offsetof(arguments, overshoot),
@@ -121,12 +127,15 @@ static bool find_option(const command *chosen, const char *name, const option **
     if (strcmp(name, "-h") == 0) name = options[OPTION_HELP].name;
     if (strcmp(name, "--output") == 0) name = options[OPTION_OUTPUT].name;
     spelling guess = {.typed = name};
+    bool exists = false;
     for (size_t id = 0; id < OPTION_COUNT; id++) {
         *found = &options[id];
-        if (strcmp(name, options[id].name) == 0)
-            return takes(chosen, id) || FAIL("%s does not take %s", chosen->name, name);
+        const bool same = strcmp(name, options[id].name) == 0;
+        if (same && takes(chosen, id)) return true;
+        exists |= same;
         if (takes(chosen, id)) spelling_consider(&guess, options[id].name);
     }
+    if (exists) return FAIL("%s does not take %s", chosen->name, name);
     return FAIL_UNKNOWN("option", &guess);
 }
 

@@ -12,7 +12,7 @@ typedef struct arguments {
     double clearance, thickness, overshoot;
     uint32_t resolution, band, count; /* 0 unless given. */
     uint32_t threads;                 /* 0 leaves the choice to the library. */
-    bool parts, self, solid, inscribed, json, help;
+    bool parts, self, solid, inscribed, all, skip_resting, json, help;
 } arguments;
 
 typedef enum option_id {
@@ -20,6 +20,9 @@ typedef enum option_id {
     OPTION_RESOLUTION,
     OPTION_BAND,
     OPTION_THICKNESS,
+    OPTION_GAP,
+    OPTION_ALL,
+    OPTION_SKIP_RESTING,
     OPTION_SPHERE_COUNT,
     OPTION_OVERSHOOT,
     OPTION_INSCRIBED,
@@ -46,7 +49,7 @@ typedef struct command {
     exit_status (*run)(const arguments *given, carom_context *context);
 } command;
 
-extern const command check_command, distance_command, info_command, levelset_command,
+extern const command ccd_command, check_command, distance_command, info_command, levelset_command,
     spheres_command;
 
 /* Reads the words after the command's name. The caller frees `given->inputs` in any case. */

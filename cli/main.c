@@ -10,8 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&check_command,    &distance_command, &info_command,
-                                          &levelset_command, &spheres_command,  NULL};
+static const command *const commands[] = {
+    &check_command,    &distance_command, &ccd_command, &info_command,
+    &levelset_command, &spheres_command,  NULL};
 
 static void print_help(void)
 {

@@ -18,8 +18,10 @@
 #include "carom/compound.h"
 #include "carom/context.h"
 #include "carom/convex.h"
+#include "carom/feature_pairs.h"
 #include "carom/fit.h"
 #include "carom/geometry.h"
+#include "carom/impact.h"
 #include "carom/level_set.h"
 #include "carom/mesh.h"
 #include "carom/mesh_file.h"
@@ -32,6 +34,7 @@
 #include "carom/scene.h"
 #include "carom/shape.h"
 #include "carom/sphere_tree.h"
+#include "carom/surface.h"
 #include "carom/swept.h"
 
 #endif

@@ -33,9 +33,9 @@
     }
 
 /* Each file lists its own functions. */
-extern PyMethodDef arrangement_functions[], bounds_functions[], file_functions[], pair_functions[],
-    pose_functions[], probe_functions[], scene_functions[], shape_functions[], stand_in_functions[],
-    work_functions[];
+extern PyMethodDef arrangement_functions[], bounds_functions[], file_functions[],
+    impact_functions[], pair_functions[], pose_functions[], probe_functions[], scene_functions[],
+    shape_functions[], stand_in_functions[], surface_functions[], work_functions[];
 
 static inline void drop_reference(PyObject **object)
 {

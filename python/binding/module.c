@@ -17,17 +17,35 @@ static bool add_constants(PyObject *module)
     static const struct {
         const char *name;
         long value;
-    } constants[] = {CONSTANT(SPHERE),        CONSTANT(BOX),
-                     CONSTANT(CAPSULE),       CONSTANT(CYLINDER),
-                     CONSTANT(CONE),          CONSTANT(ELLIPSOID),
-                     CONSTANT(HALFSPACE),     CONSTANT(CONVEX),
-                     CONSTANT(MESH),          CONSTANT(COMPOUND),
-                     CONSTANT(SWEPT),         CONSTANT(REVOLVED),
-                     CONSTANT(LEVEL_SET),     CONSTANT(SPHERE_TREE),
-                     CONSTANT(FILL_AUTO),     CONSTANT(FILL_SOLID),
-                     CONSTANT(FILL_SURFACE),  CONSTANT(WIDE_BOUNDS),
-                     CONSTANT(BEYOND_CUTOFF), CONSTANT(DEPTH_UNKNOWN),
-                     CONSTANT(MAX_THREADS),   {"CACHE_BYTES", sizeof(carom_cache)}};
+    } constants[] = {CONSTANT(SPHERE),
+                     CONSTANT(BOX),
+                     CONSTANT(CAPSULE),
+                     CONSTANT(CYLINDER),
+                     CONSTANT(CONE),
+                     CONSTANT(ELLIPSOID),
+                     CONSTANT(HALFSPACE),
+                     CONSTANT(CONVEX),
+                     CONSTANT(MESH),
+                     CONSTANT(COMPOUND),
+                     CONSTANT(SWEPT),
+                     CONSTANT(REVOLVED),
+                     CONSTANT(LEVEL_SET),
+                     CONSTANT(SPHERE_TREE),
+                     CONSTANT(FILL_AUTO),
+                     CONSTANT(FILL_SOLID),
+                     CONSTANT(FILL_SURFACE),
+                     CONSTANT(WIDE_BOUNDS),
+                     CONSTANT(BEYOND_CUTOFF),
+                     CONSTANT(DEPTH_UNKNOWN),
+                     CONSTANT(NOT_CONVERGED),
+                     CONSTANT(STARTS_IN_CONTACT),
+                     CONSTANT(VERTEX_VERTEX),
+                     CONSTANT(VERTEX_EDGE),
+                     CONSTANT(VERTEX_FACE),
+                     CONSTANT(EDGE_EDGE),
+                     CONSTANT(ELEMENT_SHAPE),
+                     CONSTANT(MAX_THREADS),
+                     {"CACHE_BYTES", sizeof(carom_cache)}};
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
             return false;
@@ -46,12 +64,14 @@ PyMODINIT_FUNC PyInit__core(void)
     PyMethodDef *const lists[] = {arrangement_functions,
                                   bounds_functions,
                                   file_functions,
+                                  impact_functions,
                                   pair_functions,
                                   pose_functions,
                                   probe_functions,
                                   scene_functions,
                                   shape_functions,
                                   stand_in_functions,
+                                  surface_functions,
                                   work_functions,
                                   NULL};
     REFERENCE module = PyModule_Create(&definition);

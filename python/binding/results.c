@@ -37,6 +37,14 @@ typedef struct field {
 #define OF_SEPARATION(name, dtype) COLUMN(carom_separation, name, dtype)
 #define OF_BODY_GAP(name, dtype) WITHIN(carom_body_gap, separation, name, dtype)
 
+#define IMPACT_FIELDS(F)                                                                           \
+    F(time, REAL), F(distance, REAL), F(normal, VECTOR), F(point_a, VECTOR), F(point_b, VECTOR),   \
+        F(part_a, INDEX), F(part_b, INDEX), F(triangle_a, INDEX), F(triangle_b, INDEX),            \
+        F(flags, INDEX)
+#define OF_IMPACT(name, dtype) FIELD(carom_impact, name, dtype)
+#define OF_BODY_IMPACT(name, dtype) WITHIN(carom_body_impact, impact, name, dtype)
+#define OF_FEATURES(name, dtype) FIELD(carom_feature_pair, name, dtype)
+
 /* clang-format off */
 static const struct layout {
     const char *name;
@@ -77,6 +85,20 @@ static const struct layout {
     [CONVEX_FACE] = {"convex_face", sizeof(carom_convex_face), {
         FIELD(carom_convex_face, normal, VECTOR),
         FIELD(carom_convex_face, first, INDEX), FIELD(carom_convex_face, count, INDEX)}},
+    [IMPACT] = {"impact", sizeof(carom_impact), {IMPACT_FIELDS(OF_IMPACT)}},
+    [BODY_IMPACT] = {"body_impact", sizeof(carom_body_impact), {
+        IMPACT_FIELDS(OF_BODY_IMPACT),
+        WITHIN(carom_body_impact, bodies, user_a, WIDE),
+        WITHIN(carom_body_impact, bodies, user_b, WIDE)}},
+    [FEATURE_PAIR] = {"feature_pair", sizeof(carom_feature_pair), {
+        OF_FEATURES(time, REAL), OF_FEATURES(distance, REAL), OF_FEATURES(normal, VECTOR),
+        OF_FEATURES(point, VECTOR), OF_FEATURES(weights, "4f8"), OF_FEATURES(vertices, "4i4"),
+        OF_FEATURES(count_a, INDEX), OF_FEATURES(kind, INDEX), OF_FEATURES(flags, INDEX),
+        OF_FEATURES(triangle_a, INDEX), OF_FEATURES(triangle_b, INDEX), OF_FEATURES(part_b, INDEX)}},
+    [CROSSING] = {"crossing", sizeof(carom_crossing), {
+        FIELD(carom_crossing, edge, "2i4"), FIELD(carom_crossing, element, "3i4"),
+        FIELD(carom_crossing, edge_triangle, INDEX), FIELD(carom_crossing, element_triangle, INDEX),
+        FIELD(carom_crossing, edge_is_other, INDEX)}},
 };
 /* clang-format on */
 

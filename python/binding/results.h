@@ -13,7 +13,11 @@ typedef enum layout_id {
     NEAREST,
     RAY_HIT,
     ESTIMATE,
-    CONVEX_FACE
+    CONVEX_FACE,
+    IMPACT,
+    BODY_IMPACT,
+    FEATURE_PAIR,
+    CROSSING
 } layout_id;
 
 /* For each struct, the arguments of the NumPy dtype that reads it. */

@@ -25,6 +25,9 @@ static inline void release_scene(held_scene *held)
 
 int to_held_scene(PyObject *object, void *held);
 
+/* A converter for (groups, mask, padding, user). */
+int to_body_options(PyObject *tuple, void *result);
+
 /* Valid until Python code next runs. NULL after raising an exception. */
 carom_scene *scene_to_change(PyObject *object);
 

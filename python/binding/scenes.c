@@ -11,8 +11,7 @@ static int to_bits(PyObject *number, void *bits)
     return !PyErr_Occurred();
 }
 
-/* For (groups, mask, padding, user). */
-static int to_options(PyObject *tuple, void *result)
+int to_body_options(PyObject *tuple, void *result)
 {
     carom_body_options *options = result;
     *options = (carom_body_options){.size = sizeof *options};
@@ -30,8 +29,8 @@ FUNCTION(scene_add)
     const carom_shape *shape = NULL;
     carom_pose pose;
     carom_body_options options;
-    if (!PyArg_ParseTuple(args, "OO&O&O&", &object, to_shape, &shape, to_pose, &pose, to_options,
-                          &options))
+    if (!PyArg_ParseTuple(args, "OO&O&O&", &object, to_shape, &shape, to_pose, &pose,
+                          to_body_options, &options))
         return NULL;
     carom_scene *scene = scene_to_change(object);
     carom_body body = CAROM_NO_BODY;
@@ -76,7 +75,7 @@ FUNCTION(scene_configure)
     carom_scene *scene = NULL;
     carom_body body = CAROM_NO_BODY;
     carom_body_options options;
-    if (!PyArg_ParseTuple(args, "OO&O&", &object, to_bits, &body, to_options, &options))
+    if (!PyArg_ParseTuple(args, "OO&O&", &object, to_bits, &body, to_body_options, &options))
         return NULL;
     return CHANGE(object, carom_scene_configure(scene, body, &options));
 }
@@ -137,7 +136,7 @@ static bool parse_question(PyObject *args, question *asked)
     asked->against.pose = &asked->pose;
     asked->against.options = &asked->options;
     return PyArg_ParseTuple(against, "O&O&O&", to_shape, &asked->against.shape, to_pose,
-                            &asked->pose, to_options, &asked->options);
+                            &asked->pose, to_body_options, &asked->options);
 }
 
 FUNCTION(scene_collide)

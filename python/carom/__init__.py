@@ -13,8 +13,17 @@ from carom import trimesh as trimesh
 from carom._bodies import Body
 from carom._bounds import AABB, OBB, Ball, overlapping_boxes
 from carom._events import ContactEvent
+from carom._features import (
+    edge_edge_impact,
+    feature_impact,
+    vertex_edge_impact,
+    vertex_face_impact,
+    vertex_vertex_impact,
+)
 from carom._files import MeshFile, read_mesh
+from carom._impact_results import BodyImpact, Crossings, FeaturePair, Impact, PairKind
 from carom._level_set import LevelSet
+from carom._motions import Motion, MotionLike, time_of_impact
 from carom._pairs import Cache, collide, contacts, crossings, distance, moore_wilhelms, proximity
 from carom._point_shapes import Compound, Convex, Mesh
 from carom._poses import PoseLike, pose, pose_matrix
@@ -34,6 +43,7 @@ from carom._results import (
 from carom._scene import Scene
 from carom._shape import Mass, Shape
 from carom._sphere_tree import SphereTree, estimate_gap, inscribed_spheres
+from carom._surface import Surface
 from carom._swept import Revolved, Swept
 from carom._work import instruction_set, progress, set_threads, threads
 
@@ -44,6 +54,7 @@ __all__ = [
     "OBB",
     "Ball",
     "Body",
+    "BodyImpact",
     "BodySeparation",
     "Box",
     "Cache",
@@ -54,18 +65,24 @@ __all__ = [
     "ContactEvent",
     "Contacts",
     "Convex",
+    "Crossings",
     "Cylinder",
     "Ellipsoid",
     "Estimate",
+    "FeaturePair",
     "HalfSpace",
+    "Impact",
     "LevelSet",
     "Many",
     "Mass",
     "Mesh",
     "MeshFile",
+    "Motion",
+    "MotionLike",
     "NearPairs",
     "Nearest",
     "One",
+    "PairKind",
     "PoseLike",
     "RayHit",
     "Revolved",
@@ -74,13 +91,16 @@ __all__ = [
     "Shape",
     "Sphere",
     "SphereTree",
+    "Surface",
     "Swept",
     "closest_point",
     "collide",
     "contacts",
     "crossings",
     "distance",
+    "edge_edge_impact",
     "estimate_gap",
+    "feature_impact",
     "inscribed_spheres",
     "instruction_set",
     "moore_wilhelms",
@@ -94,6 +114,10 @@ __all__ = [
     "set_threads",
     "signed_distance",
     "threads",
+    "time_of_impact",
+    "vertex_edge_impact",
+    "vertex_face_impact",
+    "vertex_vertex_impact",
 ]
 
 _public.publish(__name__)

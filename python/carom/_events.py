@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from carom._arrays import Numbers, real
 from carom._pairs import distance
 from carom._poses import PoseLike, one_pose
+from carom._primitives import Sphere
 from carom._records import One
 from carom._results import Separation
 from carom._shape import Shape
@@ -23,8 +24,8 @@ Placement: TypeAlias = PoseLike | slice | Callable[..., PoseLike]
 class ContactEvent:
     """The signed distance of two bodies, as an event function for `scipy.integrate.solve_ivp`.
 
-    A solver looks for a change of sign between its steps, so limit `max_step` to the time in which
-    one body could pass through the other.
+    A solver looks for a change of sign between its steps, so give it the limit that `max_step`
+    finds, or it may step over a thin obstacle.
 
     Args:
         pose_a, pose_b: Where each body is. A slice of the state vector that holds its 3 or 7
@@ -64,8 +65,70 @@ class ContactEvent:
         at_a = _pose_in(self.pose_a, "pose_a", t, y, args)
         return distance(self.a, at_a, self.b, _pose_in(self.pose_b, "pose_b", t, y, args))
 
+    def max_step(
+        self,
+        speed: float,
+        angular_speed_a: float = 0.0,
+        angular_speed_b: float = 0.0,
+        *,
+        depth: float | None = None,
+        gap: float = 0.0,
+    ) -> float:
+        """The longest step with which a solver cannot miss a contact that would get `depth` deep.
+
+        Args:
+            speed: The most that the bodies' origins move relative to each other in a unit of time.
+            angular_speed_a, angular_speed_b: The same for each body's turning, in radians.
+            depth: Beyond the margin. By default half the depth of the smaller body's centre of
+                mass, so that it cannot pass through anything, and at least 1% of its size.
+            gap: For one step from a state where this event's value is known, that value. Bodies
+                that are far apart can then take long steps.
+        """
+        rate = _at_least_zero(speed, "speed")
+        turning = (
+            (self.a, angular_speed_a, "angular_speed_a"),
+            (self.b, angular_speed_b, "angular_speed_b"),
+        )
+        for shape, angular_speed, name in turning:
+            if _at_least_zero(angular_speed, name) > 0:
+                rate += angular_speed * _swing_radius(shape)
+        if depth is None:
+            depth = _usual_depth(min(self.a, self.b, key=_size)) + max(self.margin, 0) / 2
+        # A contact that gets that deep lasts for at least twice the time that it takes to.
+        reach = max(real(gap, "gap"), 0) + 2 * _at_least_zero(depth, "depth")
+        if rate > 0 and not 0 < reach / rate < math.inf:
+            raise ValueError(
+                "no step is safe for a point or a turning half-space; give a depth, and "
+                "count a half-space's turning in the speed"
+            )
+        return reach / rate if rate > 0 else math.inf
+
     def __repr__(self) -> str:
         return f"ContactEvent({self.a!r}, {self.pose_a!r}, {self.b!r}, {self.pose_b!r})"
+
+
+def _at_least_zero(value: float, name: str) -> float:
+    if not 0 <= (number := real(value, name)) < math.inf:
+        raise ValueError(f"{name} is {number}, but must be finite and at least 0")
+    return number
+
+
+def _size(shape: Shape) -> float:
+    return float(np.max(shape.bounds.upper - shape.bounds.lower))
+
+
+def _swing_radius(shape: Shape) -> float:
+    """How far a radian about the origin can move the surface."""
+    if isinstance(shape, Sphere):
+        return 0.0
+    return float(np.linalg.norm(np.maximum(-shape.bounds.lower, shape.bounds.upper)))
+
+
+def _usual_depth(shape: Shape) -> float:
+    if math.isinf(size := _size(shape)):
+        return 0.0
+    inside = -float(shape.signed_distance(shape.mass_properties().center_of_mass).distance)
+    return max(inside / 2, size / 100)
 
 
 def _placement(given: Any, name: str) -> Placement:

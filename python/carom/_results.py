@@ -17,7 +17,7 @@ Index: TypeAlias = Field[int, Indices]
 Flag: TypeAlias = Field[bool, Bools]
 
 
-def _flag(bit: int, doc: str) -> Flag:
+def flag(bit: int, doc: str) -> Flag:
     return Field(doc, "flags", derive=lambda flags: flags & bit != 0)
 
 
@@ -45,14 +45,14 @@ class Separation(Result[Count], layout="separation", shown="distance normal poin
     triangle_b = Index("The triangle of a mesh that `point_b` is on.")
     u = Real("Of a Swept a: the parameter of its nearest sphere or, in overlap, deepest. Else -1.")
     v = Real("The same for b.")
-    wide_bounds = _flag(
+    wide_bounds = flag(
         _core.WIDE_BOUNDS, "The bounds are wider than the accuracy, as in most concave overlap."
     )
-    beyond_cutoff = _flag(
+    beyond_cutoff = flag(
         _core.BEYOND_CUTOFF,
         "`lower` passed the cutoff, so `distance` is infinite, and normal and points mean nothing.",
     )
-    depth_unknown = _flag(
+    depth_unknown = flag(
         _core.DEPTH_UNKNOWN, "A concave overlap may be far deeper than `-upper` suggests."
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from carom import _core, _probes
 from carom._arrays import Bools, Dimensions, Indices, Numbers, adjacent, expect_order, real
 from carom._bodies import ALL_GROUPS, Bodies, Body, BodyKey, bits, body_options
+from carom._impact_results import BodyImpact
+from carom._motions import MotionLike, motions, one_motion
 from carom._poses import PoseLike, one_pose
 from carom._poses import poses as pose_array
 from carom._records import LAYOUTS, Many, One
@@ -126,6 +128,52 @@ class Scene(Bodies):
             self._scene, handles, layers, limit, names, chosen.tobytes()
         )
         return Separation._of_columns(found, (*batch, len(chosen)))
+
+    def first_impact(
+        self,
+        moving: Mapping[BodyKey, MotionLike] | MotionLike,
+        bodies: Iterable[BodyKey] | None = None,
+        *,
+        clearance: float = 0,
+        skip_resting: bool = False,
+    ) -> BodyImpact[One]:
+        """The first impact as bodies move through a step. The scene is not changed.
+
+        Args:
+            moving: A motion for each body that moves, in a dict; or a batch of motions, with one
+                for each of `bodies`. A motion's pose stands in for the body's own.
+            bodies: For a batch; by default all, in order.
+            skip_resting: As for `carom.time_of_impact`.
+        """
+        if isinstance(moving, Mapping):
+            if bodies is not None:
+                raise TypeError("bodies goes with a batch of motions, and not with a dict")
+            bodies = list(moving)
+            given = b"".join(
+                one_motion(own, f"the motion of {key!r}") for key, own in moving.items()
+            )
+        else:
+            given = motions(moving, "moving").tobytes()
+        handles, options = (
+            self._handles(bodies).tobytes(),
+            (real(clearance, "clearance"), skip_resting),
+        )
+        return BodyImpact(_core.scene_first_impact(self._scene, handles, given, options))
+
+    def cast(
+        self,
+        shape: Shape | Body,
+        motion: MotionLike,
+        *,
+        clearance: float = 0,
+        skip_resting: bool = False,
+    ) -> BodyImpact[One]:
+        """The first body that an outside shape meets as it moves. A Body brings its filters."""
+        if not isinstance(shape, Body):
+            expect_shape(shape, "shape")
+        outsider, _, filters = _outsider(shape, None)
+        path, options = one_motion(motion, "motion"), (real(clearance, "clearance"), skip_resting)
+        return BodyImpact(_core.scene_cast(self._scene, outsider, path, filters, options))
 
     def signed_distance(self, points: ArrayLike, *, mask: int = ALL_GROUPS) -> Nearest[Any]:
         """The least signed distance from a body with a group in `mask` to each point."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -31,10 +31,17 @@ def answered(result: _Answer | None) -> _Answer:
 
 
 class Side:
-    """A shape or a sequence of them, with poses that broadcast against it."""
+    """A shape or a sequence of them, with poses or motions that broadcast against it."""
 
-    def __init__(self, shapes: Any, shapes_name: str, pose: object, pose_name: str) -> None:
-        self.poses = poses(pose, pose_name)
+    def __init__(
+        self,
+        shapes: Any,
+        shapes_name: str,
+        pose: object,
+        pose_name: str,
+        read: Callable[[object, str], Numbers] = poses,
+    ) -> None:
+        self.poses = read(pose, pose_name)
         self.batch = self.poses.shape[:-1]
         self.shapes = shapes
         if isinstance(shapes, np.ndarray) and shapes.dtype == object and shapes.ndim == 1:

@@ -95,49 +95,81 @@ carom_status crm_report_progress(carom_context *context, double fraction)
     return FAIL(CAROM_CANCELLED, "cancelled by the progress callback");
 }
 
-typedef struct pair_job {
-    pair_finder *find;
+/* Any LIST, as its bytes read. */
+typedef LIST(char) raw_list;
+
+/* Lists that threads fill side by side get a cache line each. */
+typedef char list_room[BLOCK_ALIGNMENT];
+
+typedef struct list_job {
+    list_finder *find;
     void *data;
     size_t grain;
-    carom_index_pairs *lists; /* One for each range, or one for all if they run in order. */
-    bool in_order;
-} pair_job;
+    list_room *lists; /* One for each range, or NULL if they run in order */
+    void *whole;      /* and append to this. */
+} list_job;
 
-static carom_status find_pairs(void *data, size_t begin, size_t end)
+static raw_list raw_list_at(const void *list)
 {
-    const pair_job *job = data;
-    carom_index_pairs *list = &job->lists[job->in_order ? 0 : begin / job->grain];
-    carom_index_pairs found = *list; /* Neighbouring lists share a cache line. */
-    const carom_status status = job->find(job->data, begin, end, &found);
-    *list = found;
+    raw_list raw;
+    memcpy(&raw, list, sizeof raw);
+    return raw;
+}
+
+static carom_status find_items(void *data, size_t begin, size_t end)
+{
+    const list_job *job = data;
+    return job->find(job->data, begin, end,
+                     job->lists ? job->lists[begin / job->grain] : job->whole);
+}
+
+static carom_status join_lists(const list_job *job, size_t ranges, size_t item_size)
+{
+    raw_list whole = raw_list_at(job->whole);
+    size_t total = whole.count;
+    for (size_t i = 0; i < ranges; i++) total += raw_list_at(job->lists[i]).count;
+    if (total > whole.capacity)
+        TRY(crm_grow(&whole.items, &whole.capacity, whole.count, total, item_size));
+    for (size_t i = 0; i < ranges; i++) {
+        const raw_list part = raw_list_at(job->lists[i]);
+        if (part.count == 0) continue;
+        memcpy(whole.items + whole.count * item_size, part.items, part.count * item_size);
+        whole.count += part.count;
+    }
+    memcpy(job->whole, &whole, sizeof whole);
+    return CAROM_OK;
+}
+
+carom_status crm_parallel_list(carom_context *context, size_t count, size_t grain,
+                               list_finder *find, void *data, void *list, size_t item_size)
+{
+    const size_t ranges = (count + grain - 1) / grain;
+    list_job job = {find, data, grain, NULL, list};
+    if (ranges <= 1 || carom_context_threads(context) == 1)
+        return crm_parallel_for(context, count, grain, find_items, &job);
+
+    TRY(ALLOCATE_ZEROED(job.lists, ranges));
+    carom_status status = crm_parallel_for(context, count, grain, find_items, &job);
+    if (status == CAROM_OK) status = join_lists(&job, ranges, item_size);
+    for (size_t i = 0; i < ranges; i++) carom_free(raw_list_at(job.lists[i]).items);
+    carom_free(job.lists);
     return status;
 }
 
-static carom_status join_lists(const carom_index_pairs *lists, size_t count,
-                               carom_index_pairs *pairs)
+typedef struct pair_job {
+    pair_finder *find;
+    void *data;
+} pair_job;
+
+static carom_status find_pairs(void *data, size_t begin, size_t end, void *found)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++) total += lists[i].count;
-    TRY(LIST_RESERVE(pairs, total));
-    for (size_t i = 0; i < count; i++) {
-        if (lists[i].count == 0) continue;
-        memcpy(pairs->items + pairs->count, lists[i].items, lists[i].count * sizeof *pairs->items);
-        pairs->count += lists[i].count;
-    }
-    return CAROM_OK;
+    const pair_job *job = data;
+    return job->find(job->data, begin, end, found);
 }
 
 carom_status crm_parallel_pairs(carom_context *context, size_t count, size_t grain,
                                 pair_finder *find, void *data, carom_index_pairs *pairs)
 {
-    const size_t ranges = (count + grain - 1) / grain;
-    pair_job job = {find, data, grain, pairs, ranges <= 1 || carom_context_threads(context) == 1};
-    if (job.in_order) return crm_parallel_for(context, count, grain, find_pairs, &job);
-
-    TRY(ALLOCATE_ZEROED(job.lists, ranges));
-    carom_status status = crm_parallel_for(context, count, grain, find_pairs, &job);
-    if (status == CAROM_OK) status = join_lists(job.lists, ranges, pairs);
-    for (size_t i = 0; i < ranges; i++) carom_free(job.lists[i].items);
-    carom_free(job.lists);
-    return status;
+    pair_job job = {find, data};
+    return PARALLEL_LIST(context, count, grain, find_pairs, &job, pairs);
 }

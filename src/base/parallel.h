@@ -16,9 +16,18 @@ carom_status crm_parallel_for(carom_context *context, size_t count, size_t grain
 /* Reports progress for work on the calling thread. Fails if the caller cancels. */
 carom_status crm_report_progress(carom_context *context, double fraction);
 
+typedef carom_status list_finder(void *data, size_t begin, size_t end, void *found);
+
+/* Like crm_parallel_for(), for work that appends to a LIST. The items join `list` in the ranges'
+ * order. */
+carom_status crm_parallel_list(carom_context *context, size_t count, size_t grain,
+                               list_finder *find, void *data, void *list, size_t item_size);
+
+#define PARALLEL_LIST(context, count, grain, find, data, list)                                     \
+    crm_parallel_list((context), (count), (grain), (find), (data), (list), sizeof *(list)->items)
+
 typedef carom_status pair_finder(void *data, size_t begin, size_t end, carom_index_pairs *found);
 
-/* Like crm_parallel_for(), for work that appends pairs. They join `pairs` in the ranges' order. */
 carom_status crm_parallel_pairs(carom_context *context, size_t count, size_t grain,
                                 pair_finder *find, void *data, carom_index_pairs *pairs);
 

@@ -109,21 +109,15 @@ carom_status carom_distance_batch(carom_context *context, const carom_posed_shap
     return crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
 }
 
-typedef struct contact_batch {
-    pair_batch rows;
-    size_t grain;
-    carom_contact_list *lists; /* For each task. */
-} contact_batch;
-
-static carom_status collect_rows(void *data, size_t begin, size_t end)
+static carom_status collect_rows(void *data, size_t begin, size_t end, void *found)
 {
-    const contact_batch *batch = data;
-    carom_contact_list *list = &batch->lists[begin / batch->grain];
+    const pair_batch *batch = data;
+    carom_contact_list *list = found;
     for (size_t row = begin; row < end; row++) {
         shape_pair pair;
-        TRY(pair_in_row(&batch->rows, row, &pair));
+        TRY(pair_in_row(batch, row, &pair));
         const size_t first = list->count;
-        TRY(crm_pair_contacts(&pair, batch->rows.limit, list));
+        TRY(crm_pair_contacts(&pair, batch->limit, list));
         for (size_t i = first; i < list->count; i++) list->items[i].row = row;
     }
     return CAROM_OK;
@@ -135,24 +129,15 @@ carom_status carom_contacts_batch(carom_context *context, const carom_posed_shap
 {
     REQUIRE(contacts);
     contacts->count = 0;
-    contact_batch batch = {.rows.limit = margin};
-    TRY(read_sides(a, b, count, &batch.rows));
+    pair_batch batch = {.limit = margin};
+    TRY(read_sides(a, b, count, &batch));
     TRY(crm_check_contact_margin(margin));
-    batch.grain = rows_per_task(&batch.rows, count);
+    const size_t usual = rows_per_task(&batch, count);
     /* The contacts of two meshes can take so long that the caller must be asked after each. */
-    if (batch.grain == SLOW_ROWS_PER_TASK) batch.grain = 1;
-    const size_t tasks = (count + batch.grain - 1) / batch.grain;
-    TRY(ALLOCATE_ZEROED(batch.lists, tasks));
-    carom_status status = crm_parallel_for(context, count, batch.grain, collect_rows, &batch);
-    size_t total = 0;
-    for (size_t i = 0; i < tasks; i++) total += batch.lists[i].count;
-    if (status == CAROM_OK) status = LIST_RESERVE(contacts, total);
-    for (const carom_contact_list *list = batch.lists; list < batch.lists + tasks; list++) {
-        for (size_t i = 0; status == CAROM_OK && i < list->count; i++)
-            contacts->items[contacts->count++] = list->items[i];
-        carom_free(list->items);
-    }
-    carom_free(batch.lists);
+    const size_t grain = usual == SLOW_ROWS_PER_TASK ? 1 : usual;
+    const carom_status status =
+        PARALLEL_LIST(context, count, grain, collect_rows, &batch, contacts);
+    if (status != CAROM_OK) contacts->count = 0;
     return status;
 }
 

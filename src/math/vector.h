@@ -168,6 +168,15 @@ LANE_INLINE dvec3 dvec3_load(const double_block *block, unsigned at)
     return a;
 }
 
+/* From one address for each lane. A fourth number there is read too. */
+LANE_INLINE dvec3 dvec3_from_rows(const char *const rows[DOUBLE_LANES], size_t offset)
+{
+    doubles columns[4];
+    doubles_from_rows(rows, offset, columns);
+    const dvec3 a = {columns[0], columns[1], columns[2]};
+    return a;
+}
+
 LANE_INLINE void fvec3_store(float_block *block, unsigned at, fvec3 a)
 {
     floats_store(block->x + at, a.x);

@@ -81,6 +81,12 @@ static bool edge_meets(const triangle *t, vec3 p, vec3 q)
     return segment_meets(t, p, height(t, p), q, height(t, q));
 }
 
+bool crm_segment_meets_triangle(vec3 start, vec3 end, const vec3 corners[3])
+{
+    const triangle target = triangle_of(corners);
+    return edge_meets(&target, start, end);
+}
+
 static bool boundary_meets(const triangle *t, const vec3 corners[3])
 {
     const int heights[3] = {height(t, corners[0]), height(t, corners[1]), height(t, corners[2])};

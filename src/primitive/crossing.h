@@ -9,6 +9,9 @@
  * the same three corners do meet. */
 bool crm_triangles_meet_elsewhere(const vec3 a[3], const vec3 b[3]);
 
+/* The segment may be a point, and the triangle may have no area. */
+bool crm_segment_meets_triangle(vec3 start, vec3 end, const vec3 corners[3]);
+
 typedef enum ray_passage {
     RAY_MISSES,
     RAY_ENTERS, /* Through the side from which the corners turn anticlockwise. */

@@ -1,6 +1,7 @@
 #include "query/escape.h"
 
 #include "query/approach.h"
+#include "shape/convex_shape.h"
 
 enum { BISECTIONS = 5, LANDINGS = 32, SLIDES = 8, PUSHES = 6, COMPASS_POINTS = 26 };
 
@@ -122,27 +123,10 @@ void crm_escape_by_step(escape *e, const depth_search *deepest)
     }
 }
 
-static vec3 support_of_shape(const void *shape, vec3 direction)
-{
-    return crm_shape_support(shape, direction).point;
-}
-
-/* A hull may be rounded without being curved, if it holds a sphere or a capsule. */
-static const double ROUNDED_TOLERANCE = 0x1p-32;
-
-static convex_body hull_of(const carom_shape *shape)
-{
-    return (convex_body){.kind = CORE_CUSTOM,
-                         .radius = shape->radius,
-                         .curve_tolerance =
-                             (shape->curved ? CURVE_TOLERANCE : ROUNDED_TOLERANCE) * shape->radius,
-                         .custom = {support_of_shape, shape}};
-}
-
 carom_status crm_escape_by_hulls(escape *e)
 {
     if (e->length <= e->depth + e->accuracy) return CAROM_OK;
-    const convex_body a = hull_of(e->pair->a), b = hull_of(e->pair->b);
+    const convex_body a = crm_hull_of(e->pair->a), b = crm_hull_of(e->pair->b);
     const convex_pair hulls = {&a, &b, &e->pair->b_to_a, e->pair->error};
     const gap_goal goal = {INFINITY, -e->length, e->shift, NULL};
     convex_gap gap;

@@ -151,7 +151,7 @@ carom_status crm_visit_arranged(arrangement *own, double *reach, match_visitor *
 {
     const arrangement_plan *plan = own->plan;
     const size_t movers = plan->given.body_count;
-    for (size_t i = 0; i < movers; i++) own->boxes[i] = crm_body_box(&own->bodies[i]);
+    for (size_t i = 0; i < movers; i++) own->boxes[i] = body_box(&own->bodies[i]);
     mover_search search = {.own = own, .visit = visit, .data = data};
     TRY(movers <= MOST_LISTED_MOVERS ? visit_listed(&search, reach)
                                      : visit_by_tree(&search, reach));

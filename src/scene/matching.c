@@ -18,7 +18,7 @@ carom_status crm_matching_start(const carom_scene *scene, const carom_against *a
     return CAROM_OK;
 }
 
-static bool groups_meet(body_match pair)
+bool crm_groups_meet(body_match pair)
 {
     return (pair.a->options.groups & pair.b->options.mask) &&
            (pair.b->options.groups & pair.a->options.mask);
@@ -26,14 +26,14 @@ static bool groups_meet(body_match pair)
 
 bool crm_bodies_match(body_match pair)
 {
-    return pair.a->serial < pair.b->serial && groups_meet(pair) &&
+    return pair.a->serial < pair.b->serial && crm_groups_meet(pair) &&
            !crm_body_ignores(pair.a, pair.b->handle);
 }
 
 static bool passes(const matching *match, body_match pair)
 {
     if (!pair.a || !pair.b) return false;
-    return match->other == match->scene ? crm_bodies_match(pair) : groups_meet(pair);
+    return match->other == match->scene ? crm_bodies_match(pair) : crm_groups_meet(pair);
 }
 
 /* One body's search through the trees of a scene. */
@@ -73,7 +73,7 @@ carom_status crm_visit_matches(const matching *match, double *reach, match_visit
         .match = match, .searched = match->scene, .visit = visit, .data = data};
     if (!match->other) {
         TRY(crm_scene_refresh(match->scene));
-        return seek(&search, &match->outsider, crm_body_box(&match->outsider), reach);
+        return seek(&search, &match->outsider, body_box(&match->outsider), reach);
     }
 
     /* The smaller scene's bodies do the seeking. */

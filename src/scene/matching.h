@@ -16,6 +16,8 @@ typedef struct body_match {
 
 typedef LIST(body_match) body_matches;
 
+bool crm_groups_meet(body_match pair);
+
 /* Whether two bodies of one scene pass its filters. Only the order with the earlier one first does.
  */
 bool crm_bodies_match(body_match pair);

@@ -76,33 +76,10 @@ carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
     return set_options(body, options);
 }
 
-/* Infinite, except above a floor that is exactly level. */
-static aabb halfspace_box(const scene_body *body)
-{
-    const carom_quat q = body->at.rotation;
-    const double height = body->at.frame.origin.z, padding = body->options.padding;
-    const double top = height + padding + 0x1p-46 * (fabs(height) + padding);
-    return (aabb){vec3_splat(-INFINITY),
-                  {INFINITY, INFINITY, q.x == 0 && q.y == 0 ? top : INFINITY}};
-}
-
-aabb crm_body_box(const scene_body *body)
-{
-    const carom_shape *shape = body->shape;
-    const transform *frame = &body->at.frame;
-    if (shape->kind == KIND_HALFSPACE) return halfspace_box(body);
-    const vec3 half = turned_half(shape, frame);
-    const vec3 centre = transform_point(frame, shape->centre);
-    const double far = largest(magnitudes(frame->origin)) + largest(magnitudes(shape->centre));
-    const double slack = 0x1p-40 * (shape->radius + body->options.padding) + 0x1p-46 * far +
-                         4 * shape->slack + shape->blur;
-    return aabb_grown((aabb){sub(centre, half), add(centre, half)}, body->options.padding + slack);
-}
-
 static void note_change(carom_scene *scene, const scene_body *body)
 {
     const uint32_t slot = slot_of(body->handle);
-    if (body->shape) scene->boxes.items[slot] = crm_body_box(body);
+    if (body->shape) scene->boxes.items[slot] = body_box(body);
     if (!scene->is_recent.items[slot]) scene->recent.items[scene->recent.count++] = slot;
     scene->is_recent.items[slot] = true;
     atomic_store_explicit(&scene->stale, true, memory_order_relaxed);

@@ -59,7 +59,10 @@ carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
                                const carom_body_options *options, scene_body *body);
 
 /* Holds the body with its padding, and with room for any rounding in a query. */
-aabb crm_body_box(const scene_body *body);
+static inline aabb body_box(const scene_body *body)
+{
+    return crm_posed_box(body->shape, &body->at, body->options.padding);
+}
 
 bool crm_body_ignores(const scene_body *body, carom_body other);
 

@@ -28,6 +28,17 @@ static inline const convex_hull *as_convex_hull(const carom_shape *shape)
     return (const convex_hull *)shape;
 }
 
+/* The hull of any finite shape. It refers to the shape. */
+convex_body crm_hull_of(const carom_shape *shape);
+
+/* The same in `room`, or a convex shape's own body. */
+static inline const convex_body *hull_body(const carom_shape *shape, convex_body *room)
+{
+    if (shape->kind == KIND_CONVEX) return body_of(shape);
+    *room = crm_hull_of(shape);
+    return room;
+}
+
 void crm_convex_hull_clear(convex_hull *made);
 size_t crm_convex_hull_memory(const convex_hull *made);
 

@@ -80,6 +80,40 @@ shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
         CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
 
+static vec3 support_of_shape(const void *shape, vec3 direction)
+{
+    return crm_shape_support(shape, direction).point;
+}
+
+/* A hull may be rounded without being curved, if it holds a sphere or a capsule. */
+static const double ROUNDED_TOLERANCE = 0x1p-32;
+
+convex_body crm_hull_of(const carom_shape *shape)
+{
+    return (convex_body){.kind = CORE_CUSTOM,
+                         .radius = shape->radius,
+                         .curve_tolerance =
+                             (shape->curved ? CURVE_TOLERANCE : ROUNDED_TOLERANCE) * shape->radius,
+                         .custom = {support_of_shape, shape}};
+}
+
+aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding)
+{
+    const transform *frame = &at->frame;
+    if (shape->kind == KIND_HALFSPACE) {
+        const double height = frame->origin.z;
+        const double top = height + padding + 0x1p-46 * (fabs(height) + padding);
+        const bool level = at->rotation.x == 0 && at->rotation.y == 0;
+        return (aabb){vec3_splat(-INFINITY), {INFINITY, INFINITY, level ? top : INFINITY}};
+    }
+    const vec3 half = turned_half(shape, frame);
+    const vec3 centre = transform_point(frame, shape->centre);
+    const double far = largest(magnitudes(frame->origin)) + largest(magnitudes(shape->centre));
+    const double slack =
+        0x1p-40 * (shape->radius + padding) + 0x1p-46 * far + 4 * shape->slack + shape->blur;
+    return aabb_grown((aabb){sub(centre, half), add(centre, half)}, padding + slack);
+}
+
 aabb crm_shape_tight_box(const carom_shape *shape, const transform *frame)
 {
     const transform back = transform_inverse(frame);

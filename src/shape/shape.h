@@ -73,6 +73,10 @@ typedef struct shape_point {
 /* A point of a finite shape that is farthest along a direction, as for core_support(). */
 shape_point crm_shape_support(const carom_shape *shape, vec3 direction);
 
+/* Holds a posed shape, grown by `padding`, with room for any rounding in a query. A half-space's is
+ * infinite, except above a floor that is exactly level. */
+aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding);
+
 /* The smallest box around a finite shape in `frame`, which starts from the shape's centre. It
  * leaves no room for rounding. */
 aabb crm_shape_tight_box(const carom_shape *shape, const transform *frame);
