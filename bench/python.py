@@ -1,4 +1,4 @@
-"""The Python package beside Pinocchio with Coal, trimesh with python-fcl, and SciPy.
+"""The Python package beside Pinocchio with Coal, trimesh with python-fcl, SciPy and ipctk.
 
 Each row is one thread's CPU time, at the best of several rounds in which the contenders take turns.
 """
@@ -13,18 +13,19 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pinocchio as pin
 import pins
 import trimesh
+from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
 from robot import Robot
+from row import Row
 
 import carom
 
-ROUNDS = 5
 PANDA_LINKS = "robots/example-robot-data/robots/panda_description/meshes/collision"
 
 # A link, a count of spheres, and the overshoot in metres of spheretree's, once grown to cover it.
@@ -35,20 +36,6 @@ SPHERE_FITS = [
     ("link5", 12, 0.0181),
     ("hand", 18, 0.0110),
 ]
-
-
-def compare(ours: Any, theirs: Any = None) -> tuple[bool, str]:
-    return theirs is None or np.allclose(ours, theirs, rtol=0, atol=1e-5), ""
-
-
-class Row(NamedTuple):
-    name: str
-    queries: int
-    ours: Callable[[], Any]
-    theirs: Callable[[], Any] | None = None
-    target: str = ""
-    judge: Callable[..., tuple[bool, str]] = compare
-    """Takes each contender's answers, and gives whether carom's stand, with a remark."""
 
 
 def verdicts(count: int, a: carom.Shape, b: carom.Shape, pose: Any) -> None:
@@ -206,20 +193,22 @@ def rows() -> Iterator[Row]:
     yield from internal_rows()
     yield from pin_rows()
     if "CAROM_TEST_DATA" not in os.environ:
-        print("CAROM_TEST_DATA is not set, so the robots are skipped")
+        print("CAROM_TEST_DATA is not set, so the robots and the steps are skipped")
         return
     data = Path(os.environ["CAROM_TEST_DATA"])
     for path in sorted(data.glob("robots/expected-panda*.json")):
         yield from robot_rows(path)
     if (data / PANDA_LINKS).is_dir():
         yield from sphere_fit_rows(data / PANDA_LINKS)
+    if (data / "ccd").is_dir():
+        yield from impact_rows(data / "ccd")
 
 
 def race(row: Row) -> bool:
     """Prints a row, and tells whether the answers agree."""
     contenders = [row.ours] if row.theirs is None else [row.ours, row.theirs]
     best, answers = [np.inf] * len(contenders), []
-    for _ in range(ROUNDS):
+    for _ in range(row.rounds):
         for index, contender in enumerate(contenders):
             start = time.process_time()
             answers.append(contender())

@@ -3,8 +3,10 @@
 #include "inputs/boxes.h"
 #include "inputs/meshes.h"
 #include "inputs/obj_file.h"
+#include "inputs/sheets.h"
 #include "workloads/workloads.h"
 
+#include <cmath>
 #include <cstdlib>
 
 namespace
@@ -25,6 +27,43 @@ class Load : public Trial
   private:
     const ObjFile &file;
     Shape shape;
+};
+
+/* A sheet in ten pleats, whose layers close in until they all but touch. */
+Sheet pleated(size_t triangles, double pitch)
+{
+    return {triangles, [=](double u, double v) {
+                const double wave = std::sin(20 * M_PI * u);
+                return carom_vec3{0.05 * wave + 0.2 * v, v, pitch * u + 0.01 * std::sin(9 * v)};
+            }};
+}
+
+/* Refits the trees, and finds all the impacts. */
+class SheetStep : public Trial
+{
+  public:
+    explicit SheetStep(size_t triangles)
+        : before(pleated(triangles, 0.06)), after(pleated(triangles, 0.04))
+    {
+        const carom_elements elements = before.elements();
+        check(carom_surface_create(&elements, &surface));
+    }
+    ~SheetStep() override
+    {
+        carom_free(impacts.items);
+        carom_surface_destroy(surface);
+    }
+    void run() override
+    {
+        check(carom_surface_move(nullptr, surface, before.view(), after.view(),
+                                 before.vertices.size()));
+        check(carom_surface_impacts(nullptr, surface, nullptr, &impacts));
+    }
+
+  private:
+    Sheet before, after;
+    carom_surface *surface = nullptr;
+    carom_feature_pairs impacts = {};
 };
 
 /* Counts the bytes that the library holds while this object lives. For one thread only. */
@@ -78,6 +117,10 @@ void scaling_rows(Bench &bench)
         const BroadPhase large = {BroadPhase::fresh, {similar_boxes(1000000), {}}};
         const Library &carom = carom_on_one_thread();
         compare_sizes(bench, carom.broad_phase(small).at(0), carom.broad_phase(large).at(0));
+    });
+    bench.row("scaling/sheet", [&] {
+        const size_t small = 100000, large = 1000000;
+        compare_sizes(bench, setting<SheetStep>("", small), setting<SheetStep>("", large));
     });
     bench.row("scaling/triangles", [&] {
         const ObjFile small(torus(400, 125)), large(torus(1250, 400));

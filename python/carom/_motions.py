@@ -57,18 +57,22 @@ class Motion:
 
     @property
     def velocity(self) -> Floats:
+        """Of the pivot, at time 0."""
         return self._numbers[..., 7:10]
 
     @property
     def angular_velocity(self) -> Floats:
+        """The axis, times the radians of the whole step."""
         return self._numbers[..., 10:13]
 
     @property
     def acceleration(self) -> Floats:
+        """Of the pivot."""
         return self._numbers[..., 13:16]
 
     @property
     def pivot(self) -> Floats:
+        """The point that the shape turns about, in its own frame."""
         return self._numbers[..., 16:]
 
     def at(self, time: ArrayLike) -> Floats:

@@ -13,6 +13,7 @@ from carom import _core
 from carom._arrays import Numbers, numbers, real, table, whole
 from carom._impact_results import Crossings, FeaturePair
 from carom._motions import MotionLike, one_motion
+from carom._poses import PoseLike as PoseLike  # MotionLike refers to it by name.
 from carom._records import Many, One
 from carom._shape import Shape
 

@@ -6,8 +6,10 @@
 #include "primitive/impact.h"
 
 enum {
-    MAX_ROUNDS = 128,
-    QUICK_ROUNDS = 6, /* After these, every side of the difference offers a plane. */
+    MAX_ROUNDS = 108,
+    /* Most rounds try three planes: of the face, and of the nearest side and corner. Past the first
+     * few, every other one tries all nine. */
+    QUICK_ROUNDS = 6,
     SPAN_GROWTH = 8,
 };
 
@@ -250,7 +252,7 @@ bool crm_feature_impact(const moving_pair *pair, double thickness, double horizo
     vec3 normal = vec3_splat(0);
     move_to(&now, start, 0);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        const advance next = best_advance(&now, span, 1 - time, round < QUICK_ROUNDS);
+        const advance next = best_advance(&now, span, 1 - time, round < QUICK_ROUNDS || round % 2);
         if (time + next.step == time) break;
         time += next.step;
         if (time > horizon) return false;

@@ -35,7 +35,7 @@ static void judge(bool edges, const vec3 p[8], double thickness, const carom_fea
     for (int k = 0; k < 4; k++)
         gap = along(gap, along(sub(p[k], p[0]), sub(sub(p[4 + k], p[4]), sub(p[k], p[0])), time),
                     found->weights[k]);
-    assert_near(norm(gap), found->distance, 4 * accuracy);
+    assert_near(hypot(hypot(gap.x, gap.y), gap.z), found->distance, 4 * accuracy);
 }
 
 TEST(degenerate_pairs_are_never_missed_or_late)

@@ -33,6 +33,26 @@ def one_of_each():
     ]
 
 
+def every_type():
+    """With the shapes that stand in for others."""
+    return [
+        *one_of_each(),
+        carom.Swept([[0, 0, 0, 0.1], [1, 0, 0.3, 0.3], [1, 1, 0, 0.05], [0, 1, -0.3, 0.2]]),
+        carom.Revolved([[0, 0.3], [0.3, 0.4], [0.7, 0.1], [1, 0.25]]),
+        carom.LevelSet.from_mesh(RING, resolution=24),
+        carom.SphereTree.from_mesh(RING, count=12),
+        carom.Mesh(*sheet(4)),
+    ]
+
+
+def sheet(count, size=1.0):
+    """A square of count x count vertices about the origin, in the plane z = 0."""
+    line, index = np.linspace(-size / 2, size / 2, count), np.arange(count**2).reshape(count, -1)
+    vertices = np.stack(np.meshgrid(line, line, [0.0], indexing="ij"), -1).reshape(-1, 3)
+    a, b, c, d = index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]
+    return vertices, np.stack([a, b, c, a, c, d], -1).reshape(-1, 3)
+
+
 def random_poses(random, batch, reach=1.5):
     batch = np.atleast_1d(batch)
     return carom.pose(

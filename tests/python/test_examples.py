@@ -90,3 +90,18 @@ def test_only_stand_ins_that_do_not_cover_the_pin_miss():
     assert min(alarms["Axis-aligned box"], alarms["Oriented box"]) > alarms["Up to 8 boxes"]
     assert alarms["Swept"] > 0  # It hangs below the base.
     assert 0 < misses["Mesh"] < 30  # Its faces are within a millimetre of the pin.
+
+
+def test_a_solver_cannot_step_over_a_thin_wall():
+    wall, bullet = carom.Box([1e-4, 9, 9]), carom.Sphere(0.01)
+    touch = carom.ContactEvent(wall, None, bullet, slice(0, 3))
+
+    def fly(**limit):
+        return solve_ivp(lambda *_: [300, 0, 0], (0, 1), [-7, 1, 2], events=touch, **limit)
+
+    assert fly().status == 0
+    assert fly(max_step=touch.max_step(300)).t[-1] == pytest.approx((7 - 0.01005) / 300)
+    assert touch.max_step(300, depth=0.5, gap=2) == pytest.approx(0.01)
+    assert touch.max_step(0, 2, 100, depth=1) == pytest.approx(1 / np.hypot(4.5, 4.5))
+    with pytest.raises(ValueError, match="speed is -1"):
+        touch.max_step(-1)

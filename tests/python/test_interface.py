@@ -14,8 +14,18 @@ import carom
 from carom import _core
 
 # C functions whose job the package does in Python's own way.
-NOT_NEEDED = {"carom_set_allocator", "carom_status_name", "carom_scene_count"}
-BOUND_IN_A_WIDER_FORM = {"carom_collide", "carom_distance", "carom_estimate_gap"}
+NOT_NEEDED = {
+    "carom_set_allocator",
+    "carom_status_name",
+    "carom_scene_count",
+    "carom_surface_memory",
+}
+BOUND_IN_A_WIDER_FORM = {
+    "carom_collide",
+    "carom_distance",
+    "carom_estimate_gap",
+    "carom_feature_impact",
+}
 
 
 def text_of(folder, pattern):
@@ -36,7 +46,7 @@ def test_the_stub_lists_the_functions_of_the_module():
 
 def public_members():
     for module in (carom, carom.trimesh):
-        for name in set(module.__all__) - {"PoseLike"}:
+        for name in set(module.__all__) - {"PoseLike", "MotionLike"}:
             yield name, (item := getattr(module, name))
             if inspect.isclass(item):
                 yield from ((n, m) for n, m in inspect.getmembers(item) if not n.startswith("_"))
