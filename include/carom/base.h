@@ -45,7 +45,8 @@ typedef enum carom_status {
     CAROM_OUT_OF_MEMORY = 2, /**< Nothing has leaked, and every object is still usable. */
     CAROM_CANCELLED = 3,     /**< The progress callback asked to stop. */
     CAROM_IO_ERROR = 4,      /**< A file could not be read or written; errno says why. */
-    CAROM_BAD_FILE = 5       /**< A file is damaged, or is not of a format that carom reads. */
+    CAROM_BAD_FILE = 5,      /**< A file is damaged, or is not of a format that carom reads. */
+    CAROM_CONFLICT = 6 /**< Bodies are forced where they cannot go. The last good state is kept. */
 } carom_status;
 
 /** A few fixed words for a status, such as "out of memory". */

@@ -62,7 +62,7 @@ CAROM_API size_t carom_surface_memory(const carom_surface *surface);
 typedef struct carom_surface_options {
     uint32_t size; /**< Set to sizeof(carom_surface_options). */
     /** If not 0, a contact that the step begins with is passed over while it does not close, and so
-     * is whatever its vertices meet by sliding along its plane. */
+     * is whatever its vertices meet by sliding on, no nearer than they started. */
     uint32_t skip_resting;
     double thickness;           /**< The gap that counts as contact; at least 0. */
     const carom_surface *other; /**< A second surface, which may move too, or... */

@@ -102,7 +102,7 @@ class Surface:
 
         Args:
             skip_resting: Passes over a contact that the step begins with while it does not close,
-                and over whatever its vertices meet by sliding along its plane.
+                and over whatever its vertices meet by sliding on, no nearer than they started.
         """
         return self.first_pair(
             before, after, thickness, against=against, skip_resting=skip_resting

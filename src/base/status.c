@@ -30,6 +30,7 @@ const char *carom_status_name(carom_status status)
     case CAROM_CANCELLED: return "cancelled";
     case CAROM_IO_ERROR: return "input or output error";
     case CAROM_BAD_FILE: return "bad file";
+    case CAROM_CONFLICT: return "conflict";
     }
     return "unknown status";
 }

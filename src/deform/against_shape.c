@@ -120,10 +120,11 @@ static moving_box box_of_shape(const shape_job *job)
 carom_status crm_meet_shape(const surface_query *query, shape_search goal,
                             carom_feature_pairs *found)
 {
-    shape_job job = {.surface = query->surfaces[0],
-                     .moving.shape = query->options.shape,
-                     .goal = {goal.thickness, goal.horizon, query->options.skip_resting != 0, 0},
-                     .first_only = goal.first_only};
+    shape_job job = {
+        .surface = query->surfaces[0],
+        .moving.shape = query->options.shape,
+        .goal = {goal.thickness, goal.horizon, .skip_resting = query->options.skip_resting != 0},
+        .first_only = goal.first_only};
     TRY(crm_read_motion(query->options.motion, "motion", &job.moving));
     job.box = box_of_shape(&job);
     for (int elements = FACES; elements <= PARTICLES; elements++) {

@@ -6,16 +6,9 @@
 static const double SAFE_SHARE = 0.9;
 
 typedef struct impact_rules {
-    bool skip_resting, first_only;
+    bool first_only;
     resting_contacts resting;
 } impact_rules;
-
-/* A pair that starts within the thickness, but with a gap, meets when that gap has narrowed. */
-static bool meets_later(const moving_pair *pair, double horizon, feature_impact *impact)
-{
-    const double narrower = impact->gap.distance - RESTING_SLACK * crm_extent_of(pair);
-    return narrower <= 0 || crm_feature_impact(pair, narrower, horizon, impact);
-}
 
 static bool is_earlier(const carom_feature_pair *a, const carom_feature_pair *b)
 {
@@ -29,10 +22,7 @@ static carom_status keep_impact(feature_search *search, const feature *first, co
     const moving_pair pair = moving_pair_of(pairing, first, second);
     feature_impact impact;
     if (!crm_feature_impact(&pair, search->reach, search->horizon, &impact)) return CAROM_OK;
-    if (rules->skip_resting &&
-        (crm_slides(&rules->resting, pairing, first, second) ||
-         (impact.time == 0 && !meets_later(&pair, search->horizon, &impact))))
-        return CAROM_OK;
+    if (crm_keeps_resting(&rules->resting, search, first, second, &impact)) return CAROM_OK;
     const carom_feature_pair made = crm_describe_features(
         &pair, &impact, (pair_names){first, second, pairing->within, pairing->exchanged, false});
     carom_feature_pairs *found = search->found;
@@ -80,8 +70,7 @@ static carom_status find_impacts(const surface_query *query, carom_feature_pairs
         if (first) take_first(found, first);
         return CAROM_OK;
     }
-    impact_rules rules = {.skip_resting = query->options.skip_resting != 0,
-                          .first_only = first != NULL};
+    impact_rules rules = {.first_only = first != NULL};
     const feature_search search = {.aim = FOR_IMPACTS,
                                    .reach = query->options.thickness,
                                    .horizon = 1,

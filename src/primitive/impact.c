@@ -113,9 +113,9 @@ static turning_normal normal_of_side(const moment *now, int from, int to)
                              {0, 0, 0}}};
 }
 
-static turning_normal normal_of_corner(const moment *now, int corner)
+static turning_normal fixed_normal(vec3 normal)
 {
-    return (turning_normal){{now->corners[corner], {0, 0, 0}, {0, 0, 0}}};
+    return (turning_normal){{normal, {0, 0, 0}, {0, 0, 0}}};
 }
 
 static int next_corner(const moment *now, int corner)
@@ -124,7 +124,7 @@ static int next_corner(const moment *now, int corner)
     return around[now->count - 3][corner];
 }
 
-static void try_nearest_side(const moment *now, double span, advance *best)
+static void try_nearest_side(const moment *now, double span, double remaining, advance *best)
 {
     int nearest = 0;
     double least = INFINITY, place = 0;
@@ -139,20 +139,25 @@ static void try_nearest_side(const moment *now, double span, advance *best)
         place = share;
     }
     const int next = next_corner(now, nearest);
-    try_plane(now, normal_of_side(now, nearest, next), span, best);
+    const turning_normal turning = normal_of_side(now, nearest, next);
+    try_plane(now, turning, span, best);
+    /* Where a side collapses just as the step ends, its turning plane only ever gets nearly there.
+     */
+    if (best->step > remaining / 2 && best->step <= remaining)
+        try_plane(now, fixed_normal(turning.terms[0]), span, best);
     if (place == 0 || place == 1)
-        try_plane(now, normal_of_corner(now, place == 0 ? nearest : next), span, best);
+        try_plane(now, fixed_normal(now->corners[place == 0 ? nearest : next]), span, best);
 }
 
 static advance best_advance(const moment *now, double span, double remaining, bool quick)
 {
     advance best = {0};
     try_plane(now, normal_of_face(now->corners, now->velocities), span, &best);
-    if (quick && best.step < remaining) try_nearest_side(now, span, &best);
+    if (quick && best.step <= remaining) try_nearest_side(now, span, remaining, &best);
     if (quick && best.step > 0) return best;
     for (int k = 0; k < now->count && best.step < remaining; k++) {
         try_plane(now, normal_of_side(now, k, next_corner(now, k)), span, &best);
-        try_plane(now, normal_of_corner(now, k), span, &best);
+        try_plane(now, fixed_normal(now->corners[k]), span, &best);
     }
     return best;
 }

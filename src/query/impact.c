@@ -8,7 +8,7 @@
 #include "query/sweep.h"
 #include "shape/nearest.h"
 
-enum { EFFORT = 1 << 18, MOST_LIFTS = 8 };
+enum { EFFORT = 1 << 18, LIFT_EFFORT = 64, MOST_LIFTS = 8 };
 
 /* Parts of a size: how near to the clearance an impact is promised to be, and how much nearer
  * resting shapes may come. */
@@ -115,25 +115,49 @@ static carom_impact describe(const encounter *e, const pair_gap *found, double t
                           .flags = flags};
 }
 
-/* Makes a start in contact one that is `slack` short of it: by a smaller clearance if there is a
- * gap, and otherwise by moving b out. That fails where b is wedged. */
-static carom_status make_room(encounter *e, convex_gap gap, double slack, bool *made)
+static void shift_b(encounter *e, vec3 shift)
+{
+    e->lift = add(e->lift, shift);
+    e->sides[1].path.start.origin = add(e->sides[1].path.start.origin, shift);
+}
+
+/* Makes a contact at some time one that is `slack` short of it: by a smaller clearance if there is
+ * a gap, and otherwise by moving b out. That fails where b is wedged. */
+static carom_status make_room(encounter *e, double time, convex_gap gap, double slack, bool *made)
 {
     sweep *search = &e->search;
     *made = gap.lower >= slack;
-    search->clearance = *made ? gap.lower - slack : 0;
+    search->clearance = scalar_clamp(gap.lower - slack, 0, search->clearance);
     const double most = 4 * scalar_max(-gap.upper, 0) + 2 * MOST_LIFTS * slack;
     for (int i = 0; i < MOST_LIFTS && !*made; i++) {
         const vec3 shift = scaled(gap.normal, slack - gap.distance);
-        e->lift = add(e->lift, shift);
-        if (!(norm(e->lift) <= most)) break;
-        e->sides[1].path.start.origin = add(e->sides[1].path.start.origin, shift);
+        if (!(norm(add(e->lift, shift)) <= most)) break;
+        shift_b(e, shift);
         pair_gap found;
-        TRY(measure(e, 0, slack, &found));
+        TRY(measure(e, time, slack, &found));
         gap = found.gap;
         *made = gap.lower >= 0.75 * slack;
     }
     return CAROM_OK;
+}
+
+/* A lift keeps its direction while the contact may turn, and so runs out although nothing closes.
+ * If that is what ended the search, this lifts b afresh. */
+static carom_status renew_lift(encounter *e, const convex_gap *met, double least, double slack,
+                               bool *renewed)
+{
+    const double time = e->search.first;
+    const vec3 passing = sub(velocity_on(&e->sides[0].path, met->point_a, time),
+                             velocity_on(&e->sides[1].path, met->point_a, time));
+    const double turning = norm(e->sides[0].path.spin) + norm(e->sides[1].path.spin) +
+                           norm(passing) / (e->sizes[0] + e->sizes[1]);
+    *renewed = false;
+    if (squared(e->lift) == 0 || dot(passing, met->normal) > slack + 4 * turning * norm(e->lift))
+        return CAROM_OK;
+    shift_b(e, negated(e->lift));
+    pair_gap found;
+    TRY(measure(e, time, INFINITY, &found));
+    return found.gap.distance < least ? CAROM_OK : make_room(e, time, found.gap, slack, renewed);
 }
 
 /* Planes that face each other overlap as soon as either tilts. */
@@ -145,37 +169,54 @@ static bool tilt_together(const mover sides[2])
            0;
 }
 
+/* `least` is the distance below which resting shapes have closed. */
+static carom_status sweep_from_start(encounter *e, double horizon, double least, double slack,
+                                     carom_impact *impact)
+{
+    sweep *search = &e->search;
+    const double allowed =
+        ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 1e-139;
+    bool renewed = horizon > 0;
+    *impact = no_impact();
+    for (double from = 0; renewed; from = impact->time) {
+        search->first = INFINITY;
+        crm_sweep_shapes(search, e->sides, from, horizon);
+        if (search->first == INFINITY) {
+            *impact = no_impact();
+            break;
+        }
+        pair_gap found;
+        TRY(measure(e, search->first, INFINITY, &found));
+        const bool converged = found.gap.distance - search->clearance <= allowed;
+        *impact = describe(e, &found, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
+        if (!converged || (search->effort_left -= LIFT_EFFORT) < 0) break;
+        TRY(renew_lift(e, &found.gap, least, slack, &renewed));
+    }
+    return CAROM_OK;
+}
+
 static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
 {
     sweep *search = &e->search;
     search->clearance = goal.clearance;
     search->error += OFFSET_ERROR * goal.clearance;
     search->tolerance += 16 * search->error + 1e-140;
-    const double larger = scalar_max(e->sizes[0], e->sizes[1]);
-    const double contact = goal.clearance + search->tolerance;
+    const double smaller = scalar_min(e->sizes[0], e->sizes[1]);
+    const double usual = RESTING_SLACK * (smaller > 0 ? smaller : e->sizes[0] + e->sizes[1]);
+    const double slack = scalar_max(goal.slack > 0 ? goal.slack : usual, 8 * search->tolerance);
+    const double contact = goal.clearance + search->tolerance + goal.resting_gap;
     const bool doomed = goal.horizon > 0 && tilt_together(e->sides);
     pair_gap found;
     TRY(measure(e, 0, doomed ? INFINITY : contact, &found));
-    if (found.gap.lower <= contact || doomed) {
-        *impact =
-            describe(e, &found, 0,
-                     found.gap.lower <= contact ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
-        const double smaller = scalar_min(e->sizes[0], e->sizes[1]);
-        const double slack =
-            goal.slack > 0 ? goal.slack : RESTING_SLACK * (smaller > 0 ? smaller : larger);
-        bool skipped = false;
-        if (goal.skip_resting && !doomed)
-            TRY(make_room(e, found.gap, scalar_max(slack, 8 * search->tolerance), &skipped));
-        if (!skipped) return CAROM_OK;
-    }
-    *impact = no_impact();
-    if (goal.horizon > 0) crm_sweep_shapes(search, e->sides, 0, goal.horizon);
-    if (search->first == INFINITY) return CAROM_OK;
-    TRY(measure(e, search->first, INFINITY, &found));
-    const bool converged =
-        found.gap.distance - search->clearance <= ACCURACY * larger + 32 * search->error + 1e-139;
-    *impact = describe(e, &found, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
-    return CAROM_OK;
+    if (found.gap.lower > contact && !doomed)
+        return sweep_from_start(e, goal.horizon, 0, slack, impact);
+    *impact = describe(e, &found, 0,
+                       found.gap.lower <= contact ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
+    bool skipped = false;
+    if (goal.skip_resting && !doomed) TRY(make_room(e, 0, found.gap, slack, &skipped));
+    return skipped
+               ? sweep_from_start(e, goal.horizon, found.gap.distance - slack / 2, slack, impact)
+               : CAROM_OK;
 }
 
 carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impact_goal goal,
@@ -230,7 +271,7 @@ carom_status crm_read_impact_options(const carom_impact_options *options, impact
 {
     carom_impact_options chosen;
     TRY(READ_OPTIONS(carom_impact_options, options, &chosen));
-    *goal = (impact_goal){chosen.clearance, 1, chosen.skip_resting != 0, 0};
+    *goal = (impact_goal){chosen.clearance, 1, .skip_resting = chosen.skip_resting != 0};
     return crm_check_clearance(chosen.clearance, "clearance");
 }
 

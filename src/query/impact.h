@@ -8,7 +8,8 @@ typedef struct impact_goal {
     double clearance; /* The caller adds the blur of a level set, if that is to count. */
     double horizon;
     bool skip_resting;
-    double slack; /* How much nearer resting things may come; 0 for the public default. */
+    double slack;       /* How much nearer resting things may come; 0 for the public default. */
+    double resting_gap; /* A start within this of the clearance counts as resting too. */
 } impact_goal;
 
 /* Checks a caller's options. */

@@ -56,10 +56,17 @@ static inline course course_from(const course *outer, vec3 origin)
     return inner;
 }
 
-/* How fast turning can move a point that is within `radius` of the frame's origin. */
-static inline double turning_speed(const course *path, double radius)
+/* Where the pivot is. */
+static inline vec3 pivot_at(const course *path, double time)
 {
-    return norm(cross(path->spin, path->arm)) + norm(path->spin) * radius;
+    return add(sub(path->start.origin, path->arm),
+               travel_of(path->velocity, path->acceleration, time));
+}
+
+static inline vec3 velocity_on(const course *path, vec3 point, double time)
+{
+    return add(along(path->velocity, path->acceleration, time),
+               cross(path->spin, sub(point, pivot_at(path, time))));
 }
 
 #endif

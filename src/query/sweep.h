@@ -47,7 +47,7 @@ void crm_take_stance(const mover *own, double time, stance *now);
 /* The pair's "world" is the sweep's frame. */
 shape_pair crm_pair_of_stances(const sweep *search, const stance now[2]);
 
-/* A bound on how fast any point of one moves past any of the other, between two times. */
+/* A bound on how fast the distance of any two pieces changes, between two times. */
 double crm_closing_speed(const mover sides[2], double from, double until);
 
 /* The first time from `from` to `until` at which the hulls are not proved apart, or INFINITY. */

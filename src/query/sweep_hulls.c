@@ -7,6 +7,8 @@
  * graze at a gap e therefore take about 1 / sqrt(e) steps at worst, and not 1 / e. */
 #include "query/sweep.h"
 
+enum { FREE_STEPS = 16 }; /* That an ordinary pair may take, and that cost no effort. */
+
 static bool is_halfspace(const mover *own)
 {
     return !own->body && !own->element;
@@ -44,20 +46,49 @@ shape_pair crm_pair_of_stances(const sweep *search, const stance now[2])
                         search->error};
 }
 
-/* Turning does not move a rounding radius, nor what a half-space's own normal is measured from. */
+/* How fast turning or deforming moves any point. It does not move a rounding radius, nor what a
+ * half-space's own normal is measured from. */
 static double swing_of(const mover *own)
 {
+    const course *path = &own->path;
     if (own->element) return own->element->speed;
-    return own->body ? turning_speed(&own->path, own->body->radius) : 0;
+    if (!own->body || squared(path->spin) == 0) return 0;
+    const vec3 spin = projected(path->spin, path->start.axes);
+    double corners = 0;
+    for (int k = 0; k < 4; k++)
+        corners = scalar_max(
+            corners, squared(cross(spin, times(own->body->half,
+                                               vec3_of(k & 1 ? 1 : -1, k & 2 ? 1 : -1, 1)))));
+    return norm(cross(path->spin, path->arm)) +
+           sqrt(scalar_min(corners, squared(spin) * own->body->radius * own->body->radius));
 }
 
-double crm_closing_speed(const mover sides[2], double from, double until)
+static double linear_speed(const mover sides[2], double from, double until)
 {
     const vec3 velocity = sub(sides[1].path.velocity, sides[0].path.velocity);
     const vec3 acceleration = sub(sides[1].path.acceleration, sides[0].path.acceleration);
     return sqrt(scalar_max(squared(along(velocity, acceleration, from)),
-                           squared(along(velocity, acceleration, until)))) +
-           swing_of(&sides[0]) + swing_of(&sides[1]);
+                           squared(along(velocity, acceleration, until))));
+}
+
+/* A bound on the difference of the velocities of any two points. */
+static double passing_speed(const mover sides[2], double from, double until)
+{
+    return linear_speed(sides, from, until) + swing_of(&sides[0]) + swing_of(&sides[1]);
+}
+
+/* Seen from the first, bodies that turn together hardly move. */
+double crm_closing_speed(const mover sides[2], double from, double until)
+{
+    const double plain = passing_speed(sides, from, until);
+    const course *a = &sides[0].path, *b = &sides[1].path;
+    if (!sides[0].body || !sides[1].body || dot(a->spin, b->spin) <= 0) return plain;
+    const double linear = linear_speed(sides, from, until);
+    const double carried = norm(cross(a->spin, sub(pivot_at(b, from), pivot_at(a, from)))) +
+                           norm(a->spin) * linear * (until - from);
+    return scalar_min(plain,
+                      linear + carried +
+                          norm(sub(b->spin, a->spin)) * (norm(b->arm) + sides[1].body->radius));
 }
 
 /* A plane between the bodies at one time. */
@@ -123,7 +154,7 @@ static double bend_of_tilt(const mover sides[2], int tilting, double rate, doubl
     const mover *other = &sides[!tilting];
     const double radius = other->element ? other->element->radius : other->body->radius;
     const double farthest = norm(sub(other->path.start.origin, sub(own->start.origin, own->arm))) +
-                            radius + crm_closing_speed(sides, 0, 1);
+                            radius + passing_speed(sides, 0, 1);
     return rate * (norm(own->spin) * farthest + 2 * speed) +
            norm(sub(other->path.acceleration, own->acceleration)) +
            norm(other->path.spin) * swing_of(other);
@@ -150,7 +181,7 @@ static double free_time(const sweep *search, const mover sides[2], const parting
 {
     stance then[2];
     for (int i = 0; i < 2; i++) crm_take_stance(&sides[i], time + span, &then[i]);
-    const double speed = crm_closing_speed(sides, time, time + span);
+    const double speed = passing_speed(sides, time, time + span);
     const parting same = part_along(search, then, here->normal);
     double bend = bend_between(sides, here->normal, here->normal);
     if (is_halfspace(&sides[0]) || is_halfspace(&sides[1])) {
@@ -159,8 +190,9 @@ static double free_time(const sweep *search, const mover sides[2], const parting
         if (rate > 0) bend = bend_of_tilt(sides, tilting, rate, speed);
         return free_part(here->gap, same.gap, bend, span);
     }
+    const double closing = crm_closing_speed(sides, time, time + span);
     const double step = scalar_max(free_part(here->gap, same.gap, bend, span),
-                                   here->lower < speed * span ? here->lower / speed : span);
+                                   here->lower < closing * span ? here->lower / closing : span);
     if (step == span || !(turns(&sides[0]) || turns(&sides[1]))) return step;
     const parting there = part_best(search, then, here->normal);
     bend = bend_between(sides, here->normal, there.normal) +
@@ -172,7 +204,7 @@ double crm_sweep_hulls(sweep *search, const mover sides[2], double from, double 
 {
     double time = from, span = until - from;
     vec3 guess = vec3_splat(0);
-    for (;;) {
+    for (int steps = 0;; steps++) {
         stance now[2];
         for (int i = 0; i < 2; i++) crm_take_stance(&sides[i], time, &now[i]);
         const parting here = part_best(search, now, guess);
@@ -182,7 +214,7 @@ double crm_sweep_hulls(sweep *search, const mover sides[2], double from, double 
         span = scalar_min(span, remaining);
         const double step = free_time(search, sides, &here, time, span);
         if (step == remaining) return INFINITY;
-        if (--search->effort_left < 0) return time;
+        if (steps >= FREE_STEPS && --search->effort_left < 0) return time;
         time = scalar_min(time + step, until);
         span = step == span ? 4 * span : scalar_max(2 * step, span / 4);
         guess = here.normal;

@@ -14,7 +14,8 @@
 
 enum {
     WINDOW_EFFORT = 16, /* Beside a step of two hulls. */
-    MANY_PIECES = 2048, /* Each time a window's pairs double from here, it is shortened. */
+    PIECES_PER_EFFORT = 64,
+    MANY_PIECES = 8192, /* Each time a window's pairs double from here, it is shortened. */
 };
 
 /* A convex shape, a triangle of a mesh, or an arc of a tube. */
@@ -215,6 +216,7 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
             w.triangles.reach = scalar_min(gap + grain / 2, contact + speed * (until - time));
             visit_window(&pair, &w);
         }
+        search->effort_left -= (long)(w.visits / PIECES_PER_EFFORT);
         time = end_of(&w);
         if (time >= until) return;
     }

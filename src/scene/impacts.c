@@ -159,7 +159,7 @@ static carom_status meet_body(void *data, uint32_t item, double *reach)
 {
     cast *c = data;
     const body_match pair = {body_in_tree(c->scene, c->tree, item), &c->outsider};
-    if (!pair.a || !crm_groups_meet(pair)) return CAROM_OK;
+    if (!pair.a || !groups_meet(pair)) return CAROM_OK;
     const moving_shape body = staying(pair.a);
     TRY(keep_earlier(pair, &body, &c->moving, c->goal, &c->first));
     *reach = scalar_min(*reach, c->first.impact.time);

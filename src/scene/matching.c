@@ -18,22 +18,16 @@ carom_status crm_matching_start(const carom_scene *scene, const carom_against *a
     return CAROM_OK;
 }
 
-bool crm_groups_meet(body_match pair)
-{
-    return (pair.a->options.groups & pair.b->options.mask) &&
-           (pair.b->options.groups & pair.a->options.mask);
-}
-
 bool crm_bodies_match(body_match pair)
 {
-    return pair.a->serial < pair.b->serial && crm_groups_meet(pair) &&
+    return pair.a->serial < pair.b->serial && groups_meet(pair) &&
            !crm_body_ignores(pair.a, pair.b->handle);
 }
 
 static bool passes(const matching *match, body_match pair)
 {
     if (!pair.a || !pair.b) return false;
-    return match->other == match->scene ? crm_bodies_match(pair) : crm_groups_meet(pair);
+    return match->other == match->scene ? crm_bodies_match(pair) : groups_meet(pair);
 }
 
 /* One body's search through the trees of a scene. */

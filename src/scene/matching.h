@@ -16,7 +16,10 @@ typedef struct body_match {
 
 typedef LIST(body_match) body_matches;
 
-bool crm_groups_meet(body_match pair);
+static inline bool groups_meet(body_match pair)
+{
+    return filters_meet(&pair.a->options, &pair.b->options);
+}
 
 /* Whether two bodies of one scene pass its filters. Only the order with the earlier one first does.
  */

@@ -55,7 +55,7 @@ static carom_status set_pose(scene_body *body, const carom_pose *pose)
     return CAROM_OK;
 }
 
-static carom_status set_options(scene_body *body, const carom_body_options *options)
+carom_status crm_read_filter(const carom_body_options *options, carom_body_options *filter)
 {
     carom_body_options chosen;
     TRY(READ_OPTIONS(carom_body_options, options, &chosen));
@@ -63,7 +63,7 @@ static carom_status set_options(scene_body *body, const carom_body_options *opti
         return FAIL(CAROM_INVALID_INPUT, "the padding must be finite and at least 0");
     if (chosen.groups == 0) chosen.groups = 1;
     if (chosen.mask == 0) chosen.mask = UINT64_MAX;
-    body->options = chosen;
+    *filter = chosen;
     return CAROM_OK;
 }
 
@@ -73,7 +73,7 @@ carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
     if (!shape) return FAIL(CAROM_INVALID_INPUT, "the body's shape is NULL");
     *body = (scene_body){.shape = shape};
     TRY(set_pose(body, pose));
-    return set_options(body, options);
+    return crm_read_filter(options, &body->options);
 }
 
 static void note_change(carom_scene *scene, const scene_body *body)
@@ -158,7 +158,7 @@ carom_status carom_scene_configure(carom_scene *scene, carom_body body,
 {
     scene_body *changed = NULL;
     TRY(crm_find_body(scene, body, &changed));
-    TRY(set_options(changed, options));
+    TRY(crm_read_filter(options, &changed->options));
     note_change(scene, changed);
     return CAROM_OK;
 }

@@ -54,6 +54,14 @@ static inline uint32_t slot_of(carom_body handle)
 /* Refuses a handle that is not of a body in the scene. */
 carom_status crm_find_body(const carom_scene *scene, carom_body handle, scene_body **body);
 
+/* Checks a caller's options, and fills in their defaults. `filter` is untouched after a failure. */
+carom_status crm_read_filter(const carom_body_options *options, carom_body_options *filter);
+
+static inline bool filters_meet(const carom_body_options *a, const carom_body_options *b)
+{
+    return (a->groups & b->mask) && (b->groups & a->mask);
+}
+
 /* Fills the shape, pose and options of a body from a caller's arguments, which it checks. */
 carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
                                const carom_body_options *options, scene_body *body);

@@ -90,11 +90,12 @@ static const double ROUNDED_TOLERANCE = 0x1p-32;
 
 convex_body crm_hull_of(const carom_shape *shape)
 {
-    return (convex_body){.kind = CORE_CUSTOM,
-                         .radius = shape->radius,
-                         .curve_tolerance =
-                             (shape->curved ? CURVE_TOLERANCE : ROUNDED_TOLERANCE) * shape->radius,
-                         .custom = {support_of_shape, shape}};
+    return (convex_body){
+        .kind = CORE_CUSTOM,
+        .half = turned_half(shape, &(transform){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}),
+        .radius = shape->radius,
+        .curve_tolerance = (shape->curved ? CURVE_TOLERANCE : ROUNDED_TOLERANCE) * shape->radius,
+        .custom = {support_of_shape, shape}};
 }
 
 aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding)

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+import trimesh
 from samples import BALL, CUBE, RING, every_type, random_poses, sheet
 from scipy.spatial.transform import Rotation
 
@@ -200,3 +201,21 @@ def test_bad_motions_are_named():
             carom.time_of_impact(BALL, None, BALL, motion)
     with pytest.raises(ValueError, match="clearance is negative"):
         carom.time_of_impact(BALL, None, BALL, None, -1)
+
+
+@pytest.mark.parametrize("overlap", [0, 0.01])
+def test_shapes_that_turn_as_one_do_not_close(overlap):
+    spin, height = [7, 1, 0], 1 - overlap
+    upper = carom.Motion([0, 0, height], angular_velocity=spin, pivot=[0, 0, -height])
+    for shape in (CUBE, BALL):
+        lower = carom.Motion(angular_velocity=spin)
+        assert not carom.time_of_impact(shape, lower, shape, upper, skip_resting=True)
+    assert not carom.time_of_impact(BALL, None, BALL, upper, skip_resting=True)
+
+
+def test_a_shaft_turns_twice_in_a_close_bore():
+    shaft = carom.Mesh(trimesh.creation.cylinder(0.5, 1, 64))
+    bore = carom.Mesh(trimesh.creation.annulus(0.502, 1, 0.5, 64))
+    spin = carom.Motion(angular_velocity=[0, 0, 12])
+    assert not carom.time_of_impact(bore, None, shaft, spin)
+    assert not carom.time_of_impact(bore, spin, shaft, spin)

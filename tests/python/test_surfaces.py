@@ -163,7 +163,7 @@ def test_resting_and_sliding_are_skipped_but_closing_is_not(gap, thickness):
     assert not impact([0, 0, 0])
     assert not impact([0.7, 0.3, 0])
     assert not impact([0.7, 0.3, 0.1])
-    assert impact([0.7, 0.3, -0.001]).time < 1e-4
+    assert impact([0.7, 0.3, -0.001]).time < 0.02
     assert impact([2, 0.3, 0]).time == pytest.approx((1 - thickness) / 2)
 
 
@@ -249,4 +249,45 @@ def test_bad_input_is_named():
         surface.near(vertices, 1, against=vertices)
     assert (
         surface.first_impact(vertices, vertices) == carom.Surface().first_impact([], []) == np.inf
+    )
+
+
+def test_a_hook_that_has_just_met_a_bar_may_leave_but_not_pass(random):
+    points = np.array([[-1, 0, 1], [-1, 0, -0.1], [1, 0, -0.1], [1, 0, 1], [0, -1, 0], [0, 1, 0]])
+    surface = carom.Surface(segments=[[0, 1], [1, 2], [2, 3], [4, 5]])
+    for _ in range(20):
+        turn = carom.pose_matrix(carom.pose(wxyz=random.normal(size=4)))[:3, :3]
+        start, pull = points @ turn, np.outer([1, 1, 1, 1, 0, 0], [0, 0, 0.3]) @ turn
+        met = start + surface.first_impact(start, start + pull) * pull
+        assert surface.first_impact(met, met + pull, skip_resting=True) < 1e-9
+        assert surface.first_impact(met, met - pull, skip_resting=True) == np.inf
+
+
+@pytest.mark.parametrize("gap", [0, 0.005])
+def test_things_that_rest_on_one_floor_still_meet_each_other(gap):
+    floor, triangles = sheet(5, 4)
+    start = np.vstack([floor, [[-1, 0.1, gap], [1, 0.1, gap]]])
+    surface, end = carom.Surface(triangles, particles=[25, 26]), start[[*range(25), 26, 25]]
+    found = surface.first_pair(start, end, 2 * gap, skip_resting=True)
+    assert (found.time, found.kind) == (pytest.approx((1 - gap) / 2), Kind.VERTEX_VERTEX)
+
+
+def test_sliding_survives_floats_and_a_floor_that_tilts():
+    flat, triangles = sheet(12)
+    surface = carom.Surface(np.vstack([triangles, triangles + len(flat)]))
+    start, end = (
+        np.vstack([3 * flat, flat + shift]) @ carom.pose_matrix(carom.pose(wxyz=turn))[:3, :3]
+        for shift, turn in (([0, 0, 0.009], [9, 1, 2, 3]), ([0.4, 0.3, 0.009], [9, 1, 2, 3.0001]))
+    )
+    assert (
+        surface.first_impact(start.astype("f4"), end.astype("f4"), 0.01, skip_resting=True)
+        == np.inf
+    )
+
+
+def test_an_edge_that_collapses_as_the_step_ends_is_no_impact():
+    start = [[-1, 0, 1], [1, -1, 1], [-3, 0, 1], [-1, 0, -3]]
+    assert (
+        carom.vertex_face_impact([*start, [-1, 2, 3], [3, 1, 1], [-2, 2, -1], [-2, 2, -1]])
+        == np.inf
     )
