@@ -22,6 +22,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 include(cmake/Flags.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Page.cmake)
 
 add_subdirectory(src)
 if(CAROM_PROGRAM)

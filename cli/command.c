@@ -2,6 +2,7 @@
 
 #include "carom/level_set.h"
 #include "carom/sphere_tree.h"
+#include "input/motion.h"
 #include "output/table.h"
 #include "support/names.h"
 
@@ -69,6 +70,26 @@ static bool read_name(const char *text, void *target)
     return *text || FAIL("a name");
 }
 
+static bool read_time(const char *text, void *target)
+{
+    char *end = NULL;
+    const double time = strtod(text, &end);
+    *(double *)target = time;
+    return (end != text && !*end && time > 0 && time <= CAROM_MAX_LENGTH) ||
+           FAIL("a time of more than 0");
+}
+
+static bool read_every(const char *text, void *target)
+{
+    return read_between(text, 1, INT32_MAX, target);
+}
+
+static bool read_response(const char *text, void *target)
+{
+    return (find_response(text, &(uint32_t){0}) || FAIL("impulse, penalty or event")) &&
+           read_name(text, target);
+}
+
 typedef struct option {
     const char *name;
     const char *value_name; /* With `read`, NULL for a switch, whose field is a bool. */
@@ -108,6 +129,14 @@ static const option options[OPTION_COUNT] = {
                       "Make a body of each object in a mesh, or else of each shell", false},
     [OPTION_SELF] = {"--self", NULL, NULL, offsetof(arguments, self),
                      "Also find the triangles of one body that meet each other", false},
+    [OPTION_RESPONSE] = {"--response", "NAME", read_response, offsetof(arguments, response),
+                         "Answer contacts by impulse, penalty or event", false},
+    [OPTION_DURATION] = {"--duration", "T", read_time, offsetof(arguments, duration),
+                         "Run for T, in place of the scene's duration", false},
+    [OPTION_STEP] = {"--step", "T", read_time, offsetof(arguments, step),
+                     "Take steps of T, in place of the scene's", false},
+    [OPTION_EVERY] = {"--every", "N", read_every, offsetof(arguments, every),
+                      "Write every Nth step", false},
     [OPTION_OUTPUT] = {"-o", "FILE", read_name, offsetof(arguments, output),
                        "Write FILE, in the format that its ending chooses", false},
     [OPTION_JSON] = {"--json", NULL, NULL, offsetof(arguments, json),
@@ -157,6 +186,7 @@ static bool parse_option(const command *chosen, char *const **word, arguments *g
     }
     const char *value = equals ? equals + 1 : *++*word;
     if (!value) return FAIL("%s needs a value", found->name);
+    if (found == &options[OPTION_OUTPUT]) APPEND(given->outputs, given->output_count, value);
     return found->read(value, target) ||
            FAIL("%s needs %s, not \"%s\"", found->name, failure_cause(), value);
 }
@@ -173,6 +203,8 @@ bool parse_arguments(const command *chosen, char *const *words, arguments *given
         else if (!parse_option(chosen, &word, given))
             return false;
     }
+    if (given->output_count > 1 && !chosen->takes_many_outputs)
+        return FAIL("%s writes one file, so give -o once", chosen->name);
     if (chosen->takes_one_file && given->input_count > 1 && !given->help)
         return FAIL("%s takes one mesh, but %zu files were given%s", chosen->name,
                     given->input_count,

@@ -8,10 +8,13 @@
 typedef struct arguments {
     const char **inputs;
     size_t input_count;
-    const char *output, *link; /* NULL unless given. */
+    const char **outputs;
+    size_t output_count;
+    const char *output, *link, *response; /* NULL unless given. `output` is the last of those. */
+    double duration, step;                /* 0 unless given. */
     double clearance, thickness, overshoot;
-    uint32_t resolution, band, count; /* 0 unless given. */
-    uint32_t threads;                 /* 0 leaves the choice to the library. */
+    uint32_t resolution, band, count, every; /* 0 unless given. */
+    uint32_t threads;                        /* 0 leaves the choice to the library. */
     bool parts, self, solid, inscribed, all, skip_resting, json, help;
 } arguments;
 
@@ -30,7 +33,11 @@ typedef enum option_id {
     OPTION_SOLID,
     OPTION_PARTS,
     OPTION_SELF,
+    OPTION_RESPONSE,
+    OPTION_DURATION,
+    OPTION_STEP,
     OPTION_OUTPUT,
+    OPTION_EVERY,
     OPTION_JSON,
     OPTION_THREADS,
     OPTION_HELP,
@@ -44,15 +51,15 @@ typedef struct command {
     const char *details;      /* The paragraphs above the options in its help... */
     const char *examples;     /* ...and the lines below them. */
     bool takes[OPTION_COUNT]; /* Its options, besides those that all commands have. */
-    bool takes_one_file;
+    bool takes_one_file, takes_many_outputs;
     bool shows_progress;
     exit_status (*run)(const arguments *given, carom_context *context);
 } command;
 
 extern const command ccd_command, check_command, distance_command, info_command, levelset_command,
-    spheres_command;
+    simulate_command, spheres_command;
 
-/* Reads the words after the command's name. The caller frees `given->inputs` in any case. */
+/* Reads the words after the command's name. The caller frees `inputs` and `outputs` in any case. */
 bool parse_arguments(const command *chosen, char *const *words, arguments *given);
 
 void print_command_help(const command *chosen);

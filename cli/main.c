@@ -11,13 +11,13 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &check_command,    &distance_command, &ccd_command, &info_command,
-    &levelset_command, &spheres_command,  NULL};
+    &check_command,    &distance_command, &ccd_command,      &info_command,
+    &levelset_command, &spheres_command,  &simulate_command, NULL};
 
 static void print_help(void)
 {
     puts("Usage: carom COMMAND FILE... [options]\n\n"
-         "Finds collisions and distances between 3D bodies.\n\n"
+         "Finds when and where 3D bodies meet, and where they go next.\n\n"
          "Commands:");
     table sheet = {.alignment = "ll", .indent = 2};
     for (size_t i = 0; commands[i]; i++) {
@@ -80,6 +80,7 @@ static exit_status run_command(const char *name, char *const *words, bool help)
     else
         status = run_on_threads(chosen, &given);
     free(given.inputs);
+    free(given.outputs);
     return status;
 }
 

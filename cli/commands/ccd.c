@@ -4,6 +4,7 @@
 #include "output/json_writer.h"
 #include "output/progress.h"
 #include "output/table.h"
+#include "picture/pictures.h"
 #include "support/text.h"
 
 #include "carom/surface.h"
@@ -183,13 +184,16 @@ static void print_report(step *found)
 static exit_status run_ccd(const arguments *given, carom_context *context)
 {
     step found = {0};
-    const bool ok = (given->input_count == 2 ||
-                     FAIL("ccd takes two frames of one mesh, but %zu file%s given",
-                          given->input_count, given->input_count == 1 ? " was" : "s were")) &&
-                    model_read(context, given->inputs[0], &found.frames[0]) &&
-                    model_read(context, given->inputs[1], &found.frames[1]) &&
-                    check_frames(found.frames, given->inputs) &&
-                    find_impacts(given, context, &found);
+    const bool ok =
+        (given->input_count == 2 ||
+         FAIL("ccd takes two frames of one mesh, but %zu file%s given", given->input_count,
+              given->input_count == 1 ? " was" : "s were")) &&
+        check_page(given->output, given->inputs[0]) &&
+        model_read(context, given->inputs[0], &found.frames[0]) &&
+        model_read(context, given->inputs[1], &found.frames[1]) &&
+        check_frames(found.frames, given->inputs) && find_impacts(given, context, &found) &&
+        (!given->output ||
+         draw_impacts(found.frames, &found.first, &found.all, given->inputs[0], given->output));
     if (ok && given->json)
         write_report(&found, given->all);
     else if (ok)
@@ -208,10 +212,13 @@ const command ccd_command = {
         "time, from 0 to 1, at which a vertex meets a triangle or an edge meets an edge.\n"
         "Those that share a vertex are skipped. Equal vertices are not merged, so an STL\n"
         "file, which has no shared ones, starts in contact with itself.\n"
-        "The exit status is 1 if there is an impact.\n",
+        "The exit status is 1 if there is an impact. -o FILE.html shows it in a page.\n",
     .examples = "  carom ccd cloth_041.ply cloth_042.ply\n"
                 "  carom ccd before.obj after.obj --thickness 0.002 --all --json\n",
-    .takes = {[OPTION_GAP] = true, [OPTION_ALL] = true, [OPTION_SKIP_RESTING] = true},
+    .takes = {[OPTION_GAP] = true,
+              [OPTION_ALL] = true,
+              [OPTION_SKIP_RESTING] = true,
+              [OPTION_OUTPUT] = true},
     .shows_progress = true,
     .run = run_ccd,
 };

@@ -2,7 +2,7 @@
 #include "command.h"
 #include "input/inputs.h"
 #include "input/verdict.h"
-#include "output/findings.h"
+#include "picture/pictures.h"
 
 #include <math.h>
 
@@ -113,9 +113,11 @@ static exit_status run_check(const arguments *given, carom_context *context)
     world all = {.context = context, .split = given->parts};
     findings found = {.all = &all, .clearance = given->clearance, .self_checked = given->self};
     exit_status status = STATUS_ERROR;
-    if (read_inputs(&all, given->inputs, given->input_count) &&
+    if (check_page(given->output, given->inputs[0]) &&
+        read_inputs(&all, given->inputs, given->input_count) &&
         expect_something_to_check(given, &all) && find_pairs(&all, &found) &&
-        (!given->self || find_self_intersections(&all, &found))) {
+        (!given->self || find_self_intersections(&all, &found)) &&
+        (!given->output || draw_findings(&found, "Check", given->inputs[0], given->output))) {
         warn_of_blind_spots(given, &all);
         (given->json ? write_findings : print_findings)(&found);
         status = findings_are_clear(&found) ? STATUS_CLEAR : STATUS_COLLISION;
@@ -136,11 +138,14 @@ const command check_command = {
                "A negative clearance lets parts touch. It passes only overlap that is proved\n"
                "shallower, so a press fit or a duplicated part still fails.\n\n"
                "The exit status is 0 if all is clear, and 1 if a pair collides or is within the\n"
-               "clearance, or if --self finds anything.\n",
+               "clearance, or if --self finds anything. -o FILE.html shows it all in a page.\n",
     .examples = "  carom check shaft.stl housing.obj\n"
                 "  carom check workcell.json --clearance 0.05\n"
                 "  carom check gearbox.glb --parts --clearance -0.001\n"
                 "  carom check scan.ply --self\n",
-    .takes = {[OPTION_CLEARANCE] = true, [OPTION_PARTS] = true, [OPTION_SELF] = true},
+    .takes = {[OPTION_CLEARANCE] = true,
+              [OPTION_PARTS] = true,
+              [OPTION_SELF] = true,
+              [OPTION_OUTPUT] = true},
     .run = run_check,
 };

@@ -3,6 +3,7 @@
 #include "input/inputs.h"
 #include "input/verdict.h"
 #include "output/pairs.h"
+#include "picture/pictures.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -72,8 +73,11 @@ static exit_status run_distance(const arguments *given, carom_context *context)
 {
     world all = {.context = context, .split = given->parts};
     carom_body_gap closest = {0};
-    const bool ok =
-        read_inputs(&all, given->inputs, given->input_count) && find_closest(given, &all, &closest);
+    const bool ok = check_page(given->output, given->inputs[0]) &&
+                    read_inputs(&all, given->inputs, given->input_count) &&
+                    find_closest(given, &all, &closest) &&
+                    (!given->output || draw_findings(&(findings){.all = &all, .closest = closest},
+                                                     "Distance", given->inputs[0], given->output));
     if (ok && given->json)
         write_pair(&(json_writer){.stream = stdout}, NULL, LINE_EACH, &all, &closest);
     else if (ok)
@@ -89,9 +93,9 @@ const command distance_command = {
     .details = "Finds the two bodies that are closest, their distance and their closest points.\n"
                "In overlap the distance is negative: minus the length of a move that frees them.\n"
                "Each INPUT is a mesh file or a scene, and together they form one scene.\n"
-               "The exit status is 0 even if the two collide.\n",
+               "The exit status is 0 even if the two collide. -o FILE.html shows them in a page.\n",
     .examples = "  carom distance shaft.stl housing.stl\n"
                 "  carom distance workcell.json --json\n",
-    .takes = {[OPTION_PARTS] = true},
+    .takes = {[OPTION_PARTS] = true, [OPTION_OUTPUT] = true},
     .run = run_distance,
 };

@@ -7,6 +7,12 @@
 #include "output/shape_facts.h"
 #include "picture/pictures.h"
 
+typedef struct sampled_mesh {
+    carom_context *context;
+    const char *path;
+    carom_shape *level_set;
+} sampled_mesh;
+
 static bool check_output(const arguments *given)
 {
     const char *path = given->output;
@@ -38,7 +44,8 @@ static bool sample(const arguments *given, const piece *source, sampled_mesh *sa
 
 static bool save(const char *path, const sampled_mesh *sampled)
 {
-    if (has_ending(path, ".html")) return write_destination(path, draw_level_set, sampled);
+    if (has_ending(path, ".html"))
+        return draw_level_set(sampled->context, sampled->path, sampled->level_set, path);
     return succeeded(carom_shape_save(sampled->level_set, path));
 }
 

@@ -150,8 +150,8 @@ static bool save(const char *path, const sphere_model *fitted)
     } formats[] = {{".json", write_spheres_json},
                    {".urdf", write_spheres_urdf},
                    {".yaml", write_spheres_yaml},
-                   {".yml", write_spheres_yaml},
-                   {".html", draw_spheres}};
+                   {".yml", write_spheres_yaml}};
+    if (has_ending(path, ".html")) return draw_spheres(fitted, path);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (has_ending(path, formats[i].ending))
             return write_destination(path, formats[i].write, fitted);

@@ -185,11 +185,30 @@ void asset_free(asset *built)
         piece *part = &built->pieces[i];
         carom_shape_release(part->shape);
         free(part->name);
+        free(part->source.vertices);
+        free(part->source.elements);
         free(part->triangles);
         carom_free(part->self_intersections.items);
     }
     free(built->pieces);
     *built = (asset){0};
+}
+
+void piece_keep_source(piece *whole, const model *source, const recipe *how)
+{
+    given_mesh *kept = &whole->source;
+    *kept = (given_mesh){allocate(source->vertex_count, sizeof *kept->vertices),
+                         allocate(source->triangle_count, 3 * sizeof *kept->elements),
+                         source->vertex_count,
+                         source->triangle_count,
+                         how->corners ? how->corners : 3,
+                         how->scale};
+    memcpy(kept->elements, source->triangles, source->triangle_count * 3 * sizeof *kept->elements);
+    for (size_t i = 0; i < source->vertex_count; i++) {
+        const double *p = source->vertices + 3 * i;
+        kept->vertices[i] =
+            (carom_vec3){p[0] * how->scale.x, p[1] * how->scale.y, p[2] * how->scale.z};
+    }
 }
 
 double piece_size(const piece *part)

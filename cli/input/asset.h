@@ -12,6 +12,14 @@ enum {
     HAS_CURVE = 8      /* A cylinder, a cone, an ellipsoid, or a swept or revolved shape. */
 };
 
+/* A mesh, a rod or particles, scaled but with no vertex merged or dropped. */
+typedef struct given_mesh {
+    carom_vec3 *vertices; /* NULL unless it is kept. */
+    uint32_t *elements;   /* Rows of three, of which the first `corners` count. */
+    size_t vertex_count, element_count, corners;
+    carom_vec3 scale;
+} given_mesh;
+
 /* A whole shape, or one part of a mesh that was split. */
 typedef struct piece {
     carom_shape *shape;
@@ -24,6 +32,7 @@ typedef struct piece {
     double thickness;    /* Kept by the verdicts, since a volume can be slow to measure. */
     bool thickness_known, self_checked;
     carom_index_pairs self_intersections;
+    given_mesh source;
 } piece;
 
 /* A value that refers to its pieces, so they stay in place when it is copied. */
@@ -42,6 +51,7 @@ typedef struct recipe {
     } form;
     carom_fill fill;
     carom_vec3 scale;
+    size_t corners; /* 2 for a rod and 1 for particles, whose triangles repeat a corner; else 0. */
 } recipe;
 
 /* End with asset_free() in any case. */
@@ -49,6 +59,8 @@ bool asset_build(carom_context *context, const model *source, const recipe *how,
 /* Takes over the reference to the piece's shape. */
 asset asset_of(piece whole);
 void asset_free(asset *built);
+
+void piece_keep_source(piece *whole, const model *source, const recipe *how);
 
 /* The longest side of its bounds; infinite for a half-space. */
 double piece_size(const piece *part);

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_RULES = 10 };
+
 /* What a key's value must be, if it is there. A list of rules ends with an empty one. */
 typedef struct rule {
     const char *key;
@@ -58,17 +60,62 @@ static bool check_fraction(const field *value)
            (number <= 1 || FAIL_AT(value, "expected at most 1, but found %g", number));
 }
 
+const char *const response_names[3] = {"impulse", "penalty", "event"};
+
+bool find_response(const char *name, uint32_t *response)
+{
+    spelling guess = {.typed = name};
+    for (*response = 0; *response < COUNT_OF(response_names); ++*response) {
+        if (strcmp(name, response_names[*response]) == 0) return true;
+        spelling_consider(&guess, response_names[*response]);
+    }
+    return FAIL_UNKNOWN("response", &guess);
+}
+
 static bool check_response(const field *value)
 {
-    static const char *const responses[] = {"impulse", "penalty", "event"};
-    spelling guess = {0};
-    if (!read_string(value, &guess.typed)) return false;
-    for (size_t i = 0; i < COUNT_OF(responses); i++) {
-        if (strcmp(guess.typed, responses[i]) == 0) return true;
-        spelling_consider(&guess, responses[i]);
-    }
-    set_unknown("response", &guess);
-    return BLAME(value);
+    const char *name = NULL;
+    return read_string(value, &name) && (find_response(name, &(uint32_t){0}) || BLAME(value));
+}
+
+static bool check_repeats(const field *value)
+{
+    return read_whole(value, 1, 100000, &(uint32_t){0});
+}
+
+static bool check_switch(const field *value)
+{
+    return read_boolean(value, &(bool){false});
+}
+
+static bool check_text(const field *value)
+{
+    return read_string(value, &(const char *){NULL});
+}
+
+static bool check_color(const field *value)
+{
+    const char *text = NULL;
+    return read_string(value, &text) && ((strlen(text) == 7 && *text == '#' &&
+                                          strspn(text + 1, "0123456789abcdefABCDEF") == 6) ||
+                                         FAIL_AT(value, "expected a colour such as \"#3f88c5\""));
+}
+
+/* For an object that has no keys but those of its rules. */
+static bool follows_only(const field *object, const rule *rules)
+{
+    const char *keys[MOST_RULES + 1] = {NULL};
+    for (size_t i = 0; i < MOST_RULES && rules[i].key; i++) keys[i] = rules[i].key;
+    return expect_keys(object, keys) && follows(object, rules);
+}
+
+static bool check_penalty(const field *value)
+{
+    static const rule rules[] = {{"proximity", check_positive},
+                                 {"stiffness", check_positive},
+                                 {"substeps", check_repeats},
+                                 {0}};
+    return follows_only(value, rules);
 }
 
 static bool check_inertia(const field *value)
@@ -107,11 +154,43 @@ static bool check_pinned(const field *list)
     return check_each(list, check_vertex_index);
 }
 
+static bool check_script(const field *value)
+{
+    static const rule rules[] = {{"vertices", check_pinned},
+                                 {"pivot", check_vector},
+                                 {"velocity", check_vector},
+                                 {"angular_velocity", check_vector},
+                                 {"until", check_nonnegative},
+                                 {"keyframes", check_keyframes},
+                                 {0}};
+    const bool by_rates = member(value, "velocity").json ||
+                          member(value, "angular_velocity").json || member(value, "until").json;
+    return follows_only(value, rules) &&
+           (!by_rates || !member(value, "keyframes").json ||
+            FAIL_AT(value, "script vertices by velocities or by \"keyframes\", but not by both"));
+}
+
+static bool check_scripts(const field *list)
+{
+    return check_each(list, check_script);
+}
+
+static bool check_frames(const field *list)
+{
+    return check_each(list, check_text) &&
+           (member(list->parent, "frame_time").json ||
+            FAIL_AT(list, "frames need a \"frame_time\" beside them"));
+}
+
 static bool check_deformable(const field *value)
 {
-    static const char *const keys[] = {"thickness", "pinned", NULL};
-    static const rule rules[] = {{"thickness", check_nonnegative}, {"pinned", check_pinned}, {0}};
-    return expect_keys(value, keys) && follows(value, rules);
+    static const rule rules[] = {
+        {"thickness", check_nonnegative},  {"pinned", check_pinned},
+        {"scripted", check_scripts},       {"frames", check_frames},
+        {"frame_time", check_positive},    {"stretch_stiffness", check_positive},
+        {"stretch_limit", check_positive}, {"bending_stiffness", check_positive},
+        {"damping", check_positive},       {0}};
+    return follows_only(value, rules);
 }
 
 static const rule material_rules[] = {
@@ -119,25 +198,20 @@ static const rule material_rules[] = {
 
 bool check_scene_motion(const field *root)
 {
-    static const rule rules[] = {{"gravity", check_vector},
-                                 {"duration", check_nonnegative},
-                                 {"step", check_positive},
-                                 {"response", check_response},
-                                 {0}};
+    static const rule rules[] = {{"gravity", check_vector},     {"duration", check_nonnegative},
+                                 {"step", check_positive},      {"response", check_response},
+                                 {"iterations", check_repeats}, {"sleep", check_switch},
+                                 {"penalty", check_penalty},    {0}};
     return follows(root, rules);
 }
 
 bool check_body_motion(const field *entry)
 {
-    static const rule rules[] = {{"mass", check_positive},
-                                 {"density", check_positive},
-                                 {"inertia", check_inertia},
-                                 {"center_of_mass", check_vector},
-                                 {"velocity", check_vector},
-                                 {"angular_velocity", check_vector},
-                                 {"keyframes", check_keyframes},
-                                 {"deformable", check_deformable},
-                                 {0}};
+    static const rule rules[] = {{"mass", check_positive},       {"density", check_positive},
+                                 {"inertia", check_inertia},     {"center_of_mass", check_vector},
+                                 {"velocity", check_vector},     {"angular_velocity", check_vector},
+                                 {"keyframes", check_keyframes}, {"deformable", check_deformable},
+                                 {"color", check_color},         {0}};
     return follows(entry, rules) && follows(entry, material_rules);
 }
 

@@ -5,6 +5,10 @@
 
 #include "support/field.h"
 
+/* By carom_response. */
+extern const char *const response_names[3];
+bool find_response(const char *name, uint32_t *response);
+
 bool check_scene_motion(const field *root);
 bool check_body_motion(const field *entry);
 /* An entry of "pairs", except for the names in it. */

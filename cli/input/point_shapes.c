@@ -126,3 +126,41 @@ bool read_convex(shape_reader *reader, const field *shape, size_t *asset_index)
 {
     return read_points(reader, shape, (recipe){.form = AS_HULL, .scale = {1, 1, 1}}, asset_index);
 }
+
+/* A rod's segments and particles are triangles that repeat a corner. */
+static bool read_strand(shape_reader *reader, const field *shape, size_t corners,
+                        size_t *asset_index)
+{
+    const field rows = member(shape, "vertices"), loop = member(shape, "closed");
+    const size_t count = length_of(&rows);
+    bool closed = false;
+    double *vertices = allocate(count, 3 * sizeof *vertices);
+    uint32_t *triangles = allocate(count, 3 * sizeof *triangles);
+    for (size_t i = 0; i < 3 * count; i++)
+        triangles[i] = (uint32_t)((i / 3 + (i % 3 > 0) * (corners - 1)) % count);
+    bool ok = read_vertices(&rows, vertices) && (!loop.json || read_boolean(&loop, &closed)) &&
+              (count >= corners + closed ||
+               FAIL_AT(&rows, "a rod needs at least %d vertices", 2 + closed));
+    const model source = {.vertex_count = count,
+                          .vertices = vertices,
+                          .triangle_count = count - (corners == 2 && !closed),
+                          .triangles = triangles};
+    const recipe how = {AS_MESH, CAROM_FILL_SURFACE, {1, 1, 1}, corners};
+    if (ok)
+        ok = reader->only_checking
+                 ? stand_in(reader, asset_index)
+                 : world_build(reader->all, &source, &how, asset_index) || BLAME(shape);
+    free(triangles);
+    free(vertices);
+    return ok;
+}
+
+bool read_rod(shape_reader *reader, const field *shape, size_t *asset_index)
+{
+    return read_strand(reader, shape, 2, asset_index);
+}
+
+bool read_particles(shape_reader *reader, const field *shape, size_t *asset_index)
+{
+    return read_strand(reader, shape, 1, asset_index);
+}

@@ -15,13 +15,13 @@ enum { MAX_IGNORED_PART_PAIRS = 10 * 1000 * 1000 };
 static const char *const scene_keys[] = {
     "version", "shapes", "bodies", "ignore",
     /* These describe motion, which checks and distances do not involve. */
-    "gravity", "duration", "step", "response", "pairs", NULL};
+    "gravity", "duration", "step", "response", "pairs", "iterations", "sleep", "penalty", NULL};
 
 static const char *const body_keys[] = {
     "name", "shape", "position", "rotation", "padding", "groups", "mask",
     /* So do these. */
     "mass", "density", "inertia", "center_of_mass", "velocity", "angular_velocity", "keyframes",
-    "restitution", "friction", "deformable", NULL};
+    "restitution", "friction", "deformable", "color", NULL};
 
 /* The world's bodies that one name in the file stands for. */
 typedef struct body_range {
@@ -154,7 +154,7 @@ static bool read_each(scene_reader *reader, const field *list,
     return true;
 }
 
-static bool read_scene(world *all, const field *root)
+bool read_scene(world *all, const field *root)
 {
     const field shapes = member(root, "shapes"), pairs = member(root, "pairs");
     const field bodies = member(root, "bodies"), ignore = member(root, "ignore");

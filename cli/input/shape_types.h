@@ -9,7 +9,7 @@ typedef bool type_reader(shape_reader *reader, const field *shape, size_t *asset
 
 type_reader read_sphere, read_box, read_capsule, read_cylinder, read_cone, read_ellipsoid,
     read_halfspace, read_convex, read_mesh, read_compound, read_swept, read_revolved,
-    read_level_set, read_sphere_tree;
+    read_level_set, read_sphere_tree, read_rod, read_particles;
 
 /* Gives the world the shape that a library call made, or blames its failure on `place`. `made` is
  * read only once the call that gave `status` has set it. */

@@ -28,6 +28,8 @@ static const struct shape_type {
     {"revolved", read_revolved, {"type", "profile"}},
     {"levelset", read_level_set, {"type", "file", "of", "resolution", "band", "thickness"}},
     {"spheretree", read_sphere_tree, {"type", "file", "of", "count", "overshoot", "spheres"}},
+    {"rod", read_rod, {"type", "vertices", "closed"}},
+    {"particles", read_particles, {"type", "vertices"}},
 };
 
 bool adopt(shape_reader *reader, const field *place, carom_status status, carom_shape *const *made,

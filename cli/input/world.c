@@ -25,7 +25,10 @@ bool world_build(world *all, const model *source, const recipe *how, size_t *ass
 {
     *asset_index = all->asset_count;
     APPEND(all->assets, all->asset_count, (asset){0});
-    return asset_build(all->context, source, how, &all->assets[*asset_index]);
+    if (!asset_build(all->context, source, how, &all->assets[*asset_index])) return false;
+    if (all->keeps_sources && how->form != AS_HULL)
+        piece_keep_source(all->assets[*asset_index].pieces, source, how);
+    return true;
 }
 
 static bool build_file(world *all, const char *path, const recipe *how, size_t *asset_index)

@@ -16,7 +16,8 @@ typedef struct body {
 /* Start with only `context` and `split` set, and end with world_free(). */
 typedef struct world {
     carom_context *context;
-    bool split; /* Each part of a mesh becomes a body. */
+    bool split;         /* Each part of a mesh becomes a body. */
+    bool keeps_sources; /* Each whole mesh keeps its vertices as they were given. */
 
     carom_scene *scene; /* A body's user value there is its index in `bodies`. */
     body *bodies;

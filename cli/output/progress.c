@@ -31,16 +31,22 @@ void progress_end(void)
     line = (struct progress_line){0};
 }
 
+void show_share(double fraction)
+{
+    const double now = line.activity ? seconds_now() : 0;
+    if (!line.activity || now < line.next_drawing) return;
+    line.next_drawing = now + SECONDS_BETWEEN_DRAWINGS;
+    line.width = line.step > 1
+                     ? fprintf(stderr, "\rcarom: %s: stage %d, %3.0f%%", line.activity, line.step,
+                               100 * fraction)
+                     : fprintf(stderr, "\rcarom: %s: %3.0f%%", line.activity, 100 * fraction);
+}
+
 bool show_progress(void *user, double fraction)
 {
     (void)user;
-    if (!line.activity) return true;
     line.step += fraction < line.fraction; /* The library counts each of its stages from 0. */
     line.fraction = fraction;
-    const double now = seconds_now();
-    if (now < line.next_drawing) return true;
-    line.next_drawing = now + SECONDS_BETWEEN_DRAWINGS;
-    line.width =
-        fprintf(stderr, "\rcarom: %s: step %d, %3.0f%%", line.activity, line.step, 100 * fraction);
+    show_share(fraction);
     return true;
 }

@@ -8,6 +8,9 @@
 void progress_begin(const char *activity);
 void progress_end(void);
 
+/* For work that has one stage. */
+void show_share(double fraction);
+
 /* For a context's options. It does nothing outside those two calls. */
 bool show_progress(void *user, double fraction);
 

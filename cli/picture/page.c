@@ -1,60 +1,45 @@
-#include "picture/page.h"
-
-#include "output/literals.h"
+/* What all pages share. */
+#include "picture/pictures.h"
+#include "support/failure.h"
 #include "support/files.h"
-#include "support/text.h"
 
-#include <string.h>
-
-static const char STYLE[] =
-    "body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff;\n"
-    "  max-width: 1140px; margin: 24px auto; padding: 0 16px; overflow-wrap: anywhere }\n"
-    "h1 { font-size: 22px }\n"
-    "table { border-collapse: collapse; margin: 16px 0 }\n"
-    "td, th { padding: 2px 24px 2px 0; text-align: left; vertical-align: top }\n"
-    "td:first-child { color: #566070; min-width: 7em }\n"
-    ".r { text-align: right }\n"
-    ".views { display: grid; gap: 12px; margin: 12px 0;\n"
-    "  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr)) }\n"
-    "figure { margin: 0; display: flex; flex-direction: column; border: 1px solid #d5dae1 }\n"
-    "figcaption { font-size: 13px; padding: 4px 8px; background: #f1f3f6 }\n"
-    "svg { display: block; margin: auto }\n"
-    ".key { display: inline-block; padding: 2px 8px; font-size: 13px }\n";
-
-void page_begin(FILE *stream, const char *subject, const char *path)
+bool check_page(const char *path, const char *source)
 {
-    char *name = printable(base_name(path));
-    fprintf(stream,
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
-            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
-            "<style>\n%s</style>\n<title>%s of ",
-            STYLE, subject);
-    put_markup(stream, name);
-    fprintf(stream, "</title>\n</head>\n<body>\n<h1>%s of ", subject);
-    put_markup(stream, name);
-    fputs("</h1>\n", stream);
-    free(name);
+    if (path && !has_ending(path, ".html"))
+        return FAIL("%s: this command draws a page, so end the name in .html", path);
+    return !path || check_destination(path, source);
 }
 
-void page_end(FILE *stream)
+bool begin_page(const char *subject, const char *source, carom_replay **page)
 {
-    fputs("</body>\n</html>\n", stream);
+    char *title = format_text("%s of %s", subject, base_name(source));
+    const bool ok = succeeded(carom_replay_create(title, page)) &&
+                    succeeded(carom_replay_begin_frame(*page, 0));
+    free(title);
+    return ok;
 }
 
-void page_table(FILE *stream, table sheet)
+bool finish_page(bool ok, carom_replay *page, const char *path)
 {
-    const size_t columns = strlen(sheet.alignment);
-    fputs("<table>\n", stream);
-    for (size_t first = 0; first < sheet.cell_count; first += columns) {
-        const char *tag = first == 0 && sheet.headed ? "th" : "td";
-        fputs("<tr>", stream);
-        for (size_t i = 0; i < columns; i++) {
-            fprintf(stream, "<%s%s>", tag, sheet.alignment[i] == 'r' ? " class=\"r\"" : "");
-            put_markup(stream, sheet.cells[first + i]);
-            fprintf(stream, "</%s>", tag);
-        }
-        fputs("</tr>\n", stream);
-    }
-    fputs("</table>\n", stream);
+    ok = ok &&
+         (succeeded(carom_replay_save(page, path)) || FAIL("cannot write %s", failure_cause()));
+    carom_replay_destroy(page);
+    return ok;
+}
+
+bool add_facts(carom_replay *page, table sheet)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i + 1 < sheet.cell_count; i += 2)
+        ok = succeeded(carom_replay_note(page, sheet.cells[i], sheet.cells[i + 1]));
     table_free(&sheet);
+    return ok;
+}
+
+bool show_shape(carom_replay *page, const char *name, carom_look look, const carom_shape *shape,
+                const carom_pose *pose)
+{
+    uint32_t actor = 0;
+    return succeeded(carom_replay_add_shape(page, name, look, shape, &actor)) &&
+           succeeded(carom_replay_place(page, actor, pose));
 }

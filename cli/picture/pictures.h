@@ -1,21 +1,33 @@
-/* The pictures that `-o FILE.html` gives. */
+/* The pages that `-o FILE.html` gives. */
 #ifndef CLI_PICTURE_PICTURES_H
 #define CLI_PICTURE_PICTURES_H
 
-#include "carom/context.h"
-#include "carom/shape.h"
-#include "output/destination.h"
+#include "carom/replay.h"
+#include "input/model.h"
+#include "output/findings.h"
+#include "output/sphere_model.h"
 
-typedef struct sampled_mesh {
-    carom_context *context;
-    const char *path;
-    carom_shape *level_set;
-} sampled_mesh;
+/* Fails now, before any long work, unless `path` is NULL or is a page that could be written. */
+bool check_page(const char *path, const char *source);
 
-/* Its content is a sampled_mesh. */
-content_writer draw_level_set;
+/* Starts a page with its first frame. End with finish_page() in any case. */
+bool begin_page(const char *subject, const char *source, carom_replay **page);
 
-/* Its content is a sphere_model. */
-content_writer draw_spheres;
+/* Saves the page if `ok`, and frees it. */
+bool finish_page(bool ok, carom_replay *page, const char *path);
+
+/* Adds the rows of a table of two columns as facts, and frees it. */
+bool add_facts(carom_replay *page, table sheet);
+
+bool show_shape(carom_replay *page, const char *name, carom_look look, const carom_shape *shape,
+                const carom_pose *pose);
+
+bool draw_level_set(carom_context *context, const char *source, const carom_shape *level_set,
+                    const char *path);
+bool draw_spheres(const sphere_model *fitted, const char *path);
+bool draw_findings(const findings *found, const char *subject, const char *source,
+                   const char *path);
+bool draw_impacts(const model frames[2], const carom_feature_pair *first,
+                  const carom_feature_pairs *all, const char *source, const char *path);
 
 #endif

@@ -58,6 +58,25 @@ static inline carom_vec3 view_vector(carom_view view, size_t row)
     return (carom_vec3){v[0], v[1], v[2]};
 }
 
+/* Reads up to three indices of vertices, each below `limit`. `name` is what messages call the rows.
+ */
+static inline carom_status view_indices(carom_view view, size_t row, int columns, size_t limit,
+                                        const char *name, uint32_t *indices)
+{
+    double given[3];
+    if (!view_holds_integers(view))
+        return FAIL(CAROM_INVALID_INPUT, "the %s must be integers", name);
+    view_read(view, row, columns, given);
+    for (int k = 0; k < columns; k++) {
+        if (given[k] < 0 || given[k] >= (double)limit)
+            return FAIL(CAROM_INVALID_INPUT,
+                        "row %zu of the %s has the vertex index %.0f, which is not from 0 to %.0f",
+                        row, name, given[k], (double)limit - 1);
+        indices[k] = (uint32_t)given[k];
+    }
+    return CAROM_OK;
+}
+
 /* Puts the row's index before the current message, and evaluates to a status. */
 #define FAIL_IN_ROW(row) FAIL(CAROM_INVALID_INPUT, "row %zu: %s", (size_t)(row), carom_last_error())
 

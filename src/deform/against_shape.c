@@ -4,6 +4,7 @@
 #include "deform/moving_boxes.h"
 #include "deform/pairs.h"
 #include "query/impact.h"
+#include "shape/convex_shape.h"
 #include "shape/nearest.h"
 
 enum { LEAVES_PER_TASK = 16 };
@@ -36,7 +37,27 @@ static bool is_out_of_reach(const shape_job *job, const vec3 before[3], const ve
     const double reach = (job->goal.clearance + drift + swing) * (1 + 1e-6) + 1e-6 * shape->radius +
                          0x1p-40 * far + shape->slack;
     const point_probe probe = {sub(seen, shape->centre), reach, PROBE_SIGNED};
-    return crm_probe_point(shape, probe).distance > reach;
+    const nearest_point nearest = crm_probe_point(shape, probe);
+    if (nearest.distance > reach) return true;
+    if (shape->kind != KIND_CONVEX && shape->kind != KIND_HALFSPACE) return false;
+
+    /* The plane across the way from the middle still parts most elements from a convex shape. */
+    const vec3 normal = transform_direction(&moving->at.frame, nearest.gradient);
+    const double turned =
+        shape->kind == KIND_HALFSPACE
+            ? swing
+            : horizon * norm(moving->spin) *
+                  (norm(sub(shape->centre, moving->pivot)) + body_of(shape)->radius);
+    double lowest_corner = 0;
+    for (int k = 0; k < 3; k++) {
+        const double rise = horizon * dot(sub(sub(after[k], before[k]), moving->velocity), normal);
+        lowest_corner =
+            scalar_min(lowest_corner, dot(sub(before[k], middle), normal) + scalar_min(rise, 0));
+    }
+    /* The normal's own error lets the shape rise above that plane only to second order. */
+    return nearest.distance + lowest_corner - turned - horizon * norm(moving->acceleration) / 2 >
+               reach - drift - swing &&
+           nearest.distance > 1e-6 * shape->radius;
 }
 
 static carom_feature_pair describe(const feature *element, int corners, const vec3 before[3],

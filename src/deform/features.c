@@ -9,28 +9,21 @@ static void order_two(uint32_t *low, uint32_t *high)
     *high = a < b ? b : a;
 }
 
-static carom_status read_elements(carom_view rows, size_t count, int corners, const char *name,
-                                  carom_surface *surface, feature_set *set)
+static carom_status read_elements(const carom_elements *elements, int kind, carom_surface *surface,
+                                  feature_set *set)
 {
-    TRY(view_check(rows, count, name));
-    if (count > 0 && !view_holds_integers(rows))
-        return FAIL(CAROM_INVALID_INPUT, "the %s must be integers", name);
-    if (count > CAROM_MAX_SURFACE_COUNT)
-        return FAIL(CAROM_INVALID_INPUT, "%zu %s are more than %d", count, name,
+    const element_list list = elements_of_kind(elements, kind);
+    const int corners = 3 - kind;
+    TRY(view_check(list.rows, list.count, list.name));
+    if (list.count > CAROM_MAX_SURFACE_COUNT)
+        return FAIL(CAROM_INVALID_INPUT, "%zu %s are more than %d", list.count, list.name,
                     CAROM_MAX_SURFACE_COUNT);
-    TRY(LIST_RESERVE(&set->features, count));
-    for (size_t row = 0; row < count; row++) {
-        double given[3];
-        view_read(rows, row, corners, given);
+    TRY(LIST_RESERVE(&set->features, list.count));
+    for (size_t row = 0; row < list.count; row++) {
         feature made = {.triangle = corners == 3 ? (uint32_t)row : CAROM_NO_INDEX};
         uint32_t *v = made.vertices;
-        for (int k = 0; k < 3; k++) {
-            const double index = given[k < corners ? k : 0];
-            if (index < 0 || index >= CAROM_MAX_SURFACE_COUNT)
-                return FAIL(CAROM_INVALID_INPUT, "row %zu of the %s has the vertex index %.0f", row,
-                            name, index);
-            v[k] = (uint32_t)index;
-        }
+        TRY(view_indices(list.rows, row, corners, CAROM_MAX_SURFACE_COUNT, list.name, v));
+        for (int k = corners; k < 3; k++) v[k] = v[0];
         order_two(&v[0], &v[1]);
         order_two(&v[1], &v[2]);
         order_two(&v[0], &v[1]);
@@ -141,12 +134,9 @@ carom_status crm_list_features(const carom_elements *elements, carom_surface *su
         [VERTICES] = 1, [EDGES] = 2, [FACES] = 3, [SEGMENTS] = 2, [PARTICLES] = 1};
     feature_set *sets = surface->sets;
     for (int i = 0; i < FEATURE_CLASSES; i++) sets[i].corners = corners[i];
-    TRY(read_elements(elements->triangles, elements->triangle_count, 3, "triangles", surface,
-                      &sets[FACES]));
-    TRY(read_elements(elements->segments, elements->segment_count, 2, "segments", surface,
-                      &sets[SEGMENTS]));
-    TRY(read_elements(elements->particles, elements->particle_count, 1, "particles", surface,
-                      &sets[VERTICES]));
+    TRY(read_elements(elements, 0, surface, &sets[FACES]));
+    TRY(read_elements(elements, 1, surface, &sets[SEGMENTS]));
+    TRY(read_elements(elements, 2, surface, &sets[VERTICES]));
     TRY(keep_distinct(&sets[FACES], surface->least_count));
     TRY(add_sides(&sets[FACES], &sets[EDGES], &sets[VERTICES]));
     TRY(pour(&sets[SEGMENTS], &sets[EDGES], &sets[VERTICES]));

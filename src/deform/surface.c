@@ -42,7 +42,7 @@ size_t carom_surface_memory(const carom_surface *surface)
     return bytes;
 }
 
-static carom_status check_count(const carom_surface *surface, size_t count)
+carom_status crm_check_vertex_count(const carom_surface *surface, size_t count)
 {
     if (count >= surface->least_count) return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "there are %zu vertices, but the elements use vertex %zu",
@@ -55,7 +55,7 @@ carom_status carom_surface_set_groups(carom_surface *surface, const uint64_t *gr
     REQUIRE(surface);
     vertex_filter *filters = NULL;
     if (groups || masks) {
-        TRY(check_count(surface, count));
+        TRY(crm_check_vertex_count(surface, count));
         TRY(ALLOCATE(filters, surface->least_count));
         for (size_t i = 0; i < surface->least_count; i++)
             filters[i] = (vertex_filter){groups ? groups[i] : 1, masks ? masks[i] : UINT64_MAX};
@@ -122,7 +122,7 @@ carom_status carom_surface_move(carom_context *context, carom_surface *surface, 
     if (!after.data) after = before;
     TRY(view_check(before, count, "before"));
     TRY(view_check(after, count, "after"));
-    TRY(check_count(surface, count));
+    TRY(crm_check_vertex_count(surface, count));
     TRY(read_paths(surface, before, after, count));
     if (surface->least_count > 0) make_floats(&surface->sets[VERTICES], &surface->vertices);
     for (int i = 0; i < FEATURE_CLASSES; i++)

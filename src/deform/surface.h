@@ -37,8 +37,25 @@ static inline vertex_filter filter_of(const carom_surface *surface, const featur
     return all;
 }
 
+/* A caller's triangles, segments or particles, which are kinds 0, 1 and 2. */
+typedef struct element_list {
+    carom_view rows;
+    size_t count;
+    const char *name;
+} element_list;
+
+static inline element_list elements_of_kind(const carom_elements *given, int kind)
+{
+    if (kind == 0) return (element_list){given->triangles, given->triangle_count, "triangles"};
+    if (kind == 1) return (element_list){given->segments, given->segment_count, "segments"};
+    return (element_list){given->particles, given->particle_count, "particles"};
+}
+
 /* Fills the features of a zeroed surface, from a caller's elements, which it checks. */
 carom_status crm_list_features(const carom_elements *elements, carom_surface *surface);
+
+/* Refuses fewer vertices than the elements use. */
+carom_status crm_check_vertex_count(const carom_surface *surface, size_t count);
 
 /* A caller's arguments, once they are checked. */
 typedef struct surface_query {

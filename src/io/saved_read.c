@@ -1,6 +1,5 @@
 /* Reads saved shapes. Each goes through its usual constructor, so no byte is taken on trust. */
 #include "carom/carom.h"
-#include "io/checksum.h"
 #include "io/saved_reader.h"
 #include "io/source.h"
 #include "io/whole_file.h"
@@ -148,47 +147,11 @@ static carom_status take_records(reader *in, uint32_t count, const char *last)
     return CAROM_OK;
 }
 
-static carom_status check_signature(const char *bytes, size_t size)
-{
-    if (size == 0) return FAIL(CAROM_BAD_FILE, "it is empty");
-    if (!memcmp(bytes, SAVED_SIGNATURE, size < SIGNATURE_BYTES ? size : SIGNATURE_BYTES))
-        return CAROM_OK;
-    if (size >= SIGNATURE_BYTES && !memcmp(bytes + 1, "CAROM", 5))
-        return FAIL(CAROM_BAD_FILE, "it is damaged, probably by being copied as text");
-    return FAIL(CAROM_BAD_FILE, "it is not a shape that carom saved");
-}
-
-/* The header and the checksum are the same in every version, so damage is told from novelty. */
-static carom_status check_whole(const char *bytes, size_t size, uint32_t *record_count)
-{
-    TRY(check_signature(bytes, size));
-    if (size < HEADER_BYTES + CHECKSUM_BYTES)
-        return FAIL(CAROM_BAD_FILE, "it is cut short, at %zu bytes", size);
-    const uint64_t version = load_bits(bytes + 8, 4, false),
-                   whole = load_bits(bytes + 16, 8, false);
-    if (whole != size)
-        return FAIL(CAROM_BAD_FILE, "it is %s: it has %zu bytes, but should have %" PRIu64,
-                    size < whole ? "cut short" : "damaged", size, whole);
-    const size_t summed = size - CHECKSUM_BYTES;
-    if (crm_checksum(bytes, summed) != load_bits(bytes + summed, CHECKSUM_BYTES, false))
-        return FAIL(CAROM_BAD_FILE, "it is damaged: its checksum does not match");
-    if (version > SAVED_VERSION)
-        return FAIL(CAROM_BAD_FILE,
-                    "its format version is %" PRIu64 ", which is newer than the %d of carom %s; "
-                    "upgrade to read it",
-                    version, SAVED_VERSION, carom_version());
-    *record_count = (uint32_t)load_bits(bytes + 12, 4, false);
-    if (version == 0 || *record_count == 0 ||
-        *record_count > (summed - HEADER_BYTES) / RECORD_HEAD_BYTES)
-        return FAIL(CAROM_BAD_FILE, "its header has an impossible version or count of records");
-    return CAROM_OK;
-}
-
 static carom_status decode(carom_context *context, const char *bytes, size_t size,
                            carom_shape **shape)
 {
     uint32_t count = 0;
-    TRY(check_whole(bytes, size, &count));
+    TRY(crm_open_envelope(&SAVED_SHAPE, bytes, size, RECORD_HEAD_BYTES, &count));
     reader in = {.context = context, .at = bytes + HEADER_BYTES};
     TRY(ALLOCATE_ZEROED(in.records, count));
     const carom_status status = take_records(&in, count, bytes + size - CHECKSUM_BYTES);
@@ -222,7 +185,8 @@ carom_status carom_shape_load(carom_context *context, const char *path, carom_sh
     char opening[SIGNATURE_BYTES], *bytes = NULL;
     const size_t opening_size = size < sizeof opening ? size : sizeof opening;
     TRY(crm_read_file(path, opening, opening_size));
-    TRY(named(check_signature(opening, opening_size), path)); /* Before reading gigabytes. */
+    TRY(named(crm_check_signature(&SAVED_SHAPE, opening, opening_size),
+              path)); /* Before reading gigabytes. */
 
     TRY(ALLOCATE(bytes, size));
     carom_status status = crm_read_file(path, bytes, size);

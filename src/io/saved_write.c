@@ -1,7 +1,6 @@
 /* Writes shapes as the arguments that make them, so that the format outlives any inner layout. */
 #include "base/memory.h"
 #include "carom/carom.h"
-#include "io/checksum.h"
 #include "io/saved_format.h"
 #include "io/whole_file.h"
 #include "shape/level_set.h"
@@ -13,10 +12,8 @@ typedef struct written_shape {
     uint32_t record;
 } written_shape;
 
-/* After a failure, further writes do nothing. */
 typedef struct writer {
-    carom_bytes *bytes;
-    carom_status status;
+    output file;
     uint32_t records;
     written_shape *table; /* Open addressing, and at most half full. */
     size_t table_size;
@@ -24,10 +21,7 @@ typedef struct writer {
 
 static void put(writer *out, const void *numbers, size_t count, size_t size)
 {
-    if (out->status == CAROM_OK) out->status = LIST_RESERVE(out->bytes, count * size);
-    if (out->status != CAROM_OK) return;
-    copy_little_endian(out->bytes->items + out->bytes->count, numbers, count, size);
-    out->bytes->count += count * size;
+    crm_put_numbers(&out->file, numbers, count, size);
 }
 
 static void put_u32(writer *out, uint32_t number)
@@ -151,7 +145,7 @@ static carom_status put_shape(writer *out, const carom_shape *shape)
     uint64_t length = 0;
     put_u32(out, type);
     put(out, &length, 1, sizeof length);
-    const size_t start = out->bytes->count;
+    const size_t start = out->file.bytes->count;
     switch (type) {
     case CAROM_CONVEX: put_convex(out, shape); break;
     case CAROM_MESH: put_mesh(out, shape); break;
@@ -162,23 +156,18 @@ static carom_status put_shape(writer *out, const carom_shape *shape)
     case CAROM_SPHERE_TREE: put_sphere_tree(out, &as_sphere_tree(shape)->levels); break;
     default: put_primitive(out, shape);
     }
-    TRY(out->status);
-    length = out->bytes->count - start;
-    copy_little_endian(out->bytes->items + start - sizeof length, &length, 1, sizeof length);
+    TRY(out->file.status);
+    length = out->file.bytes->count - start;
+    copy_little_endian(out->file.bytes->items + start - sizeof length, &length, 1, sizeof length);
     return CAROM_OK;
 }
 
 static carom_status put_file(writer *out, const carom_shape *shape)
 {
-    put(out, (char[HEADER_BYTES]){SAVED_SIGNATURE}, HEADER_BYTES, 1);
+    crm_begin_envelope(&out->file, &SAVED_SHAPE);
     TRY(put_shape(out, shape));
-    const uint32_t counts[2] = {SAVED_VERSION, out->records};
-    const uint64_t size = out->bytes->count + CHECKSUM_BYTES;
-    unsigned char *header = out->bytes->items + SIGNATURE_BYTES;
-    copy_little_endian(header, counts, 2, sizeof *counts);
-    copy_little_endian(header + sizeof counts, &size, 1, sizeof size);
-    put_u32(out, crm_checksum(out->bytes->items, out->bytes->count));
-    return out->status;
+    crm_seal_envelope(&out->file, &SAVED_SHAPE, out->records);
+    return out->file.status;
 }
 
 carom_status carom_shape_encode(const carom_shape *shape, carom_bytes *bytes)
@@ -186,7 +175,7 @@ carom_status carom_shape_encode(const carom_shape *shape, carom_bytes *bytes)
     REQUIRE(bytes);
     bytes->count = 0;
     REQUIRE(shape);
-    writer out = {.bytes = bytes};
+    writer out = {.file.bytes = bytes};
     const carom_status status = put_file(&out, shape);
     carom_free(out.table);
     if (status != CAROM_OK) bytes->count = 0;

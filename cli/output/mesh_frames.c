@@ -1,0 +1,67 @@
+#include "output/mesh_frames.h"
+
+#include "output/destination.h"
+#include "output/literals.h"
+
+#include <string.h>
+
+char *numbered_path(const char *pattern, size_t number)
+{
+    const char *mark = strchr(base_name(pattern), '%');
+    const size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
+    if (!mark || digits > 2 || mark[1 + digits] != 'd' || strchr(mark + 1, '%')) {
+        set_failure(
+            "%s: the name of mesh frames needs one place for a number, as in frames/%%04d.obj",
+            pattern);
+        return NULL;
+    }
+    return format_text("%.*s%0*zu%s", (int)(mark - pattern), pattern,
+                       (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
+}
+
+static bool write_body(FILE *stream, const dynamics *run, size_t index, size_t *first)
+{
+    const given_mesh *source = &run->all.bodies[index].piece->source;
+    carom_body_state state;
+    carom_deformable_info soft = {0};
+    if (!succeeded(carom_simulation_state(run->simulation, run->handles[index], &state)) ||
+        (!state.shape &&
+         !succeeded(carom_simulation_deformable(run->simulation, state.body, &soft))))
+        return false;
+    fputs("o ", stream);
+    for (const char *at = state.name; *at; at++)
+        fputc((unsigned char)*at < ' ' || strchr("#\\", *at) ? '_' : *at, stream);
+    fputc('\n', stream);
+    for (size_t i = 0; i < source->vertex_count; i++) {
+        const carom_vec3 p =
+            soft.positions ? soft.positions[i] : placed_point(&state.pose, source->vertices[i]);
+        fprintf(stream, "v %s %s %s\n", exact_number(p.x).text, exact_number(p.y).text,
+                exact_number(p.z).text);
+    }
+    for (size_t i = 0; i < source->element_count; i++) {
+        fputc(" plf"[source->corners], stream);
+        for (size_t k = 0; k < source->corners; k++)
+            fprintf(stream, " %zu", *first + source->elements[3 * i + k]);
+        fputc('\n', stream);
+    }
+    *first += source->vertex_count;
+    return true;
+}
+
+static bool write_bodies(FILE *stream, const void *content)
+{
+    const dynamics *run = content;
+    size_t first = 1;
+    for (size_t i = 0; i < run->all.body_count; i++)
+        if (run->all.bodies[i].piece->source.vertices && !write_body(stream, run, i, &first))
+            return false;
+    return first > 1 || FAIL("the scene has no mesh or deformable body to put in it");
+}
+
+bool write_mesh_frame(const dynamics *run, const char *pattern, size_t number)
+{
+    char *path = numbered_path(pattern, number);
+    const bool ok = path && write_destination(path, write_bodies, run);
+    free(path);
+    return ok;
+}

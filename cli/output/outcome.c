@@ -1,0 +1,201 @@
+#include "output/outcome.h"
+
+#include "output/json_writer.h"
+#include "output/table.h"
+#include "support/text.h"
+
+#include <math.h>
+
+enum { LISTED_BODIES = 40, PRINTED_WARNINGS = 5 };
+
+static const struct warning_kind {
+    const char *name, *sentence;
+} warning_kinds[] = {
+    [CAROM_STARTED_OVERLAPPING] = {"started_overlapping", "start overlapping, and are eased apart"},
+    [CAROM_CRUSHED] =
+        {"crushed",
+         "are forced into each other, by things that cannot give way or by too much speed"},
+    [CAROM_TOO_MANY_IMPACTS] =
+        {"too_many_impacts", "have too many impacts in one step, and the rest are taken together"},
+    [CAROM_CROSSED] = {"crossed", "have a crossing, which the penalty response does not prevent"},
+};
+
+bool keep_events(outcome *seen)
+{
+    const carom_event *events = NULL;
+    size_t count = 0;
+    if (!succeeded(carom_simulation_events(seen->run->simulation, &events, &count))) return false;
+    for (size_t i = 0; i < count; i++) {
+        const carom_event own = events[i];
+        if (own.kind == CAROM_IMPACT) {
+            APPEND(seen->impacts, seen->impact_count, own);
+            for (carom_event *at = &seen->impacts[seen->impact_count - 1];
+                 at > seen->impacts && at[-1].time > own.time; at--) {
+                at[0] = at[-1];
+                at[-1] = own;
+            }
+        }
+        if (own.kind >= COUNT_OF(warning_kinds) || !warning_kinds[own.kind].name) continue;
+        char *key = format_text("%u %zu %zu", (unsigned)own.kind, (size_t)own.bodies.user_a,
+                                (size_t)own.bodies.user_b);
+        if (!names_find(&seen->warned, key, NULL)) APPEND(seen->warnings, seen->warning_count, own);
+        names_set(&seen->warned, key, 0);
+        free(key);
+    }
+    return true;
+}
+
+static const char *name_of(const outcome *seen, uint64_t user)
+{
+    return seen->run->all.bodies[user].name;
+}
+
+static bool conclude(outcome *seen)
+{
+    for (size_t i = 0; i < seen->warning_count && i < PRINTED_WARNINGS; i++) {
+        const carom_event *own = &seen->warnings[i];
+        const bool itself = own->bodies.a == own->bodies.b;
+        print_warning("at time %g, %s%s%s%s %s", own->time, itself ? "parts of " : "",
+                      name_of(seen, own->bodies.user_a), itself ? "" : " and ",
+                      itself ? "" : name_of(seen, own->bodies.user_b),
+                      warning_kinds[own->kind].sentence);
+    }
+    if (seen->warning_count > PRINTED_WARNINGS)
+        print_warning("%zu more like these; --json lists them all",
+                      seen->warning_count - PRINTED_WARNINGS);
+    return succeeded(carom_simulation_states(seen->run->simulation, &seen->end));
+}
+
+static double degrees_from_upright(carom_quat q)
+{
+    return acos(fmax(fmin(1 - 2 * (q.x * q.x + q.y * q.y), 1), -1)) * 180 / M_PI;
+}
+
+/* A body that started upright and at rest has fallen if it has tipped over, or dropped off. */
+static bool has_fallen(const outcome *seen, size_t index)
+{
+    const carom_body_state *start = &seen->start.items[index], *end = &seen->end.items[index];
+    const carom_vec3 v = start->velocity;
+    if (start->kind != CAROM_DYNAMIC || carom_shape_type_of(start->shape) == CAROM_SPHERE ||
+        degrees_from_upright(start->pose.rotation) > 1 || v.x != 0 || v.y != 0 || v.z != 0 ||
+        seen->run->options.gravity.z >= 0)
+        return false;
+    return degrees_from_upright(end->pose.rotation) > 30 ||
+           start->center_of_mass.z - end->center_of_mass.z >
+               piece_size(seen->run->all.bodies[index].piece) / 2;
+}
+
+static void print_fallen(const outcome *seen)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < seen->end.count; i++) {
+        if (!has_fallen(seen, i) || count++ >= LISTED_BODIES) continue;
+        char *name = printable(name_of(seen, i));
+        printf("%s%s", count == 1 ? "\nFell: " : ", ", name);
+        free(name);
+    }
+    if (count > LISTED_BODIES) printf(", and %zu more", count - LISTED_BODIES);
+    if (count > 0) putchar('\n');
+}
+
+bool print_outcome(outcome *seen)
+{
+    if (!conclude(seen)) return false;
+    printf("At time %g, after %zu impact%s:\n\n", carom_simulation_time(seen->run->simulation),
+           seen->impact_count, plural(seen->impact_count));
+    table sheet = {.alignment = "llrr", .headed = true};
+    table_heading(&sheet, (const char *const[]){"Body", "Position", "Speed", "Tilt"});
+    size_t count = 0;
+    for (size_t i = 0; i < seen->end.count; i++) {
+        const carom_body_state *own = &seen->end.items[i];
+        if (own->mass == 0 || count++ >= LISTED_BODIES) continue;
+        const double speed = hypot(hypot(own->velocity.x, own->velocity.y), own->velocity.z);
+        table_cell(&sheet, "%s", name_of(seen, i));
+        table_cell(
+            &sheet, "%s",
+            describe_point(own->pose.position, 100 * piece_size(seen->run->all.bodies[i].piece))
+                .text);
+        table_cell(&sheet, own->asleep ? "at rest" : "%.3g", speed);
+        table_cell(&sheet, own->shape ? "%.0f°" : "", degrees_from_upright(own->pose.rotation));
+    }
+    table_finish(&sheet);
+    if (count > LISTED_BODIES)
+        printf("...and %zu more; --json lists them all.\n", count - LISTED_BODIES);
+    print_fallen(seen);
+    return true;
+}
+
+static void write_body(json_writer *out, const outcome *seen, const carom_body_state *own)
+{
+    const carom_quat q = own->pose.rotation;
+    const double rotation[4] = {q.w, q.x, q.y, q.z};
+    carom_deformable_info soft = {0};
+    if (!own->shape) (void)carom_simulation_deformable(seen->run->simulation, own->body, &soft);
+    begin_object(out, NULL, own->shape ? ONE_LINE : LINE_EACH);
+    write_string(out, "name", own->name);
+    write_vector(out, "position", own->pose.position);
+    begin_list(out, "rotation", ONE_LINE);
+    for (int k = 0; k < 4; k++) write_number(out, NULL, rotation[k]);
+    end_list(out);
+    write_vector(out, "velocity", own->velocity);
+    write_vector(out, "angular_velocity", own->angular_velocity);
+    write_boolean(out, "asleep", own->asleep);
+    if (!own->shape) begin_list(out, "vertices", LINE_EACH);
+    for (size_t i = 0; i < soft.vertex_count; i++) write_vector(out, NULL, soft.positions[i]);
+    if (!own->shape) end_list(out);
+    end_object(out);
+}
+
+static void write_events(json_writer *out, const char *key, const outcome *seen,
+                         const carom_event *events, size_t count)
+{
+    begin_list(out, key, LINE_EACH);
+    for (size_t i = 0; i < count; i++) {
+        const carom_event *own = &events[i];
+        begin_object(out, NULL, ONE_LINE);
+        write_number(out, "time", own->time);
+        write_string(out, "a", name_of(seen, own->bodies.user_a));
+        write_string(out, "b", name_of(seen, own->bodies.user_b));
+        write_vector(out, "point", own->point);
+        if (own->kind == CAROM_IMPACT) {
+            write_vector(out, "normal", own->normal);
+            write_number(out, "impulse", own->impulse);
+        } else {
+            write_string(out, "kind", warning_kinds[own->kind].name);
+        }
+        end_object(out);
+    }
+    end_list(out);
+}
+
+bool write_outcome(outcome *seen)
+{
+    carom_energy energy;
+    if (!conclude(seen) || !succeeded(carom_simulation_energy(seen->run->simulation, &energy)))
+        return false;
+    json_writer out = {.stream = stdout};
+    begin_object(&out, NULL, LINE_EACH);
+    write_number(&out, "time", carom_simulation_time(seen->run->simulation));
+    write_boolean(&out, "completed", seen->completed);
+    begin_object(&out, "energy", ONE_LINE);
+    write_number(&out, "kinetic", energy.kinetic);
+    write_number(&out, "potential", energy.potential);
+    write_number(&out, "elastic", energy.elastic);
+    end_object(&out);
+    begin_list(&out, "bodies", LINE_EACH);
+    for (size_t i = 0; i < seen->end.count; i++) write_body(&out, seen, &seen->end.items[i]);
+    end_list(&out);
+    write_events(&out, "impacts", seen, seen->impacts, seen->impact_count);
+    write_events(&out, "warnings", seen, seen->warnings, seen->warning_count);
+    end_object(&out);
+    return true;
+}
+
+void outcome_free(outcome *seen)
+{
+    carom_free(seen->start.items);
+    carom_free(seen->end.items);
+    free(seen->impacts);
+    free(seen->warnings);
+    names_free(&seen->warned);
+}

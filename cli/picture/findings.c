@@ -1,0 +1,91 @@
+/* The bodies of a check, with those in a pair in colour and a line for each gap or overlap. */
+#include "input/verdict.h"
+#include "picture/pictures.h"
+#include "support/failure.h"
+
+#include <math.h>
+
+static bool mark_pair(carom_replay *page, const world *all, const carom_body_gap *pair)
+{
+    const carom_separation *gap = &pair->separation;
+    const double figure = pair_figure(all, pair);
+    const char *a = body_a(all, pair)->name, *b = body_b(all, pair)->name;
+    char *label = pair_touches(all, pair) ? format_text("%s touches %s", a, b)
+                  : figure > 0            ? format_text("%s is %.4g from %s", a, figure, b)
+                               : format_text("%s collides with %s, %.4g deep", a, b, fabs(figure));
+    const double length =
+        isfinite(gap->distance) ? (gap->distance > 0 ? gap->distance : figure) : 0;
+    const carom_vec3 way = {length * gap->normal.x, length * gap->normal.y, length * gap->normal.z};
+    const bool ok = succeeded(
+        carom_replay_mark(page, label, gap->distance > 0 ? gap->point_a : gap->deepest, way));
+    free(label);
+    return ok;
+}
+
+static bool show_own_crossings(carom_replay *page, const self_intersection *own,
+                               const carom_pose *pose)
+{
+    const carom_vec3 *vertices = NULL;
+    const uint32_t *triangles = NULL;
+    carom_mesh_info info;
+    if (!succeeded(carom_mesh_arrays(own->owner->piece->shape, &vertices, &triangles)) ||
+        !succeeded(carom_mesh_describe(own->owner->piece->shape, &info)))
+        return false;
+    const size_t count = 2 * own->triangles->count;
+    uint32_t *corners = allocate(count, 3 * sizeof *corners);
+    for (size_t i = 0; i < 3 * count; i++) {
+        const carom_index_pair pair = own->triangles->items[i / 6];
+        corners[i] = triangles[3 * (size_t)(i % 6 < 3 ? pair.a : pair.b) + i % 3];
+    }
+    const carom_mesh_options options = {.size = sizeof options, .fill = CAROM_FILL_SURFACE};
+    carom_shape *mesh = NULL;
+    char *name = format_text("%s meets itself", own->owner->name);
+    const bool ok =
+        succeeded(carom_mesh_create(NULL, carom_view_f64(&vertices->x, 3), info.vertices,
+                                    carom_view_u32(corners, 3), count, &options, &mesh)) &&
+        show_shape(page, name, CAROM_ALERT, mesh, pose);
+    carom_shape_release(mesh);
+    free(name);
+    free(corners);
+    return ok;
+}
+
+/* Of two bodies that collide, the larger is seen through. */
+static void choose_looks(const world *all, const carom_body_gap *pair, carom_look *looks)
+{
+    const size_t a = pair->bodies.user_a, b = pair->bodies.user_b;
+    const size_t larger =
+        piece_size(all->bodies[a].piece) > piece_size(all->bodies[b].piece) ? a : b;
+    if (looks[a] == CAROM_BACKGROUND) looks[a] = CAROM_COLORED;
+    if (looks[b] == CAROM_BACKGROUND) looks[b] = CAROM_COLORED;
+    if (pair_collides(pair) && !pair_touches(all, pair) &&
+        isfinite(piece_size(all->bodies[larger].piece)))
+        looks[larger] = CAROM_GHOST;
+}
+
+bool draw_findings(const findings *found, const char *subject, const char *source, const char *path)
+{
+    const world *all = found->all;
+    carom_look *looks = allocate(all->body_count, sizeof *looks);
+    for (size_t i = 0; i < all->body_count; i++) looks[i] = CAROM_BACKGROUND;
+    carom_replay *page = NULL;
+    bool ok = begin_page(subject, source, &page);
+    for (size_t i = 0; ok && i <= found->pairs.count; i++) {
+        const carom_body_gap *pair =
+            i < found->pairs.count ? &found->pairs.items[i] : &found->closest;
+        if (pair->bodies.a == CAROM_NO_BODY) continue;
+        choose_looks(all, pair, looks);
+        ok = mark_pair(page, all, pair);
+    }
+    for (size_t i = 0, next = 0; ok && i < all->body_count; i++) {
+        const body *own = &all->bodies[i];
+        const bool crossed = next < found->self_count && found->self[next].owner == own;
+        carom_pose pose;
+        ok = succeeded(carom_scene_get(all->scene, own->handle, NULL, &pose, NULL)) &&
+             show_shape(page, own->name, crossed ? CAROM_GHOST : looks[i], own->piece->shape,
+                        &pose) &&
+             (!crossed || show_own_crossings(page, &found->self[next++], &pose));
+    }
+    free(looks);
+    return finish_page(ok, page, path);
+}

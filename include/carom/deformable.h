@@ -1,0 +1,80 @@
+/** @file
+ * Cloth, rods and particles in a simulation. They collide with themselves, with each other and both
+ * ways with rigid bodies, by their edges and faces as well as their vertices. */
+#ifndef CAROM_DEFORMABLE_H
+#define CAROM_DEFORMABLE_H
+
+#include "carom/simulation.h"
+#include "carom/surface.h"
+
+CAROM_BEGIN_DECLARATIONS
+
+/** A body with neither a `mass` nor a `density` is scripted: all its vertices are held. */
+typedef struct carom_deformable_options {
+    uint32_t size;    /**< Set to sizeof(carom_deformable_options). */
+    uint32_t unused;  /**< Leave at 0. */
+    const char *name; /**< For messages and replays. It is copied, and may be NULL. */
+    double mass;
+    double density; /**< For each unit of area; failing that, of length; or else for a particle. */
+    double thickness; /**< The whole gap that it keeps. A pair takes the larger of two. */
+    double friction;  /**< A pair takes the geometric mean. */
+
+    /** The tension at a strain of 1: a force for a rod, and a force for each unit of width for
+     * cloth. 0 takes one at which the body stretches 0.4% when it hangs by its own weight. */
+    double stretch_stiffness;
+    /** The strain from which it is as stiff as the solver can make it. 0 takes 0.03 with the
+     * default stiffness, and otherwise no limit. */
+    double stretch_limit;
+    /** The moment at a curvature of 1, for cloth for each unit of width. 0 takes a bending length
+     * of 2 cm, like cotton's. */
+    double bending_stiffness;
+    /** The time that it takes a stretch or a bend to relax. 0 takes 0.01. No air is felt. */
+    double damping;
+
+    carom_vec3 velocity, angular_velocity; /**< At the start, as for a rigid body. */
+    const carom_body_options *filter;      /**< Its groups, mask and user value, or NULL. */
+} carom_deformable_options;
+
+/** Adds a body that is at rest in the shape that it is given. Its triangles are cloth, and its
+ * segments are rods. Vertices at one position move as one. `body` may be NULL.
+ *
+ * If it crosses itself or any other body, carom_simulation_advance() refuses to start.
+ *
+ * @param vertices  `count` rows of x y z, in the world frame.
+ */
+CAROM_API carom_status carom_simulation_add_deformable(carom_simulation *simulation,
+                                                       carom_view vertices, size_t count,
+                                                       const carom_elements *elements,
+                                                       const carom_deformable_options *options,
+                                                       carom_body *body);
+
+/** Takes hold of some vertices. They move evenly to their targets in `duration`, and stay there.
+ * Call this before each step to follow any path.
+ *
+ * @param indices  `count` rows of one integer. No `data` means the first `count` vertices.
+ * @param targets  `count` rows of x y z. No `data` pins them where they are.
+ */
+CAROM_API carom_status carom_simulation_hold(carom_simulation *simulation, carom_body body,
+                                             carom_view indices, size_t count, carom_view targets,
+                                             double duration);
+
+/** Lets go of vertices that were held. They keep their velocities. */
+CAROM_API carom_status carom_simulation_release(carom_simulation *simulation, carom_body body,
+                                                carom_view indices, size_t count);
+
+/** The arrays live as long as the body, and follow it. */
+typedef struct carom_deformable_info {
+    size_t vertex_count;
+    const carom_vec3 *positions, *velocities;
+    const double *masses;
+    carom_elements elements; /**< As given, in packed rows of CAROM_U32. */
+    double thickness;
+    uint64_t reserved[4];
+} carom_deformable_info;
+
+CAROM_API carom_status carom_simulation_deformable(const carom_simulation *simulation,
+                                                   carom_body body, carom_deformable_info *info);
+
+CAROM_END_DECLARATIONS
+
+#endif

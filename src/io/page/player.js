@@ -1,0 +1,198 @@
+// Ties the page together. Users' text only ever goes into text nodes.
+// The address may end in #t=1.5 to stop at a time, and take yaw, pitch, zoom and contacts too.
+
+const byId = id => document.getElementById(id);
+const MOST_LISTED_BODIES = 24, MOST_LISTED_FINDINGS = 200;
+const UNTURNED = [0, 0, 0, 1], CONTACT_COLOR = [0.89, 0.2, 0.17, 1], FINDING_COLOR = [0.12, 0.14, 0.18, 1];
+
+function element(tag, ...content) {
+  const made = document.createElement(tag);
+  made.append(...content);
+  return made;
+}
+
+function swatch(color) {
+  const made = element('i');
+  made.style.background = color;
+  return made;
+}
+
+function fitPixels(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(x => Math.round(x * devicePixelRatio) || 1);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
+}
+
+// The instances of one picture, gathered by mesh and style.
+class Picture {
+  constructor(player) { Object.assign(this, {player, batches: new Map()}); }
+
+  add(mesh, style, position, rotation, size, color) {
+    const ghost = color[3] < 1, own = this.batches.get(mesh) ?? this.batches.set(mesh, []).get(mesh);
+    let batch = own.find(known => known.style === style && known.ghost === ghost);
+    if (!batch) own.push(batch = {mesh, style, ghost, instances: []});
+    batch.instances.push(position[0], position[1], position[2], ...rotation, ...size, ...color);
+  }
+
+  ball(style, centre, radius, color) {
+    this.add(this.player.ball, style, centre, UNTURNED, [radius, radius, radius], color);
+  }
+
+  rod(style, from, way, radius, color) {
+    this.add(this.player.rod, style, from, turnFromZ(unit(way)), [radius, radius, Math.hypot(...way)], color);
+  }
+
+  surface(figure, points, color) {
+    const {renderer, radius} = this.player, {triangles, segments, values} = figure;
+    if (triangles.length) {
+      const normals = smoothNormals(points, triangles);
+      figure.mesh ??= renderer.mesh({points, normals, values, triangles});
+      renderer.reshape(figure.mesh, points, normals);
+      this.add(figure.mesh, values.length ? CONTOURS : CLOTH, [0, 0, 0], UNTURNED, [1, 1, 1], color);
+    }
+    const width = Math.max(figure.thickness / 2, radius / 400);
+    for (const v of new Set([...segments, ...figure.particles])) this.ball(PLAIN, pointAt(points, v), width, color);
+    for (let i = 0; i < segments.length; i += 2) {
+      const from = pointAt(points, segments[i]);
+      this.rod(PLAIN, from, plus(pointAt(points, segments[i + 1]), from, -1), width, color);
+    }
+  }
+
+  actor({figure, rgb, look}, numbers) {
+    const color = [...rgb, look === GHOST ? 0.22 : 1], rotation = numbers.subarray(3, 7);
+    if (figure.kind === 'surface') return this.surface(figure, numbers, color);
+    if (figure.count === 0) return undefined;
+    figure.mesh ??= this.player.renderer.mesh(creased(figure.vertices, figure.triangles));
+    if (figure.kind !== 'plane')
+      return this.add(figure.mesh, figure.kind === 'ball' ? BALL : PLAIN, numbers, rotation, [1, 1, 1], color);
+    // A half-space is drawn around the middle of the scene, and only from outside.
+    const {camera, radius} = this.player, normal = turned(rotation, [0, 0, 1]), home = times(camera.home, radius);
+    if (dot(plus(times(camera.eye(), radius), numbers, -1), normal) <= 0) return undefined;
+    const foot = plus(home, normal, dot(plus(numbers, home, -1), normal) - 1e-4 * radius);
+    const size = radius * (3 * camera.distance + Math.hypot(...plus(camera.target, camera.home, -1)));
+    return this.add(figure.mesh, GROUND, foot, rotation, [size, size, 1], color);
+  }
+}
+
+class Player {
+  constructor(recording, gl) {
+    const {centre, radius} = recording.extent();
+    Object.assign(this, {recording, radius, time: recording.start, renderer: new Renderer(gl)});
+    this.ball = this.renderer.mesh(unitBall());
+    this.rod = this.renderer.mesh(unitRod());
+    this.camera = new Orbit(gl.canvas, times(centre, 1 / radius), () => this.request());
+    this.describe();
+    if (recording.duration > 0) this.addControls();
+    addEventListener('resize', () => this.request());
+    addEventListener('hashchange', () => this.followAddress());
+    byId('contacts').checked = !recording.frames[0].energies;
+    this.followAddress();
+  }
+
+  describe() {
+    const {title, notes, findings, actors, frames} = this.recording;
+    document.title = byId('title').textContent = title || 'carom';
+    for (const row of notes) byId('notes').append(element('tr', ...row.map(text => element('td', text))));
+    const list = (id, act, ...content) => {
+      const button = element('button', ...content);
+      button.onclick = () => { act(button); this.request(); };
+      byId(id).append(button);
+      byId(id).hidden = false;
+    };
+    for (const {label, line, frame} of findings.slice(0, MOST_LISTED_FINDINGS))
+      list('findings', () => {
+        this.camera.target = times(plus(line, line.slice(3), 0.5), 1 / this.radius);
+        this.camera.distance = clamp(4 * Math.hypot(...line.slice(3)) / this.radius, 1, 10);
+        this.time = frames[frame].time;
+        this.play(false);
+      }, label);
+    for (const actor of actors.length <= MOST_LISTED_BODIES ? actors.filter(own => own.name) : [])
+      list('bodies', button => button.setAttribute('aria-pressed', actor.shown = !actor.shown),
+           swatch(`#${actor.color.toString(16).padStart(6, '0')}`), actor.name);
+    byId('about').open = innerWidth > 900 || findings.length > 0;
+  }
+
+  addControls() {
+    const {recording} = this;
+    byId('bar').hidden = false;
+    byId('play').onclick = () => this.play(!this.playing);
+    byId('scrub').oninput = event => this.seek(Number(event.target.value));
+    byId('contacts').onchange = () => this.request();
+    if (recording.frames[0].energies) this.plot = new EnergyPlot(byId('energy'), recording, share => this.seek(share));
+    addEventListener('keydown', event => {
+      const frames = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+      if (event.key === ' ' && !event.target.matches('button, input, select, summary')) {
+        this.play(!this.playing);
+      } else if (frames && !event.target.matches('select')) {
+        this.time = recording.frames[clamp(recording.frameBefore(this.time) + frames, 0, recording.frames.length - 1)].time;
+        this.play(false);
+      } else {
+        return;
+      }
+      event.preventDefault();
+    });
+  }
+
+  followAddress() {
+    const given = new URLSearchParams(location.hash.slice(1)), {camera, recording} = this;
+    const number = (key, usual) => Number.isFinite(parseFloat(given.get(key))) ? parseFloat(given.get(key)) : usual;
+    camera.reset();
+    Object.assign(camera, {yaw: number('yaw', camera.yaw), pitch: clamp(number('pitch', camera.pitch), -1.55, 1.55)});
+    camera.zoom(1 / number('zoom', 1));
+    if (given.has('contacts')) byId('contacts').checked = true;
+    const finding = recording.frames[recording.findings[0]?.frame];
+    this.time = clamp(number('t', finding?.time ?? recording.start), recording.start, recording.start + recording.duration);
+    this.play(recording.duration > 0 && !given.has('t') && !finding && !matchMedia('(prefers-reduced-motion)').matches);
+  }
+
+  play(playing) {
+    const {start, duration} = this.recording;
+    if (playing && this.time >= start + duration) this.time = start;
+    Object.assign(this, {playing, tick: undefined});
+    byId('play').setAttribute('aria-label', playing ? 'Pause' : 'Play');
+    byId('play').querySelector('path').setAttribute('d', playing ? 'M3 2h4v12H3zM9 2h4v12H9z' : 'M4 1l11 7-11 7z');
+    this.request();
+  }
+
+  seek(share) {
+    this.time = this.recording.start + clamp(share, 0, 1) * this.recording.duration;
+    this.play(false);
+  }
+
+  request() {
+    this.pending ??= requestAnimationFrame(now => {
+      this.pending = undefined;
+      const end = this.recording.start + this.recording.duration;
+      if (this.playing) {
+        this.time = Math.min(this.time + Math.min((now - (this.tick ?? now)) / 1000, 0.25) * byId('speed').value, end);
+        this.tick = now;
+        if (this.time < end) this.request(); else this.play(false);
+      }
+      this.draw();
+    });
+  }
+
+  draw() {
+    const {recording, camera, time} = this, picture = new Picture(this), index = recording.frameBefore(time);
+    for (const [actor, numbers] of recording.at(time)) if (actor.shown) picture.actor(actor, numbers);
+    const fine = camera.distance * this.radius / 1500;
+    const contacts = byId('contacts').checked ? recording.floats(recording.frames[index].contacts) : [];
+    for (let i = 0; 3 * i < contacts.length; i += 2) {
+      picture.ball(MARK, pointAt(contacts, i), 3 * fine, CONTACT_COLOR);
+      picture.rod(MARK, pointAt(contacts, i), times(pointAt(contacts, i + 1), 28 * fine), 0.8 * fine, CONTACT_COLOR);
+    }
+    for (const {line} of recording.findings.filter(own => own.frame === index)) {
+      for (const end of [line, plus(line, line.slice(3))]) picture.ball(MARK, end, 4.5 * fine, FINDING_COLOR);
+      picture.rod(MARK, line, line.slice(3), 1.4 * fine, FINDING_COLOR);
+    }
+    fitPixels(camera.canvas);
+    this.renderer.draw([...picture.batches.values()].flat(), camera, 1 / this.radius);
+    this.plot?.draw(time);
+    byId('scrub').value = (time - recording.start) / (recording.duration || 1);
+    byId('clock').textContent = time.toFixed(clamp(Math.ceil(3 - Math.log10(recording.duration || 1)), 0, 20));
+    document.body.dataset.drawn = time;
+  }
+}
+
+const graphics = byId('view').getContext('webgl2');
+if (graphics) new Player(new Recording(JSON.parse(byId('data').textContent), byId('words').textContent), graphics);
+else byId('failure').hidden = false;

@@ -1,0 +1,102 @@
+// The data of the page, and how things stand at any time between its frames.
+
+const BACKGROUND = 1, GHOST = 2, PLACING_WORDS = 8;
+
+class Recording {
+  constructor(data, encoded) {
+    Object.assign(this, data);
+    const text = atob(encoded), bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    this.buffer = bytes.buffer;
+    this.start = this.frames[0].time;
+    this.duration = this.frames.at(-1).time - this.start;
+    for (const figure of this.figures) {
+      for (const key of ['vertices', 'values']) figure[key] = this.floats(figure[key]);
+      for (const key of ['triangles', 'segments', 'particles']) figure[key] = this.indices(figure[key]);
+      figure.box = boxAround(figure.vertices);
+    }
+    for (const actor of this.actors) {
+      actor.figure = this.figures[actor.figure];
+      actor.rgb = [16, 8, 0].map(shift => (actor.color >> shift & 255) / 255);
+      actor.shown = true;
+    }
+  }
+
+  floats([first, count]) { return new Float32Array(this.buffer, 4 * first, count); }
+
+  indices([first, count]) { return new Uint32Array(this.buffer, 4 * first, count); }
+
+  // Maps each actor of a frame to its numbers: a position and a rotation, or its points.
+  placings(index) {
+    const place = this.frames[index].placings, words = this.indices(place), floats = this.floats(place);
+    const found = new Map();
+    for (let at = 0; at < words.length; at += PLACING_WORDS) {
+      const actor = this.actors[words[at]];
+      found.set(actor, actor.figure.kind === 'surface'
+        ? this.floats([this.points[0] + words[at + 1], 3 * actor.figure.count])
+        : floats.subarray(at + 1, at + PLACING_WORDS));
+    }
+    return found;
+  }
+
+  frameBefore(time) {
+    return Math.max(this.frames.findLastIndex(frame => frame.time <= time), 0);
+  }
+
+  at(time) {
+    const index = this.frameBefore(time), now = this.placings(index), next = this.frames[index + 1];
+    const share = next ? (time - this.frames[index].time) / (next.time - this.frames[index].time) : 0;
+    for (const [actor, after] of share > 0 ? this.placings(index + 1) : []) {
+      const before = now.get(actor);
+      if (!before) continue;
+      const rigid = actor.figure.kind !== 'surface';
+      const side = rigid && dot(before.slice(3), after.slice(3)) + before[6] * after[6] < 0 ? -1 : 1;
+      const blend = before.map((x, i) => x + share * ((i < 3 ? 1 : side) * after[i] - x));
+      const length = rigid ? Math.hypot(...blend.subarray(3)) : 1;
+      now.set(actor, rigid ? blend.map((x, i) => i < 3 ? x : x / length) : blend);
+    }
+    return now;
+  }
+
+  // What the view should hold: the first frame, and most of what follows. Scenery counts only if it
+  // is not much larger, and neither does a body that flies far away.
+  extent() {
+    const SAMPLES = 24, boxes = [], scenery = [];
+    let first = [];
+    for (let i = 0; i <= SAMPLES; i++) {
+      for (const [actor, numbers] of this.placings(Math.round(i * (this.frames.length - 1) / SAMPLES))) {
+        if (actor.figure.kind === 'plane' || actor.figure.count === 0) continue;
+        (actor.look === BACKGROUND ? scenery : boxes).push(boxOf(actor, numbers));
+      }
+      if (i === 0) first = [...boxes];
+      if (this.duration === 0) break;
+    }
+    const chosen = boxes.length ? boxes : scenery;
+    if (!chosen.length) return {centre: [0, 0, 0], radius: 1};
+    const usual = [0, 1].map(side => [0, 1, 2].map(axis => {
+      const sorted = chosen.map(box => box[side][axis]).sort((a, b) => side ? b - a : a - b);
+      return sorted[this.duration > 0 ? Math.floor(0.15 * sorted.length) : 0];
+    }));
+    const core = boxAround([usual, ...first].flat(2)), size = diagonal(core);
+    const box = boxAround([core, ...scenery.filter(own => diagonal(boxAround([core, own].flat(2))) < 1.6 * size)].flat(2));
+    return {centre: times(plus(box[0], box[1]), 0.5), radius: diagonal(box) / 2 || 1};
+  }
+}
+
+function boxAround(numbers) {
+  const box = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]];
+  numbers.forEach((x, i) => {
+    box[0][i % 3] = Math.min(box[0][i % 3], x);
+    box[1][i % 3] = Math.max(box[1][i % 3], x);
+  });
+  return box;
+}
+
+const diagonal = box => Math.hypot(...plus(box[1], box[0], -1));
+
+function boxOf(actor, numbers) {
+  if (actor.figure.kind === 'surface') return boxAround(numbers);
+  const box = actor.figure.box, q = actor.figure.kind === 'ball' ? [0, 0, 0, 1] : numbers.subarray(3);
+  return boxAround([0, 1, 2, 3, 4, 5, 6, 7].flatMap(corner =>
+    plus(numbers, turned(q, [0, 1, 2].map(axis => box[corner >> axis & 1][axis])))));
+}

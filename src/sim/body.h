@@ -1,0 +1,110 @@
+/* A body of a simulation. */
+#ifndef CAROM_SIM_BODY_H
+#define CAROM_SIM_BODY_H
+
+#include "carom/simulation.h"
+#include "query/motion.h"
+#include "sim/inertia.h"
+
+/* How a rigid body stands and moves. A body's "centre" is its centre of mass. */
+typedef struct rigid_state {
+    vec3 position; /* Of the centre. */
+    carom_quat rotation;
+    vec3 velocity, spin;
+} rigid_state;
+
+typedef struct load {
+    vec3 force, torque;
+} load;
+
+typedef struct sim_body {
+    rigid_state now;
+    double inverse_mass;       /* 0 unless it is dynamic and awake, */
+    symmetric inverse_inertia; /* and so is this, which is in the world frame. */
+    vec3 axes[3];
+    vec3 acceleration; /* Without contacts. */
+    double radius;     /* Of the shape; infinite for a half-space. */
+    double swing;      /* The most that a radian about the centre moves its surface. */
+    double core;       /* About how deep its material is. */
+    bool round;        /* Its points of contact change as it rolls. */
+    bool asleep;
+    bool placed;   /* It has been added or moved by the caller since the last step. */
+    bool pressed;  /* A contact pushes it in the current step. */
+    bool swept;    /* Its path in the current step has been fixed by a search for impacts. */
+    uint32_t jolt; /* The latest pass of impacts that changed its velocity. */
+
+    const carom_shape *shape; /* NULL if it is deformable, or the slot is free. */
+    struct soft_body *soft;
+    vec3 centre; /* In the shape's frame. */
+    double mass; /* 0 if it is fixed or scripted. */
+    inertia own;
+    double restitution, friction;
+    load user;
+    load carried; /* What deformable bodies pushed it with in the last step. */
+
+    double stop_time; /* When a steered body arrives; otherwise infinite. */
+    vec3 rest_position;
+    carom_quat rest_rotation;
+    double rest_time; /* Since when it has been that near. */
+    /* While it sleeps, the first slot of its island and the next; the last has CAROM_NO_INDEX. */
+    uint32_t island, next_asleep;
+
+    carom_body handle; /* The slot, below a count of its uses. */
+    uint64_t serial;   /* Rises with each body added. */
+    carom_body_options filter;
+    char *name;
+} sim_body;
+
+static inline bool is_in_use(const sim_body *body)
+{
+    return body->shape || body->soft;
+}
+
+static inline const char *name_of(const sim_body *body)
+{
+    return body->name ? body->name : "a body without a name";
+}
+
+/* Whether it is awake and dynamic, or scripted and moving. */
+static inline bool is_active(const sim_body *body)
+{
+    return body->inverse_mass > 0 || squared(body->now.velocity) + squared(body->now.spin) > 0;
+}
+
+static inline vec3 velocity_at(const sim_body *body, vec3 arm)
+{
+    return add(body->now.velocity, cross(body->now.spin, arm));
+}
+
+static inline placement placement_of(const sim_body *body)
+{
+    const vec3 *axes = body->axes;
+    return (placement){
+        {{axes[0], axes[1], axes[2]}, sub(body->now.position, combined(body->centre, axes))},
+        body->now.rotation};
+}
+
+/* The angular momentum that a spin would give a dynamic body. */
+static inline vec3 momentum_of(const sim_body *body, vec3 spin)
+{
+    const carom_quat frame = quat_after(body->now.rotation, body->own.frame);
+    return turned_by(frame, times(turned_by(quat_inverse(frame), spin), body->own.moments));
+}
+
+/* Fills what follows from the shape and the centre. */
+void crm_size_body(sim_body *body);
+
+/* Fills what follows from the rotation, the forces and whether the body sleeps. */
+void crm_refresh_body(sim_body *body, vec3 gravity);
+
+/* Fills the shape, the centre, the mass and the inertia from a caller's arguments, which it checks.
+ */
+carom_status crm_weigh_body(const carom_shape *shape, const carom_rigid_options *options,
+                            sim_body *body);
+
+/* These check a caller's arguments. */
+carom_status crm_check_material(double restitution, double friction);
+carom_status crm_check_amount(double amount, const char *name);
+carom_status crm_check_vector(vec3 vector, const char *name);
+
+#endif

@@ -1,0 +1,221 @@
+/* The contacts of each pair. They are measured afresh only once its bodies have moved enough,
+ * relative to each other, to matter. Until then their points ride along with the bodies. */
+#include "query/contacts.h"
+
+#include "base/parallel.h"
+#include "query/approach.h"
+#include "sim/simulation.h"
+
+enum { PAIRS_PER_TASK = 64 };
+
+/* Parts of a pair's size: how far it may drift before flat faces are measured again, how far beyond
+ * its travel contacts are kept, and how near a point must be to inherit an impulse. */
+static const double DRIFT = 0.01, LOOKOUT = 0.01, SAME_PLACE = 0.05;
+
+double crm_passing_speed(const sim_body *a, const sim_body *b, vec3 velocity, const vec3 spins[2])
+{
+    /* A large body turns only as much of itself past the other as that reaches. */
+    const double reach = a->swing <= 4 * b->radius
+                             ? a->swing
+                             : scalar_min(a->swing, norm(sub(b->now.position, a->now.position)) +
+                                                        b->swing + 2 * b->radius);
+    return norm(velocity) + norm(spins[0]) * reach + norm(spins[1]) * b->swing;
+}
+
+double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec3 normal)
+{
+    const vec3 a = sim->bodies.items[pair->a].acceleration,
+               b = sim->bodies.items[pair->b].acceleration;
+    const double pull = scalar_max(fabs(dot(a, normal)), fabs(dot(b, normal))) +
+                        0.1 * sqrt(scalar_max(squared(a), squared(b)));
+    const double step = sim->options.step;
+    return (sim->options.response == CAROM_EVENT ? 1.25 : 2) * step * pull +
+           1e-6 * pair->size / step;
+}
+
+static relative_pose relative_pose_of(const sim_body *a, const sim_body *b)
+{
+    return (relative_pose){projected(sub(b->now.position, a->now.position), a->axes),
+                           quat_after(quat_inverse(a->now.rotation), b->now.rotation)};
+}
+
+/* About the angle between two rotations, and never less than the chord of that angle. */
+static double angle_between(carom_quat p, carom_quat q)
+{
+    return 2 * norm(quat_vector(quat_after(p, quat_inverse(q))));
+}
+
+static void inherit(const body_pair *pair, contact_point *fresh)
+{
+    contact_point *heir = NULL;
+    double least = SAME_PLACE * SAME_PLACE * pair->size * pair->size;
+    FOR_EACH_POINT(own, old, pair)
+    {
+        const double apart =
+            old->id == fresh->id ? -1 : squared(sub(old->anchors[1], fresh->anchors[1]));
+        if (old->impulse == 0 || apart >= least) continue;
+        least = apart;
+        heir = old;
+    }
+    if (!heir) return;
+    fresh->impulse = heir->impulse;
+    fresh->friction = heir->friction;
+    heir->impulse = 0;
+}
+
+typedef struct scratch {
+    carom_contact_list contacts;
+    __typeof__(((body_pair *)NULL)->patches) patches;
+} scratch;
+
+/* The contacts are measured from a's centre. */
+static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b, scratch *room)
+{
+    room->patches.count = 0;
+    const vec3 offset = sub(b->now.position, a->now.position);
+    for (size_t i = 0; i < room->contacts.count; i++) {
+        const carom_contact *found = &room->contacts.items[i];
+        patch *own = i > 0 ? &room->patches.items[room->patches.count - 1] : NULL;
+        if (!own || found->patch != found[-1].patch || own->count == PATCH_POINTS) {
+            TRY(LIST_RESERVE(&room->patches, 1));
+            own = &room->patches.items[room->patches.count++];
+            own->own_normal = projected(found->normal, a->axes);
+            own->count = own->awaited = 0;
+        }
+        contact_point *point = &own->points[own->count++];
+        *point = (contact_point){.anchors = {projected(found->point_a, a->axes),
+                                             projected(sub(found->point_b, offset), b->axes)},
+                                 .id = found->id};
+        inherit(pair, point);
+    }
+    const size_t count = room->patches.count;
+    if (count > pair->patches.capacity) {
+        patch *items = NULL;
+        TRY(ALLOCATE(items, count));
+        carom_free(pair->patches.items);
+        pair->patches.items = items;
+        pair->patches.capacity = count;
+    }
+    if (count > 0) memcpy(pair->patches.items, room->patches.items, count * sizeof(patch));
+    pair->patches.count = count;
+    return CAROM_OK;
+}
+
+/* Finds the contacts within `margin`. If the pair is apart by more than `enough`, it may find only
+ * how far. */
+static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *b, double margin,
+                            double enough, scratch *room)
+{
+    const placement at[2] = {placement_of(a), placement_of(b)};
+    shape_pair shapes = crm_pair_of(a->shape, &at[0], b->shape, &at[1]);
+    shapes.a_to_world.origin = combined(sub(a->shape->centre, a->centre), a->axes);
+    double covered = margin;
+    bool apart = false;
+    if (pair->patches.count == 0) {
+        const double cutoff = margin + pair->skin + 0.1 * pair->size;
+        pair_answer answer = {.found = no_hint()};
+        answer.found.gap.lower = cutoff;
+        if (pair_has(&shapes, KIND_HALFSPACE) ||
+            (shapes.a->kind == KIND_CONVEX && shapes.b->kind == KIND_CONVEX))
+            TRY(crm_separate(&shapes, cutoff, &answer));
+        else if (!crm_find_nearest(&shapes, cutoff, &answer.found))
+            answer.found.gap.lower = scalar_max(cutoff, sphere_gap(&shapes));
+        apart = answer.found.gap.lower - pair->skin > enough;
+        if (apart) covered = answer.found.gap.lower - pair->skin;
+    }
+    room->contacts.count = 0;
+    if (!apart) TRY(crm_pair_contacts(&shapes, margin + pair->skin, &room->contacts));
+    TRY(adopt(pair, a, b, room));
+    pair->covered = covered;
+    pair->measured = relative_pose_of(a, b);
+    return CAROM_OK;
+}
+
+static void carry_points(body_pair *pair, const sim_body *a, const sim_body *b)
+{
+    const vec3 offset = sub(b->now.position, a->now.position);
+    FOR_EACH_POINT(own, point, pair)
+    {
+        if (point == own->points) own->normal = combined(own->own_normal, a->axes);
+        const vec3 on_a = combined(point->anchors[0], a->axes);
+        const vec3 on_b = add(offset, combined(point->anchors[1], b->axes));
+        point->arm = scaled(add(on_a, on_b), 0.5);
+        point->gap = dot(sub(on_b, on_a), own->normal) - pair->skin;
+        pair->gap = scalar_min(pair->gap, point->gap);
+        own->awaited = 0;
+    }
+}
+
+typedef struct contact_job {
+    carom_simulation *sim;
+    const stride *ahead;
+} contact_job;
+
+/* The gap beyond which a pair's next contact is left to a search for its time. */
+static double distant_gap(const contact_job *job, const body_pair *pair, double travel)
+{
+    const carom_response response = job->sim->options.response;
+    if (response == CAROM_PENALTY || pair->due) return INFINITY;
+    const bool fast = travel > crm_resting_speed(job->sim, pair, vec3_splat(0)) * job->ahead->span;
+    if (job->ahead->precise && fast && !pair->pressing) return slop_of(pair, response);
+    return travel > pair->thickness / 2 ? pair->thickness / 2 : INFINITY;
+}
+
+static carom_status update(const contact_job *job, body_pair *pair, scratch *room)
+{
+    const sim_body *a = &job->sim->bodies.items[pair->a], *b = &job->sim->bodies.items[pair->b];
+    pair->active = is_active(a) || is_active(b) || a->placed || b->placed;
+    if (!pair->active) return CAROM_OK;
+    const double span = job->ahead->span;
+    const double speed = crm_passing_speed(a, b, sub(b->now.velocity, a->now.velocity),
+                                           (vec3[]){a->now.spin, b->now.spin});
+    const double travel =
+        span *
+        (speed + span * sqrt(scalar_max(squared(a->acceleration), squared(b->acceleration))));
+    const double distant = distant_gap(job, pair, span * speed);
+    const double margin = job->sim->options.response == CAROM_PENALTY
+                              ? crm_proximity_of(job->sim, pair)
+                              : scalar_min(travel, pair->thickness / 2) + LOOKOUT * pair->size;
+    const double enough = scalar_min(margin, distant);
+
+    const relative_pose pose = relative_pose_of(a, b);
+    const double shift = norm(sub(pose.offset, pair->measured.offset));
+    const double angle = angle_between(pose.rotation, pair->measured.rotation);
+    const bool rolls = a->round || b->round || job->sim->options.response == CAROM_EVENT;
+    const double leeway = (rolls ? 1e-6 : DRIFT) * pair->size;
+    pair->gap = pair->covered - shift - angle * b->swing;
+    const bool holds =
+        pair->patches.count == 0
+            ? pair->gap > enough
+            : pair->gap >= margin && shift + angle * (b->swing + b->radius) / 2 <= leeway;
+    if (!holds) {
+        TRY(measure(pair, a, b, margin + (rolls ? 0.1 : 1.5) * DRIFT * pair->size, enough, room));
+        pair->gap = pair->covered;
+    }
+    carry_points(pair, a, b);
+    pair->distant = pair->gap > distant;
+    if (pair->distant && pair->patches.count > 0) {
+        pair->patches.count = 0;
+        pair->covered = pair->gap;
+        pair->measured = pose;
+    }
+    return CAROM_OK;
+}
+
+static carom_status update_range(void *data, size_t begin, size_t end)
+{
+    const contact_job *job = data;
+    scratch room = {0};
+    carom_status status = CAROM_OK;
+    for (size_t i = begin; i < end && status == CAROM_OK; i++)
+        status = update(job, &job->sim->pairs.items[i], &room);
+    carom_free(room.contacts.items);
+    carom_free(room.patches.items);
+    return status;
+}
+
+carom_status crm_find_contacts(carom_simulation *sim, const stride *ahead)
+{
+    return crm_parallel_for(ahead->context, sim->pairs.count, PAIRS_PER_TASK, update_range,
+                            &(contact_job){sim, ahead});
+}

@@ -1,0 +1,139 @@
+/* The broad phase of a simulation. Boxes have room to spare, and all pairs are found afresh
+ * whenever a body is about to leave its own. */
+#include "base/sort.h"
+#include "bounds/box_pairs.h"
+#include "sim/simulation.h"
+
+/* Parts of a body's radius: by how much its box must clear it, and by how much it is made to. */
+static const double CLEARANCE = 0.02, ROOM = 0.08;
+
+/* Concave shapes are far cheaper to measure apart than in overlap, so they rest this part of their
+ * size apart. */
+static const double CONCAVE_SKIN = 2e-3;
+
+moving_shape crm_free_motion(const sim_body *body, double span)
+{
+    return (moving_shape){body->shape,
+                          placement_of(body),
+                          scaled(body->now.velocity, span),
+                          scaled(body->now.spin, span),
+                          scaled(body->acceleration, span * span),
+                          body->centre};
+}
+
+static aabb box_of(const carom_simulation *sim, const sim_body *body, moving_shape motion,
+                   double share)
+{
+    const double radius = body->radius < INFINITY ? body->radius : 0;
+    const double reach = body->filter.padding + share * radius + sim->options.proximity;
+    if (body->swing == 0) motion.spin = vec3_splat(0);
+    return crm_swept_box(&motion, crm_posed_box(body->shape, &motion.at, reach));
+}
+
+static bool holds(aabb outer, aabb inner)
+{
+    return vec3_equal(lowest(outer.lower, inner.lower), outer.lower) &&
+           vec3_equal(highest(outer.upper, inner.upper), outer.upper);
+}
+
+void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
+{
+    const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+    const pair_rule rule = crm_rule_for(sim, pair->a, pair->b);
+    pair->restitution = rule.restitution;
+    pair->friction = rule.friction;
+    pair->size = b->radius > 0                           ? b->radius
+                 : a->radius > 0 && a->radius < INFINITY ? 1e-3 * a->radius
+                                                         : 1e-3;
+    pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
+    const unsigned kinds = 1U << a->shape->kind | 1U << b->shape->kind;
+    const bool apart = (kinds & (1U << KIND_MESH | 1U << KIND_TUBE)) &&
+                       sim->options.response == CAROM_IMPULSE && !(kinds & 1U << KIND_HALFSPACE);
+    pair->skin = a->filter.padding + b->filter.padding + (apart ? CONCAVE_SKIN * pair->size : 0);
+    if (sim->options.response == CAROM_PENALTY)
+        pair->damping_ratio = crm_damping_ratio(rule.restitution);
+}
+
+static body_pair new_pair(const carom_simulation *sim, carom_index_pair slots)
+{
+    const bool larger = sim->bodies.items[slots.a].radius >= sim->bodies.items[slots.b].radius;
+    body_pair pair = {.a = larger ? slots.a : slots.b,
+                      .b = larger ? slots.b : slots.a,
+                      .measured.rotation.w = 1,
+                      .covered = -1,
+                      .onset = -1};
+    crm_describe_pair(sim, &pair);
+    return pair;
+}
+
+static bool may_meet(const carom_simulation *sim, carom_index_pair slots)
+{
+    return (sim->bodies.items[slots.a].mass > 0 || sim->bodies.items[slots.b].mass > 0) &&
+           !crm_rule_for(sim, slots.a, slots.b).ignored;
+}
+
+/* Both lists are sorted. Nothing can fail once there is room. */
+static carom_status merge_pairs(carom_simulation *sim, const carom_index_pairs *found)
+{
+    __typeof__(sim->pairs) merged = {0};
+    TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
+    TRY(LIST_RESERVE(&merged, found->count));
+    size_t old = 0;
+    for (size_t i = 0; i <= found->count; i++) {
+        const uint64_t key =
+            i < found->count ? pair_key(found->items[i].a, found->items[i].b) : UINT64_MAX;
+        bool known = false;
+        for (; old < sim->pairs.count && !known; old++) {
+            const body_pair *pair = &sim->pairs.items[old];
+            if (key_of_slots(pair->a, pair->b) > key) break;
+            known = key_of_slots(pair->a, pair->b) == key;
+            if (known) merged.items[merged.count++] = *pair;
+            if (!known && pair->touching)
+                (void)crm_add_pair_event(sim, pair, CAROM_CONTACT_ENDS, sim->time, 0);
+            if (!known) carom_free(pair->patches.items);
+        }
+        if (!known && i < found->count && may_meet(sim, found->items[i]))
+            merged.items[merged.count++] = new_pair(sim, found->items[i]);
+    }
+    carom_free(sim->pairs.items);
+    sim->pairs = merged;
+    return CAROM_OK;
+}
+
+static carom_status list_pairs(carom_simulation *sim, carom_context *context, uint32_t *slots,
+                               carom_index_pairs *found)
+{
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++)
+        if (sim->bodies.items[slot].shape) slots[count++] = slot;
+    const slot_boxes boxes = {sim->boxes.items, slots, 0};
+    TRY(crm_box_pairs(context, &(box_source){crm_read_slot_boxes, &boxes, count}, found));
+    for (size_t i = 0; i < found->count; i++)
+        found->items[i] = (carom_index_pair){slots[found->items[i].a], slots[found->items[i].b]};
+    TRY(crm_sort_pairs(found));
+    return merge_pairs(sim, found);
+}
+
+carom_status crm_find_pairs(carom_simulation *sim, const stride *ahead, motion_source *motion_of)
+{
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        const sim_body *body = &sim->bodies.items[slot];
+        if (!body->shape || !(is_active(body) || body->placed)) continue;
+        moving_shape motion = motion_of(sim, slot, ahead->span);
+        if (holds(sim->boxes.items[slot], box_of(sim, body, motion, CLEARANCE))) continue;
+        /* A slow body's box also allows for the next steps. */
+        if (norm(motion.velocity) < 0.1 * body->radius)
+            motion.velocity = scaled(motion.velocity, 3);
+        sim->boxes.items[slot] = box_of(sim, body, motion, ROOM);
+        sim->pairs_are_stale = true;
+    }
+    if (!sim->pairs_are_stale) return CAROM_OK;
+    uint32_t *slots = NULL;
+    carom_index_pairs found = {0};
+    TRY(ALLOCATE(slots, sim->bodies.count));
+    const carom_status status = list_pairs(sim, ahead->context, slots, &found);
+    sim->pairs_are_stale = status != CAROM_OK;
+    carom_free(slots);
+    carom_free(found.items);
+    return status;
+}
