@@ -24,6 +24,8 @@ add_peer(libccd HEADERS ccd/ccd.h LIBRARIES ccd OPTIONS ${native} -ffp-contract=
 add_peer(bullet HEADERS btBulletCollisionCommon.h
          LIBRARIES BulletCollision-float64 LinearMath-float64
          OPTIONS ${native} -DBT_USE_DOUBLE_PRECISION)
+add_peer(bullet32 HEADERS btBulletDynamicsCommon.h
+         LIBRARIES BulletDynamics BulletCollision LinearMath OPTIONS ${native})
 add_peer(cgal HEADERS CGAL/version.h LIBRARIES mpfr gmp OPTIONS ${native} -frounding-math)
 add_peer(embree HEADERS embree3/rtcore.h LIBRARIES embree3 OPTIONS ${native})
 add_peer(openvdb HEADERS openvdb/openvdb.h tbb/global_control.h LIBRARIES openvdb tbb

@@ -1,6 +1,7 @@
 #include "carom_library.h"
 
 #include "carom_level_sets.h"
+#include "carom_pile.h"
 #include "carom_probes.h"
 #include "carom_shape_pairs.h"
 
@@ -197,6 +198,7 @@ class Carom : public Library
     {
         return carom_level_sets(problem, context.get());
     }
+    Settings pile(const Pile &problem) const override { return carom_pile(problem, context.get()); }
 
   private:
     template <class Kind, class Problem> Settings with_context(const Problem &problem) const

@@ -3,6 +3,7 @@
 #define BENCH_LIBRARY_H
 
 #include "level_sets.h"
+#include "pile.h"
 #include "probes.h"
 #include "problems.h"
 #include "shape_pairs.h"
@@ -56,6 +57,7 @@ class Library
     virtual Settings closest_points(const ClosestPoints &) const { return {}; }
     virtual Settings ray_casts(const RayCasts &) const { return {}; }
     virtual Settings level_set(const LevelSet &) const { return {}; }
+    virtual Settings pile(const Pile &) const { return {}; }
 };
 
 /* The one entry point of a peer's module. */

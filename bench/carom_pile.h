@@ -1,0 +1,9 @@
+/* carom at work on a pile of rigid bodies. */
+#ifndef BENCH_CAROM_PILE_H
+#define BENCH_CAROM_PILE_H
+
+#include "carom_library.h"
+
+Settings carom_pile(const Pile &problem, carom_context *context);
+
+#endif
