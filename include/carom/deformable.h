@@ -75,6 +75,18 @@ typedef struct carom_deformable_info {
 CAROM_API carom_status carom_simulation_deformable(const carom_simulation *simulation,
                                                    carom_body body, carom_deformable_info *info);
 
+/** Seconds that the deformable bodies have taken, since one was last added or removed. */
+typedef struct carom_deformable_timings {
+    double total;     /**< With the stretching and the bending. */
+    double detection; /**< Refitting the trees, and finding contacts and impacts. */
+    double response;
+    uint64_t passes; /**< Of the detection over all the elements. A step has at least one. */
+    uint64_t reserved[4];
+} carom_deformable_timings;
+
+CAROM_API carom_status carom_simulation_timings(const carom_simulation *simulation,
+                                                carom_deformable_timings *timings);
+
 CAROM_END_DECLARATIONS
 
 #endif

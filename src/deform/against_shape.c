@@ -1,5 +1,5 @@
-/* The elements of a surface against one rigid shape. The shape's box culls them by the leaf, and a
- * point query by the element. */
+/* The elements of a surface against one rigid shape. The shape's box culls them by the leaf, and
+ * point queries by the leaf and by the element. */
 #include "base/parallel.h"
 #include "deform/moving_boxes.h"
 #include "deform/pairs.h"
@@ -18,7 +18,45 @@ typedef struct shape_job {
     moving_box box; /* The shape's, in the surface's floats. */
 } shape_job;
 
-/* Compares the shape's distance from the element's middle with how far either can get. */
+/* The shape as seen from the middle of a ball that holds some elements. */
+typedef struct lookout {
+    nearest_point nearest;
+    double swing;  /* How far the shape's turning can carry it there. */
+    double margin; /* The clearance, and rounding. */
+    bool clear;
+} lookout;
+
+/* `speed` is that of the ball against the shape's pivot. */
+static lookout look_from(const shape_job *job, vec3 middle, double radius, double speed,
+                         double horizon)
+{
+    const moving_shape *moving = &job->moving;
+    const carom_shape *shape = moving->shape;
+    const vec3 seen = untransform_point(&moving->at.frame, middle);
+    const double drift = radius + horizon * (speed + norm(moving->acceleration) / 2);
+    const double swing = horizon * norm(moving->spin) * (norm(sub(seen, moving->pivot)) + drift);
+    const double far = largest(magnitudes(middle)) + largest(magnitudes(moving->at.frame.origin));
+    const double reach = (job->goal.clearance + drift + swing) * (1 + 1e-6) + 1e-6 * shape->radius +
+                         0x1p-40 * far + shape->slack;
+    const nearest_point nearest =
+        crm_probe_point(shape, (point_probe){sub(seen, shape->centre), reach, PROBE_SIGNED});
+    return (lookout){nearest, swing, reach - drift - swing, nearest.distance > reach};
+}
+
+static bool is_leaf_out_of_reach(const shape_job *job, const moving_box *around, double horizon)
+{
+    const float_frame *frame = &job->surface->vertices.frame;
+    aabb box = aabb_empty();
+    for (int end = 0; end < 2; end++) {
+        const float *lower = around->lower[end], *upper = around->upper[end];
+        box = aabb_with(box, vec3_of(lower[0], lower[1], lower[2]));
+        box = aabb_with(box, vec3_of(upper[0], upper[1], upper[2]));
+    }
+    const vec3 middle = along(frame->origin, add(box.lower, box.upper), 0.5 / frame->scale);
+    const double radius = (norm(aabb_sides(box)) / 2 + BOX_SLACK) / frame->scale;
+    return look_from(job, middle, radius, norm(job->moving.velocity), horizon).clear;
+}
+
 static bool is_out_of_reach(const shape_job *job, const vec3 before[3], const vec3 after[3],
                             double horizon)
 {
@@ -30,22 +68,16 @@ static bool is_out_of_reach(const shape_job *job, const vec3 before[3], const ve
         radius = scalar_max(radius, squared(sub(before[k], middle)));
         speed = scalar_max(speed, squared(sub(sub(after[k], before[k]), moving->velocity)));
     }
-    const vec3 seen = untransform_point(&moving->at.frame, middle);
-    const double drift = sqrt(radius) + horizon * (sqrt(speed) + norm(moving->acceleration) / 2);
-    const double swing = horizon * norm(moving->spin) * (norm(sub(seen, moving->pivot)) + drift);
-    const double far = largest(magnitudes(middle)) + largest(magnitudes(moving->at.frame.origin));
-    const double reach = (job->goal.clearance + drift + swing) * (1 + 1e-6) + 1e-6 * shape->radius +
-                         0x1p-40 * far + shape->slack;
-    const point_probe probe = {sub(seen, shape->centre), reach, PROBE_SIGNED};
-    const nearest_point nearest = crm_probe_point(shape, probe);
-    if (nearest.distance > reach) return true;
+    const lookout view = look_from(job, middle, sqrt(radius), sqrt(speed), horizon);
+    const nearest_point nearest = view.nearest;
+    if (view.clear) return true;
     if (shape->kind != KIND_CONVEX && shape->kind != KIND_HALFSPACE) return false;
 
     /* The plane across the way from the middle still parts most elements from a convex shape. */
     const vec3 normal = transform_direction(&moving->at.frame, nearest.gradient);
     const double turned =
         shape->kind == KIND_HALFSPACE
-            ? swing
+            ? view.swing
             : horizon * norm(moving->spin) *
                   (norm(sub(shape->centre, moving->pivot)) + body_of(shape)->radius);
     double lowest_corner = 0;
@@ -56,7 +88,7 @@ static bool is_out_of_reach(const shape_job *job, const vec3 before[3], const ve
     }
     /* The normal's own error lets the shape rise above that plane only to second order. */
     return nearest.distance + lowest_corner - turned - horizon * norm(moving->acceleration) / 2 >
-               reach - drift - swing &&
+               view.margin &&
            nearest.distance > 1e-6 * shape->radius;
 }
 
@@ -109,6 +141,7 @@ static carom_status meet_leaves(void *data, size_t begin, size_t end, void *foun
         const leaf_home home = set->homes[i];
         const moving_box around = box_in_lane(&set->branches[home.branch].boxes, home.lane, 2);
         if (lanes_apart(&around, &job->box, ends)) continue;
+        if (is_leaf_out_of_reach(job, &around, goal.horizon)) continue;
         const feature_leaf *leaf = &set->leaves[i];
         FOR_EACH_BIT (lane, first_bits(home.width) & boxes_meeting(&leaf->boxes, &job->box, ends))
             TRY(meet_element(job, &set->features.items[leaf->items[lane]], &goal, found));

@@ -121,7 +121,7 @@ static turning_normal fixed_normal(vec3 normal)
 static int next_corner(const moment *now, int corner)
 {
     static const int around[2][4] = {{1, 2, 0, 0}, {1, 3, 0, 2}};
-    return around[now->count - 3][corner];
+    return around[now->count == 4][corner];
 }
 
 static void try_nearest_side(const moment *now, double span, double remaining, advance *best)
@@ -256,7 +256,10 @@ bool crm_feature_impact(const moving_pair *pair, double thickness, double horizo
     double time = 0, span = 1;
     vec3 normal = vec3_splat(0);
     move_to(&now, start, 0);
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    /* Lasting contacts are common, and each would try every plane in vain. */
+    if (thickness > 0) impact->gap = gap_of_difference(pair->form, now.corners, normal);
+    const bool touches = thickness > 0 && impact->gap.distance < now.thickness - 8 * ROUNDING;
+    for (int round = 0; round < MAX_ROUNDS && !touches; round++) {
         const advance next = best_advance(&now, span, 1 - time, round < QUICK_ROUNDS || round % 2);
         if (time + next.step == time) break;
         time += next.step;
@@ -266,7 +269,7 @@ bool crm_feature_impact(const moving_pair *pair, double thickness, double horizo
         move_to(&now, start, time);
     }
     impact->time = time;
-    impact->gap = gap_of_difference(pair->form, now.corners, normal);
+    if (!touches) impact->gap = gap_of_difference(pair->form, now.corners, normal);
     impact->gap.distance /= scale;
     impact->gap.error = 8 * ROUNDING / scale;
     impact->converged = impact->gap.distance - thickness <= IMPACT_ACCURACY / 2 * extent;

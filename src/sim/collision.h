@@ -68,6 +68,8 @@ typedef struct collision_problem {
     carom_feature_pairs found;
     uint32_t conflict_obstacle;
     carom_collision_report report;
+    size_t passes; /* Searches of all the elements, each after a refit. */
+    double search_seconds;
 } collision_problem;
 
 void crm_collision_free(collision_problem *problem);

@@ -155,6 +155,8 @@ carom_status crm_resolve_in_order(collision_problem *problem, bool *crowded)
     }
     problem->found = piece.found;
     problem->report = piece.report;
+    problem->passes = piece.passes;
+    problem->search_seconds = piece.search_seconds;
     carom_free(piece.ties.items);
     carom_free(piece.obstacles.items);
     carom_free(now);

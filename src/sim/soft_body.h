@@ -18,6 +18,9 @@ typedef struct spring {
     double give; /* The part of its length by which it buckles before it resists being pushed. */
 } spring;
 
+/* The part of its stiffness that a spring has while it buckles. */
+#define BUCKLED 0.01
+
 /* The weighted sum of its vertices is zero when it is flat, and about as long as its angle. */
 typedef struct hinge {
     uint32_t vertices[4];
@@ -80,8 +83,6 @@ soft_measures crm_measure_soft_body(const soft_body *body);
 carom_status crm_build_soft_model(soft_body *body);
 
 /* These change `points` or `velocities`, which are the body's part of the system's arrays. */
-void crm_pull_springs(const soft_body *body, const double *inverse_masses, double substep,
-                      vec3 *points);
 void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double substep,
                      int period, vec3 *points);
 void crm_damp(const soft_body *body, const double *inverse_masses, const vec3 *points, double time,

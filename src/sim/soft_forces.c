@@ -1,35 +1,42 @@
 /* What springs and hinges do in a substep, and the energy that they hold. */
 #include "sim/simulation.h"
-#include "sim/soft_body.h"
+#include "sim/springs.h"
 
-/* The part of its stiffness that a spring has while it buckles. */
-static const double BUCKLED = 0.01;
-
-/* The stretch that a spring's whole stiffness would need, for the same force. */
-static double felt_stretch(const spring *own, double length)
+/* `latest` holds for each vertex how many bundles there were when it last joined one. */
+static carom_status fill_bundles(const soft_body *body, const double *inverse_masses,
+                                 double substep, size_t *latest, spring_bundles *bundles)
 {
-    const double stretch = length - own->length;
-    const double buckled = scalar_clamp(stretch, -own->give * own->length, 0);
-    return stretch - (1 - BUCKLED) * buckled;
-}
-
-void crm_pull_springs(const soft_body *body, const double *inverse_masses, double substep,
-                      vec3 *points)
-{
-    const double longest = 1 + body->material.stretch_limit;
+    spring_bundle *last = NULL;
     for (size_t i = 0; i < body->springs.count; i++) {
         const spring *own = &body->springs.items[i];
-        const uint32_t a = own->ends[0], b = own->ends[1];
-        const vec3 edge = sub(points[b], points[a]);
-        const double length = norm(edge), mobility = inverse_masses[a] + inverse_masses[b];
-        const double share = scalar_min(own->stiffness * mobility * (substep * substep), 1);
-        const double excess = scalar_max(length - longest * own->length, 0);
-        const double pull = (share * felt_stretch(own, length) + (1 - share) * excess) /
-                            (length * mobility + 1e-300);
-        const vec3 impulse = scaled(edge, mobility > 0 ? pull : 0);
-        points[a] = along(points[a], impulse, inverse_masses[a]);
-        points[b] = along(points[b], impulse, -inverse_masses[b]);
+        const uint32_t a = body->first + own->ends[0], b = body->first + own->ends[1];
+        const double mobility = inverse_masses[a] + inverse_masses[b];
+        if (mobility == 0) continue;
+        if (!last || last->count == BUNDLED_SPRINGS || last->give != own->give ||
+            latest[own->ends[0]] == bundles->count || latest[own->ends[1]] == bundles->count) {
+            TRY(LIST_PUSH(bundles, (spring_bundle){.give = own->give,
+                                                   .stretch_limit = body->material.stretch_limit}));
+            last = &bundles->items[bundles->count - 1];
+        }
+        latest[own->ends[0]] = latest[own->ends[1]] = bundles->count;
+        const uint32_t lane = last->count++;
+        last->ends[0][lane] = a;
+        last->ends[1][lane] = b;
+        last->length[lane] = own->length;
+        last->share[lane] = scalar_min(own->stiffness * mobility * (substep * substep), 1);
+        last->first_part[lane] = inverse_masses[a] / mobility;
     }
+    return CAROM_OK;
+}
+
+carom_status crm_bundle_springs(const soft_body *body, const double *inverse_masses, double substep,
+                                spring_bundles *bundles)
+{
+    size_t *latest = NULL;
+    TRY(ALLOCATE_ZEROED(latest, body->count));
+    const carom_status status = fill_bundles(body, inverse_masses, substep, latest, bundles);
+    carom_free(latest);
+    return status;
 }
 
 static vec3 weighted_sum(const hinge *own, const vec3 *values)

@@ -6,6 +6,7 @@
  *
  * A dynamic rigid body takes its own step under the load that it carried in the last one. Here it
  * gets only the difference, so that friction can hold a body that cloth pulls at. */
+#include "base/clock.h"
 #include "sim/soft_system.h"
 
 enum {
@@ -140,29 +141,36 @@ static void take_substeps(const soft_step *step, firmness firm, bool soft)
     soft_system *system = step->system;
     const double substep = step->time / step->substeps;
     const vec3 fall = scaled(step->sim->options.gravity, substep * substep);
-    vec3 *moves = system->previous;
     for (size_t v = 0; v < system->problem.count; v++) {
         system->end[v] = system->start[v];
-        moves[v] = along(system->start[v], system->velocities[v], -substep);
+        system->previous[v] = along(system->start[v], system->velocities[v], -substep);
+        system->falls[v] = scaled(fall, system->inverse_masses[v] > 0);
     }
     for (int i = 0; i < step->substeps; i++) {
-        for (size_t v = 0; v < system->problem.count; v++) {
-            const vec3 here = system->end[v];
-            system->end[v] =
-                add(here, along(sub(here, moves[v]), fall, system->inverse_masses[v] > 0));
-            moves[v] = here;
-        }
+        ACTIVE_KERNEL(crm_carry_points)
+        (system->problem.count, system->falls, system->previous, system->end);
         move_obstacles(step, substep);
-        for (size_t k = 0; k < system->slots.count; k++) {
+        for (size_t k = 0; i % step->period == step->period / 2 && k < system->slots.count; k++) {
             const soft_body *body = step->sim->bodies.items[system->slots.items[k]].soft;
-            const double *inverse_masses = system->inverse_masses + body->first;
-            if (i % step->period == step->period / 2)
-                crm_bend_hinges(body, inverse_masses, substep, step->period,
-                                system->end + body->first);
-            crm_pull_springs(body, inverse_masses, substep, system->end + body->first);
+            crm_bend_hinges(body, system->inverse_masses + body->first, substep, step->period,
+                            system->end + body->first);
         }
+        ACTIVE_KERNEL(crm_pull_springs)(&system->springs, system->end);
+        const double begun = clock_seconds();
         press_ties(&system->problem, firm, soft ? 1 : (i + 1.0) / step->substeps);
+        system->timings.response += clock_seconds() - begun;
     }
+}
+
+static carom_status bundle_springs(const soft_step *step)
+{
+    soft_system *system = step->system;
+    system->springs.count = 0;
+    for (size_t i = 0; i < system->slots.count; i++)
+        TRY(crm_bundle_springs(step->sim->bodies.items[system->slots.items[i]].soft,
+                               system->inverse_masses, step->time / step->substeps,
+                               &system->springs));
+    return CAROM_OK;
 }
 
 /* Leaves the velocities at the end in the system and in the paces, and a copy of the ends in their
@@ -174,11 +182,13 @@ static void integrate(const soft_step *step)
     const carom_response response = step->sim->options.response;
     const double substep = step->time / step->substeps,
                  phase = PENALTY_PHASE * substep / step->sim->options.step;
+    /* A gap that gravity closes in a few steps is a lasting contact, and makes no event. */
+    const double hop = 4 * norm(step->sim->options.gravity) * step->time * step->time;
     size_t kept = 0;
     for (size_t i = 0; i < problem->ties.count; i++) {
         tie own = problem->ties.items[i];
         if (response != CAROM_PENALTY) own.goal = gentle_goal(&own);
-        if (response != CAROM_EVENT || own.gap <= 1.01 * own.thickness)
+        if (response != CAROM_EVENT || own.gap <= REACH * own.thickness + hop)
             problem->ties.items[kept++] = own;
     }
     problem->ties.count = kept;
@@ -289,23 +299,51 @@ static carom_status warn_of_crossings(const soft_step *step)
     return count > 0 ? warn(step, CAROM_CROSSED, first.vertices, solid, first.point) : CAROM_OK;
 }
 
-static carom_status run(soft_step *step, vec3 *coasted)
+static carom_status find_contacts(const soft_step *step)
+{
+    TRY(crm_find_ties(&step->system->problem, REACH, step->sim->options.response != CAROM_PENALTY));
+    wake_obstacles(step);
+    return CAROM_OK;
+}
+
+static carom_status take_impacts(const soft_step *step)
 {
     collision_problem *problem = &step->system->problem;
     const carom_response response = step->sim->options.response;
-    choose_substeps(step);
-    coast(step);
-    memcpy(coasted, problem->end, problem->count * sizeof *coasted);
-    TRY(crm_find_ties(problem, REACH, response != CAROM_PENALTY));
-    wake_obstacles(step);
-    integrate(step);
-    restore_held(step, coasted);
     bool crowded = false;
     if (response == CAROM_EVENT) TRY(crm_resolve_in_order(problem, &crowded));
     if (crowded)
         TRY(warn(step, CAROM_TOO_MANY_IMPACTS, (uint32_t[4]){0}, CAROM_NO_INDEX, problem->end[0]));
-    TRY(response == CAROM_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem));
+    return response == CAROM_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem);
+}
+
+/* Its searches count as detection, and the rest as response. */
+static carom_status timed(carom_status (*stage)(const soft_step *), const soft_step *step)
+{
+    soft_system *system = step->system;
+    const double begun = clock_seconds();
+    system->problem.search_seconds = 0;
+    const carom_status status = stage(step);
+    system->timings.detection += system->problem.search_seconds;
+    system->timings.response += clock_seconds() - begun - system->problem.search_seconds;
+    return status;
+}
+
+static carom_status run(soft_step *step, vec3 *coasted)
+{
+    soft_system *system = step->system;
+    const double begun = clock_seconds();
+    choose_substeps(step);
+    TRY(bundle_springs(step));
+    coast(step);
+    memcpy(coasted, system->end, system->problem.count * sizeof *coasted);
+    TRY(timed(find_contacts, step));
+    integrate(step);
+    restore_held(step, coasted);
+    TRY(timed(take_impacts, step));
     store(step);
+    system->timings.total += clock_seconds() - begun;
+    system->timings.passes += system->problem.passes;
     return CAROM_OK;
 }
 

@@ -10,8 +10,8 @@ void crm_drop_soft_system(carom_simulation *sim)
     if (!system) return;
     carom_surface_destroy(system->problem.surface);
     crm_collision_free(&system->problem);
-    void *const arrays[] = {system->slots.items, system->owners, system->start,
-                            system->inverse_masses, system};
+    void *const arrays[] = {system->slots.items,    system->owners,        system->start,
+                            system->inverse_masses, system->springs.items, system};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) carom_free(arrays[i]);
     sim->soft = NULL;
 }
@@ -111,11 +111,12 @@ static carom_status make_system(carom_simulation *sim)
     }
     TRY(ALLOCATE(system->owners, count));
     TRY(ALLOCATE(system->inverse_masses, count));
-    TRY(ALLOCATE(system->start, 5 * count));
+    TRY(ALLOCATE(system->start, 6 * count));
     problem->end = system->end = system->start + count;
     problem->rest = system->rest = system->start + 2 * count;
     system->velocities = system->start + 3 * count;
     system->previous = system->start + 4 * count;
+    system->falls = system->start + 5 * count;
     problem->count = count;
     problem->start = system->start;
     problem->inverse_masses = system->inverse_masses;
@@ -156,7 +157,7 @@ carom_status crm_load_soft_system(carom_context *context, carom_simulation *sim,
     collision_problem *problem = &system->problem;
     problem->context = context;
     problem->report = (carom_collision_report){.conflict = no_feature_pair()};
-    problem->ties.count = problem->obstacles.count = 0;
+    problem->ties.count = problem->obstacles.count = problem->passes = 0;
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *own = &sim->bodies.items[slot];
         const soft_body *body = own->soft;
@@ -203,6 +204,15 @@ carom_status crm_check_soft_start(carom_context *context, carom_simulation *sim)
                     : "",
                 solid == CAROM_NO_INDEX ? " of" : "", other, first.point.x, first.point.y,
                 first.point.z);
+}
+
+carom_status carom_simulation_timings(const carom_simulation *simulation,
+                                      carom_deformable_timings *timings)
+{
+    REQUIRE(simulation);
+    REQUIRE(timings);
+    *timings = simulation->soft ? simulation->soft->timings : (carom_deformable_timings){0};
+    return CAROM_OK;
 }
 
 carom_status crm_list_soft_contacts(const carom_simulation *sim, carom_body_contacts *contacts)

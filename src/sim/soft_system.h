@@ -5,14 +5,16 @@
 
 #include "sim/collision.h"
 #include "sim/simulation.h"
-#include "sim/soft_body.h"
+#include "sim/springs.h"
 
 typedef struct soft_system {
     collision_problem problem;
     LIST(uint32_t) slots; /* Of the deformable bodies. */
     uint32_t *owners;     /* The slot of each vertex. */
-    vec3 *start, *end, *rest, *velocities, *previous;
+    vec3 *start, *end, *rest, *velocities, *previous, *falls;
     double *inverse_masses;
+    spring_bundles springs;
+    carom_deformable_timings timings;
     double force_scale; /* From a tie's total to its mean force in the latest step. */
 } soft_system;
 

@@ -1,4 +1,5 @@
 /* Finding the contacts and the impacts of a step, as ties. */
+#include "base/clock.h"
 #include "deform/pairs.h"
 #include "query/impact.h"
 #include "shape/nearest.h"
@@ -104,13 +105,17 @@ void crm_weigh_ties(collision_problem *problem, size_t begin)
 
 static carom_status move_surface(collision_problem *problem, const vec3 *start, const vec3 *end)
 {
-    return carom_surface_move(problem->context, problem->surface, carom_view_f64(&start->x, 3),
-                              carom_view_f64(end ? &end->x : NULL, 3), problem->count);
+    const double begun = clock_seconds();
+    const carom_status status =
+        carom_surface_move(problem->context, problem->surface, carom_view_f64(&start->x, 3),
+                           carom_view_f64(end ? &end->x : NULL, 3), problem->count);
+    problem->passes++;
+    problem->search_seconds += clock_seconds() - begun;
+    return status;
 }
 
-/* Fills `found`, in an order that does not depend on the trees. */
-static carom_status search(collision_problem *problem, const obstacle *solid, double thickness,
-                           double horizon, bool skip_resting)
+static carom_status find_pairs(collision_problem *problem, const obstacle *solid, double thickness,
+                               double horizon, bool skip_resting)
 {
     const carom_motion motion = solid ? crm_motion_of_obstacle(solid) : (carom_motion){0};
     const carom_surface_options options = {sizeof options, skip_resting, thickness,
@@ -125,6 +130,16 @@ static carom_status search(collision_problem *problem, const obstacle *solid, do
     return crm_finish_features(
         crm_meet_shape(&query, (shape_search){thickness, horizon, false}, &problem->found),
         &problem->found);
+}
+
+/* Fills `found`, in an order that does not depend on the trees. */
+static carom_status search(collision_problem *problem, const obstacle *solid, double thickness,
+                           double horizon, bool skip_resting)
+{
+    const double begun = clock_seconds();
+    const carom_status status = find_pairs(problem, solid, thickness, horizon, skip_resting);
+    problem->search_seconds += clock_seconds() - begun;
+    return status;
 }
 
 static carom_status keep_if_near(collision_problem *problem, const carom_feature_pair *pair,
