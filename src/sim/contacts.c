@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "query/approach.h"
+#include "sim/revolved_contacts.h"
 #include "sim/simulation.h"
 
 enum { PAIRS_PER_TASK = 64 };
@@ -101,32 +102,66 @@ static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b,
     return CAROM_OK;
 }
 
-/* Finds the contacts within `margin`. If the pair is apart by more than `enough`, it may find only
- * how far. */
+/* A pair without contacts is searched this far, so that it need not be again for a while. */
+static double cutoff_of(const body_pair *pair, double margin)
+{
+    return margin + pair->skin + (pair->patches.count == 0 ? 0.1 * pair->size : 0);
+}
+
+/* Leaves `covered` negative if it cannot tell. */
+static carom_status find_by_rings(body_pair *pair, const shape_pair *shapes, double margin,
+                                  carom_contact_list *contacts)
+{
+    revolved_contacts found;
+    double rest = cutoff_of(pair, margin);
+    if (!crm_revolved_contacts(shapes, rest, &found)) return CAROM_OK;
+    for (const carom_contact *own = found.items; own < found.items + found.count; own++) {
+        if (own->distance <= margin + pair->skin)
+            TRY(LIST_PUSH(contacts, *own));
+        else
+            rest = scalar_min(rest, own->distance);
+    }
+    pair->covered = rest - pair->skin;
+    return CAROM_OK;
+}
+
+/* If the pair is apart by more than `enough`, this may find only how far. */
+static carom_status find_in_general(body_pair *pair, const shape_pair *shapes, double margin,
+                                    double enough, carom_contact_list *contacts)
+{
+    if (pair->patches.count == 0) {
+        const double cutoff = cutoff_of(pair, margin);
+        pair_answer answer = {.found = no_hint()};
+        answer.found.gap.lower = cutoff;
+        if (pair_has(shapes, KIND_HALFSPACE) ||
+            (shapes->a->kind == KIND_CONVEX && shapes->b->kind == KIND_CONVEX))
+            TRY(crm_separate(shapes, cutoff, &answer));
+        else if (!crm_find_nearest(shapes, cutoff, &answer.found))
+            answer.found.gap.lower = scalar_max(cutoff, sphere_gap(shapes));
+        if (answer.found.gap.lower - pair->skin > enough) {
+            pair->covered = answer.found.gap.lower - pair->skin;
+            return CAROM_OK;
+        }
+    }
+    TRY(crm_pair_contacts(shapes, margin + pair->skin, contacts));
+    pair->covered = margin;
+    return CAROM_OK;
+}
+
+/* Finds the contacts within `margin`. */
 static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *b, double margin,
                             double enough, scratch *room)
 {
     const placement at[2] = {placement_of(a), placement_of(b)};
     shape_pair shapes = crm_pair_of(a->shape, &at[0], b->shape, &at[1]);
     shapes.a_to_world.origin = combined(sub(a->shape->centre, a->centre), a->axes);
-    double covered = margin;
-    bool apart = false;
-    if (pair->patches.count == 0) {
-        const double cutoff = margin + pair->skin + 0.1 * pair->size;
-        pair_answer answer = {.found = no_hint()};
-        answer.found.gap.lower = cutoff;
-        if (pair_has(&shapes, KIND_HALFSPACE) ||
-            (shapes.a->kind == KIND_CONVEX && shapes.b->kind == KIND_CONVEX))
-            TRY(crm_separate(&shapes, cutoff, &answer));
-        else if (!crm_find_nearest(&shapes, cutoff, &answer.found))
-            answer.found.gap.lower = scalar_max(cutoff, sphere_gap(&shapes));
-        apart = answer.found.gap.lower - pair->skin > enough;
-        if (apart) covered = answer.found.gap.lower - pair->skin;
-    }
     room->contacts.count = 0;
-    if (!apart) TRY(crm_pair_contacts(&shapes, margin + pair->skin, &room->contacts));
+    pair->covered = -1;
+    if (pair->by_rings) TRY(find_by_rings(pair, &shapes, margin, &room->contacts));
+    /* The search for an impact is certain, so what it has met must be there. */
+    if (pair->covered < 0 || (pair->due && room->contacts.count == 0))
+        TRY(find_in_general(pair, &shapes, margin, enough, &room->contacts));
     TRY(adopt(pair, a, b, room));
-    pair->covered = covered;
     pair->measured = relative_pose_of(a, b);
     return CAROM_OK;
 }
@@ -157,7 +192,9 @@ static double distant_gap(const contact_job *job, const body_pair *pair, double 
     const carom_response response = job->sim->options.response;
     if (response == CAROM_PENALTY || pair->due) return INFINITY;
     const bool fast = travel > crm_resting_speed(job->sim, pair, vec3_splat(0)) * job->ahead->span;
-    if (job->ahead->precise && fast && !pair->pressing) return slop_of(pair, response);
+    /* Rings are far cheaper than a search, and their points are awaited in its place. */
+    if (job->ahead->precise && fast && !pair->pressing && !pair->by_rings)
+        return slop_of(pair, response);
     return travel > pair->thickness / 2 ? pair->thickness / 2 : INFINITY;
 }
 

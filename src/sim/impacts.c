@@ -60,8 +60,11 @@ static unsigned points_at_impact(const carom_simulation *sim, const stride *ahea
                                  const body_pair *pair, patch *own, bool *struck)
 {
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+    /* An awaited point of a round shape may yet pass by, so it has to come near. */
+    const double early =
+        pair->by_rings ? scalar_min(pair->gap, slop_of(pair, CAROM_IMPULSE)) : pair->gap;
     const double touch =
-        slop_of(pair, sim->options.response) + (pair->due ? scalar_max(pair->gap, 0) : 0);
+        slop_of(pair, sim->options.response) + (pair->due ? scalar_max(early, 0) : 0);
     const double slow = crm_resting_speed(sim, pair, own->normal);
     unsigned bits = own->awaited = 0;
     for (unsigned k = 0; k < own->count; k++) {

@@ -42,6 +42,7 @@ typedef struct body_pair {
     double thickness; /* An overlap of much more than this might come out on the wrong side. */
     double skin;      /* The gap that counts as touching. */
     double restitution, friction;
+    bool by_rings; /* Its contacts come from crm_revolved_contacts(), where that can tell them. */
 
     bool active;   /* One of the bodies moves. */
     bool pressing; /* In the latest step. */

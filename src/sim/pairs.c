@@ -2,6 +2,7 @@
  * whenever a body is about to leave its own. */
 #include "base/sort.h"
 #include "bounds/box_pairs.h"
+#include "sim/revolved_contacts.h"
 #include "sim/simulation.h"
 
 /* Parts of a body's radius: by how much its box must clear it, and by how much it is made to. */
@@ -49,6 +50,8 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
     const unsigned kinds = 1U << a->shape->kind | 1U << b->shape->kind;
     const bool apart = (kinds & (1U << KIND_MESH | 1U << KIND_TUBE)) &&
                        sim->options.response == CAROM_IMPULSE && !(kinds & 1U << KIND_HALFSPACE);
+    pair->by_rings =
+        sim->options.response != CAROM_EVENT && crm_suits_revolved_contacts(a->shape, b->shape);
     pair->skin = a->filter.padding + b->filter.padding + (apart ? CONCAVE_SKIN * pair->size : 0);
     if (sim->options.response == CAROM_PENALTY)
         pair->damping_ratio = crm_damping_ratio(rule.restitution);
