@@ -67,10 +67,31 @@ int to_count(PyObject *number, void *result)
     return count >= 0;
 }
 
+int to_bits(PyObject *number, void *bits)
+{
+    *(uint64_t *)bits = PyLong_AsUnsignedLongLong(number);
+    return !PyErr_Occurred();
+}
+
+/* The format "y" would also take buffers that do not end in a null character. */
+int to_path(PyObject *bytes, void *result)
+{
+    return PyBytes_AsStringAndSize(bytes, result, NULL) == 0;
+}
+
 int to_packed(PyObject *bytes, void *result)
 {
     packed *list = result;
     list->items = PyBytes_AsString(bytes);
     if (list->items) list->count = (size_t)PyBytes_Size(bytes) / list->item_size;
     return list->items != NULL;
+}
+
+int to_matrix(PyObject *bytes, void *matrix)
+{
+    packed given = {.item_size = sizeof(double[3][3])};
+    if (!to_packed(bytes, &given)) return 0;
+    if (given.count != 1) return PyErr_Format(PyExc_TypeError, "expected one matrix") != NULL;
+    memcpy(matrix, given.items, given.item_size);
+    return 1;
 }

@@ -31,6 +31,12 @@ bool element_of(const Py_buffer *buffer, carom_element *type);
 /* For a number of rows. */
 int to_count(PyObject *number, void *result);
 
+/* For a uint64_t, such as a body's handle. */
+int to_bits(PyObject *number, void *bits);
+
+/* For a path, as bytes. */
+int to_path(PyObject *bytes, void *result);
+
 /* Items that Python packed into a bytes object, which cannot change. */
 typedef struct packed {
     size_t item_size;
@@ -39,5 +45,8 @@ typedef struct packed {
 } packed;
 
 int to_packed(PyObject *bytes, void *result);
+
+/* For the bytes of a double[3][3]. */
+int to_matrix(PyObject *bytes, void *matrix);
 
 #endif

@@ -33,9 +33,10 @@
     }
 
 /* Each file lists its own functions. */
-extern PyMethodDef arrangement_functions[], bounds_functions[], file_functions[],
-    impact_functions[], pair_functions[], pose_functions[], probe_functions[], scene_functions[],
-    shape_functions[], stand_in_functions[], surface_functions[], work_functions[];
+extern PyMethodDef arrangement_functions[], body_functions[], bounds_functions[], file_functions[],
+    impact_functions[], pair_functions[], pose_functions[], probe_functions[], replay_functions[],
+    response_functions[], scene_functions[], shape_functions[], simulation_functions[],
+    stand_in_functions[], surface_functions[], work_functions[];
 
 static inline void drop_reference(PyObject **object)
 {

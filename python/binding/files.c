@@ -3,12 +3,6 @@
 #include "shape_object.h"
 #include "work.h"
 
-/* The format "y" would also take buffers that do not end in a null character. */
-static int to_path(PyObject *bytes, void *result)
-{
-    return PyBytes_AsStringAndSize(bytes, result, NULL) == 0;
-}
-
 static PyObject *contents_of(const carom_mesh_file *file)
 {
     REFERENCE names = PyList_New(0);
@@ -58,10 +52,7 @@ FUNCTION(encode)
     work job;
     const bool ok = PyArg_ParseTuple(args, "O&", to_shape, &shape) &&
                     WORK(job, carom_shape_encode(shape, &bytes));
-    PyObject *copy =
-        ok ? PyBytes_FromStringAndSize((const char *)bytes.items, (Py_ssize_t)bytes.count) : NULL;
-    carom_free(bytes.items);
-    return copy;
+    return take_bytes(ok, bytes);
 }
 
 FUNCTION(decode)

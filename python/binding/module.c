@@ -2,6 +2,7 @@
 #include "results.h"
 #include "scene_object.h"
 #include "shape_object.h"
+#include "work.h"
 
 FUNCTION(instruction_set)
 {
@@ -44,7 +45,18 @@ static bool add_constants(PyObject *module)
                      CONSTANT(VERTEX_FACE),
                      CONSTANT(EDGE_EDGE),
                      CONSTANT(ELEMENT_SHAPE),
+                     CONSTANT(FIXED),
+                     CONSTANT(DYNAMIC),
+                     CONSTANT(DEFORMABLE),
+                     CONSTANT(IMPACT),
+                     CONSTANT(CONTACT_BEGINS),
+                     CONSTANT(CONTACT_ENDS),
+                     CONSTANT(STARTED_OVERLAPPING),
+                     CONSTANT(CRUSHED),
+                     CONSTANT(TOO_MANY_IMPACTS),
+                     CONSTANT(CROSSED),
                      CONSTANT(MAX_THREADS),
+
                      {"CACHE_BYTES", sizeof(carom_cache)}};
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
@@ -62,14 +74,18 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "carom._core", .m_size = -1,
                                      .m_methods = own_functions};
     PyMethodDef *const lists[] = {arrangement_functions,
+                                  body_functions,
                                   bounds_functions,
                                   file_functions,
                                   impact_functions,
                                   pair_functions,
                                   pose_functions,
                                   probe_functions,
+                                  replay_functions,
+                                  response_functions,
                                   scene_functions,
                                   shape_functions,
+                                  simulation_functions,
                                   stand_in_functions,
                                   surface_functions,
                                   work_functions,
@@ -78,7 +94,7 @@ PyMODINIT_FUNC PyInit__core(void)
     for (size_t i = 0; module && lists[i]; i++)
         if (PyModule_AddFunctions(module, lists[i]) != 0) return NULL;
     if (!module || !add_shape_type(module) || !add_scene_type(module) ||
-        !add_record_types(module) || !add_constants(module))
+        !add_record_types(module) || !add_conflict_error(module) || !add_constants(module))
         return NULL;
     return Py_NewRef(module);
 }

@@ -44,6 +44,11 @@ typedef struct field {
 #define OF_IMPACT(name, dtype) FIELD(carom_impact, name, dtype)
 #define OF_BODY_IMPACT(name, dtype) WITHIN(carom_body_impact, impact, name, dtype)
 #define OF_FEATURES(name, dtype) FIELD(carom_feature_pair, name, dtype)
+#define OF_STATE(name, dtype) FIELD(carom_body_state, name, dtype)
+#define OF_EVENT(name, dtype) FIELD(carom_event, name, dtype)
+#define OF_BODY_CONTACT(name, dtype) FIELD(carom_body_contact, name, dtype)
+#define OF_ENERGY(name, dtype) FIELD(carom_energy, name, dtype)
+#define OF_REPORT(name) FIELD(carom_collision_report, name, WIDE)
 
 /* clang-format off */
 static const struct layout {
@@ -99,6 +104,26 @@ static const struct layout {
         FIELD(carom_crossing, edge, "2i4"), FIELD(carom_crossing, element, "3i4"),
         FIELD(carom_crossing, edge_triangle, INDEX), FIELD(carom_crossing, element_triangle, INDEX),
         FIELD(carom_crossing, edge_is_other, INDEX)}},
+    [BODY_STATE] = {"body_state", sizeof(carom_body_state), {
+        OF_STATE(pose, "7f8"), OF_STATE(velocity, VECTOR), OF_STATE(angular_velocity, VECTOR),
+        OF_STATE(center_of_mass, VECTOR), OF_STATE(mass, REAL), OF_STATE(body, "u8"),
+        OF_STATE(order, WIDE), OF_STATE(kind, INDEX), OF_STATE(asleep, INDEX),
+        OF_STATE(vertex_count, WIDE)}},
+    [EVENT] = {"event", sizeof(carom_event), {
+        WITHIN(carom_event, bodies, user_a, WIDE), WITHIN(carom_event, bodies, user_b, WIDE),
+        OF_EVENT(time, REAL), OF_EVENT(point, VECTOR), OF_EVENT(normal, VECTOR),
+        OF_EVENT(impulse, REAL), OF_EVENT(distance, REAL), OF_EVENT(kind, INDEX)}},
+    [BODY_CONTACT] = {"body_contact", sizeof(carom_body_contact), {
+        WITHIN(carom_body_contact, bodies, user_a, WIDE),
+        WITHIN(carom_body_contact, bodies, user_b, WIDE),
+        OF_BODY_CONTACT(point, VECTOR), OF_BODY_CONTACT(normal, VECTOR),
+        OF_BODY_CONTACT(force, VECTOR), OF_BODY_CONTACT(distance, REAL)}},
+    [ENERGY] = {"energy", sizeof(carom_energy), {
+        OF_ENERGY(kinetic, REAL), OF_ENERGY(potential, REAL), OF_ENERGY(elastic, REAL),
+        OF_ENERGY(momentum, VECTOR), OF_ENERGY(angular_momentum, VECTOR)}},
+    [COLLISION_REPORT] = {"collision_report", sizeof(carom_collision_report), {
+        OF_REPORT(contacts), OF_REPORT(impacts), OF_REPORT(rounds), OF_REPORT(zones),
+        OF_REPORT(zone_vertices), OF_REPORT(crossings)}},
 };
 /* clang-format on */
 
@@ -160,5 +185,13 @@ PyObject *take_items(bool ok, void *items, size_t count, size_t item_size)
 {
     PyObject *copy = ok ? copy_of(items, count, item_size) : NULL;
     carom_free(items);
+    return copy;
+}
+
+PyObject *take_bytes(bool ok, carom_bytes bytes)
+{
+    PyObject *copy =
+        ok ? PyBytes_FromStringAndSize((const char *)bytes.items, (Py_ssize_t)bytes.count) : NULL;
+    carom_free(bytes.items);
     return copy;
 }

@@ -17,7 +17,12 @@ typedef enum layout_id {
     IMPACT,
     BODY_IMPACT,
     FEATURE_PAIR,
-    CROSSING
+    CROSSING,
+    BODY_STATE,
+    EVENT,
+    BODY_CONTACT,
+    ENERGY,
+    COLLISION_REPORT
 } layout_id;
 
 /* For each struct, the arguments of the NumPy dtype that reads it. */
@@ -34,6 +39,9 @@ PyObject *copy_of(const void *items, size_t count, size_t item_size);
 
 /* Frees the items of one of the library's lists, and gives a copy of them if `ok`. */
 PyObject *take_items(bool ok, void *items, size_t count, size_t item_size);
+
+/* The same for a file, as bytes. */
+PyObject *take_bytes(bool ok, carom_bytes bytes);
 
 #define TAKE_LIST(ok, list) take_items((ok), (list).items, (list).count, sizeof *(list).items)
 #define BYTES_OF(record) PyBytes_FromStringAndSize((const char *)&(record), sizeof(record))

@@ -5,12 +5,6 @@
 #include "shape_object.h"
 #include "work.h"
 
-static int to_bits(PyObject *number, void *bits)
-{
-    *(uint64_t *)bits = PyLong_AsUnsignedLongLong(number);
-    return !PyErr_Occurred();
-}
-
 int to_body_options(PyObject *tuple, void *result)
 {
     carom_body_options *options = result;

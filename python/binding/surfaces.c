@@ -7,8 +7,6 @@
 #include "shape_object.h"
 #include "work.h"
 
-static const char SURFACE[] = "surface";
-
 FUNCTION(feature_impacts)
 {
     int kind = 0, details = 0;
@@ -50,7 +48,7 @@ int to_elements(PyObject *tuple, void *result)
 
 static void destroy_surface(PyObject *capsule)
 {
-    carom_surface_destroy(PyCapsule_GetPointer(capsule, SURFACE));
+    carom_surface_destroy(PyCapsule_GetPointer(capsule, SURFACE_KIND));
 }
 
 /* The groups and the masks come in one array, one after the other. */
@@ -66,14 +64,14 @@ FUNCTION(surface_create)
         WORK(job, carom_surface_create(&given.elements, &surface)) &&
         (filters.count == 0 || succeeded(carom_surface_set_groups(
                                    surface, groups, groups + filters.count, filters.count)));
-    PyObject *capsule = ok ? PyCapsule_New(surface, SURFACE, destroy_surface) : NULL;
+    PyObject *capsule = ok ? PyCapsule_New(surface, SURFACE_KIND, destroy_surface) : NULL;
     if (!capsule) carom_surface_destroy(surface);
     return capsule;
 }
 
 FUNCTION(surface_move)
 {
-    LOAN(own, SURFACE);
+    LOAN(own, SURFACE_KIND);
     ROWS(before, 3);
     ROWS(after, 3);
     work job;
@@ -102,7 +100,7 @@ static void release_question(question *asked)
 }
 
 #define QUESTION(name)                                                                             \
-    SCOPED(release_question) question name = {.own.kind = SURFACE, .other.kind = SURFACE}
+    SCOPED(release_question) question name = {.own.kind = SURFACE_KIND, .other.kind = SURFACE_KIND}
 
 /* Reads (surface, against, thickness, skip_resting), where `against` is None, a surface, or a shape
  * and its motion. */

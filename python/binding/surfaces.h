@@ -4,6 +4,8 @@
 
 #include "arrays.h"
 
+#define SURFACE_KIND "surface"
+
 typedef struct held_elements {
     carom_elements elements;
     rows lists[3];

@@ -8,8 +8,20 @@
 static const double SECONDS_PER_REPORT = 0.1;
 
 static PyObject *shared_context; /* A capsule; NULL until it is needed. */
-static PyObject *progress_hook;
+static PyObject *progress_hook, *conflict_error;
 static _Thread_local work *current_work;
+
+bool add_conflict_error(PyObject *module)
+{
+    static const char doc[] =
+        "Things that cannot be moved pinch a deformable body, or a body has left the range of\n"
+        "numbers. The message says when and where. A simulation keeps its last good state.\n\n"
+        "From collision_step(), `pair` is the FeaturePair that could not be kept apart.";
+    if (!conflict_error)
+        conflict_error =
+            PyErr_NewExceptionWithDoc("carom.ConflictError", doc, PyExc_RuntimeError, NULL);
+    return PyModule_AddObjectRef(module, "ConflictError", conflict_error) == 0;
+}
 
 bool succeeded(carom_status status)
 {
@@ -21,6 +33,8 @@ bool succeeded(carom_status status)
     if (status == CAROM_IO_ERROR) {
         REFERENCE details = Py_BuildValue("iO", error, message);
         if (details) PyErr_SetObject(PyExc_OSError, details);
+    } else if (status == CAROM_CONFLICT) {
+        PyErr_SetObject(conflict_error, message);
     } else {
         PyErr_SetObject(status == CAROM_OUT_OF_MEMORY ? PyExc_MemoryError : PyExc_ValueError,
                         message);

@@ -7,6 +7,14 @@
 /* Raises the exception for a failure. */
 bool succeeded(carom_status status);
 
+/* The result of a function that gives nothing: None, or NULL after a failure. */
+static inline PyObject *none_after(carom_status status)
+{
+    return succeeded(status) ? Py_NewRef(Py_None) : NULL;
+}
+
+bool add_conflict_error(PyObject *module);
+
 typedef struct work {
     carom_context *context;
     PyObject *context_owner; /* Keeps the context, should another thread replace it. */

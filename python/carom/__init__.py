@@ -12,6 +12,8 @@ from carom import _core, _public
 from carom import trimesh as trimesh
 from carom._bodies import Body
 from carom._bounds import AABB, OBB, Ball, overlapping_boxes
+from carom._collision_step import CollisionReport, collision_step
+from carom._core import ConflictError
 from carom._events import ContactEvent
 from carom._features import (
     edge_edge_impact,
@@ -30,6 +32,8 @@ from carom._poses import PoseLike, pose, pose_matrix
 from carom._primitives import Box, Capsule, Cone, Cylinder, Ellipsoid, HalfSpace, Sphere
 from carom._probes import closest_point, raycast, signed_distance
 from carom._records import Many, One
+from carom._replay import Replay
+from carom._response import Impulse, StruckBody, collision_velocities, contact_impulse
 from carom._results import (
     BodySeparation,
     ClosestPoint,
@@ -42,6 +46,17 @@ from carom._results import (
 )
 from carom._scene import Scene
 from carom._shape import Mass, Shape
+from carom._simulation import Settings, Simulation
+from carom._simulation_results import (
+    BodyContact,
+    BodyKind,
+    BodyState,
+    Deformable,
+    Energy,
+    Event,
+    EventKind,
+    SimulationWarning,
+)
 from carom._sphere_tree import SphereTree, estimate_gap, inscribed_spheres
 from carom._surface import Surface
 from carom._swept import Revolved, Swept
@@ -54,24 +69,34 @@ __all__ = [
     "OBB",
     "Ball",
     "Body",
+    "BodyContact",
     "BodyImpact",
+    "BodyKind",
     "BodySeparation",
+    "BodyState",
     "Box",
     "Cache",
     "Capsule",
     "ClosestPoint",
+    "CollisionReport",
     "Compound",
     "Cone",
+    "ConflictError",
     "ContactEvent",
     "Contacts",
     "Convex",
     "Crossings",
     "Cylinder",
+    "Deformable",
     "Ellipsoid",
+    "Energy",
     "Estimate",
+    "Event",
+    "EventKind",
     "FeaturePair",
     "HalfSpace",
     "Impact",
+    "Impulse",
     "LevelSet",
     "Many",
     "Mass",
@@ -85,16 +110,24 @@ __all__ = [
     "PairKind",
     "PoseLike",
     "RayHit",
+    "Replay",
     "Revolved",
     "Scene",
     "Separation",
+    "Settings",
     "Shape",
+    "Simulation",
+    "SimulationWarning",
     "Sphere",
     "SphereTree",
+    "StruckBody",
     "Surface",
     "Swept",
     "closest_point",
     "collide",
+    "collision_step",
+    "collision_velocities",
+    "contact_impulse",
     "contacts",
     "crossings",
     "distance",

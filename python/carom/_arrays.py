@@ -16,6 +16,8 @@ Numbers: TypeAlias = NDArray[Any]
 Dimensions: TypeAlias = tuple[int, ...]
 Vector: TypeAlias = tuple[float, float, float]
 
+ZERO: Vector = (0.0, 0.0, 0.0)
+
 _READABLE = frozenset(np.dtype(code) for code in ("f8", "f4", "u2", "u4", "i4", "u8", "i8"))
 
 
@@ -62,6 +64,36 @@ def positive_count(value: int, name: str) -> int:
     if (count := operator.index(value)) < 1:
         raise ValueError(f"{name} is {count}, but must be at least 1")
     return min(count, 2**32 - 1)
+
+
+def amount_or_default(value: object, name: str) -> float:
+    """For an option whose 0 the library takes to mean the default, which here is None."""
+    if value is None:
+        return 0.0
+    if not (amount := real(value, name)) > 0:
+        raise ValueError(f"the {name} is {amount}, but must be more than 0, or None")
+    return amount
+
+
+def text(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, but it is {type(value).__name__}")
+    return value
+
+
+def choice(value: object, words: tuple[str, ...], name: str) -> int:
+    """Which of some words it is."""
+    if text(value, name) not in words:
+        raise ValueError(f"the {name} is {value!r}, but must be one of {', '.join(words)}")
+    return words.index(value)
+
+
+def matrix(value: object, name: str) -> Floats:
+    """A 3x3 matrix, which may be given by its diagonal."""
+    array = numbers(value, name).astype(np.float64)
+    if array.shape not in ((3,), (3, 3)):
+        raise ValueError(f"{name} must be 3x3 or a diagonal, but has the shape {array.shape}")
+    return np.diag(array) if array.ndim == 1 else array
 
 
 def vector(value: object, name: str) -> Vector:

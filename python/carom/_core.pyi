@@ -5,6 +5,9 @@ from typing import Any, TypeAlias, TypeVar, final
 
 from numpy.typing import NDArray
 
+from carom._impact_results import FeaturePair
+from carom._records import One
+
 _Rows: TypeAlias = NDArray[Any]
 _Vector: TypeAlias = tuple[float, float, float]
 _Pose: TypeAlias = tuple[float, ...]
@@ -49,6 +52,19 @@ VERTEX_EDGE: int
 VERTEX_FACE: int
 EDGE_EDGE: int
 ELEMENT_SHAPE: int
+FIXED: int
+DYNAMIC: int
+DEFORMABLE: int
+IMPACT: int
+CONTACT_BEGINS: int
+CONTACT_ENDS: int
+STARTED_OVERLAPPING: int
+CRUSHED: int
+TOO_MANY_IMPACTS: int
+CROSSED: int
+
+class ConflictError(RuntimeError):
+    pair: FeaturePair[One]
 
 class Shape:
     def __init__(self, made: Shape, /) -> None: ...
@@ -231,3 +247,126 @@ def surface_safe_step(own: object, against: object, gap: float, skip: bool, /) -
 def surface_impacts(own: object, against: object, gap: float, skip: bool, /) -> bytearray: ...
 def surface_near(own: object, against: object, gap: float, skip: bool, /) -> bytearray: ...
 def surface_crossings(own: object, against: object, gap: float, skip: bool, /) -> bytearray: ...
+
+# Simulations
+def simulation_create(
+    response: int,
+    step: float,
+    gravity: _Vector,
+    iterations: int,
+    keep_awake: bool,
+    proximity: float,
+    stiffness: float,
+    substeps: int,
+    /,
+) -> object: ...
+def simulation_settings(
+    own: object, /
+) -> tuple[int, float, _Vector, int, int, float, float, int]: ...
+def simulation_advance(own: object, duration: float, /) -> None: ...
+def simulation_time(own: object, /) -> float: ...
+def simulation_state(own: object, body: int, /) -> bytes: ...
+def simulation_body(own: object, body: int, /) -> tuple[str, Shape | None]: ...
+def simulation_states(own: object, /) -> bytearray: ...
+def simulation_events(own: object, /) -> bytearray: ...
+def simulation_contacts(own: object, /) -> bytearray: ...
+def simulation_energy(own: object, /) -> bytes: ...
+def simulation_encode(own: object, /) -> bytes: ...
+def simulation_decode(data: bytes, /) -> object: ...
+
+# Their bodies
+def simulation_add(
+    own: object,
+    shape: Shape,
+    pose: _Pose,
+    name: str | None,
+    mass: float,
+    density: float,
+    inertia: bytes,
+    center_of_mass: _Vector | None,
+    velocity: _Vector,
+    spin: _Vector,
+    restitution: float,
+    friction: float,
+    filters: _Options,
+    /,
+) -> int: ...
+def simulation_add_deformable(
+    own: object,
+    vertices: _Rows,
+    elements: _Elements,
+    name: str | None,
+    material: tuple[float, ...],
+    velocity: _Vector,
+    spin: _Vector,
+    filters: _Options,
+    /,
+) -> int: ...
+def simulation_remove(own: object, body: int, /) -> None: ...
+def simulation_ignore(own: object, a: int, b: int, ignored: bool, /) -> None: ...
+def simulation_set_pair(
+    own: object, a: int, b: int, restitution: float, friction: float, /
+) -> None: ...
+def simulation_set_state(
+    own: object, body: int, pose: _Pose | None, velocity: _Vector | None, spin: _Vector | None, /
+) -> None: ...
+def simulation_steer(own: object, body: int, pose: _Pose, duration: float, /) -> None: ...
+def simulation_set_force(own: object, body: int, force: _Vector, torque: _Vector, /) -> None: ...
+def simulation_strike(own: object, body: int, impulse: _Vector, at: _Vector | None, /) -> None: ...
+def simulation_hold(
+    own: object, body: int, indices: _Rows, targets: _Rows | None, duration: float, /
+) -> None: ...
+def simulation_release(own: object, body: int, indices: _Rows, /) -> None: ...
+def simulation_vertices(own: object, body: int, /) -> bytearray: ...
+def simulation_deformable(
+    own: object, body: int, /
+) -> tuple[bytearray, bytearray, bytearray, bytearray, bytearray, bytearray, float]: ...
+
+# Replays
+def replay_create(title: str, /) -> object: ...
+def replay_capture(own: object, simulation: object, /) -> None: ...
+def replay_color(own: object, name: str, color: int, /) -> None: ...
+def replay_note(own: object, label: str, text: str, /) -> None: ...
+def replay_add_shape(own: object, name: str, look: int, shape: Shape, /) -> int: ...
+def replay_add_surface(
+    own: object,
+    name: str,
+    look: int,
+    elements: _Elements,
+    vertex_count: int,
+    thickness: float,
+    values: _Rows | None,
+    /,
+) -> int: ...
+def replay_begin_frame(own: object, time: float, /) -> None: ...
+def replay_place(own: object, actor: int, pose: _Pose, /) -> None: ...
+def replay_deform(own: object, actor: int, vertices: _Rows, /) -> None: ...
+def replay_mark(own: object, label: str | None, point: _Vector, vector: _Vector, /) -> None: ...
+def replay_encode(own: object, format: int, /) -> bytes: ...
+def replay_save(own: object, path: bytes, /) -> None: ...
+
+# Response for the caller's own integrator
+def collision_velocities(
+    masses: tuple[float, float], before: tuple[float, float], restitution: float, /
+) -> tuple[float, float]: ...
+def contact_impulse(
+    a: tuple[Any, ...],
+    b: tuple[Any, ...],
+    point: _Vector,
+    normal: _Vector,
+    restitution: float,
+    friction: float,
+    /,
+) -> bytearray: ...
+def collision_step(
+    surface: object,
+    start: _Rows,
+    end: _Rows,
+    masses: _Rows,
+    rest: _Rows | None,
+    options: tuple[int, float, float, bool],
+    obstacles: tuple[Shape, ...],
+    motions: bytes,
+    pinch: bytearray,
+    /,
+) -> tuple[bytearray, bytes]: ...

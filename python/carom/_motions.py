@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import Floats, common_batch, numbers, real, vectors
+from carom._arrays import ZERO, Floats, common_batch, numbers, real, vectors
 from carom._impact_results import Impact
 from carom._poses import PoseLike, poses
 from carom._sides import Shapes, Side
 
-_ZERO = (0.0, 0.0, 0.0)
 _PARTS = ("pose", "velocity", "angular_velocity", "acceleration", "pivot")
 
 
@@ -32,10 +31,10 @@ class Motion:
     def __init__(
         self,
         pose: PoseLike = None,
-        velocity: ArrayLike = _ZERO,
-        angular_velocity: ArrayLike = _ZERO,
-        acceleration: ArrayLike = _ZERO,
-        pivot: ArrayLike = _ZERO,
+        velocity: ArrayLike = ZERO,
+        angular_velocity: ArrayLike = ZERO,
+        acceleration: ArrayLike = ZERO,
+        pivot: ArrayLike = ZERO,
     ) -> None:
         rates = velocity, angular_velocity, acceleration, pivot
         parts = [poses(pose, "pose"), *map(vectors, rates, _PARTS[1:])]

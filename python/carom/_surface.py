@@ -173,19 +173,24 @@ class Surface:
         return {**vars(self), "_idle": []}
 
     @contextmanager
-    def _moved(self, before: ArrayLike, after: ArrayLike | None) -> Iterator[object]:
+    def _borrowed(self) -> Iterator[object]:
         """Each call at a time has trees of its own, so none waits for another."""
-        start = table(before, "vertices" if after is None else "before")
-        end = start if after is None else table(after, "after")
         try:
             own = self._idle.pop()
         except IndexError:
             own = _core.surface_create(self._elements, self._filters)
         try:
-            _core.surface_move(own, start, end)
             yield own
         finally:
             self._idle.append(own)
+
+    @contextmanager
+    def _moved(self, before: ArrayLike, after: ArrayLike | None) -> Iterator[object]:
+        start = table(before, "vertices" if after is None else "before")
+        end = start if after is None else table(after, "after")
+        with self._borrowed() as own:
+            _core.surface_move(own, start, end)
+            yield own
 
     def _ask(
         self,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,6 +12,7 @@ from contextvars import ContextVar
 from carom import _core
 
 _BAR_WIDTH = 30
+_SECONDS_PER_REPORT = 0.1
 
 _listener: ContextVar[Callable[[float], object] | None] = ContextVar("progress", default=None)
 
@@ -65,6 +67,26 @@ def progress(show: str | Callable[[float], object] = "") -> Iterator[None]:
         _listener.reset(token)
         if isinstance(listener, _Bar) and listener.drawn:
             print(file=sys.stderr)
+
+
+@contextmanager
+def own_progress() -> Iterator[Callable[[float], None]]:
+    """For a loop that reports its own progress, in place of that of the calls within it."""
+    listener, due, reported = _listener.get(), time.monotonic() + _SECONDS_PER_REPORT, False
+
+    def report(fraction: float) -> None:
+        nonlocal due, reported
+        if listener is not None and fraction < 1 and time.monotonic() >= due:
+            listener(fraction)
+            due, reported = time.monotonic() + _SECONDS_PER_REPORT, True
+
+    token = _listener.set(None)
+    try:
+        yield report
+        if listener is not None and reported:
+            listener(1.0)
+    finally:
+        _listener.reset(token)
 
 
 def _report(fraction: float) -> None:

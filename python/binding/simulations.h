@@ -1,0 +1,10 @@
+/* What the files that bind a simulation share. */
+#ifndef PYTHON_SIMULATIONS_H
+#define PYTHON_SIMULATIONS_H
+
+#include "lent.h"
+
+#define SIMULATION_KIND "simulation"
+#define SIMULATION(name) LOAN(name, SIMULATION_KIND)
+
+#endif
