@@ -136,6 +136,15 @@ static bool leaves_by_own_side(const moving_pair *pair, double slack)
     return squared(normal) > 0 && stays_above(pair, normal, slack);
 }
 
+/* Where the four vertices of a pair are listed. */
+static void find_places(const resting_contacts *resting, bool exchanged, int split,
+                        const feature *first, const feature *second, uint32_t places[4])
+{
+    for (int k = 0; k < 4; k++)
+        places[k] = (k < split ? first->vertices[k] : second->vertices[k - split]) +
+                    ((k < split) != exchanged ? 0 : resting->second_start);
+}
+
 bool crm_keeps_resting(const resting_contacts *resting, const feature_search *search,
                        const feature *first, const feature *second, feature_impact *impact)
 {
@@ -145,9 +154,7 @@ bool crm_keeps_resting(const resting_contacts *resting, const feature_search *se
     const double extent = crm_extent_of(&pair), slack = touch_slack(extent, pair.before[0]);
     const int split = (int)pair.form;
     uint32_t places[4];
-    for (int k = 0; k < 4; k++)
-        places[k] = (k < split ? first->vertices[k] : second->vertices[k - split]) +
-                    ((k < split) != pairing->exchanged ? 0 : resting->second_start);
+    find_places(resting, pairing->exchanged, split, first, second, places);
     double gap = INFINITY;
     for (int k = 0; k < 4; k++)
         for (size_t i = resting->starts[places[k]]; i < resting->starts[places[k] + 1]; i++) {

@@ -18,11 +18,15 @@ enum {
     VERTEX_BYTES = 97
 };
 
+typedef struct listed_shape {
+    carom_shape *shape;
+} listed_shape;
+
 typedef struct archive {
     output out;           /* Its status serves reading too. */
     const char *at, *end; /* NULL while writing. */
     carom_context *context;
-    LIST(carom_shape *) shapes;
+    LIST(listed_shape) shapes;
     uint32_t *shape_of; /* While writing, for each slot. */
 } archive;
 
@@ -109,12 +113,12 @@ static void transfer_shapes(archive *io)
     COUNT(io, &io->shapes, SHAPE_BYTES);
     carom_bytes bytes = {0};
     for (size_t i = 0; i < io->shapes.count && going(io); i++) {
-        if (!io->at) attempt(io, carom_shape_encode(io->shapes.items[i], &bytes));
+        if (!io->at) attempt(io, carom_shape_encode(io->shapes.items[i].shape, &bytes));
         uint64_t size = bytes.count;
         WHOLE(io, size);
         if (!io->at) numbers(io, bytes.items, size, 1);
         if (!io->at || !has_room(io, size, 1)) continue;
-        attempt(io, carom_shape_decode(io->context, io->at, size, &io->shapes.items[i]));
+        attempt(io, carom_shape_decode(io->context, io->at, size, &io->shapes.items[i].shape));
         io->at += size;
     }
     carom_free(bytes.items);
@@ -134,7 +138,7 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
     uint32_t shape = io->at ? 0 : io->shape_of[slot];
     WHOLE(io, shape);
     expect(io, shape < io->shapes.count, "a body has no shape");
-    if (reading(io)) body->shape = carom_shape_retain(io->shapes.items[shape]);
+    if (reading(io)) body->shape = carom_shape_retain(io->shapes.items[shape].shape);
     LENGTH(io, body->centre);
     REAL(io, body->mass);
     REAL(io, body->own.moments);
@@ -379,7 +383,7 @@ static carom_status list_shapes(archive *io, const carom_simulation *sim, keyed 
         const bool first = io->shape_of[i] == i;
         io->shape_of[i] = first ? (uint32_t)io->shapes.count : io->shape_of[io->shape_of[i]];
         if (first && sim->bodies.items[i].shape)
-            TRY(LIST_PUSH(&io->shapes, (carom_shape *)sim->bodies.items[i].shape));
+            TRY(LIST_PUSH(&io->shapes, (listed_shape){(carom_shape *)sim->bodies.items[i].shape}));
     }
     return CAROM_OK;
 }
@@ -418,7 +422,7 @@ carom_status carom_simulation_decode(carom_context *context, const void *bytes, 
         io.end = (const char *)bytes + size - CHECKSUM_BYTES;
         transfer(&io, made);
     }
-    for (size_t i = 0; i < io.shapes.count; i++) carom_shape_release(io.shapes.items[i]);
+    for (size_t i = 0; i < io.shapes.count; i++) carom_shape_release(io.shapes.items[i].shape);
     carom_free(io.shapes.items);
     if (going(&io))
         *simulation = made;

@@ -43,7 +43,7 @@ static written_shape *entry_for(written_shape *table, size_t size, const carom_s
 
 static carom_status make_room_in_table(writer *out)
 {
-    if (2 * (size_t)out->records < out->table_size) return CAROM_OK;
+    if (out->table && 2 * (size_t)out->records < out->table_size) return CAROM_OK;
     const size_t size = 2 * out->table_size + 16;
     written_shape *table = NULL;
     TRY(ALLOCATE_ZEROED(table, size));

@@ -178,7 +178,8 @@ static carom_status sweep_from_start(encounter *e, double horizon, double least,
         ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 1e-139;
     bool renewed = horizon > 0;
     *impact = no_impact();
-    for (double from = 0; renewed; from = impact->time) {
+    double from = 0;
+    while (renewed) {
         search->first = INFINITY;
         crm_sweep_shapes(search, e->sides, from, horizon);
         if (search->first == INFINITY) {
@@ -191,6 +192,7 @@ static carom_status sweep_from_start(encounter *e, double horizon, double least,
         *impact = describe(e, &found, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
         if (!converged || (search->effort_left -= LIFT_EFFORT) < 0) break;
         TRY(renew_lift(e, &found.gap, least, slack, &renewed));
+        from = impact->time;
     }
     return CAROM_OK;
 }
