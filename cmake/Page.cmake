@@ -2,7 +2,7 @@
 
 function(carom_add_page result)
   set(folder ${PROJECT_SOURCE_DIR}/src/io/page)
-  set(scripts geometry.js recording.js renderer.js orbit.js energy.js player.js)
+  set(scripts geometry.js recording.js framing.js renderer.js orbit.js energy.js player.js)
   file(READ ${folder}/page.html head)
   set(tail "<script>\n'use strict';\n")
   foreach(script IN LISTS scripts)

@@ -115,7 +115,7 @@ build)
     install_packages "${program[@]}"
     ;;
 test)
-    install_packages "${tests[@]}"
+    install_packages "${tests[@]}" chromium
     add_comma_locale
     make_python_environment "$2"
     ;;

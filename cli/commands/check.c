@@ -117,7 +117,9 @@ static exit_status run_check(const arguments *given, carom_context *context)
         read_inputs(&all, given->inputs, given->input_count) &&
         expect_something_to_check(given, &all) && find_pairs(&all, &found) &&
         (!given->self || find_self_intersections(&all, &found)) &&
-        (!given->output || draw_findings(&found, "Check", given->inputs[0], given->output))) {
+        (!given->output ||
+         draw_findings(&found, "Check", findings_are_clear(&found) ? "clear" : "not clear",
+                       given->inputs[0], given->output))) {
         warn_of_blind_spots(given, &all);
         (given->json ? write_findings : print_findings)(&found);
         status = findings_are_clear(&found) ? STATUS_CLEAR : STATUS_COLLISION;

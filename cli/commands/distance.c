@@ -73,11 +73,12 @@ static exit_status run_distance(const arguments *given, carom_context *context)
 {
     world all = {.context = context, .split = given->parts};
     carom_body_gap closest = {0};
-    const bool ok = check_page(given->output, given->inputs[0]) &&
-                    read_inputs(&all, given->inputs, given->input_count) &&
-                    find_closest(given, &all, &closest) &&
-                    (!given->output || draw_findings(&(findings){.all = &all, .closest = closest},
-                                                     "Distance", given->inputs[0], given->output));
+    const bool ok =
+        check_page(given->output, given->inputs[0]) &&
+        read_inputs(&all, given->inputs, given->input_count) &&
+        find_closest(given, &all, &closest) &&
+        (!given->output || draw_findings(&(findings){.all = &all, .closest = closest}, "Distance",
+                                         NULL, given->inputs[0], given->output));
     if (ok && given->json)
         write_pair(&(json_writer){.stream = stdout}, NULL, LINE_EACH, &all, &closest);
     else if (ok)

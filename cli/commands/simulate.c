@@ -1,19 +1,14 @@
 /* carom simulate: where the bodies of a scene go. */
-#include "carom/replay.h"
 #include "command.h"
-#include "input/motion.h"
-#include "output/destination.h"
-#include "output/mesh_frames.h"
 #include "output/outcome.h"
 #include "output/progress.h"
+#include "output/recorder.h"
 #include "support/text.h"
 
 #include <math.h>
 #include <signal.h>
 
-/* By default a page or a glTF file gets about this many frames for each unit of time, and this many
- * in all. */
-static const double FRAME_RATE = 80, MOST_FRAMES = 1500, MOST_STEPS = 1e12;
+static const double MOST_STEPS = 1e12;
 
 static volatile sig_atomic_t interrupted;
 
@@ -22,89 +17,6 @@ static void note_interrupt(int number)
 {
     interrupted = 1;
     signal(number, SIG_DFL);
-}
-
-typedef struct recorder {
-    const arguments *given;
-    const dynamics *run;
-    carom_replay *replay; /* NULL unless a file needs it. */
-    size_t every;
-    double last_time;
-} recorder;
-
-static bool is_frames(const char *path)
-{
-    return has_ending(path, ".obj");
-}
-
-static bool check_output(const char *path, const char *source)
-{
-    if (has_ending(path, ".html") || has_ending(path, ".glb") || has_ending(path, ".csv"))
-        return check_destination(path, source);
-    if (!is_frames(path))
-        return FAIL("%s: end the name in .html, .glb or .csv, or give numbered meshes, as in "
-                    "frames/%%04d.obj",
-                    path);
-    char *first = numbered_path(path, 0);
-    const bool ok = first && check_destination(first, source);
-    free(first);
-    return ok;
-}
-
-static bool start_recording(recorder *kept, double steps)
-{
-    const arguments *given = kept->given;
-    const dynamics *run = kept->run;
-    bool replayed = false, each_step = false;
-    for (size_t i = 0; i < given->output_count; i++) {
-        replayed |= !is_frames(given->outputs[i]);
-        each_step |= is_frames(given->outputs[i]) || has_ending(given->outputs[i], ".csv");
-    }
-    const double usual = fmax(fmin(round(1 / (FRAME_RATE * run->options.step)), floor(steps / 100)),
-                              ceil(steps / MOST_FRAMES));
-    kept->every = given->every ? given->every : each_step ? 1 : (size_t)fmax(usual, 1);
-    kept->last_time = -1;
-    if (!replayed) return true;
-    char *settings =
-        format_text("%s, in steps of %g", response_names[run->options.response], run->options.step);
-    bool ok = succeeded(carom_replay_create(base_name(given->inputs[0]), &kept->replay)) &&
-              succeeded(carom_replay_note(kept->replay, "Response", settings));
-    free(settings);
-    for (size_t i = 0; ok && i < run->all.body_count; i++)
-        if (run->colors[i] != CAROM_NO_INDEX)
-            ok = succeeded(
-                carom_replay_color(kept->replay, run->all.bodies[i].name, run->colors[i]));
-    return ok;
-}
-
-static bool capture(recorder *kept)
-{
-    const double time = carom_simulation_time(kept->run->simulation), last = kept->last_time;
-    kept->last_time = time;
-    return !kept->replay || time <= last ||
-           succeeded(carom_replay_capture(kept->replay, kept->run->simulation));
-}
-
-static bool record(recorder *kept, size_t step)
-{
-    if (step % kept->every != 0) return true;
-    for (size_t i = 0; i < kept->given->output_count; i++)
-        if (is_frames(kept->given->outputs[i]) &&
-            !write_mesh_frame(kept->run, kept->given->outputs[i], step / kept->every))
-            return false;
-    return capture(kept);
-}
-
-/* A file that cannot be written does not keep the others from it. */
-static bool save_replays(recorder *kept)
-{
-    bool ok = capture(kept);
-    for (size_t i = 0; i < kept->given->output_count; i++) {
-        const char *path = kept->given->outputs[i];
-        if (!is_frames(path) && !succeeded(carom_replay_save(kept->replay, path)))
-            ok = FAIL("cannot write %s", failure_cause());
-    }
-    return ok;
 }
 
 static bool take_steps(dynamics *run, recorder *kept, outcome *seen, double steps)
@@ -139,7 +51,9 @@ static bool simulate(const arguments *given, dynamics *run, recorder *kept, outc
     progress_end();
     char *cause =
         seen->completed ? NULL : format_text("%s; the run up to then is kept", failure_cause());
-    const bool saved = save_replays(kept);
+    if (cause && kept->watched.replay)
+        (void)carom_replay_note(kept->watched.replay, "Stopped", failure_cause());
+    const bool saved = save_recordings(kept);
     bool ok = (given->json ? write_outcome : print_outcome)(seen) && saved;
     for (size_t i = 0; ok && !given->json && i < given->output_count; i++) {
         char *path = printable(given->outputs[i]);
@@ -161,12 +75,12 @@ static exit_status run_simulate(const arguments *given, carom_context *context)
         FAIL("simulate takes one scene, but %zu files were given; name a file to write with -o",
              given->input_count);
     for (size_t i = 0; ok && i < given->output_count; i++)
-        ok = check_output(given->outputs[i], given->inputs[0]);
+        ok = check_recording(given->outputs[i], given->inputs[0]);
     ok = ok &&
          read_dynamics(given->inputs[0], (overrides){given->response, given->duration, given->step},
                        &run) &&
          simulate(given, &run, &kept, &seen);
-    carom_replay_destroy(kept.replay);
+    recorder_free(&kept);
     outcome_free(&seen);
     dynamics_free(&run);
     return ok ? STATUS_CLEAR : STATUS_ERROR;

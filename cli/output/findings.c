@@ -60,11 +60,6 @@ void write_findings(const findings *found)
     end_object(&out);
 }
 
-typedef struct ranked_pair {
-    double figure;
-    const carom_body_gap *pair;
-} ranked_pair;
-
 /* Ties keep the order of the list. */
 static int compare_worst_first(const void *left, const void *right)
 {
@@ -94,15 +89,21 @@ static const char *result_of(const world *all, const carom_body_gap *pair)
     return pair_touches(all, pair) ? "touches" : "overlaps";
 }
 
+ranked_pair *rank_pairs(const findings *found)
+{
+    const carom_body_gaps *pairs = &found->pairs;
+    ranked_pair *sorted = allocate(pairs->count, sizeof *sorted);
+    for (size_t i = 0; i < pairs->count; i++)
+        sorted[i] = (ranked_pair){pair_figure(found->all, &pairs->items[i]), &pairs->items[i]};
+    qsort(sorted, pairs->count, sizeof *sorted, compare_worst_first);
+    return sorted;
+}
+
 static void print_pairs(const findings *found)
 {
     const world *all = found->all;
     const size_t count = found->pairs.count;
-    ranked_pair *sorted = allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = (ranked_pair){pair_figure(all, &found->pairs.items[i]), &found->pairs.items[i]};
-    qsort(sorted, count, sizeof *sorted, compare_worst_first);
-
+    ranked_pair *sorted = rank_pairs(found);
     table sheet = {.alignment = "lllrl"};
     table_heading(&sheet, (const char *[]){"Result", "Body", "Against", "Distance", "Where"});
     for (size_t i = 0; i < count; i++)

@@ -25,6 +25,14 @@ static inline bool findings_are_clear(const findings *found)
     return found->pairs.count == 0 && found->self_count == 0;
 }
 
+typedef struct ranked_pair {
+    double figure;
+    const carom_body_gap *pair;
+} ranked_pair;
+
+/* A new list of the pairs that fail, the worst first. */
+ranked_pair *rank_pairs(const findings *found);
+
 void print_findings(const findings *found);
 void write_findings(const findings *found);
 

@@ -8,6 +8,9 @@
 
 enum { LISTED_BODIES = 40, PRINTED_WARNINGS = 5 };
 
+/* The table shows 0 for less than this many of a body's sizes in each unit of time. */
+static const double UNSEEN_SPEED = 1e-4;
+
 static const struct warning_kind {
     const char *name, *sentence;
 } warning_kinds[] = {
@@ -110,12 +113,11 @@ bool print_outcome(outcome *seen)
         const carom_body_state *own = &seen->end.items[i];
         if (own->mass == 0 || count++ >= LISTED_BODIES) continue;
         const double speed = hypot(hypot(own->velocity.x, own->velocity.y), own->velocity.z);
+        const double size = piece_size(seen->run->all.bodies[i].piece);
         table_cell(&sheet, "%s", name_of(seen, i));
-        table_cell(
-            &sheet, "%s",
-            describe_point(own->pose.position, 100 * piece_size(seen->run->all.bodies[i].piece))
-                .text);
-        table_cell(&sheet, own->asleep ? "at rest" : "%.3g", speed);
+        table_cell(&sheet, "%s", describe_point(own->pose.position, 100 * size).text);
+        table_cell(&sheet, own->asleep ? "at rest" : "%.3g",
+                   speed < UNSEEN_SPEED * size ? 0 : speed);
         table_cell(&sheet, own->shape ? "%.0f°" : "", degrees_from_upright(own->pose.rotation));
     }
     table_finish(&sheet);

@@ -1,18 +1,26 @@
 /* The bodies of a check, with those in a pair in colour and a line for each gap or overlap. */
+#include "input/scripts.h"
 #include "input/verdict.h"
 #include "picture/pictures.h"
 #include "support/failure.h"
 
 #include <math.h>
 
+static char *describe_pair(const world *all, const carom_body_gap *pair)
+{
+    const double figure = pair_figure(all, pair);
+    const char *a = body_a(all, pair)->name, *b = body_b(all, pair)->name;
+    if (!pair_collides(pair)) return format_text("%s is %.4g from %s", a, figure, b);
+    if (pair_is_in_doubt(all, pair)) return format_text("%s may collide with %s", a, b);
+    if (pair_touches(all, pair)) return format_text("%s touches %s", a, b);
+    return format_text("%s overlaps %s by %.4g", a, b, fabs(figure));
+}
+
 static bool mark_pair(carom_replay *page, const world *all, const carom_body_gap *pair)
 {
     const carom_separation *gap = &pair->separation;
     const double figure = pair_figure(all, pair);
-    const char *a = body_a(all, pair)->name, *b = body_b(all, pair)->name;
-    char *label = pair_touches(all, pair) ? format_text("%s touches %s", a, b)
-                  : figure > 0            ? format_text("%s is %.4g from %s", a, figure, b)
-                               : format_text("%s collides with %s, %.4g deep", a, b, fabs(figure));
+    char *label = describe_pair(all, pair);
     const double length =
         isfinite(gap->distance) ? (gap->distance > 0 ? gap->distance : figure) : 0;
     const carom_vec3 way = {length * gap->normal.x, length * gap->normal.y, length * gap->normal.z};
@@ -40,10 +48,12 @@ static bool show_own_crossings(carom_replay *page, const self_intersection *own,
     const carom_mesh_options options = {.size = sizeof options, .fill = CAROM_FILL_SURFACE};
     carom_shape *mesh = NULL;
     char *name = format_text("%s meets itself", own->owner->name);
+    const carom_vec3 corner = placed_point(pose, vertices[corners[0]]);
     const bool ok =
         succeeded(carom_mesh_create(NULL, carom_view_f64(&vertices->x, 3), info.vertices,
                                     carom_view_u32(corners, 3), count, &options, &mesh)) &&
-        show_shape(page, name, CAROM_ALERT, mesh, pose);
+        show_shape(page, name, CAROM_ALERT, mesh, pose) &&
+        succeeded(carom_replay_mark(page, name, corner, (carom_vec3){0, 0, 0}));
     carom_shape_release(mesh);
     free(name);
     free(corners);
@@ -63,16 +73,18 @@ static void choose_looks(const world *all, const carom_body_gap *pair, carom_loo
         looks[larger] = CAROM_GHOST;
 }
 
-bool draw_findings(const findings *found, const char *subject, const char *source, const char *path)
+bool draw_findings(const findings *found, const char *subject, const char *verdict,
+                   const char *source, const char *path)
 {
     const world *all = found->all;
     carom_look *looks = allocate(all->body_count, sizeof *looks);
     for (size_t i = 0; i < all->body_count; i++) looks[i] = CAROM_BACKGROUND;
     carom_replay *page = NULL;
-    bool ok = begin_page(subject, source, &page);
+    ranked_pair *sorted = rank_pairs(found);
+    bool ok = begin_page(subject, source, &page) &&
+              (!verdict || succeeded(carom_replay_note(page, "Result", verdict)));
     for (size_t i = 0; ok && i <= found->pairs.count; i++) {
-        const carom_body_gap *pair =
-            i < found->pairs.count ? &found->pairs.items[i] : &found->closest;
+        const carom_body_gap *pair = i < found->pairs.count ? sorted[i].pair : &found->closest;
         if (pair->bodies.a == CAROM_NO_BODY) continue;
         choose_looks(all, pair, looks);
         ok = mark_pair(page, all, pair);
@@ -86,6 +98,7 @@ bool draw_findings(const findings *found, const char *subject, const char *sourc
                         &pose) &&
              (!crossed || show_own_crossings(page, &found->self[next++], &pose));
     }
+    free(sorted);
     free(looks);
     return finish_page(ok, page, path);
 }

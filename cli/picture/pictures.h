@@ -25,8 +25,9 @@ bool show_shape(carom_replay *page, const char *name, carom_look look, const car
 bool draw_level_set(carom_context *context, const char *source, const carom_shape *level_set,
                     const char *path);
 bool draw_spheres(const sphere_model *fitted, const char *path);
-bool draw_findings(const findings *found, const char *subject, const char *source,
-                   const char *path);
+/* `verdict` may be NULL. */
+bool draw_findings(const findings *found, const char *subject, const char *verdict,
+                   const char *source, const char *path);
 bool draw_impacts(const model frames[2], const carom_feature_pair *first,
                   const carom_feature_pairs *all, const char *source, const char *path);
 

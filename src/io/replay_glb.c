@@ -12,9 +12,9 @@ typedef struct document {
     carom_bytes bytes[SECTIONS + 1]; /* The last is the buffer. */
     output parts[SECTIONS + 1];
     unsigned counts[SECTIONS];
-    LIST(float) floats;     /* For the next accessor. */
-    const placing **placed; /* For each actor and frame; NULL where it is absent. */
-    unsigned (*shared)[3];  /* For each figure of a shape, one more than its accessors. */
+    LIST(float) floats; /* For the next accessor. */
+    size_t *placed; /* For each actor and frame, one more than its placing; 0 if it is absent. */
+    unsigned (*shared)[3]; /* For each figure of a shape, one more than its accessors. */
     unsigned times;
     double reach; /* Of all that is finite. */
 } document;
@@ -80,12 +80,19 @@ static unsigned add_indices(document *d, const index_list *list)
     return index;
 }
 
+/* Spreads `count` picks evenly over the frames, from the first to the last. */
+static size_t picked_frame(const document *d, size_t pick, size_t count)
+{
+    return count > 1 ? pick * (d->replay->frames.count - 1) / (count - 1) : 0;
+}
+
 /* Times start at 0 and must rise as floats. */
-static unsigned add_times(document *d, size_t stride)
+static unsigned add_times(document *d, size_t count)
 {
     const replay_frame *frames = d->replay->frames.items;
     float last = -1;
-    for (size_t at = 0; at < d->replay->frames.count; at += stride) {
+    for (size_t pick = 0; pick < count; pick++) {
+        const size_t at = picked_frame(d, pick, count);
         last = fmaxf(as_float(frames[at].time - frames->time), nextafterf(last, INFINITY));
         push(d, last);
     }
@@ -143,8 +150,8 @@ static void add_shape_mesh(document *d, uint32_t index)
 /* An absent actor stays where it last was, or first will be. */
 static const placing *latest(const document *d, uint32_t index, size_t at, const placing *last)
 {
-    const placing *own = d->placed[index * d->replay->frames.count + at];
-    return own ? own : last;
+    const size_t number = d->placed[index * d->replay->frames.count + at];
+    return number ? &d->replay->placings.items[number - 1] : last;
 }
 
 static void add_surface_mesh(document *d, uint32_t index, const placing *first)
@@ -152,14 +159,15 @@ static void add_surface_mesh(document *d, uint32_t index, const placing *first)
     static const int modes[3] = {4, 1, 0};
     const figure *own = figure_of(d->replay, index);
     const float *points = d->replay->points.items;
-    const size_t frames = d->replay->frames.count,
-                 stride = (frames + MOST_TARGETS - 1) / MOST_TARGETS;
-    const unsigned targets = frames > 1 ? (unsigned)((frames + stride - 1) / stride) : 0;
+    const size_t frames = d->replay->frames.count;
+    const unsigned targets = frames > MOST_TARGETS ? MOST_TARGETS
+                             : frames > 1          ? (unsigned)frames
+                                                   : 0;
     for (size_t i = 0; i < 3 * own->vertex_count; i++) push(d, points[first->first_point + i]);
     const unsigned positions = add_floats(d, 3);
     const placing *now = first;
     for (unsigned target = 0; target < targets; target++) {
-        now = latest(d, index, target * stride, now);
+        now = latest(d, index, picked_frame(d, target, targets), now);
         for (size_t i = 0; i < 3 * own->vertex_count; i++)
             push(d, (double)points[now->first_point + i] - points[first->first_point + i]);
         add_floats(d, 3);
@@ -181,7 +189,7 @@ static void add_surface_mesh(document *d, uint32_t index, const placing *first)
     if (targets == 0) return;
     for (unsigned i = 0; i < targets * targets; i++) push(d, i / targets == i % targets);
     const unsigned weights = add_floats(d, 1);
-    add_channel(d, index, "weights", add_times(d, stride), weights);
+    add_channel(d, index, "weights", add_times(d, targets), weights);
 }
 
 static void animate(document *d, uint32_t index, const placing *first)
@@ -295,11 +303,11 @@ static carom_status fill(document *d)
         for (size_t i = replay->frames.items[at].first_placing; i < placings_end(replay, at); i++) {
             const placing *own = &replay->placings.items[i];
             const carom_shape *shape = figure_of(replay, own->actor)->shape;
-            d->placed[own->actor * replay->frames.count + at] = own;
+            d->placed[own->actor * replay->frames.count + at] = i + 1;
             d->reach = scalar_max(d->reach, norm(sub(own->pose.position, replay->origin)) +
                                                 (shape ? shape->radius : 0));
         }
-    d->times = add_times(d, 1);
+    d->times = add_times(d, replay->frames.count);
     for (uint32_t i = 0; i < replay->actors.count; i++) add_actor(d, i);
     add_root(d);
     for (int i = 0; i <= SECTIONS; i++) TRY(d->parts[i].status);

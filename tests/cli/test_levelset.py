@@ -78,5 +78,5 @@ def test_progress_shows_only_on_a_terminal(carom, cube):
     while not shown.endswith(b" \r"):
         shown += os.read(screen, 4096)
     os.close(screen)
-    assert b"\rcarom: sampling the distance: step 1,   0%" in shown
+    assert b"\rcarom: sampling the distance:   0%" in shown
     assert output == quiet.stdout

@@ -189,7 +189,7 @@ BAD_SCENES = [
     ({"bodies": [body("a"), body("a")]}, 'bodies[1]: the name "a" is already that of bodies[0]'),
     ({"bodies": [body(7)]}, "bodies[0].name: expected a string"),
     (one(postion=[]), 'bodies[0]: unknown key "postion"; did you mean "position"?'),
-    (one(colour=0), 'unknown key "colour"; the nearest is'),
+    (one(texture=0), 'unknown key "texture"; the nearest is'),
     (one(position=[0, 0]), "bodies[0].position: expected 3 numbers, but found 2"),
     (one(position=[0, "1", 0]), "position[1]: expected a number, but found a string"),
     (one(position=[1e200, 0, 0]), "bodies[0]: "),

@@ -16,7 +16,7 @@ class EnergyPlot {
     this.canvas = panel.querySelector('canvas');
     for (const own of this.series) {
       own.figure = element('span');
-      panel.firstElementChild.append(element('span', swatch(own.color), own.name), own.figure);
+      panel.querySelector('#legend').append(element('span', swatch(own.color), own.name), own.figure);
     }
     this.canvas.onpointerdown = this.canvas.onpointermove =
       event => event.buttons && seek(event.offsetX / this.canvas.clientWidth);

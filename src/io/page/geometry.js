@@ -30,10 +30,11 @@ function axesFacing(back) {
 const matrixOf = rows => [0, 1, 2, 3].flatMap(column => rows.map(row => row[column]));
 const rowAlong = (axis, k, from, shift = 0) => [...times(axis, k), shift - k * dot(axis, from)];
 
-function perspective(eye, [right, up, back], zoom, aspect, near, far) {
+// `shift` moves the picture to the right, in half widths.
+function perspective(eye, [right, up, back], zoom, aspect, shift, near, far) {
   const depth = (near + far) / (near - far);
   return matrixOf([
-    rowAlong(right, zoom / aspect, eye), rowAlong(up, zoom, eye),
+    rowAlong(plus(times(right, zoom / aspect), back, -shift), 1, eye), rowAlong(up, zoom, eye),
     rowAlong(back, depth, eye, 2 * near * far / (near - far)), rowAlong(back, -1, eye)]);
 }
 

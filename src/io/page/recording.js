@@ -57,46 +57,4 @@ class Recording {
     }
     return now;
   }
-
-  // What the view should hold: the first frame, and most of what follows. Scenery counts only if it
-  // is not much larger, and neither does a body that flies far away.
-  extent() {
-    const SAMPLES = 24, boxes = [], scenery = [];
-    let first = [];
-    for (let i = 0; i <= SAMPLES; i++) {
-      for (const [actor, numbers] of this.placings(Math.round(i * (this.frames.length - 1) / SAMPLES))) {
-        if (actor.figure.kind === 'plane' || actor.figure.count === 0) continue;
-        (actor.look === BACKGROUND ? scenery : boxes).push(boxOf(actor, numbers));
-      }
-      if (i === 0) first = [...boxes];
-      if (this.duration === 0) break;
-    }
-    const chosen = boxes.length ? boxes : scenery;
-    if (!chosen.length) return {centre: [0, 0, 0], radius: 1};
-    const usual = [0, 1].map(side => [0, 1, 2].map(axis => {
-      const sorted = chosen.map(box => box[side][axis]).sort((a, b) => side ? b - a : a - b);
-      return sorted[this.duration > 0 ? Math.floor(0.15 * sorted.length) : 0];
-    }));
-    const core = boxAround([usual, ...first].flat(2)), size = diagonal(core);
-    const box = boxAround([core, ...scenery.filter(own => diagonal(boxAround([core, own].flat(2))) < 1.6 * size)].flat(2));
-    return {centre: times(plus(box[0], box[1]), 0.5), radius: diagonal(box) / 2 || 1};
-  }
-}
-
-function boxAround(numbers) {
-  const box = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]];
-  numbers.forEach((x, i) => {
-    box[0][i % 3] = Math.min(box[0][i % 3], x);
-    box[1][i % 3] = Math.max(box[1][i % 3], x);
-  });
-  return box;
-}
-
-const diagonal = box => Math.hypot(...plus(box[1], box[0], -1));
-
-function boxOf(actor, numbers) {
-  if (actor.figure.kind === 'surface') return boxAround(numbers);
-  const box = actor.figure.box, q = actor.figure.kind === 'ball' ? [0, 0, 0, 1] : numbers.subarray(3);
-  return boxAround([0, 1, 2, 3, 4, 5, 6, 7].flatMap(corner =>
-    plus(numbers, turned(q, [0, 1, 2].map(axis => box[corner >> axis & 1][axis])))));
 }

@@ -1,6 +1,6 @@
 // Draws instances of meshes under one sun, with its shadows. Lengths are in the scene's radius.
 
-const PLAIN = 0, BALL = 1, GROUND = 2, CONTOURS = 3, CLOTH = 4, MARK = 5;
+const PLAIN = 0, BALL = 1, GROUND = 2, CONTOURS = 3, CLOTH = 4, MARK = 5, FACETS = 6;
 const INSTANCE_FLOATS = 14, SHADOW_PIXELS = 2048;
 
 const VERTEX_SHADER = `#version 300 es
@@ -59,16 +59,18 @@ float lineAt(float x) {
 void main() {
   vec3 view = normalize(eye - place), base = tint.rgb;
   vec3 n = normalize(facing + 1e-9);
-  if (dot(n, cross(dFdx(place), dFdy(place))) < 0.0) n = -n;
+  vec3 facet = cross(normalize(dFdx(place)), normalize(dFdy(place)));
+  if (style == ${FACETS}) n = normalize(facet);
+  if (dot(n, facet) < 0.0) n = -n;
   if (style == ${MARK}) { pixel = vec4(base * (0.75 + 0.25 * dot(n, view)), tint.a); return; }
   if (style == ${CONTOURS}) {
     base = mix(vec3(0.99), field < 0.0 ? vec3(0.2, 0.48, 0.78) : vec3(0.95, 0.62, 0.25), 0.25 + 0.75 * min(4.0 * abs(field), 1.0));
     base *= (1.0 - 0.22 * lineAt(25.0 * field)) * mix(0.15, 1.0, smoothstep(0.5, 1.5, abs(field) / (fwidth(field) + 1e-12)));
-    pixel = vec4(base, tint.a);
+    pixel = vec4(base * dot(n * n, vec3(0.8, 0.9, 1)), tint.a);
     return;
   }
   if (style == ${BALL} && own.x * own.y * own.z > 0.0) base *= 0.9;
-  if (style == ${CLOTH} && !gl_FrontFacing) base = mix(base, vec3(1), 0.45);
+  if ((style == ${CLOTH} || style == ${FACETS}) && !gl_FrontFacing) base = mix(base, vec3(1), 0.45);
   if (style == ${GROUND}) base = vec3(0.9, 0.915, 0.935) * (1.0 - 0.09 * max(lineAt(4.0 * own.x), lineAt(4.0 * own.y)));
   float direct = max(dot(n, sun), 0.0) * lit(n);
   vec3 light = mix(vec3(0.24, 0.23, 0.23), vec3(0.46, 0.49, 0.54), 0.5 + 0.5 * n.z) +

@@ -1,0 +1,131 @@
+"""Headless Chromium, driven by the DevTools protocol over a pair of pipes."""
+
+import base64
+import json
+import os
+import select
+import shutil
+import subprocess
+from pathlib import Path
+
+# Only a browser that has hung is silent for this many seconds.
+PATIENCE = 180
+SWITCHES = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-sandbox",  # Containers seldom allow one, and the pages are our own.
+    "--disable-dev-shm-usage",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-first-run",
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+]
+
+
+class Browser:
+    """One tab. `faults` holds the errors of the open page, and `requests` all that it loaded."""
+
+    def __init__(self, profile, width=960, height=600):
+        program = shutil.which("chromium") or shutil.which("chromium-browser")
+        assert program, "the tests of the pages need Chromium; scripts/setup.sh installs it"
+        # Chromium reads from descriptor 3, and writes to 4.
+        self.process = subprocess.Popen(
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", program, *SWITCHES]
+            + [f"--user-data-dir={profile}", "about:blank"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            env={"PATH": os.environ["PATH"], "HOME": str(profile)},
+        )
+        self.unread, self.count, self.tab = b"", 0, {}
+        self.faults, self.requests, self.loads = [], [], 0
+        target = self.call("Target.createTarget", url="about:blank")
+        self.tab = self.call("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Page", "Runtime", "Log", "Network"):
+            self.call(f"{domain}.enable")
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.stdin.close()
+        try:
+            self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+            self.process.stdout.close()
+
+    def receive(self):
+        while b"\0" not in self.unread:
+            assert select.select([self.process.stdout], [], [], PATIENCE)[0], "Chromium hangs"
+            more = self.process.stdout.read(1 << 16)
+            assert more, "Chromium has ended"
+            self.unread += more
+        text, self.unread = self.unread.split(b"\0", 1)
+        message = json.loads(text)
+        event, details = message.get("method"), message.get("params")
+        if event == "Runtime.exceptionThrown":
+            self.faults.append(details["exceptionDetails"])
+        elif event == "Log.entryAdded":
+            entry = details["entry"]
+            if entry["level"] == "error" or "INVALID_" in entry["text"]:
+                self.faults.append(entry["text"])
+        elif event == "Network.requestWillBeSent":
+            self.requests.append(details["request"]["url"])
+        self.loads += event == "Page.loadEventFired"
+        return message
+
+    def call(self, method, **params):
+        self.count += 1
+        message = {"id": self.count, "method": method, "params": params, **self.tab}
+        self.process.stdin.write(json.dumps(message).encode() + b"\0")
+        while (reply := self.receive()).get("id") != self.count:
+            pass
+        assert "error" not in reply, reply
+        return reply["result"]
+
+    def value(self, script):
+        reply = self.call(
+            "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True
+        )
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    def settle(self):
+        """Lets the page draw, and gives the time that it shows."""
+        self.value("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        assert not self.faults, self.faults
+        return float(self.value("document.body.dataset.drawn"))
+
+    def open(self, path, address=""):
+        for url in ("about:blank", f"{Path(path).resolve().as_uri()}#{address}"):
+            self.faults, self.requests, loads = [], [], self.loads
+            self.call("Page.navigate", url=url)
+            while self.loads == loads:
+                self.receive()
+        return self.settle()
+
+    def mouse(self, kind, x, y, **more):
+        self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, **more)
+
+    def click(self, selector, share=0.5):
+        """`share` is how far across the element."""
+        box = self.value(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
+        x, y = box["x"] + share * box["width"], box["y"] + box["height"] / 2
+        for kind in ("Pressed", "Released"):
+            self.mouse(kind, x, y, button="left", clickCount=1)
+        return self.settle()
+
+    def screenshot(self):
+        """As a PNG file."""
+        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
