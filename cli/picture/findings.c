@@ -13,6 +13,7 @@ static char *describe_pair(const world *all, const carom_body_gap *pair)
     if (!pair_collides(pair)) return format_text("%s is %.4g from %s", a, figure, b);
     if (pair_is_in_doubt(all, pair)) return format_text("%s may collide with %s", a, b);
     if (pair_touches(all, pair)) return format_text("%s touches %s", a, b);
+    if (isinf(figure)) return format_text("%s overlaps %s, and no move frees it", a, b);
     return format_text("%s overlaps %s by %.4g", a, b, fabs(figure));
 }
 

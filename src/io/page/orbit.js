@@ -1,6 +1,6 @@
 // A camera that turns about a target, with z up.
 
-const ZOOM = 3.2, BORDER = 1.12;
+const ZOOM = 3.2, BORDER = 1.2;
 
 class Orbit {
   // It starts at `yaw`, with the box `stage` in view.

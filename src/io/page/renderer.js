@@ -71,7 +71,7 @@ void main() {
   }
   if (style == ${BALL} && own.x * own.y * own.z > 0.0) base *= 0.9;
   if ((style == ${CLOTH} || style == ${FACETS}) && !gl_FrontFacing) base = mix(base, vec3(1), 0.45);
-  if (style == ${GROUND}) base = vec3(0.9, 0.915, 0.935) * (1.0 - 0.09 * max(lineAt(4.0 * own.x), lineAt(4.0 * own.y)));
+  if (style == ${GROUND}) base = mix(base, vec3(1), 0.65) * (1.0 - 0.09 * max(lineAt(4.0 * own.x), lineAt(4.0 * own.y)));
   float direct = max(dot(n, sun), 0.0) * lit(n);
   vec3 light = mix(vec3(0.24, 0.23, 0.23), vec3(0.46, 0.49, 0.54), 0.5 + 0.5 * n.z) +
                0.14 * max(dot(n, view), 0.0) + direct * vec3(0.56, 0.53, 0.47);
