@@ -149,6 +149,16 @@ FUNCTION(simulation_energy)
     return BYTES_OF(energy);
 }
 
+FUNCTION(simulation_timings)
+{
+    SIMULATION(own);
+    carom_deformable_timings spent;
+    if (!only_simulation(args, &own) || !succeeded(carom_simulation_timings(own.object, &spent)))
+        return NULL;
+    return Py_BuildValue("dddK", spent.total, spent.detection, spent.response,
+                         (unsigned long long)spent.passes);
+}
+
 FUNCTION(simulation_encode)
 {
     SIMULATION(own);
@@ -170,16 +180,10 @@ FUNCTION(simulation_decode)
     return take_simulation(ok, made);
 }
 
-PyMethodDef simulation_functions[] = {ENTRY(simulation_create),
-                                      ENTRY(simulation_settings),
-                                      ENTRY(simulation_advance),
-                                      ENTRY(simulation_time),
-                                      ENTRY(simulation_state),
-                                      ENTRY(simulation_body),
-                                      ENTRY(simulation_states),
-                                      ENTRY(simulation_events),
-                                      ENTRY(simulation_contacts),
-                                      ENTRY(simulation_energy),
-                                      ENTRY(simulation_encode),
-                                      ENTRY(simulation_decode),
-                                      {0}};
+PyMethodDef simulation_functions[] = {ENTRY(simulation_create),   ENTRY(simulation_settings),
+                                      ENTRY(simulation_advance),  ENTRY(simulation_time),
+                                      ENTRY(simulation_state),    ENTRY(simulation_body),
+                                      ENTRY(simulation_states),   ENTRY(simulation_events),
+                                      ENTRY(simulation_contacts), ENTRY(simulation_energy),
+                                      ENTRY(simulation_timings),  ENTRY(simulation_encode),
+                                      ENTRY(simulation_decode),   {0}};

@@ -56,6 +56,7 @@ from carom._simulation_results import (
     Event,
     EventKind,
     SimulationWarning,
+    Timings,
 )
 from carom._sphere_tree import SphereTree, estimate_gap, inscribed_spheres
 from carom._surface import Surface
@@ -123,6 +124,7 @@ __all__ = [
     "StruckBody",
     "Surface",
     "Swept",
+    "Timings",
     "closest_point",
     "collide",
     "collision_step",

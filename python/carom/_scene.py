@@ -16,7 +16,9 @@ from carom._impact_results import BodyImpact
 from carom._motions import MotionLike, motions, one_motion
 from carom._poses import PoseLike, one_pose
 from carom._poses import poses as pose_array
+from carom._primitives import HalfSpace
 from carom._records import LAYOUTS, Many, One
+from carom._replay import Look, Replay
 from carom._results import BodySeparation, Nearest, RayHit, Separation, body_id
 from carom._shape import Shape
 from carom._sides import expect_shape
@@ -78,6 +80,22 @@ class Scene(Bodies):
         """The pair with the least signed distance, which is infinite if none is within `cutoff`."""
         found = _core.scene_closest(self._scene, real(cutoff, "cutoff"), _outsider(against, pose))
         return BodySeparation(found)
+
+    def picture(self, *, margin: float = 0) -> Replay:
+        """Draws the bodies, and marks each pair within `margin`. A notebook shows it inline."""
+        picture, gaps = Replay("Scene"), self.distances(cutoff=margin)
+        picture.begin_frame(0)
+        bodies, near = {key: self[key] for key in self}, {*gaps.a.tolist(), *gaps.b.tolist()}
+        names = {key: body.name or f"body {key}" for key, body in bodies.items()}
+        for key, body in bodies.items():
+            look: Look = "ghost" if key in near else "colored"
+            if isinstance(body.shape, HalfSpace):
+                look = "background"
+            picture.add_shape(body.shape, body.pose, name=names[key], look=look)
+        for gap in gaps[np.isfinite(gaps.distance)]:
+            label = f"{names[gap.a]} and {names[gap.b]}: {gap.distance:g}"
+            picture.mark(gap.point_a, gap.point_b - gap.point_a, label)
+        return picture
 
     def collide_batch(
         self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, margin: float = 0

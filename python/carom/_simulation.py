@@ -20,10 +20,20 @@ from carom._replay import Replay
 from carom._response import RESPONSES, Response, response_code
 from carom._shape import Path
 from carom._simulated_bodies import SimulatedBodies
-from carom._simulation_results import BodyContact, Energy, Event, EventKind, SimulationWarning
+from carom._simulation_results import (
+    BodyContact,
+    Energy,
+    Event,
+    EventKind,
+    SimulationWarning,
+    Timings,
+)
 from carom._work import own_progress
 
-_INSTANT = 1e-6  # A part of a step. Times that are this near are one.
+# Times are one if they differ by this part of a step, or by their rounding. Both exceed the
+# library's, so that every step of a run moves time on.
+_INSTANT, _ROUNDING = 1e-8, 2.0**-46
+_MOST_STEPS = 2**40  # As for advance().
 _OWN_ATTRIBUTES = ("_simulation", "_handles", "_ids", "_events", "_replay")
 
 _TROUBLES = {
@@ -63,6 +73,8 @@ class Simulation(SimulatedBodies):
             force for each unit by which that has closed, and the parts of a step. The defaults are
             stable.
     """
+
+    _replay: Replay | None
 
     def __init__(
         self,
@@ -139,22 +151,24 @@ class Simulation(SimulatedBodies):
             replay: One to add to.
         """
         start, step, every = self.time, self._span(None), positive_count(every, "every")
-        if not 0 <= (duration := real(duration, "duration")) < math.inf:
-            raise ValueError(f"the duration is {duration}, but must be finite and at least 0")
+        duration, most = real(duration, "duration"), _MOST_STEPS * step
+        if not 0 <= duration <= most:
+            raise ValueError(f"the duration is {duration}, but must be from 0 to {most:g}")
         if replay is not None and not isinstance(replay, Replay):
             raise TypeError(f"replay must be a carom.Replay, but it is {type(replay).__name__}")
         self._replay = record = Replay() if replay is None else replay
         self._events = bytearray()
         end, steps = start + duration, 0
+        instant = _INSTANT * step + _ROUNDING * end
         self._record(record)
         try:
             with own_progress() as report:
-                while end - self.time > _INSTANT * step:
+                while end - self.time > instant:
                     if control is not None:
                         control(self)
                     # To the library's own next stop, so that the course is that of advance().
-                    stop = step * (math.floor(self.time / step + _INSTANT) + 1)
-                    self._advance((stop if stop < end - _INSTANT * step else end) - self.time)
+                    stop = step * (math.floor((self.time + instant) / step) + 1)
+                    self._advance((stop if stop < end - instant else end) - self.time)
                     if (steps := steps + 1) % every == 0:
                         self._record(record)
                     report((self.time - start) / duration)
@@ -170,6 +184,10 @@ class Simulation(SimulatedBodies):
     def energy(self) -> Energy:
         """The energies and momenta of the bodies that forces move."""
         return Energy(_core.simulation_energy(self._simulation))
+
+    def timings(self) -> Timings:
+        """Where the time of the deformable bodies has gone."""
+        return Timings(*_core.simulation_timings(self._simulation))
 
     def to_bytes(self) -> bytes:
         """What `save` writes."""
@@ -226,7 +244,7 @@ class Simulation(SimulatedBodies):
     def _adopt(self, simulation: object) -> None:
         SimulatedBodies.__init__(self, simulation)
         self._events = bytearray()
-        self._replay: Replay | None = None
+        self._replay = None
 
     def _through(self, duration: float) -> Event[Many]:
         self._events = bytearray()

@@ -112,3 +112,14 @@ class Energy(Result[One], layout="energy", shown="kinetic potential elastic"):
     )
     momentum = Point("Their whole momentum.")
     angular_momentum = Point("About the origin.")
+
+
+class Timings(NamedTuple):
+    """Seconds that deformable bodies have taken, since one was last added or removed."""
+
+    total: float
+    """With the stretching and the bending."""
+    detection: float
+    response: float
+    passes: int
+    """Of the detection over all the elements. A step has at least one."""

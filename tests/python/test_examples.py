@@ -105,3 +105,18 @@ def test_a_solver_cannot_step_over_a_thin_wall():
     assert touch.max_step(0, 2, 100, depth=1) == pytest.approx(1 / np.hypot(4.5, 4.5))
     with pytest.raises(ValueError, match="speed is -1"):
         touch.max_step(-1)
+
+
+def test_the_numpy_solver_drapes_its_cloth_without_a_crossing(tmp_path):
+    example = runpy.run_path(EXAMPLES / "cloth_solver.py")
+    vertices, triangles = example["sheet"](10)
+    frames, surface = (
+        [vertices, *example["solve"](vertices, triangles, 100)],
+        carom.Surface(triangles),
+    )
+    assert min(map(surface.first_impact, frames, frames[1:])) == np.inf
+    assert np.min(frames, axis=(0, 1))[2] > 0
+    assert np.linalg.norm(np.subtract(frames, [0, 0, 0.2]), axis=2).min() > 0.2
+    assert frames[-1][:, 2].min() < 0.02 < 0.39 < frames[-1][:, 2].max()
+    printed = run_python(EXAMPLES / "cloth_solver.py", tmp_path / "a.html", "--steps", 3)
+    assert (printed, (tmp_path / "a.html").exists()) == ("3 steps, 0 crossings\n", True)

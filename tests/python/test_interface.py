@@ -49,7 +49,8 @@ def public_members():
         for name in set(module.__all__) - {"PoseLike", "MotionLike"}:
             yield name, (item := getattr(module, name))
             if inspect.isclass(item):
-                yield from ((n, m) for n, m in inspect.getmembers(item) if not n.startswith("_"))
+                members = (pair for pair in inspect.getmembers(item) if pair[0] != "args")
+                yield from ((n, m) for n, m in members if not n.startswith("_"))
 
 
 def test_everything_public_has_a_docstring():
@@ -77,6 +78,9 @@ scene, m, poses = carom.Scene(), CollisionManager(), np.zeros((1, 1, 7))
 assert_type(scene.collide_batch(poses), NDArray[np.bool_])
 assert_type(scene.closest_batch(poses).distance, NDArray[np.float64])
 scene.collide(carom.Body(carom.Sphere(1), scene[0].pose[:3]))
+sim = carom.Simulation()
+assert_type(sim.state(0).mass, float)
+assert_type(sim.step().impacts.time, NDArray[np.float64])
 assert_type(m.in_collision_internal(), bool)
 assert_type(m.in_collision_single(0, return_names=True), tuple[bool, set[Any]])
 assert_type(m.in_collision_other(m, return_data=True), tuple[bool, list[ContactData]])
@@ -128,3 +132,39 @@ def test_no_arguments_crash_the_interpreter(random, module):
                     raise
                 outcomes.add("refusal")
     assert outcomes == {"answer", "refusal"}
+
+
+def little_simulation():
+    simulation = carom.Simulation(step=0.25)
+    simulation.add(BALL, [5, 0, 0], mass=1)
+    simulation.add_rod([[0, 0, 0], [1, 0, 0]], mass=1)
+    simulation.add(CUBE, [-5, 0, 0])
+    return simulation
+
+
+def little_replay():
+    replay = carom.Replay()
+    replay.add_shape(BALL)
+    replay.add_surface(np.eye(3), [[0, 1, 2]])
+    return replay
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("make", [little_simulation, little_replay])
+def test_methods_refuse_odd_arguments_as_bad_input(random, make):
+    # A result that skipped its __init__ has no fields to read, and says so in its own way.
+    values = [value for value in oddments() if not isinstance(value, carom.Separation)]
+    values, outcomes = values + [0, 1, 2] * 4, set()
+    for name, _ in inspect.getmembers(type(make()), inspect.isfunction):
+        if name in HAVE_SIDE_EFFECTS or name.startswith("_"):
+            continue
+        for _ in range(4):
+            method = getattr(make(), name)
+            for _ in range(100):
+                chosen = [values[i] for i in random.integers(0, len(values), random.integers(0, 4))]
+                try:
+                    method(*chosen)
+                    outcomes.add(None)
+                except Exception as error:
+                    outcomes.add(type(error))
+    assert outcomes - {carom.ConflictError} == {None, TypeError, ValueError}
