@@ -4,6 +4,9 @@
 
 enum { MOST_PATCHES = 8, MOST_SWEEPS = 200, PRECISE_PASSES = 256, COARSE_PASSES = 4 };
 
+/* The overlap past which a pair does not bounce, as a part of its size. */
+static const double CRUSHED = 0.02;
+
 typedef struct impact {
     patch_rows rows[MOST_PATCHES];
     unsigned counts[MOST_PATCHES], patches;
@@ -12,7 +15,7 @@ typedef struct impact {
 
 static void settle(impact *own)
 {
-    double first = 0;
+    double first = 0, earlier = INFINITY;
     for (int i = 0; i < MOST_SWEEPS; i++) {
         double change = 0;
         for (unsigned p = 0; p < own->patches; p++) {
@@ -21,6 +24,11 @@ static void settle(impact *own)
         }
         first = scalar_max(first, change);
         if (change <= 1e-20 * first) return;
+        /* Strong friction far from a centre can make full steps cycle. */
+        if (i % 16 != 15) continue;
+        for (unsigned p = 0; p < own->patches && change > 0.5 * earlier; p++)
+            for (unsigned k = 0; k < own->counts[p]; k++) own->rows[p].points[k].gain *= 0.5;
+        earlier = change;
     }
 }
 
@@ -28,7 +36,6 @@ static void settle(impact *own)
  * impulses. */
 static void resolve(impact *own, double restitution)
 {
-    point_row stopping[MOST_PATCHES][PATCH_POINTS];
     for (unsigned p = 0; p < own->patches; p++)
         for (point_row *row = own->rows[p].points; row < own->rows[p].points + own->counts[p];
              row++) {
@@ -37,10 +44,15 @@ static void resolve(impact *own, double restitution)
         }
     settle(own);
     if (restitution == 0) return;
+    struct {
+        double impulse;
+        dvec3 friction;
+    } stopping[MOST_PATCHES][PATCH_POINTS] = {0};
     for (unsigned p = 0; p < own->patches; p++)
         for (unsigned k = 0; k < own->counts[p]; k++) {
             point_row *row = &own->rows[p].points[k];
-            stopping[p][k] = *row;
+            stopping[p][k].impulse = row->impulse;
+            stopping[p][k].friction = row->friction;
             row->least = row->impulse *= restitution;
             row->friction = dvec3_splat(vec3_splat(0));
             apply_at(&own->rows[p], row, scaled(own->rows[p].normal, row->impulse), own->sides);
@@ -115,12 +127,19 @@ static carom_event event_of(const carom_simulation *sim, const body_pair *pair, 
                          .kind = CAROM_IMPACT};
 }
 
+/* A body that is being crushed would bounce from side to side without end. */
+static double restitution_now(const body_pair *pair)
+{
+    return pair->gap + pair->skin < -CRUSHED * pair->size ? 0 : pair->restitution;
+}
+
 /* In a crowd, a plastic impact is left to the solution of all contacts, and is only reported. */
 static carom_status strike(carom_simulation *sim, const stride *ahead, body_pair *pair,
                            uint32_t pass, bool *any)
 {
     sim_body *bodies[2] = {&sim->bodies.items[pair->a], &sim->bodies.items[pair->b]};
-    const bool reported_only = pair->restitution == 0 && !ahead->precise;
+    const double restitution = restitution_now(pair);
+    const bool reported_only = restitution == 0 && !ahead->precise;
     if (reported_only && (pair->pressing || pair->touching || pass > 1)) return CAROM_OK;
     impact all;
     all.patches = 0;
@@ -134,14 +153,14 @@ static carom_status strike(carom_simulation *sim, const stride *ahead, body_pair
         bits[count] = touching;
         chosen[count++] = own;
     }
-    if (!struck || count == 0 || (pair->restitution == 0 && pass > 2)) return CAROM_OK;
+    if (!struck || count == 0 || (restitution == 0 && pass > 2)) return CAROM_OK;
     TRY(LIST_RESERVE(&sim->events, 1));
     for (unsigned p = 0; p < count; p++)
         add_patch(bodies[0], bodies[1], pair, chosen[p], bits[p], &all);
     for (int i = 0; i < 2; i++)
         all.sides[i] =
             (lane_rates){dvec3_splat(bodies[i]->now.velocity), dvec3_splat(bodies[i]->now.spin)};
-    resolve(&all, pair->restitution);
+    resolve(&all, restitution);
     for (int i = 0; i < 2 && !reported_only; i++) {
         if (bodies[i]->inverse_mass == 0) continue;
         bodies[i]->now.velocity = dvec3_lane(all.sides[i].velocity, 0);

@@ -75,6 +75,18 @@ static bool may_meet(const carom_simulation *sim, carom_index_pair slots)
            !crm_rule_for(sim, slots.a, slots.b).ignored;
 }
 
+/* Drops the pairs from `*old` on whose keys are below `key`. There must be room for their events.
+ */
+static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
+{
+    for (; *old < sim->pairs.count; ++*old) {
+        const body_pair *pair = &sim->pairs.items[*old];
+        if (key_of_slots(pair->a, pair->b) >= key) return;
+        if (pair->touching) (void)crm_add_pair_event(sim, pair, CAROM_CONTACT_ENDS, sim->time, 0);
+        carom_free(pair->patches.items);
+    }
+}
+
 /* Both lists are sorted. Nothing can fail once there is room. */
 static carom_status merge_pairs(carom_simulation *sim, const carom_index_pairs *found)
 {
@@ -82,22 +94,16 @@ static carom_status merge_pairs(carom_simulation *sim, const carom_index_pairs *
     TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
     TRY(LIST_RESERVE(&merged, found->count));
     size_t old = 0;
-    for (size_t i = 0; i <= found->count; i++) {
-        const uint64_t key =
-            i < found->count ? pair_key(found->items[i].a, found->items[i].b) : UINT64_MAX;
-        bool known = false;
-        for (; old < sim->pairs.count && !known; old++) {
-            const body_pair *pair = &sim->pairs.items[old];
-            if (key_of_slots(pair->a, pair->b) > key) break;
-            known = key_of_slots(pair->a, pair->b) == key;
-            if (known) merged.items[merged.count++] = *pair;
-            if (!known && pair->touching)
-                (void)crm_add_pair_event(sim, pair, CAROM_CONTACT_ENDS, sim->time, 0);
-            if (!known) carom_free(pair->patches.items);
-        }
-        if (!known && i < found->count && may_meet(sim, found->items[i]))
+    for (size_t i = 0; i < found->count; i++) {
+        const uint64_t key = pair_key(found->items[i].a, found->items[i].b);
+        drop_pairs_below(sim, key, &old);
+        if (old < sim->pairs.count &&
+            key_of_slots(sim->pairs.items[old].a, sim->pairs.items[old].b) == key)
+            merged.items[merged.count++] = sim->pairs.items[old++];
+        else if (may_meet(sim, found->items[i]))
             merged.items[merged.count++] = new_pair(sim, found->items[i]);
     }
+    drop_pairs_below(sim, UINT64_MAX, &old);
     carom_free(sim->pairs.items);
     sim->pairs = merged;
     return CAROM_OK;

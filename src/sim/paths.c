@@ -86,6 +86,29 @@ static bool has_awaited(const body_pair *pair)
     return false;
 }
 
+/* Brings `next` forward to a pair's impact, or to where its turns are no longer even. */
+static carom_status search_pair(const arrival_job *job, const body_pair *pair,
+                                moving_shape sides[2], arrival *next)
+{
+    double shares[2];
+    sides[0].spin = even_turn(job->sim, pair->a, job->span, &shares[0]);
+    sides[1].spin = even_turn(job->sim, pair->b, job->span, &shares[1]);
+    const double even = scalar_min(shares[0], shares[1]);
+    if (even < scalar_min(next->share, 1)) *next = (arrival){even, next->pair, false};
+    /* A pair with contacts is only kept from going too deep. */
+    const bool held = pair->patches.count > 0;
+    const impact_goal goal = {.clearance = held ? 0 : pair->skin,
+                              .horizon = scalar_min(next->share, job->horizon),
+                              .skip_resting = true,
+                              .slack = pair->thickness / 4,
+                              .resting_gap = held ? pair->thickness / 4 : 0};
+    carom_impact impact;
+    TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
+    if (impact.time < next->share && !(impact.flags & CAROM_STARTS_IN_CONTACT && held))
+        *next = (arrival){impact.time, next->pair, true};
+    return CAROM_OK;
+}
+
 /* Adds an arrival for each pair that is searched, even if that is infinite. */
 static carom_status search_pairs(void *data, size_t begin, size_t end, void *found)
 {
@@ -110,24 +133,7 @@ static carom_status search_pairs(void *data, size_t begin, size_t end, void *fou
         moving_shape sides[2] = {crm_planned_motion(sim, pair->a, job->span),
                                  crm_planned_motion(sim, pair->b, job->span)};
         arrival next = {first_awaited(pair, a, b, sides), i, true};
-        if (searched) {
-            double shares[2];
-            sides[0].spin = even_turn(sim, pair->a, job->span, &shares[0]);
-            sides[1].spin = even_turn(sim, pair->b, job->span, &shares[1]);
-            const double even = scalar_min(shares[0], shares[1]);
-            if (even < scalar_min(next.share, 1)) next = (arrival){even, i, false};
-            /* A pair with contacts is only kept from going too deep. */
-            const bool held = pair->patches.count > 0;
-            const impact_goal goal = {.clearance = held ? 0 : pair->skin,
-                                      .horizon = scalar_min(next.share, job->horizon),
-                                      .skip_resting = true,
-                                      .slack = pair->thickness / 4,
-                                      .resting_gap = held ? pair->thickness / 4 : 0};
-            carom_impact impact;
-            TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
-            if (impact.time < next.share && !(impact.flags & CAROM_STARTS_IN_CONTACT && held))
-                next = (arrival){impact.time, i, true};
-        }
+        if (searched) TRY(search_pair(job, pair, sides, &next));
         TRY(LIST_PUSH(arrivals, next));
     }
     return CAROM_OK;
