@@ -1,7 +1,7 @@
 # Short names for the usual CMake commands. Each target sets up what it needs (scripts/setup.sh).
 #
 #   make build            the program and both libraries, in BUILD
-#   make run              check a bundled scene
+#   make run              check a bundled scene, then bowl and write the replay to BUILD
 #   make test             the library on each instruction set at hand, the program and the package
 #   make test-packaging   a wheel, an sdist and a git URL, each installed in a clean environment
 #   make test-arm         the tests of vector code on NEON, under emulation
@@ -39,6 +39,7 @@ build:
 # Status 1 means that a collision was found, which is an answer and not a failure.
 run: build
 	$(BUILD)/carom check examples/scenes/workcell.json --clearance 0.05 || [ $$? -eq 1 ]
+	$(BUILD)/carom simulate examples/scenes/bowling.json -o $(BUILD)/bowling.html
 
 test:
 	$(setup) test $(VENV)

@@ -45,7 +45,8 @@ def test_a_break_loses_energy_and_keeps_the_balls_on_the_table(carom):
     )
     assert 0.1 * 7**2 < twice_energy < 0.6 * 7**2
     for x, y, z in (ball["position"] for ball in balls):
-        assert abs(x) < 1.27 and abs(y) < 0.635 and z == pytest.approx(radius, abs=2e-3)
+        assert max(abs(x) / 1.27, abs(y) / 0.635) < 1
+        assert z == pytest.approx(radius, abs=2e-3)
 
 
 def test_the_cradle_passes_its_swing_to_the_last_ball(carom):
