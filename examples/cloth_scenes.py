@@ -57,11 +57,18 @@ def drape(side: int) -> Json:
 
 
 def fold(side: int) -> Json:
-    """A long sheet falls on its end. The slight wave decides where it buckles."""
-    flat, triangles = sheet(3 * side // 2, side // 2, 1.5, 0.5)
-    height = flat[:, 0] + 0.8
-    upright = np.column_stack([0.015 * np.sin(16 * height), flat[:, 1], height])
-    return {"duration": 2, "bodies": [cloth(upright, triangles, "#3c78b4"), FLOOR]}
+    """A long sheet is lowered by its top edge. The slight wave decides where it first buckles."""
+    rows, columns = 3 * side // 2, side // 2
+    flat, triangles = sheet(rows, columns, 1.2, 0.5)
+    height = flat[:, 0] + 0.62
+    upright = np.column_stack([0.01 * np.sin(16 * height), flat[:, 1], height])
+    top = {
+        "vertices": list(range((rows - 1) * columns, rows * columns)),
+        "velocity": [0, 0, -0.7],
+        "until": 1.45,
+    }
+    lowered = cloth(upright, triangles, "#3c78b4", bending_stiffness=5e-5, scripted=[top])
+    return {"duration": 2, "bodies": [lowered, FLOOR]}
 
 
 def ribbon(side: int) -> Json:
@@ -71,7 +78,7 @@ def ribbon(side: int) -> Json:
     end = {
         "vertices": list(range((rows - 1) * columns, rows * columns)),
         "angular_velocity": [2 * np.pi, 0, 0],
-        "velocity": [-0.03, 0, 0],
+        "velocity": [-0.015, 0, 0],
         "until": 3,
     }
     held = cloth(vertices, triangles, "#d9a326", pinned=list(range(columns)), scripted=[end])

@@ -156,6 +156,7 @@ static carom_status take_step(caller_step *step, const carom_view views[3])
     return respond(problem, (carom_response)options->response);
 }
 
+/* NOLINTNEXTLINE(readability-function-size): the three arrays belong side by side. */
 carom_status carom_collision_step(carom_context *context, carom_surface *surface, carom_view start,
                                   carom_view end, carom_view masses, size_t count,
                                   const carom_collision_options *options, carom_vec3 *corrected,
