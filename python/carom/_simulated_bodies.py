@@ -31,7 +31,7 @@ from carom._records import LAYOUTS, Many, One
 from carom._shape import Shape
 from carom._sides import expect_shape
 from carom._simulation_results import BodyState, Deformable
-from carom._surface import elements
+from carom._surface import Elements, elements
 
 _USUAL = -1.0  # What the library takes for a pair that keeps its restitution or friction.
 _NO_USER = -1
@@ -59,6 +59,19 @@ def _chosen(which: ArrayLike | slice | None, count: int, name: str) -> Numbers:
         return every[indices != 0 if np.asarray(which).dtype == bool else indices]
     except IndexError as error:
         raise ValueError(f"{name}: {error}") from None
+
+
+def _usual_thickness(points: Numbers, lists: Elements) -> float:
+    """Bad vertices and indices pass, for the library to refuse by name."""
+    if not len(points) or not np.isfinite(points).all():
+        return 0.0
+    points, (triangles, segments, _) = points.astype(np.float64), lists
+    sides = triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+    edges = np.concatenate([sides.astype(np.intp), segments.astype(np.intp)])
+    if not len(edges):
+        return 0.01 * float(np.ptp(points, axis=0).max())
+    ends = points.take(edges, axis=0, mode="clip")
+    return 0.2 * float(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).mean())
 
 
 class SimulatedBodies:
@@ -139,7 +152,7 @@ class SimulatedBodies:
         name: str | None = None,
         mass: float | None = None,
         density: float | None = None,
-        thickness: float = 0.002,
+        thickness: float | None = None,
         friction: float = 0.5,
         pinned: ArrayLike | slice = (),
         stretch_stiffness: float | None = None,
@@ -159,19 +172,20 @@ class SimulatedBodies:
         Args:
             vertices: In the world frame. Those at one position move as one.
             density: For each unit of area; failing that, of length; or else for a particle.
-            thickness: The whole gap that it keeps. A pair takes the larger of two.
+            thickness: The whole gap that it keeps. A pair takes the larger of two. By default, a
+                fifth of the mean edge or, without edges, a hundredth of the size.
             pinned: Vertices that stay where they are, as for `hold`.
             stretch_stiffness: The tension at a strain of 1; for cloth, for each unit of width.
             stretch_limit: The strain from which it is as stiff as the solver can make it.
             bending_stiffness: The moment at a curvature of 1; for cloth, for each unit of width.
             damping: The time that it takes a stretch or a bend to relax.
         """
-        points = table(vertices, "vertices")
+        points, lists = table(vertices, "vertices"), elements(triangles, segments, particles)
         held = _chosen(pinned, len(points), "pinned")
         material = (
             amount_or_default(mass, "mass"),
             amount_or_default(density, "density"),
-            real(thickness, "thickness"),
+            _usual_thickness(points, lists) if thickness is None else real(thickness, "thickness"),
             real(friction, "friction"),
             amount_or_default(stretch_stiffness, "stretch_stiffness"),
             amount_or_default(stretch_limit, "stretch_limit"),
@@ -181,7 +195,7 @@ class SimulatedBodies:
         handle = _core.simulation_add_deformable(
             self._simulation,
             points,
-            elements(triangles, segments, particles),
+            lists,
             self._free_name(name),
             material,
             vector(velocity, "velocity"),

@@ -243,6 +243,16 @@ def test_cloth_and_particles_come_to_rest_at_their_thickness():
     assert 0 < spent.detection + spent.response <= spent.total
 
 
+def test_the_usual_thickness_follows_the_size():
+    simulation, corners = carom.Simulation(), np.uint16([[0, 0, 0], [300, 0, 0], [0, 400, 0]])
+    simulation.add_cloth(corners, [[0, 1, 2]])
+    simulation.add_rod(corners[:2])
+    simulation.add_particles(corners)
+    assert [simulation.deformable(i).thickness for i in simulation] == pytest.approx([80, 60, 4])
+    with pytest.raises(ValueError, match="triangle"):
+        simulation.add_cloth(corners, [[0, 1, 3]])
+
+
 def test_a_hanging_rod_stretches_by_half_its_weight_over_its_stiffness():
     simulation, line = carom.Simulation(), np.linspace([0, 0, 0], [0, 0, -1], 9)
     rod = simulation.add_rod(line, mass=1, stretch_stiffness=500, damping=0.05, pinned=[0])
