@@ -119,7 +119,8 @@ static void store(const contact_problem *problem, bundle *own)
         point_row *row = &own->rows.points[k];
         const doubles speeds = dot(passing_at(sides, row), own->rows.normal);
         doubles targets = doubles_splat(0);
-        for (unsigned lane = 0; lane < own->width && k < own->places[lane].own->count; lane++) {
+        for (unsigned lane = 0; lane < DOUBLE_LANES; lane++) {
+            if (lane == own->width || k >= own->places[lane].own->count) break;
             const body_pair *pair = own->places[lane].pair;
             contact_point *point = &own->places[lane].own->points[k];
             point->impulse = doubles_lane(row->impulse, lane);
