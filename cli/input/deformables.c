@@ -61,12 +61,14 @@ static double usual_thickness(const piece *shape)
 {
     const given_mesh *source = &shape->source;
     double sum = 0;
-    for (size_t i = 0; i < source->element_count; i++) {
-        const carom_vec3 a = source->vertices[source->elements[3 * i]],
-                         b = source->vertices[source->elements[3 * i + 1]];
+    const size_t sides = source->corners == 3 ? 3 : 1, count = sides * source->element_count;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *corners = source->elements + 3 * (i / sides);
+        const carom_vec3 a = source->vertices[corners[i % sides]],
+                         b = source->vertices[corners[(i % sides + 1) % 3]];
         sum += hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
     }
-    return sum > 0 ? 0.2 * sum / (double)source->element_count : 0.01 * piece_size(shape);
+    return sum > 0 ? 0.2 * sum / (double)count : 0.01 * piece_size(shape);
 }
 
 static bool add_elements(dynamics *made, const field *settings, const piece *shape,

@@ -38,7 +38,8 @@ typedef struct carom_deformable_options {
 /** Adds a body that is at rest in the shape that it is given. Its triangles are cloth, and its
  * segments are rods. Vertices at one position move as one. `body` may be NULL.
  *
- * If it crosses itself or any other body, carom_simulation_advance() refuses to start.
+ * If it crosses itself or any other body, carom_simulation_advance() refuses to start. Under
+ * CAROM_PENALTY, which may leave crossings of its own, that holds only at time 0.
  *
  * @param vertices  `count` rows of x y z, in the world frame.
  */

@@ -2,6 +2,13 @@
 #include "sim/simulation.h"
 #include "sim/springs.h"
 
+/* The part of its error that a spring or a hinge undoes, given the part that its force alone would.
+ * In a sweep, the neighbours that came before it have added half of that to what it sees. */
+static double swept_share(double share)
+{
+    return scalar_min(share / (1 + share / 2), 1);
+}
+
 /* `latest` holds for each vertex how many bundles there were when it last joined one. */
 static carom_status fill_bundles(const soft_body *body, const double *inverse_masses,
                                  double substep, size_t *latest, spring_bundles *bundles)
@@ -23,7 +30,7 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         last->ends[0][lane] = a;
         last->ends[1][lane] = b;
         last->length[lane] = own->length;
-        last->share[lane] = scalar_min(own->stiffness * mobility * (substep * substep), 1);
+        last->share[lane] = swept_share(own->stiffness * mobility * (substep * substep));
         last->first_part[lane] = inverse_masses[a] / mobility;
     }
     return CAROM_OK;
@@ -71,12 +78,11 @@ void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double
     for (size_t i = 0; i < body->hinges.count; i++) {
         const hinge *own = &body->hinges.items[i];
         const vec3 bend = weighted_sum(own, points);
-        const double most = 1 / (mobility_of(own, inverse_masses) * period + 1e-200);
+        const double mobility = mobility_of(own, inverse_masses) + 1e-200;
+        const double share = swept_share(own->stiffness * mobility * substep * substep * period);
         const double bent = own->angle > 0 ? 1 - own->angle / (norm(bend) + 1e-100) : 1;
-        push_hinge(
-            own, inverse_masses,
-            scaled(bend, -bent * scalar_min(own->stiffness * substep * substep * period, most)),
-            points);
+        push_hinge(own, inverse_masses,
+                   scaled(bend, -bent * scalar_min(share, 1.0 / period) / mobility), points);
     }
 }
 

@@ -144,6 +144,8 @@ static carom_status take_impacts(const soft_step *step)
 {
     collision_problem *problem = &step->system->problem;
     const carom_response response = step->sim->options.response;
+    for (size_t v = 0; v < problem->count; v++)
+        if (!vec3_in_range(problem->end[v])) return CAROM_INVALID_INPUT;
     bool crowded = false;
     if (response == CAROM_EVENT) TRY(crm_resolve_in_order(problem, &crowded));
     if (crowded)

@@ -5,7 +5,7 @@
 enum { LEAST_SUBSTEPS = 24, MOST_SUBSTEPS = 512, LONGEST_PERIOD = 8 };
 
 /* Radians in a substep: of a typical spring, and of a hinge in its period. */
-static const double SPRING_PHASE = 0.9, HINGE_PHASE = 0.5;
+static const double SPRING_PHASE = 1.1, HINGE_PHASE = 0.5;
 
 /* Radians of a penalty contact in a step. It is damped half critically. */
 static const double PENALTY_PHASE = 4;

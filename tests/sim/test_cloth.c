@@ -86,7 +86,7 @@ TEST(hanging_stretch_does_not_depend_on_the_resolution)
  */
 TEST(a_rod_bends_as_a_beam)
 {
-    for (uint32_t count = 6; count <= 12; count += 3) {
+    for (uint32_t count = 6; count <= 48; count *= 2) {
         carom_simulation *sim = world(CAROM_IMPULSE, GRAVITY);
         const double half = 0.3 / (2 * count - 3);
         const carom_body rod =
@@ -95,7 +95,7 @@ TEST(a_rod_bends_as_a_beam)
         pin(sim, rod, (uint32_t[]){0, 1}, 2);
         run(sim, 1);
         const double expected = 0.1 * GRAVITY * pow(0.3, 4) / 8 / 0.05;
-        assert_near(-mean_height(sim, rod, count - 1), expected, 0.15 * expected);
+        assert_near(-mean_height(sim, rod, count - 1), expected, 0.1 * expected);
         carom_simulation_destroy(sim);
     }
 }
