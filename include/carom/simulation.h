@@ -20,7 +20,8 @@ typedef struct carom_simulation_options {
     uint32_t response; /**< A carom_response. */
     double step;       /**< More than 0. */
     carom_vec3 gravity;
-    /** The most sweeps over the contacts in a step. 0 takes 10, or up to 50 for few contacts. */
+    /** The most sweeps over the contacts in a step. 0 takes 10, or for few contacts up to 50 (300
+     * under CAROM_EVENT). A tall stack sways if it has too few. */
     uint32_t iterations;
     uint32_t keep_awake; /**< If not 0, no body ever sleeps. */
 

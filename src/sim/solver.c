@@ -3,6 +3,10 @@
 
 enum { LEAST_ITERATIONS = 10, MOST_ITERATIONS = 50, AMPLE_PATCHES = 200 };
 
+/* The event response eases nearly every overlap, which keeps a stack that is not fully solved
+ * swaying. */
+enum { MOST_EVENT_ITERATIONS = 300 };
+
 static carom_status start_rates(carom_simulation *sim, double span, double *fastest)
 {
     sim->rates.count = sim->easing.count = 0;
@@ -92,10 +96,10 @@ carom_status crm_solve_contacts(carom_simulation *sim, const stride *ahead)
     carom_status status = sort_patches(&problem, used);
     const size_t count = problem.starts[COLOURS];
     problem.iterations = sim->options.iterations;
+    const int most = sim->options.response == CAROM_EVENT ? MOST_EVENT_ITERATIONS : MOST_ITERATIONS;
     if (problem.iterations == 0)
-        problem.iterations =
-            (uint32_t)scalar_clamp(MOST_ITERATIONS * AMPLE_PATCHES / ((double)count + 1),
-                                   LEAST_ITERATIONS, MOST_ITERATIONS);
+        problem.iterations = (uint32_t)scalar_clamp(
+            MOST_ITERATIONS * AMPLE_PATCHES / ((double)count + 1), LEAST_ITERATIONS, most);
     problem.tolerance = 1e-4 * ahead->span * norm(sim->options.gravity) + 1e-8 * fastest;
     problem.overlaps &= sim->options.response != CAROM_PENALTY;
     if (status == CAROM_OK && count > 0) status = ACTIVE_KERNEL(crm_solve_patches)(&problem);
