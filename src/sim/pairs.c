@@ -87,25 +87,46 @@ static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
     }
 }
 
-/* Both lists are sorted. Nothing can fail once there is room. */
-static carom_status merge_pairs(carom_simulation *sim, const carom_index_pairs *found)
+static uint64_t key_of_pair(const body_pair *pair)
 {
-    __typeof__(sim->pairs) merged = {0};
-    TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
-    TRY(LIST_RESERVE(&merged, found->count));
-    size_t old = 0;
+    return key_of_slots(pair->a, pair->b);
+}
+
+/* Keeps the pairs that were found again, and leaves in `found` those that are new. */
+static void keep_found(carom_simulation *sim, carom_index_pairs *found)
+{
+    body_pair *pairs = sim->pairs.items;
+    size_t old = 0, kept = 0, fresh = 0;
     for (size_t i = 0; i < found->count; i++) {
         const uint64_t key = pair_key(found->items[i].a, found->items[i].b);
         drop_pairs_below(sim, key, &old);
-        if (old < sim->pairs.count &&
-            key_of_slots(sim->pairs.items[old].a, sim->pairs.items[old].b) == key)
-            merged.items[merged.count++] = sim->pairs.items[old++];
+        if (old < sim->pairs.count && key_of_pair(&pairs[old]) == key)
+            pairs[kept++] = pairs[old++];
         else if (may_meet(sim, found->items[i]))
-            merged.items[merged.count++] = new_pair(sim, found->items[i]);
+            found->items[fresh++] = found->items[i];
     }
     drop_pairs_below(sim, UINT64_MAX, &old);
-    carom_free(sim->pairs.items);
-    sim->pairs = merged;
+    sim->pairs.count = kept;
+    found->count = fresh;
+}
+
+/* Both lists are sorted, and nothing can fail once there is room. It works in place, because fresh
+ * memory for a large pile's pairs takes longer to map than to fill. */
+static carom_status merge_pairs(carom_simulation *sim, carom_index_pairs *found)
+{
+    TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
+    if (found->count > sim->pairs.count)
+        TRY(LIST_RESERVE(&sim->pairs, found->count - sim->pairs.count));
+    keep_found(sim, found);
+    body_pair *pairs = sim->pairs.items;
+    size_t old = sim->pairs.count;
+    sim->pairs.count += found->count;
+    for (size_t left = found->count; left > 0; left--) {
+        const carom_index_pair slots = found->items[left - 1];
+        for (; old > 0 && key_of_pair(&pairs[old - 1]) > pair_key(slots.a, slots.b); old--)
+            pairs[old - 1 + left] = pairs[old - 1];
+        pairs[old + left - 1] = new_pair(sim, slots);
+    }
     return CAROM_OK;
 }
 

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { BUNDLES_PER_TASK = 1024 / DOUBLE_LANES };
+enum { BUNDLES_PER_TASK = 1024 / DOUBLE_LANES, CACHE_LINE = 64 };
 
 /* In a step: the part of an overlap that is eased, and the most, as a part of a pair's size. */
 static const double EASED_SHARE = 0.3, MOST_EASED = 0.03;
@@ -157,11 +157,32 @@ LANE_INLINE bool sweep(const contact_problem *problem, bundle *own, stage curren
                                   change * mobility * mobility)) != 0;
 }
 
+LANE_INLINE void prefetch(const void *start, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
+}
+
+/* A large pile does not fit in the cache. This asks for what the next two bundles will read, each
+ * as soon as its address is known. */
+LANE_INLINE void look_ahead(const bundle_job *job, const bundle *next, const bundle *end)
+{
+    if (next >= end) return;
+    if (next + 1 < end) prefetch(next + 1, offsetof(bundle, rows));
+    if (job->current != FILL)
+        prefetch(&next->rows, offsetof(patch_rows, points) + next->count * sizeof(point_row));
+    if (job->current != FILL && job->current != STORE) return;
+    for (const patch_place *place = next->places; place < next->places + next->width; place++) {
+        prefetch(place->pair, sizeof *place->pair);
+        prefetch(place->own, offsetof(patch, points) + next->count * sizeof(contact_point));
+    }
+}
+
 static carom_status run_bundles(void *data, size_t begin, size_t end)
 {
     bundle_job *job = data;
     bool unsettled = false;
     for (bundle *own = job->bundles + begin; own < job->bundles + end; own++) {
+        look_ahead(job, own + 1, job->bundles + end);
         if (job->current == FILL)
             fill(job->problem, own);
         else if (job->current == STORE)
