@@ -48,7 +48,7 @@ Mesh data_mesh(const std::string &name)
 
     carom_mesh_file *file = nullptr;
     check(carom_mesh_file_read(nullptr, path.c_str(), &file));
-    const Owned<carom_mesh_file, carom_mesh_file_free> owner(file);
+    const Owned<carom_mesh_file, carom_mesh_file_destroy> owner(file);
     return welded(*file);
 }
 

@@ -10,7 +10,7 @@
 
 /* A file's triangles in its world frame, with a part for each node that has any. */
 typedef struct imported {
-    carom_mesh_file *file; /* For carom_mesh_file_free(). Its own parts mean nothing. */
+    carom_mesh_file *file; /* For carom_mesh_file_destroy(). Its own parts mean nothing. */
     size_t part_count;
     const char **part_names; /* For free(). The same block holds the names and `triangle_parts`. */
     uint32_t *triangle_parts;

@@ -108,7 +108,8 @@ static bool add_rules(dynamics *made, const field *root, const name_table *names
         const carom_body a = body_named(made, names, element(&pair, 0)),
                          b = body_named(made, names, element(&pair, 1));
         carom_deformable_info unused;
-        if (a == b && carom_simulation_deformable(made->simulation, a, &unused) != CAROM_OK)
+        if (a == b &&
+            carom_simulation_describe_deformable(made->simulation, a, &unused) != CAROM_OK)
             continue;
         if (!succeeded(carom_simulation_ignore(made->simulation, a, b, true))) return BLAME(&pair);
     }

@@ -106,7 +106,7 @@ bool model_read(carom_context *context, const char *path, model *source)
 
 void model_free(model *source)
 {
-    carom_mesh_file_free(source->file);
+    carom_mesh_file_destroy(source->file);
     free(source->part_storage);
 }
 

@@ -26,7 +26,7 @@ static bool write_body(FILE *stream, const dynamics *run, size_t index, size_t *
     carom_deformable_info soft = {0};
     if (!succeeded(carom_simulation_state(run->simulation, run->handles[index], &state)) ||
         (!state.shape &&
-         !succeeded(carom_simulation_deformable(run->simulation, state.body, &soft))))
+         !succeeded(carom_simulation_describe_deformable(run->simulation, state.body, &soft))))
         return false;
     fputs("o ", stream);
     for (const char *at = state.name; *at; at++)

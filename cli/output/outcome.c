@@ -14,13 +14,15 @@ static const double UNSEEN_SPEED = 1e-4;
 static const struct warning_kind {
     const char *name, *sentence;
 } warning_kinds[] = {
-    [CAROM_STARTED_OVERLAPPING] = {"started_overlapping", "start overlapping, and are eased apart"},
-    [CAROM_CRUSHED] =
+    [CAROM_EVENT_STARTED_OVERLAPPING] = {"started_overlapping",
+                                         "start overlapping, and are eased apart"},
+    [CAROM_EVENT_CRUSHED] =
         {"crushed",
          "are forced into each other, by things that cannot give way or by too much speed"},
-    [CAROM_TOO_MANY_IMPACTS] =
+    [CAROM_EVENT_TOO_MANY_IMPACTS] =
         {"too_many_impacts", "have too many impacts in one step, and the rest are taken together"},
-    [CAROM_CROSSED] = {"crossed", "have a crossing, which the penalty response does not prevent"},
+    [CAROM_EVENT_CROSSED] = {"crossed",
+                             "have a crossing, which the penalty response does not prevent"},
 };
 
 bool keep_events(outcome *seen)
@@ -30,7 +32,7 @@ bool keep_events(outcome *seen)
     if (!succeeded(carom_simulation_events(seen->run->simulation, &events, &count))) return false;
     for (size_t i = 0; i < count; i++) {
         const carom_event own = events[i];
-        if (own.kind == CAROM_IMPACT) {
+        if (own.kind == CAROM_EVENT_IMPACT) {
             APPEND(seen->impacts, seen->impact_count, own);
             for (carom_event *at = &seen->impacts[seen->impact_count - 1];
                  at > seen->impacts && at[-1].time > own.time; at--) {
@@ -79,7 +81,7 @@ static bool has_fallen(const outcome *seen, size_t index)
 {
     const carom_body_state *start = &seen->start.items[index], *end = &seen->end.items[index];
     const carom_vec3 v = start->velocity;
-    if (start->kind != CAROM_DYNAMIC || carom_shape_type_of(start->shape) == CAROM_SPHERE ||
+    if (start->kind != CAROM_BODY_DYNAMIC || carom_shape_type_of(start->shape) == CAROM_SPHERE ||
         degrees_from_upright(start->pose.rotation) > 1 || v.x != 0 || v.y != 0 || v.z != 0 ||
         seen->run->options.gravity.z >= 0)
         return false;
@@ -132,7 +134,8 @@ static void write_body(json_writer *out, const outcome *seen, const carom_body_s
     const carom_quat q = own->pose.rotation;
     const double rotation[4] = {q.w, q.x, q.y, q.z};
     carom_deformable_info soft = {0};
-    if (!own->shape) (void)carom_simulation_deformable(seen->run->simulation, own->body, &soft);
+    if (!own->shape)
+        (void)carom_simulation_describe_deformable(seen->run->simulation, own->body, &soft);
     begin_object(out, NULL, own->shape ? ONE_LINE : LINE_EACH);
     write_string(out, "name", own->name);
     write_vector(out, "position", own->pose.position);
@@ -159,7 +162,7 @@ static void write_events(json_writer *out, const char *key, const outcome *seen,
         write_string(out, "a", name_of(seen, own->bodies.user_a));
         write_string(out, "b", name_of(seen, own->bodies.user_b));
         write_vector(out, "point", own->point);
-        if (own->kind == CAROM_IMPACT) {
+        if (own->kind == CAROM_EVENT_IMPACT) {
             write_vector(out, "normal", own->normal);
             write_number(out, "impulse", own->impulse);
         } else {

@@ -53,7 +53,7 @@ static bool show_own_crossings(carom_replay *page, const self_intersection *own,
     const bool ok =
         succeeded(carom_mesh_create(NULL, carom_view_f64(&vertices->x, 3), info.vertices,
                                     carom_view_u32(corners, 3), count, &options, &mesh)) &&
-        show_shape(page, name, CAROM_ALERT, mesh, pose) &&
+        show_shape(page, name, CAROM_LOOK_ALERT, mesh, pose) &&
         succeeded(carom_replay_mark(page, name, corner, (carom_vec3){0, 0, 0}));
     carom_shape_release(mesh);
     free(name);
@@ -67,11 +67,11 @@ static void choose_looks(const world *all, const carom_body_gap *pair, carom_loo
     const size_t a = pair->bodies.user_a, b = pair->bodies.user_b;
     const size_t larger =
         piece_size(all->bodies[a].piece) > piece_size(all->bodies[b].piece) ? a : b;
-    if (looks[a] == CAROM_BACKGROUND) looks[a] = CAROM_COLORED;
-    if (looks[b] == CAROM_BACKGROUND) looks[b] = CAROM_COLORED;
+    if (looks[a] == CAROM_LOOK_BACKGROUND) looks[a] = CAROM_LOOK_COLORED;
+    if (looks[b] == CAROM_LOOK_BACKGROUND) looks[b] = CAROM_LOOK_COLORED;
     if (pair_collides(pair) && !pair_touches(all, pair) &&
         isfinite(piece_size(all->bodies[larger].piece)))
-        looks[larger] = CAROM_GHOST;
+        looks[larger] = CAROM_LOOK_GHOST;
 }
 
 bool draw_findings(const findings *found, const char *subject, const char *verdict,
@@ -79,7 +79,7 @@ bool draw_findings(const findings *found, const char *subject, const char *verdi
 {
     const world *all = found->all;
     carom_look *looks = allocate(all->body_count, sizeof *looks);
-    for (size_t i = 0; i < all->body_count; i++) looks[i] = CAROM_BACKGROUND;
+    for (size_t i = 0; i < all->body_count; i++) looks[i] = CAROM_LOOK_BACKGROUND;
     carom_replay *page = NULL;
     ranked_pair *sorted = rank_pairs(found);
     bool ok = begin_page(subject, source, &page) &&
@@ -95,7 +95,7 @@ bool draw_findings(const findings *found, const char *subject, const char *verdi
         const bool crossed = next < found->self_count && found->self[next].owner == own;
         carom_pose pose;
         ok = succeeded(carom_scene_get(all->scene, own->handle, NULL, &pose, NULL)) &&
-             show_shape(page, own->name, crossed ? CAROM_GHOST : looks[i], own->piece->shape,
+             show_shape(page, own->name, crossed ? CAROM_LOOK_GHOST : looks[i], own->piece->shape,
                         &pose) &&
              (!crossed || show_own_crossings(page, &found->self[next++], &pose));
     }

@@ -12,8 +12,9 @@ static bool show_at(carom_replay *page, const model frames[2], double time)
     double *now = allocate(count, sizeof *now);
     for (size_t i = 0; i < count; i++)
         now[i] = frames[0].vertices[i] + time * (frames[1].vertices[i] - frames[0].vertices[i]);
-    const bool ok = (time == 0 || succeeded(carom_replay_begin_frame(page, time))) &&
-                    succeeded(carom_replay_deform(page, 0, carom_view_f64(now, 3)));
+    const bool ok =
+        (time == 0 || succeeded(carom_replay_begin_frame(page, time))) &&
+        succeeded(carom_replay_deform(page, 0, carom_view_f64(now, 3), frames->vertex_count));
     free(now);
     return ok;
 }
@@ -49,7 +50,7 @@ bool draw_impacts(const model frames[2], const carom_feature_pair *first,
         ok = add_facts(page, sheet);
     }
     ok = ok &&
-         succeeded(carom_replay_add_surface(page, "mesh", CAROM_COLORED, &elements,
+         succeeded(carom_replay_add_surface(page, "mesh", CAROM_LOOK_COLORED, &elements,
                                             frames->vertex_count, 0, (carom_view){0}, NULL)) &&
          show_at(page, frames, 0) &&
          (!hit || first->time == 0 || show_at(page, frames, first->time)) &&

@@ -50,9 +50,9 @@ static bool add_slice(carom_context *context, carom_replay *page, const carom_sh
     const bool ok =
         succeeded(carom_signed_distance_batch(context, &(carom_posed_shapes){.shape = level_set},
                                               points, POINTS, &columns)) &&
-        succeeded(carom_replay_add_surface(page, names[across], CAROM_COLORED, &elements, POINTS, 0,
-                                           carom_view_f64(made->values, 1), &actor)) &&
-        succeeded(carom_replay_deform(page, actor, points)) &&
+        succeeded(carom_replay_add_surface(page, names[across], CAROM_LOOK_COLORED, &elements,
+                                           POINTS, 0, carom_view_f64(made->values, 1), &actor)) &&
+        succeeded(carom_replay_deform(page, actor, points, POINTS)) &&
         succeeded(carom_replay_color(page, names[across], 0xf2b670));
     free(made);
     return ok;
@@ -68,7 +68,7 @@ bool draw_level_set(carom_context *context, const char *source, const carom_shap
         add_shape_facts(&sheet, level_set);
         TABLE_ENTRY(&sheet, "Slices", "blue inside, orange outside, and black at zero");
         ok = add_facts(page, sheet) &&
-             show_shape(page, "zero surface", CAROM_GHOST, level_set, NULL);
+             show_shape(page, "zero surface", CAROM_LOOK_GHOST, level_set, NULL);
     }
     for (int across = 0; ok && across < 3; across++)
         ok = add_slice(context, page, level_set, across);

@@ -17,7 +17,7 @@ typedef struct carom_obstacle {
 
 typedef struct carom_collision_options {
     uint32_t size;     /**< Set to sizeof(carom_collision_options). */
-    uint32_t response; /**< A carom_response. CAROM_PENALTY may leave crossings. */
+    uint32_t response; /**< A carom_response. CAROM_RESPONSE_PENALTY may leave crossings. */
     double thickness;  /**< The gap to keep; at least 0. */
     double friction;
     const carom_obstacle *obstacles;
@@ -36,8 +36,8 @@ typedef struct carom_collision_report {
     uint64_t rounds;        /**< Searches for those, with the last, which found none. */
     uint64_t zones;         /**< Groups of vertices that had to be moved as rigid bodies, */
     uint64_t zone_vertices; /**< and the vertices in them. */
-    uint64_t
-        crossings; /**< That CAROM_PENALTY has left, with the elements that are in obstacles. */
+    /** That CAROM_RESPONSE_PENALTY has left, with the elements that are in obstacles. */
+    uint64_t crossings;
     /** After CAROM_CONFLICT, the pair that could not be kept apart. Otherwise its time is infinite.
      */
     carom_feature_pair conflict;
@@ -49,16 +49,16 @@ typedef struct carom_collision_report {
  * of a vertex changes by its correction over the step's time.
  *
  * @param surface         Gives the elements and their groups. It is left with the corrected step.
- * @param start, end      `count` rows of x y z.
+ * @param before, after   `count` rows of x y z: the start, and the end that is proposed.
  * @param masses          `count` rows of one number, more than 0. INFINITY keeps a vertex's path.
  * @param[out] corrected  For `count` vertices.
  * @param[out] report     May be NULL.
  * @retval CAROM_INVALID_INPUT  Among other things, the start has a crossing. The message names it.
  * @retval CAROM_CONFLICT       Things that cannot be moved pinch the surface. `corrected` is
- * `start`.
+ *                              `before`.
  */
 CAROM_API carom_status carom_collision_step(carom_context *context, carom_surface *surface,
-                                            carom_view start, carom_view end, carom_view masses,
+                                            carom_view before, carom_view after, carom_view masses,
                                             size_t count, const carom_collision_options *options,
                                             carom_vec3 *corrected, carom_collision_report *report);
 

@@ -39,7 +39,7 @@ typedef struct carom_deformable_options {
  * segments are rods. Vertices at one position move as one. `body` may be NULL.
  *
  * If it crosses itself or any other body, carom_simulation_advance() refuses to start. Under
- * CAROM_PENALTY, which may leave crossings of its own, that holds only at time 0.
+ * CAROM_RESPONSE_PENALTY, which may leave crossings of its own, that holds only at time 0.
  *
  * @param vertices  `count` rows of x y z, in the world frame.
  */
@@ -60,21 +60,23 @@ CAROM_API carom_status carom_simulation_hold(carom_simulation *simulation, carom
                                              double duration);
 
 /** Lets go of vertices that were held. They keep their velocities. */
-CAROM_API carom_status carom_simulation_release(carom_simulation *simulation, carom_body body,
-                                                carom_view indices, size_t count);
+CAROM_API carom_status carom_simulation_let_go(carom_simulation *simulation, carom_body body,
+                                               carom_view indices, size_t count);
 
 /** The arrays live as long as the body, and follow it. */
 typedef struct carom_deformable_info {
     size_t vertex_count;
     const carom_vec3 *positions, *velocities;
     const double *masses;
-    carom_elements elements; /**< As given, in packed rows of CAROM_U32. */
+    const uint32_t *triangles, *segments, *particles; /**< As given, in rows of 3, 2 and 1. */
+    size_t triangle_count, segment_count, particle_count;
     double thickness;
     uint64_t reserved[4];
 } carom_deformable_info;
 
-CAROM_API carom_status carom_simulation_deformable(const carom_simulation *simulation,
-                                                   carom_body body, carom_deformable_info *info);
+CAROM_API carom_status carom_simulation_describe_deformable(const carom_simulation *simulation,
+                                                            carom_body body,
+                                                            carom_deformable_info *info);
 
 /** Seconds that the deformable bodies have taken, since one was last added or removed. */
 typedef struct carom_deformable_timings {

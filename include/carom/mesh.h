@@ -98,10 +98,10 @@ typedef struct carom_near_pairs {
     size_t count, capacity;
 } carom_near_pairs;
 
-/** Like carom_mesh_crossings(), but finds the pairs within `threshold`, which is at least 0. */
-CAROM_API carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a,
-                                            const carom_shape *b, const carom_pose *pose_b,
-                                            double threshold, carom_near_pairs *pairs);
+/** Like carom_mesh_crossings(), but finds the pairs within `margin`, which is at least 0. */
+CAROM_API carom_status carom_mesh_near(const carom_shape *a, const carom_pose *pose_a,
+                                       const carom_shape *b, const carom_pose *pose_b,
+                                       double margin, carom_near_pairs *pairs);
 
 CAROM_END_DECLARATIONS
 

@@ -28,7 +28,7 @@ typedef struct carom_mesh_file {
 
 /** Reads a file, whose format follows from its ending in any letter case.
  *
- * @param[out] file  For carom_mesh_file_free(); NULL after a failure.
+ * @param[out] file  For carom_mesh_file_destroy(); NULL after a failure.
  * @retval CAROM_IO_ERROR  It cannot be read; the message gives the path and the system's reason.
  * @retval CAROM_BAD_FILE  The message gives the path, the line or byte, and the cause.
  */
@@ -40,7 +40,7 @@ CAROM_API carom_status carom_mesh_file_parse(carom_context *context, const void 
                                              const char *name, carom_mesh_file **file);
 
 /** NULL is allowed. */
-CAROM_API void carom_mesh_file_free(carom_mesh_file *file);
+CAROM_API void carom_mesh_file_destroy(carom_mesh_file *file);
 
 /** Reads a file and builds one mesh of all its triangles, for carom_shape_release(). */
 CAROM_API carom_status carom_mesh_load(carom_context *context, const char *path,

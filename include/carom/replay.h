@@ -30,10 +30,10 @@ CAROM_API carom_status carom_replay_note(carom_replay *replay, const char *label
 
 /** How something is drawn. */
 typedef enum carom_look {
-    CAROM_COLORED = 0,
-    CAROM_BACKGROUND = 1, /**< Grey, and left out when the view is framed. */
-    CAROM_GHOST = 2,      /**< Seen through. */
-    CAROM_ALERT = 3       /**< Red. */
+    CAROM_LOOK_COLORED = 0,
+    CAROM_LOOK_BACKGROUND = 1, /**< Grey, and left out when the view is framed. */
+    CAROM_LOOK_GHOST = 2,      /**< Seen through. */
+    CAROM_LOOK_ALERT = 3       /**< Red. */
 } carom_look;
 
 /** The rest builds a picture by hand. An *actor* is drawn in the frames in which it is placed.
@@ -61,7 +61,7 @@ CAROM_API carom_status carom_replay_place(carom_replay *replay, uint32_t actor,
 
 /** Places one that is a surface, with a row of x y z for each of its vertices. */
 CAROM_API carom_status carom_replay_deform(carom_replay *replay, uint32_t actor,
-                                           carom_view vertices);
+                                           carom_view vertices, size_t count);
 
 /** Draws a dot with a direction, as for a contact. With a `label` it is a finding: it is listed
  * beside the picture, and `vector` is drawn at its own length. */
@@ -69,10 +69,10 @@ CAROM_API carom_status carom_replay_mark(carom_replay *replay, const char *label
                                          carom_vec3 vector);
 
 typedef enum carom_replay_format {
-    CAROM_HTML =
+    CAROM_FORMAT_HTML =
         0, /**< One page that needs nothing else, with orbit, play, scrub and slow motion. */
-    CAROM_GLB = 1, /**< glTF 2.0. Deforming surfaces keep at most 200 frames. */
-    CAROM_CSV = 2  /**< A row for each body in each frame, at full precision. */
+    CAROM_FORMAT_GLB = 1, /**< glTF 2.0. Deforming surfaces keep at most 200 frames. */
+    CAROM_FORMAT_CSV = 2  /**< A row for each body in each frame, at full precision. */
 } carom_replay_format;
 
 /** @retval CAROM_INVALID_INPUT  There is no frame, or more than the format can hold. */

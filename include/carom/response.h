@@ -10,10 +10,10 @@ CAROM_BEGIN_DECLARATIONS
 
 /** How contacts are answered. */
 typedef enum carom_response {
-    CAROM_IMPULSE =
+    CAROM_RESPONSE_IMPULSE =
         0, /**< All contacts of a step together, with fast impacts at their own times. */
-    CAROM_PENALTY = 1, /**< A damped repulsion that begins at a proximity. */
-    CAROM_EVENT = 2    /**< One impact at a time, strictly in order. */
+    CAROM_RESPONSE_PENALTY = 1, /**< A damped repulsion that begins at a proximity. */
+    CAROM_RESPONSE_EVENT = 2    /**< One impact at a time, strictly in order. */
 } carom_response;
 
 /** Finds the velocities of two bodies on a line after they collide.

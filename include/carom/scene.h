@@ -119,10 +119,10 @@ CAROM_API carom_status carom_scene_collisions(carom_context *context, const caro
                                               const carom_against *against, double margin,
                                               carom_body_pairs *pairs);
 
-/** Like carom_scene_collisions(), and measures each pair. `clearance` may be negative or infinite.
+/** Like carom_scene_collisions(), and measures each pair. `margin` may be negative or infinite.
  */
 CAROM_API carom_status carom_scene_distances(carom_context *context, const carom_scene *scene,
-                                             const carom_against *against, double clearance,
+                                             const carom_against *against, double margin,
                                              carom_body_gaps *gaps);
 
 /** Finds the pair with the least signed distance.

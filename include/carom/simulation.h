@@ -21,12 +21,12 @@ typedef struct carom_simulation_options {
     double step;       /**< More than 0. */
     carom_vec3 gravity;
     /** The most sweeps over the contacts in a step. 0 takes 10, or for few contacts up to 50 (300
-     * under CAROM_EVENT). A tall stack sways if it has too few. */
+     * under CAROM_RESPONSE_EVENT). A tall stack sways if it has too few. */
     uint32_t iterations;
     uint32_t keep_awake; /**< If not 0, no body ever sleeps. */
 
-    /** For CAROM_PENALTY between rigid bodies: the gap at which the repulsion begins. 0 takes 0.5%
-     * of the smaller body's radius. */
+    /** For CAROM_RESPONSE_PENALTY between rigid bodies: the gap at which the repulsion begins. 0
+     * takes 0.5% of the smaller body's radius. */
     double proximity;
     /** Its force for each unit by which that gap has closed. 0 takes a stiffness for each pair that
      * makes an elastic bounce last 0.8 of a step. */
@@ -50,8 +50,8 @@ CAROM_API carom_status carom_simulation_create(const carom_simulation_options *o
 CAROM_API void carom_simulation_destroy(carom_simulation *simulation);
 
 /** Reads the options back. `options->size` must be set. */
-CAROM_API carom_status carom_simulation_settings(const carom_simulation *simulation,
-                                                 carom_simulation_options *options);
+CAROM_API carom_status carom_simulation_get_options(const carom_simulation *simulation,
+                                                    carom_simulation_options *options);
 
 /** A body with a `mass` or a `density` is dynamic. Any other is fixed, or scripted if it has a
  * velocity. Zeroed options give a fixed body without friction. */
@@ -94,9 +94,9 @@ CAROM_API carom_status carom_simulation_set_pair(carom_simulation *simulation, c
                                                  carom_body b, double restitution, double friction);
 
 typedef enum carom_body_kind {
-    CAROM_FIXED = 0, /**< Or scripted. */
-    CAROM_DYNAMIC = 1,
-    CAROM_DEFORMABLE = 2
+    CAROM_BODY_FIXED = 0, /**< Or scripted. */
+    CAROM_BODY_DYNAMIC = 1,
+    CAROM_BODY_DEFORMABLE = 2
 } carom_body_kind;
 
 /** For a deformable body, the position and the velocity are those of its centre of mass, and it has
@@ -162,15 +162,16 @@ CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 
 /** Later releases may add kinds. */
 typedef enum carom_event_kind {
-    CAROM_IMPACT = 1,
-    CAROM_CONTACT_BEGINS = 2,
-    CAROM_CONTACT_ENDS = 3,
+    CAROM_EVENT_IMPACT = 1,
+    CAROM_EVENT_CONTACT_BEGINS = 2,
+    CAROM_EVENT_CONTACT_ENDS = 3,
     /** The rest are warnings. This pair overlapped when it was placed, and is being eased apart. */
-    CAROM_STARTED_OVERLAPPING = 4,
-    CAROM_CRUSHED = 5, /**< The pair is forced deep into each other. The run goes on. */
+    CAROM_EVENT_STARTED_OVERLAPPING = 4,
+    CAROM_EVENT_CRUSHED = 5, /**< The pair is forced deep into each other. The run goes on. */
     /** A step had too many impacts to take one by one, and the rest were taken together. */
-    CAROM_TOO_MANY_IMPACTS = 6,
-    CAROM_CROSSED = 7 /**< Under CAROM_PENALTY, a deformable body has passed through something. */
+    CAROM_EVENT_TOO_MANY_IMPACTS = 6,
+    CAROM_EVENT_CROSSED =
+        7 /**< Under CAROM_RESPONSE_PENALTY, a deformable body has passed through something. */
 } carom_event_kind;
 
 typedef struct carom_event {
@@ -186,8 +187,8 @@ typedef struct carom_event {
 } carom_event;
 
 /** Gives what happened in the latest call of carom_simulation_advance(), in order of time. The
- * array is valid until the next call. Under CAROM_PENALTY an impact is listed once it is over, with
- * the time at which it began. */
+ * array is valid until the next call. Under CAROM_RESPONSE_PENALTY an impact is listed once it is
+ * over, with the time at which it began. */
 CAROM_API carom_status carom_simulation_events(const carom_simulation *simulation,
                                                const carom_event **events, size_t *count);
 
@@ -232,6 +233,11 @@ CAROM_API carom_status carom_simulation_encode(const carom_simulation *simulatio
  */
 CAROM_API carom_status carom_simulation_decode(carom_context *context, const void *bytes,
                                                size_t size, carom_simulation **simulation);
+
+/** The two above for a file, which is written as carom_shape_save() writes one. */
+CAROM_API carom_status carom_simulation_save(const carom_simulation *simulation, const char *path);
+CAROM_API carom_status carom_simulation_load(carom_context *context, const char *path,
+                                             carom_simulation **simulation);
 
 CAROM_END_DECLARATIONS
 

@@ -166,14 +166,14 @@ FUNCTION(simulation_release)
     ROWS(indices, 1);
     if (!PyArg_ParseTuple(args, "O&O&O&", to_loan, &own, to_bits, &body, to_rows, &indices))
         return NULL;
-    return none_after(carom_simulation_release(own.object, body, indices.view, indices.count));
+    return none_after(carom_simulation_let_go(own.object, body, indices.view, indices.count));
 }
 
 static bool read_deformable(PyObject *args, loan *own, carom_deformable_info *info)
 {
     carom_body body = CAROM_NO_BODY;
     return PyArg_ParseTuple(args, "O&O&", to_loan, own, to_bits, &body) &&
-           succeeded(carom_simulation_deformable(own->object, body, info));
+           succeeded(carom_simulation_describe_deformable(own->object, body, info));
 }
 
 FUNCTION(simulation_vertices)
@@ -189,14 +189,13 @@ FUNCTION(simulation_deformable)
     SIMULATION(own);
     carom_deformable_info info;
     if (!read_deformable(args, &own, &info)) return NULL;
-    const carom_elements *lists = &info.elements;
     return Py_BuildValue(
         "NNNNNNd", copy_of(info.positions, info.vertex_count, sizeof *info.positions),
         copy_of(info.velocities, info.vertex_count, sizeof *info.velocities),
         copy_of(info.masses, info.vertex_count, sizeof *info.masses),
-        copy_of(lists->triangles.data, lists->triangle_count, 3 * sizeof(uint32_t)),
-        copy_of(lists->segments.data, lists->segment_count, 2 * sizeof(uint32_t)),
-        copy_of(lists->particles.data, lists->particle_count, sizeof(uint32_t)), info.thickness);
+        copy_of(info.triangles, info.triangle_count, 3 * sizeof(uint32_t)),
+        copy_of(info.segments, info.segment_count, 2 * sizeof(uint32_t)),
+        copy_of(info.particles, info.particle_count, sizeof(uint32_t)), info.thickness);
 }
 
 PyMethodDef body_functions[] = {ENTRY(simulation_add),        ENTRY(simulation_add_deformable),

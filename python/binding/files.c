@@ -29,7 +29,7 @@ FUNCTION(read_mesh)
                                                                   bytes.count, name, &file)
                                           : carom_mesh_file_read(job.context, name, &file));
     PyObject *contents = ok ? contents_of(file) : NULL;
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
     return contents;
 }
 

@@ -107,8 +107,8 @@ FUNCTION(proximity)
     one_pair pair;
     carom_near_pairs list = {0};
     work job;
-    const bool ok = parse_one_pair(args, &pair) &&
-                    WORK(job, carom_mesh_proximity(POSED(pair), pair.limit, &list));
+    const bool ok =
+        parse_one_pair(args, &pair) && WORK(job, carom_mesh_near(POSED(pair), pair.limit, &list));
     return TAKE_LIST(ok, list);
 }
 

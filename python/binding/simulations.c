@@ -39,7 +39,8 @@ FUNCTION(simulation_settings)
 {
     SIMULATION(own);
     carom_simulation_options chosen = {.size = sizeof chosen};
-    if (!only_simulation(args, &own) || !succeeded(carom_simulation_settings(own.object, &chosen)))
+    if (!only_simulation(args, &own) ||
+        !succeeded(carom_simulation_get_options(own.object, &chosen)))
         return NULL;
     return Py_BuildValue("Id(ddd)IIddI", chosen.response, chosen.step, XYZ(chosen.gravity),
                          chosen.iterations, chosen.keep_awake, chosen.proximity, chosen.stiffness,
@@ -180,10 +181,32 @@ FUNCTION(simulation_decode)
     return take_simulation(ok, made);
 }
 
+FUNCTION(simulation_save)
+{
+    SIMULATION(own);
+    const char *path = NULL;
+    work job;
+    if (!PyArg_ParseTuple(args, "O&O&", to_loan, &own, to_path, &path) ||
+        !WORK(job, carom_simulation_save(own.object, path)))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
+FUNCTION(simulation_load)
+{
+    const char *path = NULL;
+    carom_simulation *made = NULL;
+    work job;
+    const bool ok = PyArg_ParseTuple(args, "O&", to_path, &path) &&
+                    WORK(job, carom_simulation_load(job.context, path, &made));
+    return take_simulation(ok, made);
+}
+
 PyMethodDef simulation_functions[] = {ENTRY(simulation_create),   ENTRY(simulation_settings),
                                       ENTRY(simulation_advance),  ENTRY(simulation_time),
                                       ENTRY(simulation_state),    ENTRY(simulation_body),
                                       ENTRY(simulation_states),   ENTRY(simulation_events),
                                       ENTRY(simulation_contacts), ENTRY(simulation_energy),
                                       ENTRY(simulation_timings),  ENTRY(simulation_encode),
-                                      ENTRY(simulation_decode),   {0}};
+                                      ENTRY(simulation_decode),   ENTRY(simulation_save),
+                                      ENTRY(simulation_load),     {0}};

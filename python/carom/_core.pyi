@@ -52,16 +52,16 @@ VERTEX_EDGE: int
 VERTEX_FACE: int
 EDGE_EDGE: int
 ELEMENT_SHAPE: int
-FIXED: int
-DYNAMIC: int
-DEFORMABLE: int
-IMPACT: int
-CONTACT_BEGINS: int
-CONTACT_ENDS: int
-STARTED_OVERLAPPING: int
-CRUSHED: int
-TOO_MANY_IMPACTS: int
-CROSSED: int
+BODY_FIXED: int
+BODY_DYNAMIC: int
+BODY_DEFORMABLE: int
+EVENT_IMPACT: int
+EVENT_CONTACT_BEGINS: int
+EVENT_CONTACT_ENDS: int
+EVENT_STARTED_OVERLAPPING: int
+EVENT_CRUSHED: int
+EVENT_TOO_MANY_IMPACTS: int
+EVENT_CROSSED: int
 
 class ConflictError(RuntimeError):
     pair: FeaturePair[One]
@@ -166,7 +166,7 @@ def contacts(
     a: object, at_a: object, b: object, at_b: object, margin: float, hint: None, /
 ) -> bytearray | None: ...
 def crossings(a: Shape, at_a: _Pose, b: Shape, at_b: _Pose, /) -> bytearray: ...
-def proximity(a: Shape, at_a: _Pose, b: Shape, at_b: _Pose, threshold: float, /) -> bytearray: ...
+def proximity(a: Shape, at_a: _Pose, b: Shape, at_b: _Pose, margin: float, /) -> bytearray: ...
 def moore_wilhelms(a: Shape, at_a: _Pose, b: Shape, at_b: _Pose, /) -> bool: ...
 def collide_batch(a: _Side, b: _Side, count: int, margin: float, /) -> bytearray: ...
 def distance_batch(a: _Side, b: _Side, count: int, cutoff: float, names: _Names, /) -> _Columns: ...
@@ -274,6 +274,8 @@ def simulation_energy(own: object, /) -> bytes: ...
 def simulation_timings(own: object, /) -> tuple[float, float, float, int]: ...
 def simulation_encode(own: object, /) -> bytes: ...
 def simulation_decode(data: bytes, /) -> object: ...
+def simulation_save(own: object, path: bytes, /) -> None: ...
+def simulation_load(path: bytes, /) -> object: ...
 
 # Their bodies
 def simulation_add(

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 import os
-import pathlib
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -202,19 +200,7 @@ class Simulation(SimulatedBodies):
 
     def save(self, path: Path) -> None:
         """Writes all of the simulation, its shapes included. A failure keeps any old file."""
-        data, name = self.to_bytes(), os.path.realpath(os.fsdecode(path))
-        draft = pathlib.Path(f"{name}.{os.urandom(4).hex()}.part")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(name)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fsdecode(path)) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        _core.simulation_save(self._simulation, os.fsencode(path))
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -224,11 +210,9 @@ class Simulation(SimulatedBodies):
             OSError: The file cannot be read.
             ValueError: It is damaged, or from a newer release.
         """
-        data = pathlib.Path(os.fsdecode(path)).read_bytes()
-        try:
-            return cls.from_bytes(data)
-        except ValueError as error:
-            raise ValueError(f"{os.fsdecode(path)}: {error}") from None
+        made = cls.__new__(cls)
+        made._adopt(_core.simulation_load(os.fsencode(path)))
+        return made
 
     def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
         return self.to_bytes(), {k: v for k, v in vars(self).items() if k not in _OWN_ATTRIBUTES}

@@ -14,9 +14,9 @@ from carom._results import Flag, Index, Point, Real
 class BodyKind(enum.IntEnum):
     """What moves a body. A scripted rigid body is FIXED."""
 
-    FIXED = _core.FIXED
-    DYNAMIC = _core.DYNAMIC
-    DEFORMABLE = _core.DEFORMABLE
+    FIXED = _core.BODY_FIXED
+    DYNAMIC = _core.BODY_DYNAMIC
+    DEFORMABLE = _core.BODY_DEFORMABLE
 
 
 class BodyState(Result[Count], layout="body_state", shown="id position velocity"):
@@ -52,13 +52,13 @@ class Deformable(NamedTuple):
 class EventKind(enum.IntEnum):
     """What an Event tells of. Those from STARTED_OVERLAPPING on also give a SimulationWarning."""
 
-    IMPACT = _core.IMPACT
-    CONTACT_BEGINS = _core.CONTACT_BEGINS
-    CONTACT_ENDS = _core.CONTACT_ENDS
-    STARTED_OVERLAPPING = _core.STARTED_OVERLAPPING
-    CRUSHED = _core.CRUSHED
-    TOO_MANY_IMPACTS = _core.TOO_MANY_IMPACTS
-    CROSSED = _core.CROSSED
+    IMPACT = _core.EVENT_IMPACT
+    CONTACT_BEGINS = _core.EVENT_CONTACT_BEGINS
+    CONTACT_ENDS = _core.EVENT_CONTACT_ENDS
+    STARTED_OVERLAPPING = _core.EVENT_STARTED_OVERLAPPING
+    CRUSHED = _core.EVENT_CRUSHED
+    TOO_MANY_IMPACTS = _core.EVENT_TOO_MANY_IMPACTS
+    CROSSED = _core.EVENT_CROSSED
 
 
 class SimulationWarning(RuntimeWarning):

@@ -119,6 +119,12 @@ LANE_INLINE void prefetch(const void *address)
     __asm__ volatile("");
 }
 
+LANE_INLINE void prefetch_bytes(const void *start, size_t bytes)
+{
+#pragma GCC unroll 16
+    for (size_t at = 0; at < bytes; at += 64) prefetch((const char *)start + at);
+}
+
 /* 0, 1, 2 and so on. */
 LANE_INLINE words words_counting(void)
 {

@@ -103,12 +103,6 @@ LANE_INLINE void descend_alone(const obb_tree *tree, descent_steps steps, void *
  */
 enum { SHARED_LEVELS = 8 * MAX_BUNDLE };
 
-LANE_INLINE void prefetch_bytes(const void *start, size_t bytes)
-{
-#pragma GCC unroll 16
-    for (size_t at = 0; at < bytes; at += 64) prefetch((const char *)start + at);
-}
-
 /* For the searches in the bits of `active`, in a tree whose root is a branch. */
 LANE_INLINE void descend_in_turns(const obb_tree *tree, descent_steps steps, void *searches,
                                   unsigned active, float *limits)

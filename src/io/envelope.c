@@ -2,6 +2,7 @@
 
 #include "io/checksum.h"
 #include "io/source.h"
+#include "io/whole_file.h"
 
 #include <inttypes.h>
 
@@ -23,7 +24,7 @@ void crm_seal_envelope(output *out, const envelope *kind, uint32_t records)
     crm_put_numbers(out, &checksum, 1, sizeof checksum);
 }
 
-carom_status crm_check_signature(const envelope *kind, const char *bytes, size_t size)
+static carom_status check_signature(const envelope *kind, const char *bytes, size_t size)
 {
     if (size == 0) return FAIL(CAROM_BAD_FILE, "it is empty");
     if (!memcmp(bytes, kind->signature, size < SIGNATURE_BYTES ? size : SIGNATURE_BYTES))
@@ -36,7 +37,7 @@ carom_status crm_check_signature(const envelope *kind, const char *bytes, size_t
 carom_status crm_open_envelope(const envelope *kind, const char *bytes, size_t size,
                                size_t least_bytes, uint32_t *records)
 {
-    TRY(crm_check_signature(kind, bytes, size));
+    TRY(check_signature(kind, bytes, size));
     if (size < HEADER_BYTES + CHECKSUM_BYTES)
         return FAIL(CAROM_BAD_FILE, "it is cut short, at %zu bytes", size);
     const uint64_t version = load_bits(bytes + 8, 4, false),
@@ -56,4 +57,23 @@ carom_status crm_open_envelope(const envelope *kind, const char *bytes, size_t s
     if (version == 0 || *records == 0 || *records > (summed - HEADER_BYTES) / least_bytes)
         return FAIL(CAROM_BAD_FILE, "its header has an impossible version or count of records");
     return CAROM_OK;
+}
+
+carom_status crm_read_enveloped_file(const envelope *kind, const char *path, char **bytes,
+                                     size_t *size)
+{
+    TRY(crm_measure_file(path, size));
+    char opening[SIGNATURE_BYTES];
+    const size_t opening_size = *size < sizeof opening ? *size : sizeof opening;
+    TRY(crm_read_file(path, opening, opening_size));
+    TRY(name_source(check_signature(kind, opening, opening_size), path));
+
+    char *whole = NULL;
+    TRY(ALLOCATE(whole, *size));
+    const carom_status status = crm_read_file(path, whole, *size);
+    if (status == CAROM_OK)
+        *bytes = whole;
+    else
+        carom_free(whole);
+    return status;
 }

@@ -18,11 +18,18 @@ typedef struct envelope {
 void crm_begin_envelope(output *out, const envelope *kind);
 void crm_seal_envelope(output *out, const envelope *kind, uint32_t records);
 
-/* For the first bytes alone. */
-carom_status crm_check_signature(const envelope *kind, const char *bytes, size_t size);
+/* Reads a whole file, for carom_free(). One of another kind is refused by its first bytes. */
+carom_status crm_read_enveloped_file(const envelope *kind, const char *path, char **bytes,
+                                     size_t *size);
 
 /* Refuses more records than there is room for, at `least_bytes` each. */
 carom_status crm_open_envelope(const envelope *kind, const char *bytes, size_t size,
                                size_t least_bytes, uint32_t *records);
+
+/* Puts the name of what was read before the message about its damage. */
+static inline carom_status name_source(carom_status status, const char *name)
+{
+    return status == CAROM_BAD_FILE ? FAIL(status, "%s: %s", name, carom_last_error()) : status;
+}
 
 #endif

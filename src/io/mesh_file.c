@@ -81,7 +81,7 @@ carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, si
     crm_free_builder(&mesh);
     carom_free(decoded);
     if (status != CAROM_OK) {
-        carom_mesh_file_free(*file);
+        carom_mesh_file_destroy(*file);
         *file = NULL;
     }
     return status;
@@ -105,7 +105,7 @@ carom_status carom_mesh_file_read(carom_context *context, const char *path, caro
     return status;
 }
 
-void carom_mesh_file_free(carom_mesh_file *file)
+void carom_mesh_file_destroy(carom_mesh_file *file)
 {
     if (!file) return;
     carom_free((void *)file->vertices);

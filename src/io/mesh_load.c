@@ -11,7 +11,7 @@ carom_status carom_mesh_load(carom_context *context, const char *path,
     const carom_status status =
         carom_mesh_create(context, carom_view_f64(file->vertices, 3), file->vertex_count,
                           carom_view_u32(file->triangles, 3), file->triangle_count, options, mesh);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
     if (status == CAROM_INVALID_INPUT) return FAIL(status, "%s: %s", path, carom_last_error());
     return status;
 }

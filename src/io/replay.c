@@ -95,16 +95,16 @@ uint32_t crm_color_of(const carom_replay *replay, uint32_t index)
     for (size_t i = replay->notes.count; i-- > 0;)
         if (!replay->notes.items[i].text && !strcmp(replay->notes.items[i].label, own->name))
             return replay->notes.items[i].color;
-    if (own->look == CAROM_ALERT) return 0xe2483d;
-    return own->look == CAROM_BACKGROUND ? 0xb9bfc7
-                                         : palette[index % (sizeof palette / sizeof *palette)];
+    if (own->look == CAROM_LOOK_ALERT) return 0xe2483d;
+    return own->look == CAROM_LOOK_BACKGROUND ? 0xb9bfc7
+                                              : palette[index % (sizeof palette / sizeof *palette)];
 }
 
 /* Takes over `made`, unless that is NULL. */
 static carom_status add_actor(carom_replay *replay, carom_status status, figure *made, actor own,
                               const char *name, uint32_t *index)
 {
-    if (status == CAROM_OK && (unsigned)own.look > CAROM_ALERT)
+    if (status == CAROM_OK && (unsigned)own.look > CAROM_LOOK_ALERT)
         status = FAIL(CAROM_INVALID_INPUT, "the look is no carom_look");
     if (status == CAROM_OK) status = LIST_RESERVE(&replay->figures, 1);
     if (status == CAROM_OK) status = LIST_RESERVE(&replay->actors, 1);
@@ -216,10 +216,13 @@ carom_status carom_replay_place(carom_replay *replay, uint32_t index, const caro
                      (placing){index, .pose = {at.frame.origin, unit ? q : quat_unit(q)}});
 }
 
-carom_status carom_replay_deform(carom_replay *replay, uint32_t index, carom_view vertices)
+carom_status carom_replay_deform(carom_replay *replay, uint32_t index, carom_view vertices,
+                                 size_t count)
 {
     TRY(expect_actor(replay, index, false));
-    const size_t count = figure_of(replay, index)->vertex_count;
+    if (count != figure_of(replay, index)->vertex_count)
+        return FAIL(CAROM_INVALID_INPUT, "the surface has %zu vertices, and not %zu",
+                    (size_t)figure_of(replay, index)->vertex_count, count);
     TRY(view_check(vertices, count, "vertices"));
     TRY(LIST_RESERVE(&replay->points, 3 * count));
     placing made = {index, .pose.rotation.w = 1, .first_point = replay->points.count};
@@ -260,21 +263,31 @@ static carom_status capture_body(carom_replay *replay, const carom_simulation *s
         TRY(LIST_PUSH(&replay->actor_of_slot, CAROM_NO_INDEX));
     uint32_t *index = &replay->actor_of_slot.items[slot];
     carom_deformable_info soft;
-    if (!state->shape) TRY(carom_simulation_deformable(sim, state->body, &soft));
+    if (!state->shape) TRY(carom_simulation_describe_deformable(sim, state->body, &soft));
     const bool known =
         *index != CAROM_NO_INDEX && replay->actors.items[*index].body == state->body &&
         figure_of(replay, *index)->shape == state->shape &&
         (state->shape || figure_of(replay, *index)->vertex_count == soft.vertex_count);
     if (!known && state->shape)
         TRY(carom_replay_add_shape(replay, state->name,
-                                   state->mass > 0 ? CAROM_COLORED : CAROM_BACKGROUND, state->shape,
-                                   index));
-    if (!known && !state->shape)
-        TRY(carom_replay_add_surface(replay, state->name, CAROM_COLORED, &soft.elements,
+                                   state->mass > 0 ? CAROM_LOOK_COLORED : CAROM_LOOK_BACKGROUND,
+                                   state->shape, index));
+    if (!known && !state->shape) {
+        const carom_elements elements = {sizeof elements,
+                                         0,
+                                         carom_view_u32(soft.triangles, 3),
+                                         carom_view_u32(soft.segments, 2),
+                                         carom_view_u32(soft.particles, 1),
+                                         soft.triangle_count,
+                                         soft.segment_count,
+                                         soft.particle_count};
+        TRY(carom_replay_add_surface(replay, state->name, CAROM_LOOK_COLORED, &elements,
                                      soft.vertex_count, soft.thickness, (carom_view){0}, index));
+    }
     replay->actors.items[*index].body = state->body;
     TRY(state->shape ? carom_replay_place(replay, *index, &state->pose)
-                     : carom_replay_deform(replay, *index, carom_view_f64(&soft.positions->x, 3)));
+                     : carom_replay_deform(replay, *index, carom_view_f64(&soft.positions->x, 3),
+                                           soft.vertex_count));
     placing *own = &replay->placings.items[replay->placings.count - 1];
     own->pose.position = state->pose.position;
     own->velocity = state->velocity;
@@ -321,13 +334,13 @@ carom_status carom_replay_encode(const carom_replay *replay, carom_replay_format
     REQUIRE(bytes);
     bytes->count = 0;
     REQUIRE(replay);
-    if ((unsigned)format > CAROM_CSV)
+    if ((unsigned)format > CAROM_FORMAT_CSV)
         return FAIL(CAROM_INVALID_INPUT, "the format is no carom_replay_format");
     if (replay->frames.count == 0) return FAIL(CAROM_INVALID_INPUT, "the replay has no frame");
     output out = {bytes, CAROM_OK};
-    (format == CAROM_HTML  ? crm_write_page
-     : format == CAROM_GLB ? crm_write_glb
-                           : crm_write_csv)(replay, &out);
+    (format == CAROM_FORMAT_HTML  ? crm_write_page
+     : format == CAROM_FORMAT_GLB ? crm_write_glb
+                                  : crm_write_csv)(replay, &out);
     if (out.status != CAROM_OK) bytes->count = 0;
     return out.status;
 }
@@ -335,12 +348,13 @@ carom_status carom_replay_encode(const carom_replay *replay, carom_replay_format
 carom_status carom_replay_save(const carom_replay *replay, const char *path)
 {
     static const char *const endings[] = {
-        [CAROM_HTML] = ".html", [CAROM_GLB] = ".glb", [CAROM_CSV] = ".csv"};
+        [CAROM_FORMAT_HTML] = ".html", [CAROM_FORMAT_GLB] = ".glb", [CAROM_FORMAT_CSV] = ".csv"};
     REQUIRE(path);
     const char *ending = strrchr(path, '.');
     int format = 0;
-    while (format <= CAROM_CSV && !(ending && !strcasecmp(ending, endings[format]))) format++;
-    if (format > CAROM_CSV)
+    while (format <= CAROM_FORMAT_CSV && !(ending && !strcasecmp(ending, endings[format])))
+        format++;
+    if (format > CAROM_FORMAT_CSV)
         return FAIL(CAROM_INVALID_INPUT, "%s: a replay's name must end in .html, .glb or .csv",
                     path);
     carom_bytes bytes = {0};

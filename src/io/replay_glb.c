@@ -223,14 +223,14 @@ static void add_actor(document *d, uint32_t index)
     const actor *own = &d->replay->actors.items[index];
     const figure *drawn = figure_of(d->replay, index);
     const uint32_t color = crm_color_of(d->replay, index);
-    double factors[4] = {[3] = own->look == CAROM_GHOST ? 0.35 : 1};
+    double factors[4] = {[3] = own->look == CAROM_LOOK_GHOST ? 0.35 : 1};
     for (int i = 0; i < 3; i++)
         factors[i] = (color >> (16 - 8 * i) & 255) * (color >> (16 - 8 * i) & 255) / 65025.0;
     begin(d, MATERIALS);
     crm_put_format(&d->parts[MATERIALS],
                    "{\"doubleSided\":true,\"alphaMode\":\"%s\",\"pbrMetallicRoughness\":{"
                    "\"metallicFactor\":0,\"roughnessFactor\":0.6,\"baseColorFactor\":",
-                   own->look == CAROM_GHOST ? "BLEND" : "OPAQUE");
+                   own->look == CAROM_LOOK_GHOST ? "BLEND" : "OPAQUE");
     crm_put_decimals(&d->parts[MATERIALS], factors, 4);
     crm_put_text(&d->parts[MATERIALS], "}}");
 

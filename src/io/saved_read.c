@@ -2,7 +2,6 @@
 #include "carom/carom.h"
 #include "io/saved_reader.h"
 #include "io/source.h"
-#include "io/whole_file.h"
 #include "shape/compound.h"
 
 #include <inttypes.h>
@@ -161,18 +160,13 @@ static carom_status decode(carom_context *context, const char *bytes, size_t siz
     return status;
 }
 
-static carom_status named(carom_status status, const char *name)
-{
-    return status == CAROM_BAD_FILE ? FAIL(status, "%s: %s", name, carom_last_error()) : status;
-}
-
 carom_status carom_shape_decode(carom_context *context, const void *bytes, size_t size,
                                 carom_shape **shape)
 {
     REQUIRE(shape);
     *shape = NULL;
     if (size > 0) REQUIRE(bytes);
-    return named(decode(context, bytes, size, shape), "the saved shape");
+    return name_source(decode(context, bytes, size, shape), "the saved shape");
 }
 
 carom_status carom_shape_load(carom_context *context, const char *path, carom_shape **shape)
@@ -180,17 +174,10 @@ carom_status carom_shape_load(carom_context *context, const char *path, carom_sh
     REQUIRE(shape);
     *shape = NULL;
     REQUIRE(path);
+    char *bytes = NULL;
     size_t size = 0;
-    TRY(crm_measure_file(path, &size));
-    char opening[SIGNATURE_BYTES], *bytes = NULL;
-    const size_t opening_size = size < sizeof opening ? size : sizeof opening;
-    TRY(crm_read_file(path, opening, opening_size));
-    TRY(named(crm_check_signature(&SAVED_SHAPE, opening, opening_size),
-              path)); /* Before reading gigabytes. */
-
-    TRY(ALLOCATE(bytes, size));
-    carom_status status = crm_read_file(path, bytes, size);
-    if (status == CAROM_OK) status = named(decode(context, bytes, size, shape), path);
+    TRY(crm_read_enveloped_file(&SAVED_SHAPE, path, &bytes, &size));
+    const carom_status status = name_source(decode(context, bytes, size, shape), path);
     carom_free(bytes);
     return status;
 }

@@ -2,6 +2,7 @@
  * docs/saved-shapes.md is the definition. */
 #include "base/sort.h"
 #include "io/envelope.h"
+#include "io/whole_file.h"
 #include "sim/soft_system.h"
 
 static const envelope STATE = {"\211CARST\r\n", "simulation", 1};
@@ -407,12 +408,19 @@ carom_status carom_simulation_encode(const carom_simulation *simulation, carom_b
     return io.out.status;
 }
 
-carom_status carom_simulation_decode(carom_context *context, const void *bytes, size_t size,
-                                     carom_simulation **simulation)
+carom_status carom_simulation_save(const carom_simulation *simulation, const char *path)
 {
-    REQUIRE(simulation);
-    *simulation = NULL;
-    if (size > 0) REQUIRE(bytes);
+    REQUIRE(path);
+    carom_bytes bytes = {0};
+    carom_status status = carom_simulation_encode(simulation, &bytes);
+    if (status == CAROM_OK) status = crm_replace_file(path, bytes.items, bytes.count);
+    carom_free(bytes.items);
+    return status;
+}
+
+static carom_status decode(carom_context *context, const void *bytes, size_t size,
+                           carom_simulation **simulation)
+{
     archive io = {.out.status = crm_open_envelope(&STATE, bytes, size, 1, &(uint32_t){0}),
                   .context = context};
     carom_simulation *made = NULL;
@@ -428,6 +436,28 @@ carom_status carom_simulation_decode(carom_context *context, const void *bytes, 
         *simulation = made;
     else
         carom_simulation_destroy(made);
-    if (io.out.status != CAROM_BAD_FILE) return io.out.status;
-    return FAIL(CAROM_BAD_FILE, "the saved simulation: %s", carom_last_error());
+    return io.out.status;
+}
+
+carom_status carom_simulation_decode(carom_context *context, const void *bytes, size_t size,
+                                     carom_simulation **simulation)
+{
+    REQUIRE(simulation);
+    *simulation = NULL;
+    if (size > 0) REQUIRE(bytes);
+    return name_source(decode(context, bytes, size, simulation), "the saved simulation");
+}
+
+carom_status carom_simulation_load(carom_context *context, const char *path,
+                                   carom_simulation **simulation)
+{
+    REQUIRE(simulation);
+    *simulation = NULL;
+    REQUIRE(path);
+    char *bytes = NULL;
+    size_t size = 0;
+    TRY(crm_read_enveloped_file(&STATE, path, &bytes, &size));
+    const carom_status status = name_source(decode(context, bytes, size, simulation), path);
+    carom_free(bytes);
+    return status;
 }

@@ -55,9 +55,8 @@ carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a
     return status;
 }
 
-carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a,
-                                  const carom_shape *b, const carom_pose *pose_b, double threshold,
-                                  carom_near_pairs *pairs)
+carom_status carom_mesh_near(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,
+                             const carom_pose *pose_b, double margin, carom_near_pairs *pairs)
 {
     REQUIRE(pairs);
     pairs->count = 0;
@@ -65,8 +64,8 @@ carom_status carom_mesh_proximity(const carom_shape *a, const carom_pose *pose_a
     TRY(crm_expect_type(b, CAROM_MESH));
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
-    TRY(crm_check_reach(threshold, "threshold"));
-    listing all = {{.visit = list_gap, .reach = threshold + pair.error}, &pair, pairs};
+    TRY(crm_check_reach(margin, "margin"));
+    listing all = {{.visit = list_gap, .reach = margin + pair.error}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;

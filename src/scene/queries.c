@@ -109,13 +109,13 @@ carom_status carom_scene_collisions(carom_context *context, const carom_scene *s
 }
 
 carom_status carom_scene_distances(carom_context *context, const carom_scene *scene,
-                                   const carom_against *against, double clearance,
+                                   const carom_against *against, double margin,
                                    carom_body_gaps *gaps)
 {
     REQUIRE(gaps);
     gaps->count = 0;
-    survey s = {.reach = clearance};
-    TRY(crm_check_limit(clearance, "clearance"));
+    survey s = {.reach = margin};
+    TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &s.match));
     carom_status status = run_survey(context, &s, true);
     if (status == CAROM_OK) status = LIST_RESERVE(gaps, s.count);

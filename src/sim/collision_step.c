@@ -103,21 +103,23 @@ static carom_status check_start(collision_problem *problem)
 
 static carom_status respond(collision_problem *problem, carom_response response)
 {
-    TRY(crm_find_ties(problem, 1, response != CAROM_PENALTY));
+    TRY(crm_find_ties(problem, 1, response != CAROM_RESPONSE_PENALTY));
     size_t kept = 0;
     for (size_t i = 0; i < problem->ties.count; i++) {
         tie own = problem->ties.items[i];
         const double last = own.gap + dot(moved_apart(problem, &own), own.normal);
-        own.goal = response == CAROM_PENALTY ? last + PENALTY_SHARE * (own.thickness - last)
-                                             : gentle_goal(&own);
-        if (response != CAROM_EVENT || own.gap <= own.thickness) problem->ties.items[kept++] = own;
+        own.goal = response == CAROM_RESPONSE_PENALTY
+                       ? last + PENALTY_SHARE * (own.thickness - last)
+                       : gentle_goal(&own);
+        if (response != CAROM_RESPONSE_EVENT || own.gap <= own.thickness)
+            problem->ties.items[kept++] = own;
     }
     problem->ties.count = kept;
     crm_solve_ties(problem, SWEEPS);
     for (size_t i = 0; i < kept; i++)
         problem->report.contacts += problem->ties.items[i].impulse > 0;
-    if (response == CAROM_EVENT) TRY(crm_resolve_in_order(problem, &(bool){false}));
-    if (response != CAROM_PENALTY) return crm_make_safe(problem);
+    if (response == CAROM_RESPONSE_EVENT) TRY(crm_resolve_in_order(problem, &(bool){false}));
+    if (response != CAROM_RESPONSE_PENALTY) return crm_make_safe(problem);
     size_t count = 0;
     TRY(crm_count_crossings(problem, problem->end, 1, &count, &(carom_feature_pair){0},
                             &(uint32_t){0}));
@@ -132,7 +134,7 @@ static carom_status take_step(caller_step *step, const carom_view views[3])
     collision_problem *problem = &step->problem;
     const carom_collision_options *options = &step->options;
     const size_t count = problem->count;
-    if (options->response > CAROM_EVENT)
+    if (options->response > CAROM_RESPONSE_EVENT)
         return FAIL(CAROM_INVALID_INPUT, "the response is %u, which is no carom_response",
                     options->response);
     TRY(crm_check_clearance(options->thickness, "thickness"));
@@ -140,8 +142,8 @@ static carom_status take_step(caller_step *step, const carom_view views[3])
     TRY(crm_check_vertex_count(problem->surface, count));
     TRY(ALLOCATE(step->points, 3 * count));
     TRY(ALLOCATE(step->inverse_masses, count));
-    TRY(read_points(views[0], count, "start", step->points));
-    TRY(read_points(views[1], count, "end", step->points + count));
+    TRY(read_points(views[0], count, "before", step->points));
+    TRY(read_points(views[1], count, "after", step->points + count));
     if (options->rest.data)
         TRY(read_points(options->rest, count, "rest", step->points + 2 * count));
     TRY(read_masses(views[2], count, step->inverse_masses));
@@ -157,8 +159,8 @@ static carom_status take_step(caller_step *step, const carom_view views[3])
 }
 
 /* NOLINTNEXTLINE(readability-function-size): the three arrays belong side by side. */
-carom_status carom_collision_step(carom_context *context, carom_surface *surface, carom_view start,
-                                  carom_view end, carom_view masses, size_t count,
+carom_status carom_collision_step(carom_context *context, carom_surface *surface, carom_view before,
+                                  carom_view after, carom_view masses, size_t count,
                                   const carom_collision_options *options, carom_vec3 *corrected,
                                   carom_collision_report *report)
 {
@@ -167,7 +169,7 @@ carom_status carom_collision_step(carom_context *context, carom_surface *surface
     caller_step step = {.problem = {context, surface, count, .material_of = one_material,
                                     .data = &step, .report.conflict = no_feature_pair()}};
     TRY(READ_OPTIONS(carom_collision_options, options, &step.options));
-    carom_status status = take_step(&step, (carom_view[]){start, end, masses});
+    carom_status status = take_step(&step, (carom_view[]){before, after, masses});
     const carom_feature_pair *pinch = &step.problem.report.conflict;
     if (status == CAROM_CONFLICT)
         status =

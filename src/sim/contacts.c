@@ -30,7 +30,7 @@ double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec
     const double pull = scalar_max(fabs(dot(a, normal)), fabs(dot(b, normal))) +
                         0.1 * sqrt(scalar_max(squared(a), squared(b)));
     const double step = sim->options.step;
-    return (sim->options.response == CAROM_EVENT ? 1.25 : 2) * step * pull +
+    return (sim->options.response == CAROM_RESPONSE_EVENT ? 1.25 : 2) * step * pull +
            1e-6 * pair->size / step;
 }
 
@@ -190,7 +190,7 @@ typedef struct contact_job {
 static double distant_gap(const contact_job *job, const body_pair *pair, double travel)
 {
     const carom_response response = job->sim->options.response;
-    if (response == CAROM_PENALTY || pair->due) return INFINITY;
+    if (response == CAROM_RESPONSE_PENALTY || pair->due) return INFINITY;
     const bool fast = travel > crm_resting_speed(job->sim, pair, vec3_splat(0)) * job->ahead->span;
     /* Rings are far cheaper than a search, and their points are awaited in its place. */
     if (job->ahead->precise && fast && !pair->pressing && !pair->by_rings)
@@ -210,7 +210,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
         span *
         (speed + span * sqrt(scalar_max(squared(a->acceleration), squared(b->acceleration))));
     const double distant = distant_gap(job, pair, span * speed);
-    const double margin = job->sim->options.response == CAROM_PENALTY
+    const double margin = job->sim->options.response == CAROM_RESPONSE_PENALTY
                               ? crm_proximity_of(job->sim, pair)
                               : scalar_min(travel, pair->thickness / 2) + LOOKOUT * pair->size;
     const double enough = scalar_min(margin, distant);
@@ -218,7 +218,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     const relative_pose pose = relative_pose_of(a, b);
     const double shift = norm(sub(pose.offset, pair->measured.offset));
     const double angle = angle_between(pose.rotation, pair->measured.rotation);
-    const bool rolls = a->round || b->round || job->sim->options.response == CAROM_EVENT;
+    const bool rolls = a->round || b->round || job->sim->options.response == CAROM_RESPONSE_EVENT;
     const double leeway = (rolls ? 1e-6 : DRIFT) * pair->size;
     pair->gap = pair->covered - shift - angle * b->swing;
     const bool holds =

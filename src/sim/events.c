@@ -48,14 +48,14 @@ static carom_status note_overlap(carom_simulation *sim, body_pair *pair)
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
     const double depth = -pair->gap, allowed = 0.01 * pair->size + a->shape->blur + b->shape->blur;
     const bool placed = a->placed || b->placed;
-    if (sim->options.response != CAROM_PENALTY)
+    if (sim->options.response != CAROM_RESPONSE_PENALTY)
         pair->deepest = scalar_clamp(depth, 0, placed ? INFINITY : pair->deepest);
     if (depth <= allowed) pair->warned = false;
     if (placed && depth > allowed)
-        return crm_add_pair_event(sim, pair, CAROM_STARTED_OVERLAPPING, sim->time, 0);
+        return crm_add_pair_event(sim, pair, CAROM_EVENT_STARTED_OVERLAPPING, sim->time, 0);
     if (pair->warned || depth <= allowed + pair->deepest + pair->thickness / 2) return CAROM_OK;
     pair->warned = true;
-    return crm_add_pair_event(sim, pair, CAROM_CRUSHED, sim->time, 0);
+    return crm_add_pair_event(sim, pair, CAROM_EVENT_CRUSHED, sim->time, 0);
 }
 
 carom_status crm_note_contacts(carom_simulation *sim)
@@ -68,7 +68,8 @@ carom_status crm_note_contacts(carom_simulation *sim)
             pair->touching ? 5e-3 * pair->size : slop_of(pair, sim->options.response);
         const bool touching = pair->patches.count > 0 && (pair->pressing || pair->gap <= reach);
         if (touching != pair->touching)
-            TRY(crm_add_pair_event(sim, pair, touching ? CAROM_CONTACT_BEGINS : CAROM_CONTACT_ENDS,
+            TRY(crm_add_pair_event(sim, pair,
+                                   touching ? CAROM_EVENT_CONTACT_BEGINS : CAROM_EVENT_CONTACT_ENDS,
                                    sim->time, 0));
         pair->touching = touching;
         if (touching) TRY(note_overlap(sim, pair));
@@ -112,7 +113,7 @@ carom_status crm_add_body_contact(const carom_simulation *sim, uint32_t a, uint3
 
 static carom_status list_contacts(const carom_simulation *sim, carom_body_contacts *contacts)
 {
-    const bool soft = sim->options.response == CAROM_PENALTY;
+    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     const double rate = (soft ? crm_penalty_substeps(sim) : 1) / sim->options.step;
     for (size_t i = 0; i < sim->pairs.count; i++) {
         const body_pair *pair = &sim->pairs.items[i];

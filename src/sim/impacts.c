@@ -74,7 +74,7 @@ static unsigned points_at_impact(const carom_simulation *sim, const stride *ahea
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
     /* An awaited point of a round shape may yet pass by, so it has to come near. */
     const double early =
-        pair->by_rings ? scalar_min(pair->gap, slop_of(pair, CAROM_IMPULSE)) : pair->gap;
+        pair->by_rings ? scalar_min(pair->gap, slop_of(pair, CAROM_RESPONSE_IMPULSE)) : pair->gap;
     const double touch =
         slop_of(pair, sim->options.response) + (pair->due ? scalar_max(early, 0) : 0);
     const double slow = crm_resting_speed(sim, pair, own->normal);
@@ -124,7 +124,7 @@ static carom_event event_of(const carom_simulation *sim, const body_pair *pair, 
                          .normal = unit_or(push, dvec3_lane(all->rows->normal, 0)),
                          .impulse = norm(push),
                          .distance = pair->gap + pair->skin,
-                         .kind = CAROM_IMPACT};
+                         .kind = CAROM_EVENT_IMPACT};
 }
 
 /* A body that is being crushed would bounce from side to side without end. */

@@ -65,7 +65,7 @@ static inline uint64_t key_of_slots(uint32_t a, uint32_t b)
 /* The overlap that is left alone, as a part of a pair's size. */
 static inline double slop_of(const body_pair *pair, carom_response response)
 {
-    return (response == CAROM_EVENT ? 4e-6 : 5e-4) * pair->size;
+    return (response == CAROM_RESPONSE_EVENT ? 4e-6 : 5e-4) * pair->size;
 }
 
 static inline vec3 arm_of_b(const sim_body *a, const sim_body *b, const contact_point *point)

@@ -49,11 +49,12 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
     pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
     const unsigned kinds = 1U << a->shape->kind | 1U << b->shape->kind;
     const bool apart = (kinds & (1U << KIND_MESH | 1U << KIND_TUBE)) &&
-                       sim->options.response == CAROM_IMPULSE && !(kinds & 1U << KIND_HALFSPACE);
-    pair->by_rings =
-        sim->options.response != CAROM_EVENT && crm_suits_revolved_contacts(a->shape, b->shape);
+                       sim->options.response == CAROM_RESPONSE_IMPULSE &&
+                       !(kinds & 1U << KIND_HALFSPACE);
+    pair->by_rings = sim->options.response != CAROM_RESPONSE_EVENT &&
+                     crm_suits_revolved_contacts(a->shape, b->shape);
     pair->skin = a->filter.padding + b->filter.padding + (apart ? CONCAVE_SKIN * pair->size : 0);
-    if (sim->options.response == CAROM_PENALTY)
+    if (sim->options.response == CAROM_RESPONSE_PENALTY)
         pair->damping_ratio = crm_damping_ratio(rule.restitution);
 }
 
@@ -82,7 +83,8 @@ static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
     for (; *old < sim->pairs.count; ++*old) {
         const body_pair *pair = &sim->pairs.items[*old];
         if (key_of_slots(pair->a, pair->b) >= key) return;
-        if (pair->touching) (void)crm_add_pair_event(sim, pair, CAROM_CONTACT_ENDS, sim->time, 0);
+        if (pair->touching)
+            (void)crm_add_pair_event(sim, pair, CAROM_EVENT_CONTACT_ENDS, sim->time, 0);
         carom_free(pair->patches.items);
     }
 }

@@ -123,7 +123,7 @@ carom_status crm_note_penalty_impacts(carom_simulation *sim)
         }
         if (pair->pressing && (moving || sim->time < pair->onset + sim->options.step)) continue;
         if (pair->absorbed > 0)
-            TRY(crm_add_pair_event(sim, pair, CAROM_IMPACT, pair->onset, pair->absorbed));
+            TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_IMPACT, pair->onset, pair->absorbed));
         pair->onset = -1;
         pair->absorbed = 0;
     }

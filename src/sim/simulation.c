@@ -8,7 +8,7 @@ enum { MOST_BODIES = 100000000, MOST_REPEATS = 100000 };
 
 carom_status crm_check_simulation_options(const carom_simulation_options *options)
 {
-    if (options->response > CAROM_EVENT)
+    if (options->response > CAROM_RESPONSE_EVENT)
         return FAIL(CAROM_INVALID_INPUT, "the response is %u, which is no carom_response",
                     options->response);
     if (!(options->step >= CAROM_MIN_SIZE && options->step <= CAROM_MAX_LENGTH))
@@ -57,8 +57,8 @@ void carom_simulation_destroy(carom_simulation *simulation)
     carom_free(sim);
 }
 
-carom_status carom_simulation_settings(const carom_simulation *simulation,
-                                       carom_simulation_options *options)
+carom_status carom_simulation_get_options(const carom_simulation *simulation,
+                                          carom_simulation_options *options)
 {
     REQUIRE(simulation);
     REQUIRE(options);

@@ -31,7 +31,7 @@ static bool is_touched(const carom_simulation *sim, const body_pair *pair, doubl
 {
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
     if (pair->due || pair->pressing) return true;
-    const double touch = sim->options.response == CAROM_PENALTY
+    const double touch = sim->options.response == CAROM_RESPONSE_PENALTY
                              ? crm_proximity_of(sim, pair)
                              : slop_of(pair, sim->options.response);
     FOR_EACH_POINT(own, point, pair)

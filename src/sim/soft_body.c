@@ -197,8 +197,8 @@ carom_status carom_simulation_hold(carom_simulation *simulation, carom_body body
                      simulation->time + (targets.data ? duration : 0));
 }
 
-carom_status carom_simulation_release(carom_simulation *simulation, carom_body body,
-                                      carom_view indices, size_t count)
+carom_status carom_simulation_let_go(carom_simulation *simulation, carom_body body,
+                                     carom_view indices, size_t count)
 {
     soft_body *own = NULL;
     TRY(find_soft(simulation, body, &own));
@@ -207,20 +207,22 @@ carom_status carom_simulation_release(carom_simulation *simulation, carom_body b
     return set_holds(own, indices, count, (carom_view){0}, NAN);
 }
 
-carom_status carom_simulation_deformable(const carom_simulation *simulation, carom_body body,
-                                         carom_deformable_info *info)
+carom_status carom_simulation_describe_deformable(const carom_simulation *simulation,
+                                                  carom_body body, carom_deformable_info *info)
 {
     REQUIRE(info);
     soft_body *own = NULL;
     TRY(find_soft(simulation, body, &own));
-    *info = (carom_deformable_info){own->count,
-                                    own->positions,
-                                    own->velocities,
-                                    own->masses,
-                                    {sizeof(carom_elements), 0, carom_view_u32(own->given[0], 3),
-                                     carom_view_u32(own->given[1], 2),
-                                     carom_view_u32(own->given[2], 1), own->element_counts[0],
-                                     own->element_counts[1], own->element_counts[2]},
+    *info = (carom_deformable_info){.vertex_count = own->count,
+                                    .positions = own->positions,
+                                    .velocities = own->velocities,
+                                    .masses = own->masses,
+                                    .triangles = own->given[0],
+                                    .segments = own->given[1],
+                                    .particles = own->given[2],
+                                    .triangle_count = own->element_counts[0],
+                                    .segment_count = own->element_counts[1],
+                                    .particle_count = own->element_counts[2],
                                     .thickness = own->material.thickness};
     return CAROM_OK;
 }

@@ -146,6 +146,6 @@ void crm_describe_soft_body(const soft_body *body, carom_body_state *state)
     state->center_of_mass = centre;
     state->velocity = velocity;
     state->mass = body->material.mass;
-    state->kind = CAROM_DEFORMABLE;
+    state->kind = CAROM_BODY_DEFORMABLE;
     state->vertex_count = body->count;
 }

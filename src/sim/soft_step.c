@@ -129,13 +129,14 @@ static carom_status warn_of_crossings(const soft_step *step)
     carom_feature_pair first;
     uint32_t solid = 0;
     TRY(crm_count_crossings(&step->system->problem, step->system->end, 1, &count, &first, &solid));
-    return count > 0 ? warn(step, CAROM_CROSSED, first.vertices, solid, first.point) : CAROM_OK;
+    return count > 0 ? warn(step, CAROM_EVENT_CROSSED, first.vertices, solid, first.point)
+                     : CAROM_OK;
 }
 
 static carom_status find_contacts(const soft_step *step)
 {
     TRY(crm_find_ties(&step->system->problem, TIE_REACH,
-                      step->sim->options.response != CAROM_PENALTY));
+                      step->sim->options.response != CAROM_RESPONSE_PENALTY));
     wake_obstacles(step);
     return CAROM_OK;
 }
@@ -147,10 +148,11 @@ static carom_status take_impacts(const soft_step *step)
     for (size_t v = 0; v < problem->count; v++)
         if (!vec3_in_range(problem->end[v])) return CAROM_INVALID_INPUT;
     bool crowded = false;
-    if (response == CAROM_EVENT) TRY(crm_resolve_in_order(problem, &crowded));
+    if (response == CAROM_RESPONSE_EVENT) TRY(crm_resolve_in_order(problem, &crowded));
     if (crowded)
-        TRY(warn(step, CAROM_TOO_MANY_IMPACTS, (uint32_t[4]){0}, CAROM_NO_INDEX, problem->end[0]));
-    return response == CAROM_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem);
+        TRY(warn(step, CAROM_EVENT_TOO_MANY_IMPACTS, (uint32_t[4]){0}, CAROM_NO_INDEX,
+                 problem->end[0]));
+    return response == CAROM_RESPONSE_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem);
 }
 
 /* Its searches count as detection, and the rest as response. */

@@ -192,7 +192,8 @@ carom_status crm_check_soft_start(carom_context *context, carom_simulation *sim)
     uint32_t solid = 0;
     TRY(crm_count_crossings(&sim->soft->problem, sim->soft->start, 0, &count, &first, &solid));
     /* The penalty response may have left crossings of its own. */
-    if (count == 0 || (sim->options.response == CAROM_PENALTY && sim->time > 0)) return CAROM_OK;
+    if (count == 0 || (sim->options.response == CAROM_RESPONSE_PENALTY && sim->time > 0))
+        return CAROM_OK;
     const element_place own = crm_place_element(sim, first.triangle_a, first.vertices[0]);
     const char *other = name_of(&sim->bodies.items[second_slot(sim->soft, first.vertices, solid)]);
     return FAIL(CAROM_INVALID_INPUT,

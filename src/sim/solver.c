@@ -96,12 +96,13 @@ carom_status crm_solve_contacts(carom_simulation *sim, const stride *ahead)
     carom_status status = sort_patches(&problem, used);
     const size_t count = problem.starts[COLOURS];
     problem.iterations = sim->options.iterations;
-    const int most = sim->options.response == CAROM_EVENT ? MOST_EVENT_ITERATIONS : MOST_ITERATIONS;
+    const int most =
+        sim->options.response == CAROM_RESPONSE_EVENT ? MOST_EVENT_ITERATIONS : MOST_ITERATIONS;
     if (problem.iterations == 0)
         problem.iterations = (uint32_t)scalar_clamp(
             MOST_ITERATIONS * AMPLE_PATCHES / ((double)count + 1), LEAST_ITERATIONS, most);
     problem.tolerance = 1e-4 * ahead->span * norm(sim->options.gravity) + 1e-8 * fastest;
-    problem.overlaps &= sim->options.response != CAROM_PENALTY;
+    problem.overlaps &= sim->options.response != CAROM_RESPONSE_PENALTY;
     if (status == CAROM_OK && count > 0) status = ACTIVE_KERNEL(crm_solve_patches)(&problem);
     if (status == CAROM_OK) note_pressing(sim);
     carom_free(used);

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { BUNDLES_PER_TASK = 1024 / DOUBLE_LANES, CACHE_LINE = 64 };
+enum { BUNDLES_PER_TASK = 1024 / DOUBLE_LANES };
 
 /* In a step: the part of an overlap that is eased, and the most, as a part of a pair's size. */
 static const double EASED_SHARE = 0.3, MOST_EASED = 0.03;
@@ -68,7 +68,7 @@ static void fill_lane(const contact_problem *problem, bundle *own, unsigned lane
     set_lane(&rows->friction, lane, pair->friction);
     set_side(rows, lane, 0, a->inverse_mass, &a->inverse_inertia);
     set_side(rows, lane, 1, b->inverse_mass, &b->inverse_inertia);
-    const bool soft = sim->options.response == CAROM_PENALTY;
+    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     const double onset = soft ? crm_proximity_of(sim, pair) - pair->deepest : 0;
     FOR_EACH_BIT (k, first_bits(source->count) & ~source->awaited) {
         const contact_point *point = &source->points[k];
@@ -94,7 +94,7 @@ static void fill(const contact_problem *problem, bundle *own)
     }
     for (point_row *row = own->rows.points; row < own->rows.points + own->count; row++) {
         const doubles mass = weigh_point(&own->rows, row);
-        if (problem->sim->options.response == CAROM_PENALTY) {
+        if (problem->sim->options.response == CAROM_RESPONSE_PENALTY) {
             const doubles share = mass / (mass + row->gain);
             row->keep = 1.0 - share;
             row->push *= share;
@@ -157,23 +157,18 @@ LANE_INLINE bool sweep(const contact_problem *problem, bundle *own, stage curren
                                   change * mobility * mobility)) != 0;
 }
 
-LANE_INLINE void prefetch(const void *start, size_t bytes)
-{
-    for (size_t at = 0; at < bytes; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
-}
-
 /* A large pile does not fit in the cache. This asks for what the next two bundles will read, each
  * as soon as its address is known. */
 LANE_INLINE void look_ahead(const bundle_job *job, const bundle *next, const bundle *end)
 {
     if (next >= end) return;
-    if (next + 1 < end) prefetch(next + 1, offsetof(bundle, rows));
+    if (next + 1 < end) prefetch_bytes(next + 1, offsetof(bundle, rows));
     if (job->current != FILL)
-        prefetch(&next->rows, offsetof(patch_rows, points) + next->count * sizeof(point_row));
+        prefetch_bytes(&next->rows, offsetof(patch_rows, points) + next->count * sizeof(point_row));
     if (job->current != FILL && job->current != STORE) return;
     for (const patch_place *place = next->places; place < next->places + next->width; place++) {
-        prefetch(place->pair, sizeof *place->pair);
-        prefetch(place->own, offsetof(patch, points) + next->count * sizeof(contact_point));
+        prefetch_bytes(place->pair, sizeof *place->pair);
+        prefetch_bytes(place->own, offsetof(patch, points) + next->count * sizeof(contact_point));
     }
 }
 

@@ -15,7 +15,7 @@ static carom_body_state state_of(const sim_body *body)
                               .order = body->serial,
                               .name = body->name ? body->name : "",
                               .shape = body->shape,
-                              .kind = body->mass > 0 ? CAROM_DYNAMIC : CAROM_FIXED,
+                              .kind = body->mass > 0 ? CAROM_BODY_DYNAMIC : CAROM_BODY_FIXED,
                               .asleep = body->asleep};
     if (body->soft) crm_describe_soft_body(body->soft, &state);
     return state;

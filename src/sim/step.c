@@ -31,7 +31,7 @@ static moving_shape present_motion(const carom_simulation *sim, uint32_t slot, d
 /* An impact may send its bodies towards others, which calls for another round. */
 static carom_status meet(carom_simulation *sim, const stride *ahead)
 {
-    const bool soft = sim->options.response == CAROM_PENALTY;
+    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     for (int round = 0;;) {
         TRY(crm_find_pairs(sim, ahead, present_motion));
         TRY(crm_find_contacts(sim, ahead));
@@ -45,7 +45,7 @@ static carom_status meet(carom_simulation *sim, const stride *ahead)
 static carom_status take_stride(carom_simulation *sim, const stride *ahead, bool guarded,
                                 double until)
 {
-    const bool soft = sim->options.response == CAROM_PENALTY;
+    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     TRY(meet(sim, ahead));
     if (soft) crm_set_springs(sim, ahead->span);
     TRY(crm_solve_contacts(sim, ahead));
@@ -69,7 +69,8 @@ static size_t precise_strides(const carom_simulation *sim)
 {
     size_t work = 1;
     for (size_t i = 0; i < sim->bodies.count; i++) work += sim->bodies.items[i].inverse_mass > 0;
-    if (sim->options.response == CAROM_EVENT) return EVENTS_PER_BODY * (sim->bodies.count + 4);
+    if (sim->options.response == CAROM_RESPONSE_EVENT)
+        return EVENTS_PER_BODY * (sim->bodies.count + 4);
     for (size_t i = 0; i < sim->pairs.count && work <= PRECISE_WORK; i++)
         work += sim->pairs.items[i].active;
     return work * PRECISE_STRIDES > PRECISE_WORK ? PRECISE_WORK / work : PRECISE_STRIDES;
@@ -79,8 +80,8 @@ static carom_status note_crowding(carom_simulation *sim)
 {
     for (size_t i = 0; i < sim->pairs.count; i++)
         if (sim->pairs.items[i].due)
-            return crm_add_pair_event(sim, &sim->pairs.items[i], CAROM_TOO_MANY_IMPACTS, sim->time,
-                                      0);
+            return crm_add_pair_event(sim, &sim->pairs.items[i], CAROM_EVENT_TOO_MANY_IMPACTS,
+                                      sim->time, 0);
     return CAROM_OK;
 }
 
@@ -88,12 +89,12 @@ carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, doubl
 {
     const carom_response response = sim->options.response;
     stride ahead = {context, sim->options.step, false};
-    if (response == CAROM_PENALTY) ahead.span /= crm_penalty_substeps(sim);
+    if (response == CAROM_RESPONSE_PENALTY) ahead.span /= crm_penalty_substeps(sim);
     const size_t precise = precise_strides(sim);
     for (size_t count = 0; sim->time < until; count++) {
         ahead.precise = count < precise;
-        if (response != CAROM_PENALTY &&
-            count == precise + (response == CAROM_EVENT ? 0 : GUARDED_STRIDES))
+        if (response != CAROM_RESPONSE_PENALTY &&
+            count == precise + (response == CAROM_RESPONSE_EVENT ? 0 : GUARDED_STRIDES))
             TRY(note_crowding(sim));
         TRY(take_stride(sim, &ahead, count < precise + GUARDED_STRIDES, until));
     }

@@ -115,8 +115,8 @@ void crm_take_substeps(const soft_step *step)
     size_t kept = 0;
     for (size_t i = 0; i < problem->ties.count; i++) {
         tie own = problem->ties.items[i];
-        if (response != CAROM_PENALTY) own.goal = gentle_goal(&own);
-        if (response != CAROM_EVENT || own.gap <= TIE_REACH * own.thickness + hop)
+        if (response != CAROM_RESPONSE_PENALTY) own.goal = gentle_goal(&own);
+        if (response != CAROM_RESPONSE_EVENT || own.gap <= TIE_REACH * own.thickness + hop)
             problem->ties.items[kept++] = own;
     }
     problem->ties.count = kept;
@@ -128,8 +128,9 @@ void crm_take_substeps(const soft_step *step)
         solid->shift = solid->turn = vec3_splat(0);
     }
     run_substeps(step,
-                 response == CAROM_PENALTY ? (firmness){phase * phase, phase} : (firmness){1, 0},
-                 response == CAROM_PENALTY);
+                 response == CAROM_RESPONSE_PENALTY ? (firmness){phase * phase, phase}
+                                                    : (firmness){1, 0},
+                 response == CAROM_RESPONSE_PENALTY);
     system->force_scale = 1 / (substep * step->time);
 
     for (size_t v = 0; v < problem->count; v++)

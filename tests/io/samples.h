@@ -99,7 +99,7 @@ static inline void expect_unit_triangle(carom_mesh_file *file)
     assert_int_equal(file->triangle_count, 1);
     for (size_t i = 0; i < 3; i++)
         assert_memory_equal(corner_of(file, 0, i), corners[i], sizeof corners[i]);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
 }
 
 #endif

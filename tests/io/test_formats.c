@@ -126,7 +126,7 @@ TEST(strips_keep_their_facing_across_restarts_and_stitches)
     static const uint32_t triangles[] = {0, 1, 2, 0, 1, 2, 2, 1, 3, 0, 1, 2};
     assert_int_equal(file->triangle_count, 4);
     assert_memory_equal(file->triangles, triangles, sizeof triangles);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
 }
 
 /* `names` has a bar after each part's name, and `parts` a digit for each triangle. */
@@ -140,7 +140,7 @@ static void expect_parts(carom_mesh_file *file, const char *names, const char *p
     assert_string_equal(joined.bytes, names);
     assert_int_equal(file->triangle_count, strlen(parts));
     for (size_t i = 0; parts[i]; i++) assert_int_equal(file->triangle_parts[i], parts[i] - '0');
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
 }
 
 #define FACE "f 1 2 3\n"
@@ -184,10 +184,10 @@ static carom_status parse_every_format(__attribute__((unused)) void *data)
     carom_mesh_file *file = NULL;
     carom_status status = try_bytes("a.obj", concave.bytes, concave.size, &file);
     for (size_t i = 0; i < COUNT_OF(spellings) && status == CAROM_OK; i++) {
-        carom_mesh_file_free(file);
+        carom_mesh_file_destroy(file);
         status = try_bytes(spellings[i].name, spellings[i].text, strlen(spellings[i].text), &file);
     }
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
     return status;
 }
 

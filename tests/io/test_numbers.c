@@ -65,7 +65,7 @@ static void expect_x(const char *number, double x)
     snprintf(text, sizeof text, "v %s 0 0\nf 1 1 1\n", number);
     carom_mesh_file *file = parse_text("a.obj", text);
     assert_near(file->vertices[0], x, 0);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
 }
 
 TEST(decimal_commas_are_read_where_they_can_mean_nothing_else)
@@ -108,7 +108,7 @@ TEST(rounding_follows_the_printed_digits)
         snprintf(text, sizeof text, "v %s\nf 1 1 1\n", cases[i].vertex);
         carom_mesh_file *file = parse_text("a.obj", text);
         assert_near(file->rounding, cases[i].rounding, 0.01 * cases[i].rounding);
-        carom_mesh_file_free(file);
+        carom_mesh_file_destroy(file);
     }
 }
 
@@ -117,7 +117,7 @@ TEST(rounding_of_floats_is_half_a_step_at_the_largest)
     const sample stl = binary_stl("", 1, -1500);
     carom_mesh_file *file = parse_bytes("a.stl", stl.bytes, stl.size);
     assert_near(file->rounding, (nextafterf(1500, 2000) - 1500) / 2, 0);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
 }
 
 int main(void)

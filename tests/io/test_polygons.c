@@ -71,7 +71,7 @@ static size_t expect_cover(size_t start, int axis, bool reversed)
         total += area;
     }
     assert_near(total, outline_area(), 0);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
     return flat;
 }
 
@@ -90,7 +90,7 @@ TEST(a_convex_face_is_a_fan_from_its_first_corner)
     assert_ok(read_outline(0, 2, false, &file));
     static const uint32_t fan[] = {0, 1, 2, 0, 2, 3, 0, 3, 4};
     assert_memory_equal(file->triangles, fan, sizeof fan);
-    carom_mesh_file_free(file);
+    carom_mesh_file_destroy(file);
 }
 
 TEST(concave_straight_and_holed_faces_need_no_flat_triangle)
@@ -204,7 +204,7 @@ TEST(crossed_faces_keep_their_count_and_signed_area)
         double total = 0;
         for (size_t i = 0; i < file->triangle_count; i++) total += area_along(file, i, 2);
         assert_near(total, outline_area(), 0);
-        carom_mesh_file_free(file);
+        carom_mesh_file_destroy(file);
     }
 }
 

@@ -38,7 +38,7 @@ TEST(counts_and_areas_match)
         assert_ok(carom_mesh_file_read(NULL, test_data(files[i].name), &file));
         assert_int_equal(file->triangle_count, files[i].triangles);
         assert_near(total_area(file), files[i].area, 1e-6 * files[i].area);
-        carom_mesh_file_free(file);
+        carom_mesh_file_destroy(file);
     }
 }
 

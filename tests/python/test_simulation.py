@@ -144,7 +144,7 @@ def test_a_bad_file_is_named_and_a_failed_write_leaves_nothing(tmp_path):
     with pytest.raises(ValueError, match="cut: "):
         carom.Simulation.load(tmp_path / "cut")
     (tmp_path / "folder").mkdir()
-    with pytest.raises(OSError, match="folder'"):
+    with pytest.raises(OSError, match="folder: it is a directory"):
         on_a_floor().save(tmp_path / "folder")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut", "folder"]
 

@@ -43,12 +43,12 @@ static double gap_of(const body *a, uint32_t i, const body *b, uint32_t j)
 }
 
 /* Holds both lists against every pair of triangles, and returns the least distance. */
-static double check_lists(const body *a, const body *b, double threshold, double tolerance)
+static double check_lists(const body *a, const body *b, double margin, double tolerance)
 {
     carom_index_pairs crossings = {0};
     carom_near_pairs near = {0};
     assert_ok(carom_mesh_crossings(a->shape, &a->pose, b->shape, &b->pose, &crossings));
-    assert_ok(carom_mesh_proximity(a->shape, &a->pose, b->shape, &b->pose, threshold, &near));
+    assert_ok(carom_mesh_near(a->shape, &a->pose, b->shape, &b->pose, margin, &near));
     assert_ok(crm_sort_pairs(&crossings));
     size_t crossing_count = 0, near_count = 0;
     double least = INFINITY;
@@ -57,7 +57,7 @@ static double check_lists(const body *a, const body *b, double threshold, double
             const double gap = gap_of(a, i, b, j);
             assert_int_equal(crm_has_pair(&crossings, (carom_index_pair){i, j}), gap < tolerance);
             crossing_count += gap < tolerance;
-            near_count += gap <= threshold;
+            near_count += gap <= margin;
             least = fmin(least, gap);
         }
     }

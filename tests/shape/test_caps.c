@@ -117,7 +117,7 @@ TEST(a_rod_through_both_caps_collides_but_crosses_no_triangle)
     assert_true(collides);
     assert_ok(carom_mesh_crossings(a, NULL, b, NULL, &pairs));
     assert_int_equal(pairs.count, 0);
-    assert_ok(carom_mesh_proximity(b, NULL, a, NULL, 0.5, &near));
+    assert_ok(carom_mesh_near(b, NULL, a, NULL, 0.5, &near));
     assert_int_equal(near.count, 0);
     assert_ok(carom_mesh_self_intersections(NULL, both, &pairs));
     assert_int_equal(pairs.count, 0);

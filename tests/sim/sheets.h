@@ -69,7 +69,7 @@ static inline void pin(carom_simulation *sim, carom_body body, const uint32_t *v
 static inline carom_deformable_info info_of(const carom_simulation *sim, carom_body body)
 {
     carom_deformable_info info;
-    assert_ok(carom_simulation_deformable(sim, body, &info));
+    assert_ok(carom_simulation_describe_deformable(sim, body, &info));
     return info;
 }
 

@@ -62,7 +62,7 @@ TEST(cloth_falls_as_a_stone_does)
 TEST(hanging_stretch_does_not_depend_on_the_resolution)
 {
     for (uint32_t side = 5; side < 20; side += 6) {
-        carom_simulation *sim = world(CAROM_IMPULSE, GRAVITY);
+        carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
         const carom_deformable_options *options =
             DEFORMABLE(.mass = 0.2, .stretch_stiffness = 50, .damping = 0.05, .thickness = 0.002);
         sheet cloth = {0};
@@ -87,7 +87,7 @@ TEST(hanging_stretch_does_not_depend_on_the_resolution)
 TEST(a_rod_bends_as_a_beam)
 {
     for (uint32_t count = 6; count <= 48; count *= 2) {
-        carom_simulation *sim = world(CAROM_IMPULSE, GRAVITY);
+        carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
         const double half = 0.3 / (2 * count - 3);
         const carom_body rod =
             put_rod(sim, vec3_of(-half, 0, 0), vec3_of(0.3, 0, 0), count,
@@ -122,10 +122,10 @@ TEST(a_sheet_folds_onto_the_floor_without_crossing)
     put(sim, ground(), ORIGIN, RIGID(.friction = 0.6));
     sheet cloth = {0};
     sheet_add(&cloth, vec3_of(0, 0, 0.22), vec3_of(0.1, 0, 0.005), vec3_of(0, 0.01, 0.4), 8);
-    const carom_body body =
-        put_sheet(sim, &cloth,
-                  DEFORMABLE(.density = 0.2, .thickness = RESPONSE == CAROM_EVENT ? 0 : 0.002,
-                             .friction = 0.6, .velocity.z = -2));
+    const carom_body body = put_sheet(
+        sim, &cloth,
+        DEFORMABLE(.density = 0.2, .thickness = RESPONSE == CAROM_RESPONSE_EVENT ? 0 : 0.002,
+                   .friction = 0.6, .velocity.z = -2));
     for (int frame = 0; frame < 5; frame++) {
         run(sim, 0.1);
         assert_int_equal(crossings_of(&cloth, info_of(sim, body).positions), 0);
@@ -205,7 +205,8 @@ TEST(a_spike_holds_up_a_coarse_sheet)
     assert_ok(carom_cone_create(0.02, 1, &spike));
     put(sim, spike, vec3_of(0.03, -0.02, -0.5), RIGID(.friction = 1));
     sheet cloth = {0};
-    sheet_add_level(&cloth, vec3_of(0, 0, RESPONSE == CAROM_PENALTY ? 0.006 : 0.05), 0.6, 4);
+    sheet_add_level(&cloth, vec3_of(0, 0, RESPONSE == CAROM_RESPONSE_PENALTY ? 0.006 : 0.05), 0.6,
+                    4);
     const carom_body body =
         put_sheet(sim, &cloth, DEFORMABLE(.mass = 0.1, .thickness = 0.005, .friction = 1));
     const vec3 core[3] = {{0.03, -0.02, 0}, {0.02, -0.02, -1}, {0.04, -0.02, -1}};
@@ -232,7 +233,7 @@ TEST(held_vertices_follow_their_script_and_can_be_let_go)
     run(sim, 0.95);
     assert_near_vector(info_of(sim, rod).positions[0], vec3_of(0, 0, 0.2), 0);
     assert_near(lowest_of(sim, rod), -0.1, 0.005);
-    assert_ok(carom_simulation_release(sim, rod, (carom_view){0}, 1));
+    assert_ok(carom_simulation_let_go(sim, rod, (carom_view){0}, 1));
     run(sim, 0.1);
     assert_near(velocity_of(sim, rod).z, -0.1 * GRAVITY, 0.02);
     carom_simulation_destroy(sim);
@@ -276,7 +277,7 @@ TEST(a_start_with_crossings_is_refused_with_their_names)
 TEST(bad_bodies_and_holds_are_refused_by_name)
 {
     const carom_status bad = CAROM_INVALID_INPUT;
-    carom_simulation *sim = world(CAROM_IMPULSE, GRAVITY);
+    carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
     sheet cloth = {0};
     sheet_add_level(&cloth, ORIGIN, 1, 2);
     const carom_elements elements = elements_of(&cloth);

@@ -119,7 +119,8 @@ TEST(wild_steps_end_without_a_crossing_and_keep_momentum)
 
 TEST(the_penalty_response_repels_and_counts_what_it_leaves)
 {
-    const carom_collision_options *options = OPTIONS(.response = CAROM_PENALTY, .thickness = 0.01);
+    const carom_collision_options *options =
+        OPTIONS(.response = CAROM_RESPONSE_PENALTY, .thickness = 0.01);
     proposal step = {0};
     two_sheets(&step, 0.005, 3);
     propose(&step, 9, ORIGIN, 1);

@@ -72,7 +72,7 @@ TEST(bodies_part_by_their_restitution)
         const carom_body b = put(sim, block(0.2, 0.3, 0.3), vec3_of(0.213, 0, 0), RIGID(.mass = 3));
         run(sim, 0.12);
         assert_near((velocity_of(sim, b).x - velocity_of(sim, a).x) / speed, restitution,
-                    RESPONSE == CAROM_PENALTY ? 0.05 : 1e-6);
+                    RESPONSE == CAROM_RESPONSE_PENALTY ? 0.05 : 1e-6);
         assert_near_vector(energy_of(sim).momentum, vec3_of(speed, 0, 0), 1e-10);
         carom_simulation_destroy(sim);
     }
@@ -84,9 +84,9 @@ TEST(an_elastic_ball_keeps_its_height)
     put(sim, ground(), ORIGIN, NULL);
     put(sim, ball(0.1), vec3_of(0, 0, 0.4), RIGID(.mass = 1, .restitution = 1));
     run(sim, 5);
-    assert_int_equal(events_of(sim, CAROM_IMPACT, NULL, 0), 10);
+    assert_int_equal(events_of(sim, CAROM_EVENT_IMPACT, NULL, 0), 10);
     assert_near((energy_of(sim).kinetic + energy_of(sim).potential) / GRAVITY, 0.4,
-                RESPONSE == CAROM_PENALTY ? 0.03 : 1e-3);
+                RESPONSE == CAROM_RESPONSE_PENALTY ? 0.03 : 1e-3);
     carom_simulation_destroy(sim);
 }
 
@@ -105,7 +105,7 @@ TEST(glancing_blows_keep_both_momenta_and_gain_no_energy)
         const carom_energy before = energy_of(sim);
         run(sim, 0.2);
         const carom_energy after = energy_of(sim);
-        assert_true(events_of(sim, CAROM_IMPACT, NULL, 0) > 0);
+        assert_true(events_of(sim, CAROM_EVENT_IMPACT, NULL, 0) > 0);
         assert_near_vector(after.momentum, before.momentum, 1e-10);
         assert_near_vector(after.angular_momentum, before.angular_momentum, 2e-3);
         assert_between(after.kinetic / before.kinetic, 0, 1.001);
@@ -213,11 +213,11 @@ TEST(endless_bounces_settle)
     const carom_body body =
         put(sim, ball(0.1), vec3_of(0, 0, 0.3), RIGID(.mass = 1, .restitution = 0.8));
     run(sim, 3);
-    assert_between((double)events_of(sim, CAROM_IMPACT, NULL, 0), 8, 40);
+    assert_between((double)events_of(sim, CAROM_EVENT_IMPACT, NULL, 0), 8, 40);
     assert_near(position_of(sim, body).z, 0.1,
-                RESPONSE == CAROM_PENALTY ? 6e-4
-                : RESPONSE == CAROM_EVENT ? 1e-6
-                                          : 1e-4);
+                RESPONSE == CAROM_RESPONSE_PENALTY ? 6e-4
+                : RESPONSE == CAROM_RESPONSE_EVENT ? 1e-6
+                                                   : 1e-4);
     assert_true(state_of(sim, body).asleep);
     carom_simulation_destroy(sim);
 }
@@ -320,7 +320,7 @@ TEST(shapes_of_every_type_pile_up_without_gaining_energy)
             run(sim, 0.1);
             assert_between((energy_of(sim).kinetic + energy_of(sim).potential) / start, 0, 1.001);
             assert_near(deepest_overlap(sim), 0, 0.005);
-            assert_int_equal(events_of(sim, CAROM_CRUSHED, NULL, 0), 0);
+            assert_int_equal(events_of(sim, CAROM_EVENT_CRUSHED, NULL, 0), 0);
         }
         carom_simulation_destroy(sim);
     }
@@ -352,12 +352,13 @@ TEST(bodies_that_start_overlapping_are_eased_apart)
             pair[k] = put(sim, i % 2 ? ball(0.1) : block(0.2, 0.2, 0.2),
                           vec3_of(i < 2 ? 0.1 * k : 0, 0, 0), RIGID(.mass = 1, .restitution = 1));
         run(sim, STEP);
-        assert_int_equal(events_of(sim, CAROM_STARTED_OVERLAPPING, NULL, 0), 1);
+        assert_int_equal(events_of(sim, CAROM_EVENT_STARTED_OVERLAPPING, NULL, 0), 1);
         run(sim, 6);
-        assert_int_equal(events_of(sim, CAROM_CRUSHED, NULL, 0), 0);
+        assert_int_equal(events_of(sim, CAROM_EVENT_CRUSHED, NULL, 0), 0);
         assert_near(fmin(norm(sub(position_of(sim, pair[0]), position_of(sim, pair[1]))), 0.2), 0.2,
                     1e-3);
-        assert_near(norm(velocity_of(sim, pair[0])), 0, RESPONSE == CAROM_PENALTY ? 0.1 : 1e-9);
+        assert_near(norm(velocity_of(sim, pair[0])), 0,
+                    RESPONSE == CAROM_RESPONSE_PENALTY ? 0.1 : 1e-9);
         carom_simulation_destroy(sim);
     }
 }
@@ -372,7 +373,7 @@ TEST(a_crushed_body_is_reported_and_the_run_goes_on)
             put(sim, i % 2 ? ball(0.1) : block(0.2, 0.2, 0.2), vec3_of(0, 0, 0.1),
                 RIGID(.mass = 1, .friction = 0.5, .restitution = i == 3));
         run(sim, 0.24);
-        assert_true(events_of(sim, CAROM_CRUSHED, NULL, 0) > 0);
+        assert_true(events_of(sim, CAROM_EVENT_CRUSHED, NULL, 0) > 0);
         assert_near(norm(position_of(sim, body)), 0, 1);
         assert_near(norm(velocity_of(sim, body)), 0, 100);
         carom_simulation_destroy(sim);

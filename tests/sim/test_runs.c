@@ -17,8 +17,8 @@ TEST(impacts_come_in_order_at_their_own_times)
             RIGID(.filter = &(carom_body_options){sizeof(carom_body_options), .user = 77}));
     run(sim, 0.1);
     carom_event found[6];
-    assert_int_equal(events_of(sim, CAROM_IMPACT, found, 6), 6);
-    const bool soft = RESPONSE == CAROM_PENALTY;
+    assert_int_equal(events_of(sim, CAROM_EVENT_IMPACT, found, 6), 6);
+    const bool soft = RESPONSE == CAROM_RESPONSE_PENALTY;
     for (int i = 0; i < 6; i++) {
         const carom_event *own = &found[5 - i];
         assert_true(own->bodies.a == balls[i] && own->bodies.b == wall);
@@ -29,7 +29,7 @@ TEST(impacts_come_in_order_at_their_own_times)
         assert_near_vector(own->point, vec3_of(i, 0, 0), 1e-4);
     }
     run(sim, 0.1);
-    assert_int_equal(events_of(sim, CAROM_IMPACT, NULL, 0), 0);
+    assert_int_equal(events_of(sim, CAROM_EVENT_IMPACT, NULL, 0), 0);
     carom_simulation_destroy(sim);
 }
 
@@ -41,7 +41,7 @@ TEST(two_balls_and_a_wall_meet_314_times)
     put(sim, ball(0.1), vec3_of(0, 0, 1.1), RIGID(.mass = 1, .restitution = 1));
     put(sim, ball(0.1), vec3_of(0, 0, 1.5), RIGID(.mass = 1e4, .velocity.z = -1, .restitution = 1));
     run(sim, 12);
-    assert_int_equal(events_of(sim, CAROM_IMPACT, NULL, 0), 314);
+    assert_int_equal(events_of(sim, CAROM_EVENT_IMPACT, NULL, 0), 314);
     assert_near(energy_of(sim).kinetic, 5000, 1e-6);
     carom_simulation_destroy(sim);
 }
@@ -53,7 +53,7 @@ TEST(a_contact_begins_bears_the_weight_and_ends)
     put(sim, ground(), ORIGIN, NULL);
     for (int stage = 0; stage < 2; stage++) { /* Awake, and then asleep. */
         run(sim, stage ? 1.001 : 0.3);
-        assert_int_equal(events_of(sim, CAROM_CONTACT_BEGINS, NULL, 0), !stage);
+        assert_int_equal(events_of(sim, CAROM_EVENT_CONTACT_BEGINS, NULL, 0), !stage);
         assert_int_equal(state_of(sim, box).asleep, stage);
         carom_body_contacts contacts = {0};
         assert_ok(carom_simulation_contacts(sim, &contacts));
@@ -67,7 +67,7 @@ TEST(a_contact_begins_bears_the_weight_and_ends)
     }
     assert_ok(carom_simulation_strike(sim, box, vec3_of(0, 0, 6), NULL));
     run(sim, 0.1);
-    assert_int_equal(events_of(sim, CAROM_CONTACT_ENDS, NULL, 0), 1);
+    assert_int_equal(events_of(sim, CAROM_EVENT_CONTACT_ENDS, NULL, 0), 1);
     carom_simulation_destroy(sim);
 }
 
@@ -155,7 +155,7 @@ TEST(bad_settings_are_refused_by_name)
 
 TEST(bad_bodies_and_changes_are_refused_by_name)
 {
-    carom_simulation *sim = world(CAROM_IMPULSE, GRAVITY);
+    carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
     carom_shape *const shapes[] = {ball(1), ground(), point_shape()};
     const struct {
         int shape;
@@ -232,7 +232,7 @@ static void assert_same(const carom_simulation *a, const carom_simulation *b)
 
 TEST(threads_do_not_change_the_bits)
 {
-    const int count = RESPONSE == CAROM_EVENT ? 48 : 288;
+    const int count = RESPONSE == CAROM_RESPONSE_EVENT ? 48 : 288;
     carom_simulation *alone = heap(RESPONSE, count), *shared = heap(RESPONSE, count);
     carom_context *context = NULL;
     assert_ok(carom_context_create(

@@ -61,12 +61,12 @@ static void assert_same_course(const carom_simulation *a, const carom_simulation
         assert_memory_equal(own, &other, offsetof(carom_body_state, name));
         assert_string_equal(own->name, other.name);
         assert_int_equal(own->asleep, other.asleep);
-        if (own->kind == CAROM_DEFORMABLE)
+        if (own->kind == CAROM_BODY_DEFORMABLE)
             assert_memory_equal(info_of(a, own->body).positions, info_of(b, own->body).positions,
                                 own->vertex_count * sizeof(vec3));
     }
     carom_free(states.items);
-    for (carom_event_kind kind = CAROM_IMPACT; kind <= CAROM_CROSSED; kind++)
+    for (carom_event_kind kind = CAROM_EVENT_IMPACT; kind <= CAROM_EVENT_CROSSED; kind++)
         assert_int_equal(events_of(a, kind, NULL, 0), events_of(b, kind, NULL, 0));
 }
 
@@ -105,7 +105,7 @@ TEST(cloth_goes_on_with_the_same_bits)
 TEST(an_empty_simulation_keeps_its_settings)
 {
     const carom_simulation_options options = {
-        sizeof options, CAROM_PENALTY, 0.01, {1, 2, 3}, 4, 1, 0.5, 6, 7, 0};
+        sizeof options, CAROM_RESPONSE_PENALTY, 0.01, {1, 2, 3}, 4, 1, 0.5, 6, 7, 0};
     carom_simulation *sim = NULL;
     assert_ok(carom_simulation_create(&options, &sim));
     run(sim, 0.5);
@@ -113,7 +113,7 @@ TEST(an_empty_simulation_keeps_its_settings)
     carom_simulation_destroy(sim);
     assert_ok(carom_simulation_decode(NULL, bytes.items, bytes.count, &sim));
     carom_simulation_options read = {.size = sizeof read};
-    assert_ok(carom_simulation_settings(sim, &read));
+    assert_ok(carom_simulation_get_options(sim, &read));
     assert_memory_equal(&read, &options, sizeof read);
     assert_near(carom_simulation_time(sim), 0.5, 1e-15);
     carom_simulation_destroy(sim);
@@ -138,7 +138,7 @@ static void reseal(carom_bytes bytes)
 
 TEST(damage_is_refused_and_named)
 {
-    const carom_bytes bytes = sample(CAROM_IMPULSE, true);
+    const carom_bytes bytes = sample(CAROM_RESPONSE_IMPULSE, true);
     carom_simulation *sim = NULL;
     for (size_t size = 1; size < bytes.count; size += 13)
         assert_fails(carom_simulation_decode(NULL, bytes.items, size, &sim), CAROM_BAD_FILE,

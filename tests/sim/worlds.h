@@ -10,7 +10,7 @@
     {                                                                                              \
 #test " under " #response, test, NULL, NULL, &(carom_response)                             \
         {                                                                                          \
-            CAROM_##response                                                                       \
+            CAROM_RESPONSE_##response                                                              \
         }                                                                                          \
     }
 #define UNDER_EACH(test) UNDER(IMPULSE, test), UNDER(PENALTY, test), UNDER(EVENT, test)
