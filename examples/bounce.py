@@ -12,7 +12,8 @@ Floats = NDArray[np.float64]
 
 GRAVITY = np.array([0, 0, -9.81])
 BOX = carom.Box([0.4, 0.3, 0.2])
-MASS, VOLUME, CENTER, INERTIA = BOX.mass_properties(density=500)
+MATERIAL = BOX.mass_properties(density=500)
+MASS, INERTIA = MATERIAL.mass, MATERIAL.inertia
 
 # The state holds the pose, the velocity, and the angular momentum in the world frame.
 POSE, VELOCITY, MOMENTUM = slice(0, 7), slice(7, 10), slice(10, 13)

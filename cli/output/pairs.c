@@ -59,6 +59,7 @@ void write_pair(json_writer *out, const char *key, json_layout layout, const wor
     write_number(out, "lower", gap->lower);
     write_number(out, "upper", gap->upper);
     write_boolean(out, "wide_bounds", gap->flags & CAROM_WIDE_BOUNDS);
+    write_boolean(out, "depth_unknown", gap->flags & CAROM_DEPTH_UNKNOWN);
     write_vector(out, "normal", gap->normal);
     write_vector(out, "point_a", gap->point_a);
     write_vector(out, "point_b", gap->point_b);

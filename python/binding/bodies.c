@@ -159,7 +159,7 @@ FUNCTION(simulation_hold)
                                             targets.view, duration));
 }
 
-FUNCTION(simulation_release)
+FUNCTION(simulation_let_go)
 {
     SIMULATION(own);
     carom_body body = CAROM_NO_BODY;
@@ -203,5 +203,5 @@ PyMethodDef body_functions[] = {ENTRY(simulation_add),        ENTRY(simulation_a
                                 ENTRY(simulation_set_pair),   ENTRY(simulation_set_state),
                                 ENTRY(simulation_steer),      ENTRY(simulation_set_force),
                                 ENTRY(simulation_strike),     ENTRY(simulation_hold),
-                                ENTRY(simulation_release),    ENTRY(simulation_vertices),
+                                ENTRY(simulation_let_go),     ENTRY(simulation_vertices),
                                 ENTRY(simulation_deformable), {0}};

@@ -92,7 +92,7 @@ static bool parse_one_pair(PyObject *args, one_pair *pair)
                             to_shape, &pair->b, to_pose, &pair->pose_b, &pair->limit);
 }
 
-FUNCTION(crossings)
+FUNCTION(mesh_crossings)
 {
     one_pair pair;
     carom_index_pairs list = {0};
@@ -102,7 +102,7 @@ FUNCTION(crossings)
     return TAKE_LIST(ok, list);
 }
 
-FUNCTION(proximity)
+FUNCTION(mesh_near)
 {
     one_pair pair;
     carom_near_pairs list = {0};
@@ -203,8 +203,8 @@ FUNCTION(estimate_batch)
 PyMethodDef pair_functions[] = {FAST_ENTRY(collide),
                                 FAST_ENTRY(distance),
                                 FAST_ENTRY(contacts),
-                                ENTRY(crossings),
-                                ENTRY(proximity),
+                                ENTRY(mesh_crossings),
+                                ENTRY(mesh_near),
                                 ENTRY(moore_wilhelms),
                                 ENTRY(collide_batch),
                                 ENTRY(distance_batch),

@@ -58,29 +58,29 @@ static PyObject *read_obstacles(PyObject *shapes, packed motions, carom_collisio
 FUNCTION(collision_step)
 {
     LOAN(own, SURFACE_KIND);
-    ROWS(start, 3);
-    ROWS(end, 3);
+    ROWS(before, 3);
+    ROWS(after, 3);
     ROWS(masses, 1);
     ROWS(rest, 3);
     packed motions = {.item_size = sizeof(carom_motion)};
     carom_collision_options chosen = {.size = sizeof chosen};
     PyObject *shapes = NULL, *at_rest = NULL, *pinch = NULL;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&O(Iddp)O!O&Y", to_loan, &own, to_rows, &start, to_rows,
-                          &end, to_rows, &masses, &at_rest, &chosen.response, &chosen.thickness,
+    if (!PyArg_ParseTuple(args, "O&O&O&O&O(Iddp)O!O&Y", to_loan, &own, to_rows, &before, to_rows,
+                          &after, to_rows, &masses, &at_rest, &chosen.response, &chosen.thickness,
                           &chosen.friction, &chosen.trust_start, &PyTuple_Type, &shapes, to_packed,
                           &motions, &pinch) ||
-        !stretch_rows(&end, start.count) || !stretch_rows(&masses, start.count) ||
-        (at_rest != Py_None && (!to_rows(at_rest, &rest) || !stretch_rows(&rest, start.count))))
+        !stretch_rows(&after, before.count) || !stretch_rows(&masses, before.count) ||
+        (at_rest != Py_None && (!to_rows(at_rest, &rest) || !stretch_rows(&rest, before.count))))
         return NULL;
     chosen.rest = rest.view;
     carom_vec3 *corrected = NULL;
     REFERENCE obstacles = read_obstacles(shapes, motions, &chosen);
-    REFERENCE result = obstacles ? new_array(start.count, sizeof *corrected, &corrected) : NULL;
+    REFERENCE result = obstacles ? new_array(before.count, sizeof *corrected, &corrected) : NULL;
     if (!result) return NULL;
     carom_collision_report report = {0};
     work job;
-    if (WORK(job, carom_collision_step(job.context, own.object, start.view, end.view, masses.view,
-                                       start.count, &chosen, corrected, &report)))
+    if (WORK(job, carom_collision_step(job.context, own.object, before.view, after.view,
+                                       masses.view, before.count, &chosen, corrected, &report)))
         return Py_BuildValue("ON", result, BYTES_OF(report));
     if (PyByteArray_Size(pinch) == sizeof report.conflict)
         memcpy(PyByteArray_AsString(pinch), &report.conflict, sizeof report.conflict);

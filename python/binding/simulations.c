@@ -35,7 +35,7 @@ static bool only_simulation(PyObject *args, loan *own)
     return PyArg_ParseTuple(args, "O&", to_loan, own);
 }
 
-FUNCTION(simulation_settings)
+FUNCTION(simulation_options)
 {
     SIMULATION(own);
     carom_simulation_options chosen = {.size = sizeof chosen};
@@ -202,7 +202,7 @@ FUNCTION(simulation_load)
     return take_simulation(ok, made);
 }
 
-PyMethodDef simulation_functions[] = {ENTRY(simulation_create),   ENTRY(simulation_settings),
+PyMethodDef simulation_functions[] = {ENTRY(simulation_create),   ENTRY(simulation_options),
                                       ENTRY(simulation_advance),  ENTRY(simulation_time),
                                       ENTRY(simulation_state),    ENTRY(simulation_body),
                                       ENTRY(simulation_states),   ENTRY(simulation_events),

@@ -85,16 +85,16 @@ FUNCTION(field_of_shape)
     return take_shape(ok, field);
 }
 
-/* With None for the distance, it asks which points are inside. */
+/* With None for the margin, it asks which points are inside. */
 FUNCTION(field_holds)
 {
     const carom_shape *field = NULL;
     ROWS(points, 3);
     PyObject *limit = NULL;
-    double distance = 0;
+    double margin = 0;
     bool *verdicts = NULL;
     if (!PyArg_ParseTuple(args, "O&O&O", to_shape, &field, to_rows, &points, &limit) ||
-        (limit != Py_None && !PyArg_Parse(limit, "d", &distance)))
+        (limit != Py_None && !PyArg_Parse(limit, "d", &margin)))
         return NULL;
     REFERENCE result = new_array(points.count, sizeof *verdicts, &verdicts);
     work job;
@@ -102,7 +102,7 @@ FUNCTION(field_holds)
         !WORK(job, limit == Py_None ? carom_level_set_contains(job.context, field, points.view,
                                                                points.count, verdicts)
                                     : carom_level_set_within(job.context, field, points.view,
-                                                             points.count, distance, verdicts)))
+                                                             points.count, margin, verdicts)))
         return NULL;
     return Py_NewRef(result);
 }

@@ -16,10 +16,12 @@ bool add_conflict_error(PyObject *module)
     static const char doc[] =
         "Things that cannot be moved pinch a deformable body, or a body has left the range of\n"
         "numbers. The message says when and where. A simulation keeps its last good state.\n\n"
-        "From collision_step(), `pair` is the FeaturePair that could not be kept apart.";
-    if (!conflict_error)
+        "From collision_step(), `pair` is the FeaturePair that could not be kept apart.\n"
+        "Otherwise it is None.";
+    REFERENCE members = Py_BuildValue("{sO}", "pair", Py_None);
+    if (members && !conflict_error)
         conflict_error =
-            PyErr_NewExceptionWithDoc("carom.ConflictError", doc, PyExc_RuntimeError, NULL);
+            PyErr_NewExceptionWithDoc("carom.ConflictError", doc, PyExc_RuntimeError, members);
     return PyModule_AddObjectRef(module, "ConflictError", conflict_error) == 0;
 }
 

@@ -26,7 +26,7 @@ from carom._files import MeshFile, read_mesh
 from carom._impact_results import BodyImpact, Crossings, FeaturePair, Impact, PairKind
 from carom._level_set import LevelSet
 from carom._motions import Motion, MotionLike, time_of_impact
-from carom._pairs import Cache, collide, contacts, crossings, distance, moore_wilhelms, proximity
+from carom._pairs import Cache, collide, contacts, crossings, distance, moore_wilhelms, near
 from carom._point_shapes import Compound, Convex, Mesh
 from carom._poses import PoseLike, pose, pose_matrix
 from carom._primitives import Box, Capsule, Cone, Cylinder, Ellipsoid, HalfSpace, Sphere
@@ -46,7 +46,7 @@ from carom._results import (
 )
 from carom._scene import Scene
 from carom._shape import Mass, Shape
-from carom._simulation import Settings, Simulation
+from carom._simulation import Simulation, SimulationOptions
 from carom._simulation_results import (
     BodyContact,
     BodyKind,
@@ -115,9 +115,9 @@ __all__ = [
     "Revolved",
     "Scene",
     "Separation",
-    "Settings",
     "Shape",
     "Simulation",
+    "SimulationOptions",
     "SimulationWarning",
     "Sphere",
     "SphereTree",
@@ -139,11 +139,11 @@ __all__ = [
     "inscribed_spheres",
     "instruction_set",
     "moore_wilhelms",
+    "near",
     "overlapping_boxes",
     "pose",
     "pose_matrix",
     "progress",
-    "proximity",
     "raycast",
     "read_mesh",
     "set_threads",

@@ -169,7 +169,7 @@ class Bodies:
             )
             _core.scene_configure(self._scene, entry.handle, options)
 
-    def ignore(self, a: BodyKey, b: BodyKey, ignored: bool = True) -> None:
+    def ignore(self, a: BodyKey, b: BodyKey, *, ignored: bool = True) -> None:
         """Stops testing two bodies against each other, or with `ignored=False` resumes it."""
         with _changing:
             first, second = self._entry(a), self._entry(b)
@@ -181,6 +181,10 @@ class Bodies:
     def id_of(self, body: BodyKey) -> int:
         """The id of the body with a name."""
         return self._entry(body).id
+
+    def name_of(self, body: BodyKey) -> str | None:
+        """The name of the body with an id, if it has one."""
+        return self._entry(body).name
 
     def __len__(self) -> int:
         return len(self._entries)

@@ -50,16 +50,16 @@ def _obstacles(given: Any) -> tuple[tuple[Shape, ...], bytes]:
     return tuple(shapes), b"".join(motions)
 
 
-def _like(start: Numbers, value: ArrayLike, name: str) -> Numbers:
-    if len(array := table(value, name)) != len(start):
-        raise ValueError(f"start has {len(start)} vertices, but {name} has {len(array)}")
+def _like(before: Numbers, value: ArrayLike, name: str) -> Numbers:
+    if len(array := table(value, name)) != len(before):
+        raise ValueError(f"before has {len(before)} vertices, but {name} has {len(array)}")
     return array
 
 
 def collision_step(
     surface: Surface,
-    start: ArrayLike,
-    end: ArrayLike,
+    before: ArrayLike,
+    after: ArrayLike,
     masses: ArrayLike = 1.0,
     *,
     thickness: float = 0.0,
@@ -72,11 +72,11 @@ def collision_step(
     """Corrects the end of a step, so that straight lines reach it without any crossing.
 
     Returns the corrected positions and a report. Momentum is conserved, but for what obstacles and
-    infinite masses take up, if the new velocities are `(corrected - start) / dt`.
+    infinite masses take up, if the new velocities are `(corrected - before) / dt`.
 
     Args:
         surface: The elements. Use the same one for a whole run, since it keeps its trees.
-        start, end: (n, 3). The start must be free of crossings.
+        before, after: (n, 3): the start, which must have no crossing, and the end that is proposed.
         masses: One for each vertex, or one for all. An infinite mass keeps its path.
         thickness: The whole gap to keep.
         obstacles: Rigid shapes to stay out of, each alone or with a pose or a motion.
@@ -91,10 +91,10 @@ def collision_step(
     """
     if not isinstance(surface, Surface):
         raise TypeError(f"surface must be a carom.Surface, but it is {type(surface).__name__}")
-    before, weights = table(start, "start"), numbers(masses, "masses")
+    before, weights = table(before, "before"), numbers(masses, "masses")
     if weights.shape not in ((), (len(before),), (len(before), 1)):
         raise ValueError(f"there are {len(before)} vertices, but masses of {weights.shape}")
-    arrays = before, _like(before, end, "end"), np.reshape(weights, (-1, 1))
+    arrays = before, _like(before, after, "after"), np.reshape(weights, (-1, 1))
     at_rest = None if rest is None else _like(before, rest, "rest")
     options = response_code(response), real(thickness, "thickness"), real(friction, "friction")
     pinch = bytearray(LAYOUTS["feature_pair"].itemsize)

@@ -68,9 +68,9 @@ class ContactEvent:
     def max_step(
         self,
         speed: float,
+        *,
         angular_speed_a: float = 0.0,
         angular_speed_b: float = 0.0,
-        *,
         depth: float | None = None,
         gap: float = 0.0,
     ) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from carom import _core
 from carom._arrays import Floats, Indices, float_rows, index_rows
@@ -12,7 +12,8 @@ from carom._shape import Path
 _FOR_TRIMESH = (b".dae", b".gltf", b".glb", b".3mf")
 
 
-class MeshFile(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class MeshFile:
     """A mesh file's contents, in its order and with no vertex merged."""
 
     vertices: Floats
@@ -39,7 +40,7 @@ def mesh_path(path: Path) -> bytes:
     return name
 
 
-def read_mesh(path: Path, data: bytes | bytearray | memoryview | None = None) -> MeshFile:
+def read_mesh(path: Path, *, data: bytes | bytearray | memoryview | None = None) -> MeshFile:
     """Reads an OBJ, STL, PLY or OFF file, in doubles. With `data`, `path` gives the format."""
     name = mesh_path(path)
     vertices, triangles, names, parts, rounding = (

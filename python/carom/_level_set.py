@@ -122,13 +122,13 @@ class LevelSet(Shape, of_type=_core.LEVEL_SET):
         """Whether each point is inside. Within `error` of the surface, that may be wrong."""
         return self._holds(points, None)
 
-    def within(self, points: ArrayLike, distance: float = 0.0) -> Any:
-        """Whether each point may be within a distance of the source. False is a proof."""
-        return self._holds(points, real(distance, "distance"))
+    def within(self, points: ArrayLike, margin: float = 0.0) -> Any:
+        """Whether each point may be within `margin` of the source. False is a proof."""
+        return self._holds(points, real(margin, "margin"))
 
-    def _holds(self, points: ArrayLike, distance: float | None) -> Any:
+    def _holds(self, points: ArrayLike, margin: float | None) -> Any:
         array = vectors(points, "points")
-        verdicts = _core.field_holds(self, adjacent(array.reshape(-1, 3)), distance)
+        verdicts = _core.field_holds(self, adjacent(array.reshape(-1, 3)), margin)
         if array.ndim == 1:
             return bool(verdicts[0])
         return np.frombuffer(verdicts, np.bool_).reshape(array.shape[:-1])

@@ -31,6 +31,7 @@ class Motion:
     def __init__(
         self,
         pose: PoseLike = None,
+        *,
         velocity: ArrayLike = ZERO,
         angular_velocity: ArrayLike = ZERO,
         acceleration: ArrayLike = ZERO,

@@ -174,14 +174,14 @@ def crossings(a: Mesh, pose_a: PoseLike, b: Mesh, pose_b: PoseLike) -> Indices:
 
     This looks at surfaces alone: a mesh that is buried in a solid has none.
     """
-    found = _core.crossings(a, one_pose(pose_a, "pose_a"), b, one_pose(pose_b, "pose_b"))
+    found = _core.mesh_crossings(a, one_pose(pose_a, "pose_a"), b, one_pose(pose_b, "pose_b"))
     return index_rows(found, 2)
 
 
-def proximity(a: Mesh, pose_a: PoseLike, b: Mesh, pose_b: PoseLike, margin: float) -> NearPairs:
+def near(a: Mesh, pose_a: PoseLike, b: Mesh, pose_b: PoseLike, margin: float) -> NearPairs:
     """Like `crossings`, but finds the triangles within `margin`, and their closest points."""
     at_a, at_b = one_pose(pose_a, "pose_a"), one_pose(pose_b, "pose_b")
-    return NearPairs._of_list(_core.proximity(a, at_a, b, at_b, real(margin, "margin")))
+    return NearPairs._of_list(_core.mesh_near(a, at_a, b, at_b, real(margin, "margin")))
 
 
 def moore_wilhelms(a: Box | Convex, pose_a: PoseLike, b: Box | Convex, pose_b: PoseLike) -> bool:

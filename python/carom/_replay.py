@@ -130,7 +130,9 @@ class Replay:
         """Draws a surface in the latest frame."""
         _core.replay_deform(self._with_a_frame(), _actor(actor), table(vertices, "vertices"))
 
-    def mark(self, point: ArrayLike, direction: ArrayLike = ZERO, label: str | None = None) -> None:
+    def mark(
+        self, point: ArrayLike, direction: ArrayLike = ZERO, *, label: str | None = None
+    ) -> None:
         """Draws a dot with a direction in the latest frame, as for a contact.
 
         With a label, it is listed beside the picture, and the direction keeps its length.

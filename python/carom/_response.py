@@ -28,7 +28,7 @@ def _two(value: ArrayLike, name: str) -> tuple[float, float]:
 
 
 def collision_velocities(
-    masses: ArrayLike, velocities: ArrayLike, restitution: float = 1.0
+    masses: ArrayLike, velocities: ArrayLike, *, restitution: float = 0.0
 ) -> tuple[float, float]:
     """The velocities of two bodies on a line after they collide.
 
@@ -90,6 +90,7 @@ def contact_impulse(
     b: StruckBody,
     point: ArrayLike,
     normal: ArrayLike,
+    *,
     restitution: float = 0.0,
     friction: float = 0.0,
 ) -> Impulse:

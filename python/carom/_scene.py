@@ -13,7 +13,8 @@ from carom import _core, _probes
 from carom._arrays import Bools, Dimensions, Indices, Numbers, adjacent, expect_order, real
 from carom._bodies import ALL_GROUPS, Bodies, Body, BodyKey, bits, body_options
 from carom._impact_results import BodyImpact
-from carom._motions import MotionLike, motions, one_motion
+from carom._motions import MotionLike, one_motion
+from carom._motions import motions as motion_array
 from carom._poses import PoseLike, one_pose
 from carom._poses import poses as pose_array
 from carom._primitives import HalfSpace
@@ -52,12 +53,14 @@ class Scene(Bodies):
     Any threads may use a scene at once. A query sees it as it was when the query began.
     """
 
-    def collide(self, against: Against = None, pose: PoseLike = None, *, margin: float = 0) -> bool:
+    def collide(
+        self, against: Against = None, pose: PoseLike = None, *, margin: float = 0.0
+    ) -> bool:
         """Whether any pair comes within `margin`. The search stops at the first."""
         return _core.scene_collide(self._scene, real(margin, "margin"), _outsider(against, pose))
 
     def collisions(
-        self, against: Against = None, pose: PoseLike = None, *, margin: float = 0
+        self, against: Against = None, pose: PoseLike = None, *, margin: float = 0.0
     ) -> Indices:
         """A row of two ids for each pair within `margin`, in order. A lone shape's id is -1."""
         found = _core.scene_collisions(
@@ -68,10 +71,10 @@ class Scene(Bodies):
         return ids
 
     def distances(
-        self, against: Against = None, pose: PoseLike = None, *, cutoff: float = math.inf
+        self, against: Against = None, pose: PoseLike = None, *, margin: float = math.inf
     ) -> BodySeparation[Many]:
-        """Measures each pair within `cutoff`, in the order of `collisions`."""
-        found = _core.scene_distances(self._scene, real(cutoff, "cutoff"), _outsider(against, pose))
+        """Measures each pair within `margin`, in the order of `collisions`."""
+        found = _core.scene_distances(self._scene, real(margin, "margin"), _outsider(against, pose))
         return BodySeparation._of_list(found)
 
     def closest(
@@ -81,9 +84,9 @@ class Scene(Bodies):
         found = _core.scene_closest(self._scene, real(cutoff, "cutoff"), _outsider(against, pose))
         return BodySeparation(found)
 
-    def picture(self, *, margin: float = 0) -> Replay:
+    def picture(self, *, margin: float = 0.0) -> Replay:
         """Draws the bodies, and marks each pair within `margin`. A notebook shows it inline."""
-        picture, gaps = Replay("Scene"), self.distances(cutoff=margin)
+        picture, gaps = Replay("Scene"), self.distances(margin=margin)
         picture.begin_frame(0)
         bodies, near = {key: self[key] for key in self}, {*gaps.a.tolist(), *gaps.b.tolist()}
         names = {key: body.name or f"body {key}" for key, body in bodies.items()}
@@ -94,11 +97,11 @@ class Scene(Bodies):
             picture.add_shape(body.shape, body.pose, name=names[key], look=look)
         for gap in gaps[np.isfinite(gaps.distance)]:
             label = f"{names[gap.a]} and {names[gap.b]}: {gap.distance:g}"
-            picture.mark(gap.point_a, gap.point_b - gap.point_a, label)
+            picture.mark(gap.point_a, gap.point_b - gap.point_a, label=label)
         return picture
 
     def collide_batch(
-        self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, margin: float = 0
+        self, poses: PoseLike, bodies: Iterable[BodyKey] | None = None, *, margin: float = 0.0
     ) -> Bools:
         """An array with a verdict for each of many arrangements. The scene is not changed.
 
@@ -149,29 +152,29 @@ class Scene(Bodies):
 
     def first_impact(
         self,
-        moving: Mapping[BodyKey, MotionLike] | MotionLike,
+        motions: Mapping[BodyKey, MotionLike] | MotionLike,
         bodies: Iterable[BodyKey] | None = None,
         *,
-        clearance: float = 0,
+        clearance: float = 0.0,
         skip_resting: bool = False,
     ) -> BodyImpact[One]:
         """The first impact as bodies move through a step. The scene is not changed.
 
         Args:
-            moving: A motion for each body that moves, in a dict; or a batch of motions, with one
+            motions: A motion for each body that moves, in a dict; or a batch of motions, with one
                 for each of `bodies`. A motion's pose stands in for the body's own.
             bodies: For a batch; by default all, in order.
             skip_resting: As for `carom.time_of_impact`.
         """
-        if isinstance(moving, Mapping):
+        if isinstance(motions, Mapping):
             if bodies is not None:
                 raise TypeError("bodies goes with a batch of motions, and not with a dict")
-            bodies = list(moving)
+            bodies = list(motions)
             given = b"".join(
-                one_motion(own, f"the motion of {key!r}") for key, own in moving.items()
+                one_motion(own, f"the motion of {key!r}") for key, own in motions.items()
             )
         else:
-            given = motions(moving, "moving").tobytes()
+            given = motion_array(motions, "motions").tobytes()
         handles, options = (
             self._handles(bodies).tobytes(),
             (real(clearance, "clearance"), skip_resting),
@@ -183,7 +186,7 @@ class Scene(Bodies):
         shape: Shape | Body,
         motion: MotionLike,
         *,
-        clearance: float = 0,
+        clearance: float = 0.0,
         skip_resting: bool = False,
     ) -> BodyImpact[One]:
         """The first body that an outside shape meets as it moves. A Body brings its filters."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 import copyreg
 import math
 import os
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +22,8 @@ Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 SAVED_ENDING = b".carom"
 
 
-class Mass(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Mass:
     """How a shape's material is spread, in its own frame. Overlapping parts count twice."""
 
     mass: float
@@ -77,14 +79,14 @@ class Shape(_core.Shape):
         volume, center, inertia = _core.mass(self)
         return Mass(density * volume, volume, np.array(center), density * float_rows(inertia, 3))
 
-    def signed_distance(self, points: ArrayLike, pose: PoseLike = None) -> Nearest[Any]:
+    def signed_distance(self, points: ArrayLike, *, pose: PoseLike = None) -> Nearest[Any]:
         """The signed distance to points, with its gradient and the closest points.
 
         `points` is (3,) or (n, 3), and in the shape's own frame unless `pose` places the shape.
         """
         return _probes.signed_distance(self, pose, points)
 
-    def closest_point(self, points: ArrayLike, pose: PoseLike = None) -> ClosestPoint[Any]:
+    def closest_point(self, points: ArrayLike, *, pose: PoseLike = None) -> ClosestPoint[Any]:
         """Like `signed_distance`, but faster on a mesh, since it does not ask what is inside."""
         return _probes.closest_point(self, pose, points)
 
@@ -93,6 +95,7 @@ class Shape(_core.Shape):
         origins: ArrayLike,
         directions: ArrayLike,
         max_length: ArrayLike = math.inf,
+        *,
         pose: PoseLike = None,
     ) -> RayHit[Any]:
         """Where rays first meet the surface. The arguments broadcast."""

@@ -231,7 +231,7 @@ class SimulatedBodies:
         if name is not None and self._ids.get(name) == own:
             del self._ids[name]
 
-    def ignore(self, a: BodyKey, b: BodyKey, ignored: bool = True) -> None:
+    def ignore(self, a: BodyKey, b: BodyKey, *, ignored: bool = True) -> None:
         """Lets two bodies pass through each other, or a deformable one through itself."""
         _core.simulation_ignore(*self._at(a), self._at(b)[1], ignored)
 
@@ -263,19 +263,21 @@ class SimulatedBodies:
             _optional_vector(angular_velocity, "angular_velocity"),
         )
 
-    def steer(self, body: BodyKey, pose: PoseLike, duration: float | None = None) -> None:
+    def steer(self, body: BodyKey, pose: PoseLike, *, duration: float | None = None) -> None:
         """Moves a rigid body without mass evenly to a pose, pushing what is in its way.
 
         It takes `duration`, or by default one step, and then stays.
         """
         _core.simulation_steer(*self._at(body), one_pose(pose, "pose"), self._span(duration))
 
-    def set_force(self, body: BodyKey, force: ArrayLike = ZERO, torque: ArrayLike = ZERO) -> None:
+    def set_force(
+        self, body: BodyKey, force: ArrayLike = ZERO, *, torque: ArrayLike = ZERO
+    ) -> None:
         """Sets the force on a centre of mass, and the torque. They last until set again."""
         load = vector(force, "force"), vector(torque, "torque")
         _core.simulation_set_force(*self._at(body), *load)
 
-    def strike(self, body: BodyKey, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
+    def strike(self, body: BodyKey, impulse: ArrayLike, *, point: ArrayLike | None = None) -> None:
         """Gives a dynamic body an impulse at a point, or by default at its centre of mass."""
         blow = vector(impulse, "impulse"), _optional_vector(point, "point")
         _core.simulation_strike(*self._at(body), *blow)
@@ -283,18 +285,19 @@ class SimulatedBodies:
     def hold(
         self,
         body: BodyKey,
-        vertices: ArrayLike | slice | None = None,
+        indices: ArrayLike | slice | None = None,
         targets: ArrayLike | None = None,
+        *,
         duration: float | None = None,
     ) -> None:
         """Takes hold of vertices of a deformable body. They move evenly to their targets, and stay.
 
         Args:
-            vertices: Indices, a slice or a mask; by default all.
+            indices: Of the vertices, or a slice or a mask; by default all.
             targets: A position for each. None pins them where they are.
             duration: By default one step.
         """
-        held = _chosen(vertices, self.state(body).vertex_count, "vertices")
+        held = _chosen(indices, self.state(body).vertex_count, "indices")
         goals = None
         if targets is not None:
             goals = table(np.atleast_2d(numbers(targets, "targets")), "targets")
@@ -302,10 +305,10 @@ class SimulatedBodies:
                 raise ValueError(f"there are {len(held)} vertices, but {len(goals)} targets")
         _core.simulation_hold(*self._at(body), held, goals, self._span(duration))
 
-    def release(self, body: BodyKey, vertices: ArrayLike | slice | None = None) -> None:
+    def let_go(self, body: BodyKey, indices: ArrayLike | slice | None = None) -> None:
         """Lets go of vertices, by default all. They keep their velocities."""
-        held = _chosen(vertices, self.state(body).vertex_count, "vertices")
-        _core.simulation_release(*self._at(body), held)
+        held = _chosen(indices, self.state(body).vertex_count, "indices")
+        _core.simulation_let_go(*self._at(body), held)
 
     def state(self, body: BodyKey) -> BodyState[One]:
         """A body's pose, velocities and mass."""
@@ -364,7 +367,7 @@ class SimulatedBodies:
 
     def _span(self, duration: float | None) -> float:
         if duration is None:
-            return _core.simulation_settings(self._simulation)[1]
+            return _core.simulation_options(self._simulation)[1]
         return real(duration, "duration")
 
     def _free_name(self, name: str | None) -> str | None:

@@ -6,7 +6,8 @@ import math
 import os
 import warnings
 from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,7 +43,8 @@ _TROUBLES = {
 }
 
 
-class Settings(NamedTuple):
+@dataclass(frozen=True)
+class SimulationOptions:
     """The arguments that a Simulation was made with."""
 
     response: Response
@@ -99,12 +101,12 @@ class Simulation(SimulatedBodies):
         self._adopt(made)
 
     @property
-    def settings(self) -> Settings:
-        """`Simulation(**settings._asdict())` makes an empty one like this."""
-        found = _core.simulation_settings(self._simulation)
+    def options(self) -> SimulationOptions:
+        """`Simulation(**vars(options))` makes an empty one like this."""
+        found = _core.simulation_options(self._simulation)
         response, step, gravity, iterations, keep_awake, proximity, stiffness, substeps = found
         penalty = proximity or None, stiffness or None, substeps or None
-        return Settings(
+        return SimulationOptions(
             RESPONSES[response], step, gravity, iterations or None, not keep_awake, *penalty
         )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from carom import _core
 from carom._arrays import Floats, Indices
@@ -37,7 +37,8 @@ class BodyState(Result[Count], layout="body_state", shown="id position velocity"
     vertex_count = Index("Of a deformable body.")
 
 
-class Deformable(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Deformable:
     """A copy of a deformable body as it is now."""
 
     vertices: Floats
@@ -114,7 +115,8 @@ class Energy(Result[One], layout="energy", shown="kinetic potential elastic"):
     angular_momentum = Point("About the origin.")
 
 
-class Timings(NamedTuple):
+@dataclass(frozen=True)
+class Timings:
     """Seconds that deformable bodies have taken, since one was last added or removed."""
 
     total: float

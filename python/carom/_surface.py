@@ -149,10 +149,10 @@ class Surface:
         return self._ask(_core.surface_safe_step, before, after, *question)
 
     def near(
-        self, vertices: ArrayLike, distance: float, *, against: Obstacle = None
+        self, vertices: ArrayLike, thickness: float, *, against: Obstacle = None
     ) -> FeaturePair[Many]:
-        """All pairs within `distance`, each cut down to the features of its nearest points."""
-        question = against, real(distance, "distance"), False
+        """All pairs within `thickness`, each cut down to the features of its nearest points."""
+        question = against, real(thickness, "thickness"), False
         return FeaturePair._of_list(self._ask(_core.surface_near, vertices, None, *question))
 
     def crossings(self, vertices: ArrayLike, *, against: Obstacle = None) -> Crossings:

@@ -101,7 +101,7 @@ def test_half_spaces_that_nothing_frees(carom):
 def test_press_fit_shows_its_depth_and_the_move_that_frees_it(carom):
     files = fit(carom, 0.01)
     (pair,) = carom.json("check", *files, status=1)["pairs"]
-    assert pair["wide_bounds"]
+    assert (pair["wide_bounds"], pair["depth_unknown"]) == (True, False)
     assert 0.0089 < -pair["upper"] < 0.0105
     assert -pair["distance"] > 10
     ((result, _, _, depth, where),) = rows(carom, *files)
@@ -165,6 +165,8 @@ def test_surfaces_that_cross_never_merely_touch(carom, name):
     ((result, _, _, distance, _),) = rows(carom, "scene.json", *LOOSE)
     assert result == "overlaps"
     assert float(distance) < -0.1
+    convex = name in ("disc", "flat hull")
+    assert carom.json("distance", "scene.json")["depth_unknown"] != convex
 
 
 def two_sided(*corners):

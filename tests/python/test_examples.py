@@ -102,7 +102,9 @@ def test_a_solver_cannot_step_over_a_thin_wall():
     assert fly().status == 0
     assert fly(max_step=touch.max_step(300)).t[-1] == pytest.approx((7 - 0.01005) / 300)
     assert touch.max_step(300, depth=0.5, gap=2) == pytest.approx(0.01)
-    assert touch.max_step(0, 2, 100, depth=1) == pytest.approx(1 / np.hypot(4.5, 4.5))
+    assert touch.max_step(0, angular_speed_a=2, angular_speed_b=100, depth=1) == pytest.approx(
+        1 / np.hypot(4.5, 4.5)
+    )
     with pytest.raises(ValueError, match="speed is -1"):
         touch.max_step(-1)
 

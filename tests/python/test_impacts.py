@@ -22,12 +22,17 @@ def poses_at(motion, times):
     return carom.pose(pivot - turned.apply(np.array(motion.pivot)), turned)
 
 
+def motion_with(pose, *rates):
+    names = "velocity", "angular_velocity", "acceleration", "pivot"
+    return carom.Motion(pose, **dict(zip(names, rates, strict=False)))
+
+
 def random_motion(random, towards, turns):
     start = random_poses(random, 1)[0]
     start[:3] *= 3 / np.linalg.norm(start[:3])
     velocity = random.uniform(0, 2) * (towards - start[:3]) + random.normal(size=3)
     rates = random.normal(size=(3, 3)) * np.array([turns, 3, 0.2])[:, None]
-    return carom.Motion(start, velocity, *rates)
+    return motion_with(start, velocity, *rates)
 
 
 def size(shape):
@@ -62,8 +67,8 @@ def test_every_pair_is_clear_until_its_impact(random, a):
         assert gap.lower <= clearance + accuracy + early
         if not blurred:
             assert found.distance == pytest.approx(gap.distance, abs=accuracy)
-            assert abs(a.signed_distance(found.point_a, at[0][-1]).distance) < accuracy
-            assert abs(b.signed_distance(found.point_b, at[1][-1]).distance) < accuracy
+            assert abs(a.signed_distance(found.point_a, pose=at[0][-1]).distance) < accuracy
+            assert abs(b.signed_distance(found.point_b, pose=at[1][-1]).distance) < accuracy
     assert hits > 5
 
 
@@ -71,7 +76,7 @@ def test_every_pair_is_clear_until_its_impact(random, a):
 def test_a_fall_and_many_turns_have_closed_forms(scale, offset):
     ball, floor = carom.Sphere(scale / 2), carom.Motion([0, 0, offset])
     fall = carom.Motion(
-        [0, 0, offset + 2.5 * scale], [scale, 0, 0], acceleration=[0, 0, -16 * scale]
+        [0, 0, offset + 2.5 * scale], velocity=[scale, 0, 0], acceleration=[0, 0, -16 * scale]
     )
     assert 0.5 - 1e-8 < carom.time_of_impact(carom.HalfSpace(), floor, ball, fall).time <= 0.5
 
@@ -80,7 +85,7 @@ def test_a_fall_and_many_turns_have_closed_forms(scale, offset):
         carom.Capsule(scale / 2, 20 * scale),
         carom.Motion([offset, 0, 0], angular_velocity=[0, 60, 0]),
     )
-    rise = carom.Motion([offset + 8 * scale, 5 * scale, 0], [0, -9 * scale, 0])
+    rise = carom.Motion([offset + 8 * scale, 5 * scale, 0], velocity=[0, -9 * scale, 0])
     times = np.linspace(0, 1, 2_000_001)
     gaps = np.hypot(8 * np.cos(60 * times), 5 - 9 * times) - 1
     exact = times[np.argmax(gaps <= 0)]
@@ -103,7 +108,7 @@ def test_resting_and_sliding_are_skipped_but_closing_is_not(floor, shape, gap):
     start, clearance = [0, 0, gap - shape.bounds.lower[2]], max(gap, 0)
 
     def impact(velocity, skip=True):
-        motion = carom.Motion(start, velocity, [0, 0, 2])
+        motion = carom.Motion(start, velocity=velocity, angular_velocity=[0, 0, 2])
         return carom.time_of_impact(floor, None, shape, motion, clearance, skip_resting=skip)
 
     stopped = impact([3, 1, 0], skip=False)
@@ -137,7 +142,7 @@ def test_a_buried_shape_starts_in_contact():
 def test_half_spaces_meet_face_to_face():
     floor, down = carom.HalfSpace(), [0, 0, 4, 0, 1, 0, 0]
     assert carom.time_of_impact(
-        floor, None, floor, carom.Motion(down, [1, 0, -8], [0, 0, 3])
+        floor, None, floor, carom.Motion(down, velocity=[1, 0, -8], angular_velocity=[0, 0, 3])
     ).time == pytest.approx(0.5)
     assert (
         carom.time_of_impact(
@@ -167,7 +172,7 @@ def test_a_scene_gives_the_first_of_its_pairs(random):
     ]
     for shape, start in zip(shapes, starts, strict=True):
         scene.add(shape, start, padding=0.05)
-    moving = [carom.Motion(start, *random.normal(size=(3, 3)) * [3, 3, 0.5]) for start in starts]
+    moving = [motion_with(start, *random.normal(size=(3, 3)) * [3, 3, 0.5]) for start in starts]
     times = {
         (a, b): carom.time_of_impact(shapes[a], moving[a], shapes[b], moving[b], 0.2).time
         for a, b in itertools.combinations(range(count), 2)
@@ -180,7 +185,7 @@ def test_a_scene_gives_the_first_of_its_pairs(random):
     assert not scene.first_impact({})
 
     for _ in range(30):
-        cast = carom.Motion(
+        cast = motion_with(
             [10, 10, 9], random.normal([0, 0, -9], 9), *random.normal(size=(2, 3)) * 9
         )
         each = carom.time_of_impact(shapes, carom.Motion(starts), RING, cast, 0.05).time

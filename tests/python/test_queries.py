@@ -125,7 +125,7 @@ def test_triangles_that_cross_or_come_near():
     spikes = [[0.2, 0.2, z] for z in (-1, 1, 0.25, 2)] + [[0.3, 0.2, 2]]
     upright = carom.Mesh(spikes, [[2, 3, 4], [0, 1, 4]])
     assert carom.crossings(flat, None, upright, None).tolist() == [[0, 1]]
-    near = carom.proximity(flat, None, upright, None, 0.3)
+    near = carom.near(flat, None, upright, None, 0.3)
     assert dict(zip(near.triangle_b, near.distance, strict=True)) == pytest.approx({0: 0.25, 1: 0})
     assert carom.moore_wilhelms(CUBE, None, CUBE, [0.9, 0.1, 0.2])
 
@@ -167,10 +167,10 @@ def test_plain_arguments_give_what_converted_ones_do():
     plain = [1, 0, 4], np.array([0, 0, -2], np.float32)
     converted = [np.array(each, np.float16) for each in plain]
     for ask in (
-        lambda point, _: CUBE.signed_distance(point, at),
+        lambda point, _: CUBE.signed_distance(point, pose=at),
         lambda point, _: RING.closest_point(point),
         lambda point, _: scene.signed_distance(point),
-        lambda point, way: RING.raycast(point, way, 9, at),
+        lambda point, way: RING.raycast(point, way, 9, pose=at),
         scene.raycast,
         lambda point, _: carom.contacts(CUBE, None, RING, point, margin=4),
     ):

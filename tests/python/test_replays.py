@@ -56,7 +56,7 @@ def test_a_picture_made_by_hand_holds_what_was_put_in():
     picture, (vertices, triangles) = carom.Replay(), sheet(3)
     picture.add_shape(CUBE, [5, 0, 0], name="cube")
     picture.add_surface(vertices, triangles, values=vertices[:, 0], name="sheet")
-    picture.mark([0, 0, 0], [0, 0, 1], "a finding")
+    picture.mark([0, 0, 0], [0, 0, 1], label="a finding")
     picture.note("a fact", 12345)
     plain = picture.to_bytes()
     assert all(words in plain for words in (b"a finding", b"a fact", b"12345"))

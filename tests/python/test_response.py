@@ -13,14 +13,18 @@ FLOOR = carom.HalfSpace()
 
 @pytest.mark.parametrize("e", [0, 0.4, 1])
 def test_two_bodies_on_a_line_keep_their_momentum_and_part_by_the_restitution(e):
-    a, b = carom.collision_velocities([2, 5], np.array([3, -1]), e)
+    a, b = carom.collision_velocities([2, 5], np.array([3, -1]), restitution=e)
     assert (2 * a + 5 * b, b - a) == pytest.approx((1, 4 * e))
-    assert carom.collision_velocities((1, math.inf), (2, 0), e) == pytest.approx((-2 * e, 0))
+    assert carom.collision_velocities((1, math.inf), (2, 0), restitution=e) == pytest.approx(
+        (-2 * e, 0)
+    )
 
 
 def test_a_rough_floor_leaves_a_ball_rolling_at_five_sevenths():
     ball = carom.StruckBody(2, inertia=[0.2] * 3, center_of_mass=[0, 0, 0.5], velocity=[7, 0, -4])
-    found = carom.contact_impulse(carom.StruckBody(), ball, [0, 0, 0], [0, 0, 3], 0.5, friction=2)
+    found = carom.contact_impulse(
+        carom.StruckBody(), ball, [0, 0, 0], [0, 0, 3], restitution=0.5, friction=2
+    )
     np.testing.assert_allclose(found.b.velocity, [5, 0, 2], atol=1e-9)
     np.testing.assert_allclose(found.b.angular_velocity, [0, 10, 0], atol=1e-9)
     np.testing.assert_allclose(found.impulse, [-4, 0, 12], atol=1e-9)
@@ -32,7 +36,9 @@ def test_an_impulse_off_centre_follows_the_textbook(random):
     inertia, lever = root @ root.T + np.eye(3), np.cross(arm, normal)
     body = carom.StruckBody(3, inertia=inertia, velocity=2 * normal)
     size = 1.7 * 2 / (1 / 3 + lever @ np.linalg.solve(inertia, lever))
-    impulse, after, _ = carom.contact_impulse(body, carom.StruckBody(), arm, normal, 0.7)
+    impulse, after, _ = carom.contact_impulse(
+        body, carom.StruckBody(), arm, normal, restitution=0.7
+    )
     np.testing.assert_allclose(impulse, size * normal, atol=1e-12)
     np.testing.assert_allclose(inertia @ after.angular_velocity, -size * lever, atol=1e-12)
 
@@ -44,7 +50,7 @@ def test_the_formulas_name_what_is_wrong():
 
     for cause, call in [
         ("mass", lambda: carom.collision_velocities([1, -1], [0, 0])),
-        ("restitution", lambda: carom.collision_velocities([1, 1], [0, 0], 2)),
+        ("restitution", lambda: carom.collision_velocities([1, 1], [0, 0], restitution=2)),
         ("two numbers", lambda: carom.collision_velocities([1, 1, 1], [0, 0])),
         ("b.mass", lambda: strike(0)),
         ("b.inertia", lambda: strike(1, inertia=[1, 1, -1])),
@@ -113,7 +119,7 @@ def test_the_collision_step_names_what_is_wrong():
     crossed = np.vstack([start[:16], start[16:] - [0, 0, 0.2]])
     for cause, arguments, options in [
         (r"crossings: .*triangle \d+", (crossed, crossed), {}),
-        ("end has 1", (start, start[:1]), {}),
+        ("after has 1", (start, start[:1]), {}),
         ("rest has 3", (start, start), {"rest": start[:3]}),
         ("masses", (start, start, [1, 2]), {}),
         ("mass 0", (start, start, 0), {}),

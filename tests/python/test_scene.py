@@ -26,7 +26,7 @@ def test_pairs_follow_the_closed_form(random):
     scene, gaps = scene_of_balls(poses), gaps_between(poses, poses)
     gaps[np.tril_indices(60)] = np.inf
     assert scene.collisions(margin=0.2).tolist() == np.argwhere(gaps <= 0.2).tolist()
-    listed, closest = scene.distances(cutoff=0.5), scene.closest()
+    listed, closest = scene.distances(margin=0.5), scene.closest()
     np.testing.assert_allclose(listed.distance, gaps[gaps <= 0.5], atol=1e-14)
     assert gaps[closest.a, closest.b] == gaps.min()
 
@@ -43,6 +43,7 @@ def test_bodies_are_named_filtered_and_removed():
     floor = scene.add(carom.HalfSpace(), name="floor", groups=2)
     crate = scene.add(CUBE, [0, 0, 0.4], name="crate")
     assert scene.collisions().tolist() == [[floor, crate]]
+    assert (scene.id_of("crate"), scene.name_of(floor)) == (crate, "floor")
     assert scene.raycast([0, 0, 5], [0, 0, -1]).body == crate
     assert scene.raycast([0, 0, 5], [0, 0, -1], mask=2).body == floor
     scene.ignore("floor", crate)

@@ -92,7 +92,10 @@ def test_a_mesh_comes_from_arrays_objects_and_files(tmp_path):
     for ending in ("obj", "stl", "ply", "off"):
         path = tmp_path / f"rïng.{ending}"
         TORUS.export(path)
-        meshes += [carom.Mesh.load(path), carom.Mesh(carom.read_mesh(path.name, path.read_bytes()))]
+        meshes += [
+            carom.Mesh.load(path),
+            carom.Mesh(carom.read_mesh(path.name, data=path.read_bytes())),
+        ]
     for mesh in meshes:
         assert mesh.solid
         assert mesh.closed

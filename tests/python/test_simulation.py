@@ -69,7 +69,7 @@ def test_forces_and_blows_follow_newton():
     state = simulation.state(body)
     np.testing.assert_allclose(state.center_of_mass, [1, 0, 0.25], atol=1e-9)
     np.testing.assert_allclose(state.rotation, [math.cos(1 / 8), 0, 0, math.sin(1 / 8)], atol=1e-3)
-    simulation.strike(body, [0, 2, 0], state.center_of_mass + np.array([1, 0, 0]))
+    simulation.strike(body, [0, 2, 0], point=state.center_of_mass + np.array([1, 0, 0]))
     simulation.strike(body, [-4, 0, 0])
     state, energy = simulation.state(body), simulation.energy()
     np.testing.assert_allclose([state.velocity, state.angular_velocity], np.eye(3)[1:], atol=1e-9)
@@ -92,7 +92,7 @@ def test_a_steered_body_arrives_and_throws_a_ball():
     simulation = carom.Simulation(gravity=NO_GRAVITY)
     bat = simulation.add(CUBE)
     ball = simulation.add(BALL, [1.5, 0, 0], mass=1, restitution=1)
-    simulation.steer(bat, [1, 0, 0], 0.5)
+    simulation.steer(bat, [1, 0, 0], duration=0.5)
     simulation.advance(1)
     assert simulation.state(bat).position == pytest.approx([1, 0, 0])
     assert simulation.state(ball).velocity == pytest.approx([4, 0, 0], abs=1e-3)
@@ -135,8 +135,8 @@ def test_every_kind_of_copy_goes_on_with_the_same_bits(tmp_path):
         twin.advance(0.2)
         assert_same_bits(twin.states(), simulation.states(), STATE)
         np.testing.assert_array_equal(twin.vertices(3), simulation.vertices(3))
-        assert twin.settings == simulation.settings
-    assert carom.Simulation(**simulation.settings._asdict()).settings.iterations == 20
+        assert twin.options == simulation.options
+    assert carom.Simulation(**vars(simulation.options)).options.iterations == 20
 
 
 def test_a_bad_file_is_named_and_a_failed_write_leaves_nothing(tmp_path):
@@ -267,7 +267,7 @@ def test_held_vertices_follow_and_released_ones_fall():
     simulation.hold(body, -3, [2, 0, 0], duration=0.1)
     simulation.advance(0.2)
     np.testing.assert_allclose(simulation.vertices(body)[::2], [[2, 0, 0], [0, 0, 1]], atol=1e-12)
-    simulation.release(body, slice(1))
+    simulation.let_go(body, slice(1))
     simulation.advance(0.1)
     falling = simulation.deformable(body).velocities[:, 2]
     assert falling == pytest.approx([-0.1 * G, -0.3 * G, 0])
@@ -279,8 +279,9 @@ def test_a_pinch_raises_and_keeps_the_last_good_state():
         vertices + np.array([0, 0, 0.01]), triangles, mass=1, thickness=0.01
     )
     simulation.add(carom.Box([2, 2, 1]), [0, 0, 0.6], velocity=[0, 0, -1])
-    with pytest.raises(carom.ConflictError, match="pinch"):
+    with pytest.raises(carom.ConflictError, match="pinch") as raised:
         simulation.run(0.2)
+    assert raised.value.pair is None
     assert 0.07 < simulation.time <= 0.1
     assert simulation.vertices(cloth)[:, 2].min() > 0
     assert simulation.replay.times[-1] == simulation.time

@@ -179,7 +179,9 @@ def test_elements_are_clear_of_a_shape_until_their_impacts(random, shape):
         [17, 18, 18],
         *([v] * 3 for v in (19, 20, 21)),
     ]
-    motion = carom.Motion(None, [0.2, 0, 0.5], random.normal(size=3) * [0.3, 0.3, 5])
+    motion = carom.Motion(
+        velocity=[0.2, 0, 0.5], angular_velocity=random.normal(size=3) * [0.3, 0.3, 5]
+    )
     found = surface.impacts(before, after, 0.02, against=(shape, motion))
     times = dict(zip(map(tuple, found.vertices[:, :3].tolist()), found.time, strict=True))
     assert found.converged.all()

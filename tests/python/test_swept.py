@@ -48,7 +48,9 @@ def test_a_swept_shape_is_as_near_as_its_nearest_sphere(random, other):
         spheres = spheres_of(swept.control_points)
 
         def gap(u, spheres=spheres, pose=pose):
-            return other.signed_distance(spheres(u)[..., :3], pose).distance - spheres(u)[..., 3]
+            return (
+                other.signed_distance(spheres(u)[..., :3], pose=pose).distance - spheres(u)[..., 3]
+            )
 
         least, found = least_over(gap, (2,), 4000), carom.distance(swept, None, other, pose)
         assert found.lower <= least + 1e-12
@@ -84,14 +86,14 @@ def test_a_revolved_shape_is_as_near_as_its_nearest_point(random):
             row = np.interp(place, [0, 1, 4, 5], corners)
             radius, z = (np.interp(row, range(len(outline)), column) for column in outline.T)
             rim = np.broadcast_arrays(radius * np.cos(turn), radius * np.sin(turn), z)
-            return other.signed_distance(np.stack(rim, axis=-1), pose).distance
+            return other.signed_distance(np.stack(rim, axis=-1), pose=pose).distance
 
         least, found = least_over(gap, (5, 8), 80), carom.distance(revolved, None, other, pose)
         assert found.lower <= max(least, 0) + 1e-7
         if found.lower > 0:
             assert found.upper - found.lower <= 1e-6 * 2.6
             assert abs(revolved.signed_distance(found.point_a).distance) < 3e-6
-            assert abs(other.signed_distance(found.point_b, pose).distance) < 3e-6
+            assert abs(other.signed_distance(found.point_b, pose=pose).distance) < 3e-6
         else:
             assert found.upper <= 0.9 * min(least, 0) + 3e-6
 
@@ -131,8 +133,8 @@ def test_a_tube_that_is_a_primitive_answers_as_that_does(random, tube, twin):
     found, expected = (own.raycast(points, ways) for own in (tube, twin))
     np.testing.assert_allclose(found.distance, expected.distance, atol=1e-8)
     np.testing.assert_allclose(found.normal, expected.normal, atol=1e-6)
-    for found, expected in zip(tube.mass_properties(), twin.mass_properties(), strict=True):
-        np.testing.assert_allclose(found, expected, atol=1e-12)
+    for field, found in vars(tube.mass_properties()).items():
+        np.testing.assert_allclose(found, getattr(twin.mass_properties(), field), atol=1e-12)
     assert carom.Ball.around(tube).radius == pytest.approx(carom.Ball.around(twin).radius)
 
 
@@ -251,7 +253,7 @@ def test_what_lies_in_the_hull_of_a_neck_is_clear_of_it():
     pose = [0.6149, 0.1897, 0.622, 0.8595, -0.3077, -0.3902, 0.1195]
     disc, turns = carom.Cylinder(0.2, 0), np.linspace(0, 2 * np.pi, 5000)
     rim = np.column_stack([0.2 * np.cos(turns), 0.2 * np.sin(turns), 1 + 0 * turns])
-    least = waist.signed_distance(rim, pose).distance.min()
+    least = waist.signed_distance(rim, pose=pose).distance.min()
     assert carom.distance(disc, [0, 0, 1], waist, pose).distance == pytest.approx(least, abs=1e-5)
 
 

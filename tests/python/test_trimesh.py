@@ -173,7 +173,7 @@ def test_concave_meshes_that_overlap_have_a_point_on_both():
     assert length == data.distance == manager.min_distance_internal() == 0
     for name, position in (("part 0", None), ("part 1", [0.5, 0.1, 0.1])):
         face = carom.Convex(TORUS.triangles[data.index(name)])
-        assert face.closest_point(data.point(name), position).distance < 1e-12
+        assert face.closest_point(data.point(name), pose=position).distance < 1e-12
 
 
 def test_objects_are_reached_and_moved_as_in_trimesh():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from carom._arrays import Floats, Indices
-from carom._pairs import crossings, distance, proximity
+from carom._pairs import crossings, distance, near
 from carom._point_shapes import Convex, Mesh
 from carom._poses import PoseNumbers, pose_matrix
 from carom._records import One
@@ -95,8 +95,8 @@ def any_crossing(a: Posed, b: Posed) -> tuple[tuple[int, int], Floats]:
     if not len(crossed):
         return _whole(a, b)[:2]
     face_a, face_b = crossed[0].tolist()
-    near = proximity(_one_face(a, face_a), a.pose, _one_face(b, face_b), b.pose, math.inf)
-    return (face_a, face_b), np.array(near.point_a[0])
+    pairs = near(_one_face(a, face_a), a.pose, _one_face(b, face_b), b.pose, math.inf)
+    return (face_a, face_b), np.array(pairs.point_a[0])
 
 
 def _one_face(mesh: Posed, face: int) -> Mesh:
@@ -115,7 +115,8 @@ def _held_faces(mesh: Posed, convex: Posed) -> Indices:
     hull = (convex.geometry.vertices @ other[:3, :3].T + (other[:3, 3] - own[:3, 3])) @ own[:3, :3]
     faces, corners = mesh.geometry.faces_starting_in(hull.min(axis=0), hull.max(axis=0))
     placed = corners @ own[:3, :3].T + own[:3, 3]
-    held: Indices = faces[convex.geometry.shape.signed_distance(placed, convex.pose).distance <= 0]
+    nearest = convex.geometry.shape.signed_distance(placed, pose=convex.pose)
+    held: Indices = faces[nearest.distance <= 0]
     return held
 
 
@@ -135,15 +136,15 @@ def _with_faces(mesh: Posed, convex: Posed) -> list[Touch]:
 
 def _between_faces(a: Posed, b: Posed) -> list[Touch]:
     """Each pair parts along the normal of whichever face the other has sunk less far behind."""
-    near = proximity(a.geometry.surface, a.pose, b.geometry.surface, b.pose, 0)
-    corners_a, corners_b = a.corners(near.triangle_a), b.corners(near.triangle_b)
+    pairs = near(a.geometry.surface, a.pose, b.geometry.surface, b.pose, 0)
+    corners_a, corners_b = a.corners(pairs.triangle_a), b.corners(pairs.triangle_b)
     normal_a, depth_a = _sinking(corners_a, corners_b)
     normal_b, depth_b = _sinking(corners_b, corners_a)
     normals = np.where((depth_a <= depth_b)[:, np.newaxis], normal_a, -normal_b)
     depths = np.minimum(depth_a, depth_b)
     normals[np.isinf(depths)], depths[np.isinf(depths)] = (0, 0, 1), 0
-    faces = zip(near.triangle_a.tolist(), near.triangle_b.tolist(), strict=True)
-    return list(map(Touch, faces, np.array(near.point_a), normals, depths.tolist()))
+    faces = zip(pairs.triangle_a.tolist(), pairs.triangle_b.tolist(), strict=True)
+    return list(map(Touch, faces, np.array(pairs.point_a), normals, depths.tolist()))
 
 
 def _sinking(faces: Floats, others: Floats) -> tuple[Floats, Floats]:
