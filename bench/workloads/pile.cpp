@@ -58,7 +58,7 @@ Overlap overlap_of(const Pile &pile, const Poses &poses)
     for (size_t i = 0; i < poses.size(); i++)
         check(carom_scene_add(created, shapes[pile.bodies[i].shape].get(), &poses[i], nullptr,
                               nullptr));
-    List<carom_body_gaps> gaps;
+    List<carom_body_separations> gaps;
     check(carom_scene_distances(nullptr, created, nullptr, 0, &gaps));
     Overlap overlap;
     for (size_t i = 0; i < gaps.count; i++) {

@@ -58,7 +58,7 @@ static void warn_of_blind_spots(const arguments *given, const world *all)
     free(swept);
 }
 
-static void offer_as_closest(findings *found, const carom_body_gap *pair)
+static void offer_as_closest(findings *found, const carom_body_separation *pair)
 {
     if (pair->bodies.a == CAROM_NO_BODY) return;
     if (found->closest.bodies.a == CAROM_NO_BODY ||
@@ -71,14 +71,14 @@ static void offer_as_closest(findings *found, const carom_body_gap *pair)
  * least distance. */
 static bool find_pairs(world *all, findings *found)
 {
-    carom_body_gaps *pairs = &found->pairs;
+    carom_body_separations *pairs = &found->pairs;
     const double clearance = found->clearance;
     if (!succeeded(
             carom_scene_distances(all->context, all->scene, NULL, fmax(clearance, 0), pairs)))
         return false;
     size_t failed = 0;
     for (size_t i = 0; i < pairs->count; i++) {
-        const carom_body_gap pair = pairs->items[i];
+        const carom_body_separation pair = pairs->items[i];
         if (!succeeded(carom_scene_ignore(all->scene, pair.bodies.a, pair.bodies.b, true)))
             return false;
         if (pair.separation.lower > clearance || pair_is_excused(all, &pair, clearance))
@@ -88,7 +88,7 @@ static bool find_pairs(world *all, findings *found)
     }
     pairs->count = failed;
 
-    carom_body_gap beyond;
+    carom_body_separation beyond;
     if (!succeeded(carom_scene_closest(all->context, all->scene, NULL, INFINITY, &beyond)))
         return false;
     offer_as_closest(found, &beyond);

@@ -15,8 +15,8 @@ typedef struct side {
     double parameter; /* Along a swept shape; otherwise negative. */
 } side;
 
-static void add_side(table *sheet, const char *label, const world *all, const carom_body_gap *pair,
-                     side shown)
+static void add_side(table *sheet, const char *label, const world *all,
+                     const carom_body_separation *pair, side shown)
 {
     char part[sizeof ", on part 4294967295"] = "", triangle[sizeof ", on triangle 4294967295"] = "";
     if (shown.part != CAROM_NO_INDEX)
@@ -35,7 +35,7 @@ static void add_side(table *sheet, const char *label, const world *all, const ca
                    describe_pair_point(all, pair, shown.point).text, part, triangle, parameter);
 }
 
-static void print_pair(const world *all, const carom_body_gap *pair)
+static void print_pair(const world *all, const carom_body_separation *pair)
 {
     const carom_separation *gap = &pair->separation;
     const bool touches = pair_touches(all, pair), in_doubt = pair_is_in_doubt(all, pair);
@@ -58,7 +58,7 @@ static void print_pair(const world *all, const carom_body_gap *pair)
     table_finish(&sheet);
 }
 
-static bool find_closest(const arguments *given, const world *all, carom_body_gap *closest)
+static bool find_closest(const arguments *given, const world *all, carom_body_separation *closest)
 {
     if (all->body_count == 1)
         return FAIL("%s is a single body; give a second file%s", given->inputs[0],
@@ -72,7 +72,7 @@ static bool find_closest(const arguments *given, const world *all, carom_body_ga
 static exit_status run_distance(const arguments *given, carom_context *context)
 {
     world all = {.context = context, .split = given->parts};
-    carom_body_gap closest = {0};
+    carom_body_separation closest = {0};
     const bool ok =
         check_page(given->output, given->inputs[0]) &&
         read_inputs(&all, given->inputs, given->input_count) &&

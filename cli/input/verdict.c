@@ -5,7 +5,7 @@
 /* As carom/query.h promises them. */
 static const double FLAT_ACCURACY = 1e-9, CURVED_ACCURACY = 1e-6, PROVEN_PART_OF_DEPTH = 0.9;
 
-static unsigned traits_of(const world *all, const carom_body_gap *pair)
+static unsigned traits_of(const world *all, const carom_body_separation *pair)
 {
     return body_a(all, pair)->piece->traits | body_b(all, pair)->piece->traits;
 }
@@ -16,7 +16,7 @@ static double finite_size(const body *owner)
     return isfinite(size) ? size : 0;
 }
 
-static double accuracy_of(const world *all, const carom_body_gap *pair)
+static double accuracy_of(const world *all, const carom_body_separation *pair)
 {
     return (traits_of(all, pair) & HAS_CURVE ? CURVED_ACCURACY : FLAT_ACCURACY) *
            fmax(finite_size(body_a(all, pair)), finite_size(body_b(all, pair)));
@@ -53,7 +53,7 @@ static double thickness_of(const body *owner)
 /* A depth that the overlap does not exceed. Only between concave solids does `upper` give one:
  * surfaces, and bodies as thin as their rounding, can cross far with no point deep inside the
  * other, and the `upper` of round convex shapes may stay wide. */
-static double most_depth(const world *all, const carom_body_gap *pair)
+static double most_depth(const world *all, const carom_body_separation *pair)
 {
     const carom_separation *gap = &pair->separation;
     const body *a = body_a(all, pair), *b = body_b(all, pair);
@@ -64,24 +64,24 @@ static double most_depth(const world *all, const carom_body_gap *pair)
     return fmin(-gap->distance, fmax(-gap->upper, 0) / PROVEN_PART_OF_DEPTH);
 }
 
-double pair_allowance(const world *all, const carom_body_gap *pair)
+double pair_allowance(const world *all, const carom_body_separation *pair)
 {
     return body_a(all, pair)->rounding + body_b(all, pair)->rounding + accuracy_of(all, pair);
 }
 
-bool pair_touches(const world *all, const carom_body_gap *pair)
+bool pair_touches(const world *all, const carom_body_separation *pair)
 {
     return pair_collides(pair) && !pair_has_level_set(all, pair) &&
            most_depth(all, pair) <= pair_allowance(all, pair);
 }
 
-bool pair_is_excused(const world *all, const carom_body_gap *pair, double clearance)
+bool pair_is_excused(const world *all, const carom_body_separation *pair, double clearance)
 {
     return clearance < 0 && !(traits_of(all, pair) & HAS_SURFACE) && pair_touches(all, pair) &&
            most_depth(all, pair) + accuracy_of(all, pair) < -clearance;
 }
 
-double pair_figure(const world *all, const carom_body_gap *pair)
+double pair_figure(const world *all, const carom_body_separation *pair)
 {
     const carom_separation *gap = &pair->separation;
     if (pair_touches(all, pair)) return 0;

@@ -51,12 +51,12 @@ bool world_place(world *all, size_t asset_index, const char *name, const carom_p
  * the others become "name #2" and so on. */
 void world_number_namesakes(world *all, size_t first);
 
-static inline const body *body_a(const world *all, const carom_body_gap *pair)
+static inline const body *body_a(const world *all, const carom_body_separation *pair)
 {
     return &all->bodies[pair->bodies.user_a];
 }
 
-static inline const body *body_b(const world *all, const carom_body_gap *pair)
+static inline const body *body_b(const world *all, const carom_body_separation *pair)
 {
     return &all->bodies[pair->bodies.user_b];
 }

@@ -68,7 +68,8 @@ static int compare_worst_first(const void *left, const void *right)
     return (a->pair > b->pair) - (a->pair < b->pair);
 }
 
-static void add_pair(table *sheet, const char *result, const world *all, const carom_body_gap *pair)
+static void add_pair(table *sheet, const char *result, const world *all,
+                     const carom_body_separation *pair)
 {
     const remark said = remark_on_pair(all, pair);
     table_cell(sheet, "%s", result);
@@ -82,7 +83,7 @@ static void add_pair(table *sheet, const char *result, const world *all, const c
                    *said.text ? ", " : "", said.text);
 }
 
-static const char *result_of(const world *all, const carom_body_gap *pair)
+static const char *result_of(const world *all, const carom_body_separation *pair)
 {
     if (!pair_collides(pair)) return "too close";
     if (pair_is_in_doubt(all, pair)) return "may collide";
@@ -91,7 +92,7 @@ static const char *result_of(const world *all, const carom_body_gap *pair)
 
 ranked_pair *rank_pairs(const findings *found)
 {
-    const carom_body_gaps *pairs = &found->pairs;
+    const carom_body_separations *pairs = &found->pairs;
     ranked_pair *sorted = allocate(pairs->count, sizeof *sorted);
     for (size_t i = 0; i < pairs->count; i++)
         sorted[i] = (ranked_pair){pair_figure(found->all, &pairs->items[i]), &pairs->items[i]};

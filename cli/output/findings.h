@@ -13,8 +13,9 @@ typedef struct self_intersection {
 typedef struct findings {
     const world *all;
     double clearance;
-    carom_body_gaps pairs;  /* Those that fail, in the order of the bodies. */
-    carom_body_gap closest; /* Of all the others; its bodies are CAROM_NO_BODY if there is none. */
+    carom_body_separations pairs; /* Those that fail, in the order of the bodies. */
+    carom_body_separation
+        closest; /* Of all the others; its bodies are CAROM_NO_BODY if there is none. */
     bool self_checked;
     self_intersection *self; /* Only the bodies that have any. */
     size_t self_count;
@@ -27,7 +28,7 @@ static inline bool findings_are_clear(const findings *found)
 
 typedef struct ranked_pair {
     double figure;
-    const carom_body_gap *pair;
+    const carom_body_separation *pair;
 } ranked_pair;
 
 /* A new list of the pairs that fail, the worst first. */

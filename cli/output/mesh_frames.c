@@ -34,7 +34,7 @@ static bool write_body(FILE *stream, const dynamics *run, size_t index, size_t *
     fputc('\n', stream);
     for (size_t i = 0; i < source->vertex_count; i++) {
         const carom_vec3 p =
-            soft.positions ? soft.positions[i] : placed_point(&state.pose, source->vertices[i]);
+            soft.vertices ? soft.vertices[i] : placed_point(&state.pose, source->vertices[i]);
         fprintf(stream, "v %s %s %s\n", exact_number(p.x).text, exact_number(p.y).text,
                 exact_number(p.z).text);
     }

@@ -146,7 +146,7 @@ static void write_body(json_writer *out, const outcome *seen, const carom_body_s
     write_vector(out, "angular_velocity", own->angular_velocity);
     write_boolean(out, "asleep", own->asleep);
     if (!own->shape) begin_list(out, "vertices", LINE_EACH);
-    for (size_t i = 0; i < soft.vertex_count; i++) write_vector(out, NULL, soft.positions[i]);
+    for (size_t i = 0; i < soft.vertex_count; i++) write_vector(out, NULL, soft.vertices[i]);
     if (!own->shape) end_list(out);
     end_object(out);
 }

@@ -5,14 +5,15 @@
 #include <math.h>
 #include <stdio.h>
 
-point_text describe_pair_point(const world *all, const carom_body_gap *pair, carom_vec3 point)
+point_text describe_pair_point(const world *all, const carom_body_separation *pair,
+                               carom_vec3 point)
 {
     const double size =
         fmin(piece_size(body_a(all, pair)->piece), piece_size(body_b(all, pair)->piece));
     return describe_point(point, isfinite(size) ? size : 0);
 }
 
-remark remark_on_pair(const world *all, const carom_body_gap *pair)
+remark remark_on_pair(const world *all, const carom_body_separation *pair)
 {
     const double SHOWN_PRECISION = 1e-5;
     const carom_separation *gap = &pair->separation;
@@ -46,7 +47,7 @@ static void write_index(json_writer *out, const char *key, uint32_t index)
 }
 
 void write_pair(json_writer *out, const char *key, json_layout layout, const world *all,
-                const carom_body_gap *pair)
+                const carom_body_separation *pair)
 {
     const carom_separation *gap = &pair->separation;
     const body *a = body_a(all, pair), *b = body_b(all, pair);

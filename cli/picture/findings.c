@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static char *describe_pair(const world *all, const carom_body_gap *pair)
+static char *describe_pair(const world *all, const carom_body_separation *pair)
 {
     const double figure = pair_figure(all, pair);
     const char *a = body_a(all, pair)->name, *b = body_b(all, pair)->name;
@@ -17,7 +17,7 @@ static char *describe_pair(const world *all, const carom_body_gap *pair)
     return format_text("%s overlaps %s by %.4g", a, b, fabs(figure));
 }
 
-static bool mark_pair(carom_replay *page, const world *all, const carom_body_gap *pair)
+static bool mark_pair(carom_replay *page, const world *all, const carom_body_separation *pair)
 {
     const carom_separation *gap = &pair->separation;
     const double figure = pair_figure(all, pair);
@@ -62,7 +62,7 @@ static bool show_own_crossings(carom_replay *page, const self_intersection *own,
 }
 
 /* Of two bodies that collide, the larger is seen through. */
-static void choose_looks(const world *all, const carom_body_gap *pair, carom_look *looks)
+static void choose_looks(const world *all, const carom_body_separation *pair, carom_look *looks)
 {
     const size_t a = pair->bodies.user_a, b = pair->bodies.user_b;
     const size_t larger =
@@ -85,7 +85,8 @@ bool draw_findings(const findings *found, const char *subject, const char *verdi
     bool ok = begin_page(subject, source, &page) &&
               (!verdict || succeeded(carom_replay_note(page, "Result", verdict)));
     for (size_t i = 0; ok && i <= found->pairs.count; i++) {
-        const carom_body_gap *pair = i < found->pairs.count ? sorted[i].pair : &found->closest;
+        const carom_body_separation *pair =
+            i < found->pairs.count ? sorted[i].pair : &found->closest;
         if (pair->bodies.a == CAROM_NO_BODY) continue;
         choose_looks(all, pair, looks);
         ok = mark_pair(page, all, pair);

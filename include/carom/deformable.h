@@ -66,7 +66,7 @@ CAROM_API carom_status carom_simulation_let_go(carom_simulation *simulation, car
 /** The arrays live as long as the body, and follow it. */
 typedef struct carom_deformable_info {
     size_t vertex_count;
-    const carom_vec3 *positions, *velocities;
+    const carom_vec3 *vertices, *velocities;
     const double *masses;
     const uint32_t *triangles, *segments, *particles; /**< As given, in rows of 3, 2 and 1. */
     size_t triangle_count, segment_count, particle_count;

@@ -92,10 +92,10 @@ CAROM_API carom_status carom_level_set_describe(const carom_shape *shape,
 CAROM_API carom_status carom_level_set_contains(carom_context *context, const carom_shape *shape,
                                                 carom_view points, size_t count, bool *inside);
 
-/** Tells whether such points may be within `distance` of the source. False is a proof. That takes
- * constant time wherever they are, unless `distance` reaches beyond the band or the grid. */
+/** Tells whether such points may be within `margin` of the source. False is a proof. That takes
+ * constant time wherever they are, unless `margin` reaches beyond the band or the grid. */
 CAROM_API carom_status carom_level_set_within(carom_context *context, const carom_shape *shape,
-                                              carom_view points, size_t count, double distance,
+                                              carom_view points, size_t count, double margin,
                                               bool *within);
 
 /** Writes the value at every node, in the order of a carom_grid. Those beyond a band are infinite,

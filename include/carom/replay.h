@@ -64,9 +64,9 @@ CAROM_API carom_status carom_replay_deform(carom_replay *replay, uint32_t actor,
                                            carom_view vertices, size_t count);
 
 /** Draws a dot with a direction, as for a contact. With a `label` it is a finding: it is listed
- * beside the picture, and `vector` is drawn at its own length. */
+ * beside the picture, and `direction` is drawn at its own length. */
 CAROM_API carom_status carom_replay_mark(carom_replay *replay, const char *label, carom_vec3 point,
-                                         carom_vec3 vector);
+                                         carom_vec3 direction);
 
 typedef enum carom_replay_format {
     CAROM_FORMAT_HTML =

@@ -94,16 +94,16 @@ typedef struct carom_body_pairs {
 } carom_body_pairs;
 
 /** Two bodies and how they stand, with their padding counted as part of them. */
-typedef struct carom_body_gap {
+typedef struct carom_body_separation {
     carom_body_pair bodies;
     carom_separation separation;
-} carom_body_gap;
+} carom_body_separation;
 
 /** A list, used as carom_index_pairs is. */
-typedef struct carom_body_gaps {
-    carom_body_gap *items;
+typedef struct carom_body_separations {
+    carom_body_separation *items;
     size_t count, capacity;
-} carom_body_gaps;
+} carom_body_separations;
 
 /** Tells whether any pair comes within `margin`, as carom_collide() does, and stops at the first.
  * After a failure `collides` is true.
@@ -123,7 +123,7 @@ CAROM_API carom_status carom_scene_collisions(carom_context *context, const caro
  */
 CAROM_API carom_status carom_scene_distances(carom_context *context, const carom_scene *scene,
                                              const carom_against *against, double margin,
-                                             carom_body_gaps *gaps);
+                                             carom_body_separations *separations);
 
 /** Finds the pair with the least signed distance.
  *
@@ -133,7 +133,7 @@ CAROM_API carom_status carom_scene_distances(carom_context *context, const carom
  */
 CAROM_API carom_status carom_scene_closest(carom_context *context, const carom_scene *scene,
                                            const carom_against *against, double cutoff,
-                                           carom_body_gap *closest);
+                                           carom_body_separation *closest);
 
 CAROM_END_DECLARATIONS
 

@@ -181,7 +181,7 @@ FUNCTION(simulation_vertices)
     SIMULATION(own);
     carom_deformable_info info;
     if (!read_deformable(args, &own, &info)) return NULL;
-    return copy_of(info.positions, info.vertex_count, sizeof *info.positions);
+    return copy_of(info.vertices, info.vertex_count, sizeof *info.vertices);
 }
 
 FUNCTION(simulation_deformable)
@@ -190,7 +190,7 @@ FUNCTION(simulation_deformable)
     carom_deformable_info info;
     if (!read_deformable(args, &own, &info)) return NULL;
     return Py_BuildValue(
-        "NNNNNNd", copy_of(info.positions, info.vertex_count, sizeof *info.positions),
+        "NNNNNNd", copy_of(info.vertices, info.vertex_count, sizeof *info.vertices),
         copy_of(info.velocities, info.vertex_count, sizeof *info.velocities),
         copy_of(info.masses, info.vertex_count, sizeof *info.masses),
         copy_of(info.triangles, info.triangle_count, 3 * sizeof(uint32_t)),

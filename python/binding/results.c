@@ -35,7 +35,7 @@ typedef struct field {
         F(point_b, VECTOR), F(deepest, VECTOR), F(part_a, INDEX), F(part_b, INDEX),                \
         F(triangle_a, INDEX), F(triangle_b, INDEX), F(flags, INDEX), F(u, REAL), F(v, REAL)
 #define OF_SEPARATION(name, dtype) COLUMN(carom_separation, name, dtype)
-#define OF_BODY_GAP(name, dtype) WITHIN(carom_body_gap, separation, name, dtype)
+#define OF_BODY_SEPARATION(name, dtype) WITHIN(carom_body_separation, separation, name, dtype)
 
 #define IMPACT_FIELDS(F)                                                                           \
     F(time, REAL), F(distance, REAL), F(normal, VECTOR), F(point_a, VECTOR), F(point_b, VECTOR),   \
@@ -57,9 +57,9 @@ static const struct layout {
     field fields[MOST_FIELDS];
 } layouts[] = {
     [SEPARATION] = {"separation", sizeof(carom_separation), {SEPARATION_FIELDS(OF_SEPARATION)}},
-    [BODY_GAP] = {"body_gap", sizeof(carom_body_gap), {
-        SEPARATION_FIELDS(OF_BODY_GAP),
-        WITHIN(carom_body_gap, bodies, user_a, WIDE), WITHIN(carom_body_gap, bodies, user_b, WIDE)}},
+    [BODY_SEPARATION] = {"body_separation", sizeof(carom_body_separation), {
+        SEPARATION_FIELDS(OF_BODY_SEPARATION),
+        WITHIN(carom_body_separation, bodies, user_a, WIDE), WITHIN(carom_body_separation, bodies, user_b, WIDE)}},
     [BODY_PAIR] = {"body_pair", sizeof(carom_body_pair), {
         FIELD(carom_body_pair, a, "u8"), FIELD(carom_body_pair, b, "u8"),
         FIELD(carom_body_pair, user_a, WIDE), FIELD(carom_body_pair, user_b, WIDE)}},

@@ -6,7 +6,7 @@
 
 typedef enum layout_id {
     SEPARATION,
-    BODY_GAP,
+    BODY_SEPARATION,
     BODY_PAIR,
     CONTACT,
     NEAR_PAIR,

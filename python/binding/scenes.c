@@ -157,7 +157,7 @@ FUNCTION(scene_collisions)
 FUNCTION(scene_distances)
 {
     QUESTION(asked);
-    carom_body_gaps list = {0};
+    carom_body_separations list = {0};
     work job;
     const bool ok = parse_question(args, &asked) &&
                     WORK(job, carom_scene_distances(job.context, ASKING(asked), &list));
@@ -167,7 +167,7 @@ FUNCTION(scene_distances)
 FUNCTION(scene_closest)
 {
     QUESTION(asked);
-    carom_body_gap closest;
+    carom_body_separation closest;
     work job;
     if (!parse_question(args, &asked) ||
         !WORK(job, carom_scene_closest(job.context, ASKING(asked), &closest)))

@@ -80,7 +80,7 @@ class Separation(Result[Count], layout="separation", shown="distance normal poin
         )
 
 
-class BodySeparation(Separation[Count], layout="body_gap", shown="a b distance normal"):
+class BodySeparation(Separation[Count], layout="body_separation", shown="a b distance normal"):
     """How two bodies of a scene stand, with their padding counted as part of them."""
 
     __slots__ = ()

@@ -53,7 +53,7 @@ static carom_status answer_chosen(const arrangement_batch *batch, arrangement *o
     if (batch->chosen_count == 0) return CAROM_OK; /* The poses are still checked. */
     const carom_body_pair *chosen = &batch->chosen[item % batch->chosen_count];
     const body_match pair = {arranged_body(own, chosen->a), arranged_body(own, chosen->b)};
-    carom_body_gap gap;
+    carom_body_separation gap;
     TRY(crm_measure_bodies(pair, batch->limit, &gap));
     crm_store_separation(&batch->columns, item, &gap.separation);
     return crm_pace_pair(steps, pair);

@@ -43,9 +43,9 @@ carom_status carom_level_set_contains(carom_context *context, const carom_shape 
 }
 
 carom_status carom_level_set_within(carom_context *context, const carom_shape *shape,
-                                    carom_view points, size_t count, double distance, bool *within)
+                                    carom_view points, size_t count, double margin, bool *within)
 {
     TRY(crm_expect_type(shape, CAROM_LEVEL_SET));
-    TRY(crm_check_limit(distance, "distance"));
-    return judge(context, (field_job){shape, points, distance + shape->blur, within}, count);
+    TRY(crm_check_limit(margin, "margin"));
+    return judge(context, (field_job){shape, points, margin + shape->blur, within}, count);
 }

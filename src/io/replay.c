@@ -243,13 +243,13 @@ carom_status carom_replay_deform(carom_replay *replay, uint32_t index, carom_vie
 }
 
 carom_status carom_replay_mark(carom_replay *replay, const char *label, carom_vec3 point,
-                               carom_vec3 vector)
+                               carom_vec3 direction)
 {
     if (!replay || replay->frames.count == 0)
         return FAIL(CAROM_INVALID_INPUT, "the replay is NULL, or has no frame yet");
-    if (!vec3_in_range(point) || !vec3_in_range(vector))
+    if (!vec3_in_range(point) || !vec3_in_range(direction))
         return FAIL(CAROM_INVALID_INPUT, "the mark is not finite");
-    mark made = {point, vector, NULL};
+    mark made = {point, direction, NULL};
     TRY(LIST_RESERVE(&replay->marks, 1));
     if (label) TRY(copy_text(label, &made.label));
     return LIST_PUSH(&replay->marks, made);
@@ -286,7 +286,7 @@ static carom_status capture_body(carom_replay *replay, const carom_simulation *s
     }
     replay->actors.items[*index].body = state->body;
     TRY(state->shape ? carom_replay_place(replay, *index, &state->pose)
-                     : carom_replay_deform(replay, *index, carom_view_f64(&soft.positions->x, 3),
+                     : carom_replay_deform(replay, *index, carom_view_f64(&soft.vertices->x, 3),
                                            soft.vertex_count));
     placing *own = &replay->placings.items[replay->placings.count - 1];
     own->pose.position = state->pose.position;

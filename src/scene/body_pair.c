@@ -17,7 +17,7 @@ carom_status crm_bodies_collide(body_match pair, double margin, bool *collides)
     return crm_pair_collides(&shapes, margin + padding_of(pair), NULL, collides);
 }
 
-carom_status crm_measure_bodies(body_match pair, double cutoff, carom_body_gap *gap)
+carom_status crm_measure_bodies(body_match pair, double cutoff, carom_body_separation *gap)
 {
     const shape_pair shapes = shapes_of(pair);
     const double padding_a = pair.a->options.padding, padding_b = pair.b->options.padding;
@@ -54,7 +54,7 @@ static bool beats(const closest_search *best, body_match pair, double distance)
 carom_status crm_keep_closest(void *search, body_match pair, double *reach)
 {
     closest_search *best = search;
-    carom_body_gap gap;
+    carom_body_separation gap;
     TRY(crm_measure_bodies(pair, best->cutoff, &gap));
     if (gap.separation.flags == CAROM_BEYOND_CUTOFF || !beats(best, pair, gap.separation.distance))
         return CAROM_OK;

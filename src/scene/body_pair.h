@@ -12,7 +12,7 @@ static inline carom_body_pair names_of(body_match pair)
 }
 
 carom_status crm_bodies_collide(body_match pair, double margin, bool *collides);
-carom_status crm_measure_bodies(body_match pair, double cutoff, carom_body_gap *gap);
+carom_status crm_measure_bodies(body_match pair, double cutoff, carom_body_separation *gap);
 
 /* A match_visitor, whose data is a margin. It ends the search at the first pair within that. */
 carom_status crm_stop_at_collision(void *margin, body_match pair, double *reach);
@@ -20,7 +20,7 @@ carom_status crm_stop_at_collision(void *margin, body_match pair, double *reach)
 typedef struct closest_search {
     double cutoff;
     body_match pair; /* The best so far; NULL before there is one. */
-    carom_body_gap gap;
+    carom_body_separation gap;
 } closest_search;
 
 static inline closest_search closest_within(double cutoff)

@@ -39,8 +39,8 @@ typedef struct survey {
     double reach;
     body_matches pairs;
     bool *within;
-    carom_body_gap *gaps; /* For each pair, if they are to be measured. */
-    keyed *order;         /* The values are the pairs within reach, as they are to be reported. */
+    carom_body_separation *gaps; /* For each pair, if they are to be measured. */
+    keyed *order; /* The values are the pairs within reach, as they are to be reported. */
     size_t count;
     watch shared;
 } survey;
@@ -110,24 +110,24 @@ carom_status carom_scene_collisions(carom_context *context, const carom_scene *s
 
 carom_status carom_scene_distances(carom_context *context, const carom_scene *scene,
                                    const carom_against *against, double margin,
-                                   carom_body_gaps *gaps)
+                                   carom_body_separations *separations)
 {
-    REQUIRE(gaps);
-    gaps->count = 0;
+    REQUIRE(separations);
+    separations->count = 0;
     survey s = {.reach = margin};
     TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &s.match));
     carom_status status = run_survey(context, &s, true);
-    if (status == CAROM_OK) status = LIST_RESERVE(gaps, s.count);
+    if (status == CAROM_OK) status = LIST_RESERVE(separations, s.count);
     for (size_t i = 0; status == CAROM_OK && i < s.count; i++)
-        gaps->items[gaps->count++] = s.gaps[s.order[i].value];
+        separations->items[separations->count++] = s.gaps[s.order[i].value];
     survey_free(&s);
     return status;
 }
 
 carom_status carom_scene_closest(carom_context *context, const carom_scene *scene,
                                  const carom_against *against, double cutoff,
-                                 carom_body_gap *closest)
+                                 carom_body_separation *closest)
 {
     REQUIRE(closest);
     TRY(crm_check_limit(cutoff, "cutoff"));

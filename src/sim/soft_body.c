@@ -214,7 +214,7 @@ carom_status carom_simulation_describe_deformable(const carom_simulation *simula
     soft_body *own = NULL;
     TRY(find_soft(simulation, body, &own));
     *info = (carom_deformable_info){.vertex_count = own->count,
-                                    .positions = own->positions,
+                                    .vertices = own->positions,
                                     .velocities = own->velocities,
                                     .masses = own->masses,
                                     .triangles = own->given[0],

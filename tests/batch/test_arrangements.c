@@ -46,12 +46,12 @@ static carom_scene *arranged_copy(const cell *c, size_t row)
 }
 
 /* The closest pair with a mover, or none. */
-static carom_body_gap closest_in_copy(const cell *c, size_t row, double cutoff)
+static carom_body_separation closest_in_copy(const cell *c, size_t row, double cutoff)
 {
     carom_scene *copy = arranged_copy(c, row);
-    carom_body_gaps gaps = {0};
+    carom_body_separations gaps = {0};
     assert_ok(carom_scene_distances(NULL, copy, NULL, cutoff, &gaps));
-    carom_body_gap best = {.separation.distance = INFINITY};
+    carom_body_separation best = {.separation.distance = INFINITY};
     for (size_t i = 0; i < gaps.count; i++)
         if (gaps.items[i].bodies.user_b >= c->fixed &&
             gaps.items[i].separation.distance < best.separation.distance)
@@ -78,7 +78,7 @@ static void compare(size_t fixed, size_t movers, double reach)
 
     int colliding = 0;
     for (size_t row = 0; row < ARRANGEMENTS; row++) {
-        const carom_body_gap expected = closest_in_copy(&c, row, 0.5);
+        const carom_body_separation expected = closest_in_copy(&c, row, 0.5);
         assert_int_equal(collides[row], expected.separation.distance <= 0.05);
         assert_memory_equal(&pairs[row], &expected.bodies, sizeof *pairs);
         if (expected.bodies.a == CAROM_NO_BODY)
@@ -210,8 +210,8 @@ static carom_status ask_crowd(carom_context *context, int question)
     const carom_arrangements given = {bodies, CROWD, carom_view_poses(poses[0]), sizeof poses[0]};
     const carom_separation_columns columns = {sizeof columns, .distance = distances};
     bool collides[2];
-    carom_body_gap closest;
-    carom_body_gaps gaps = {0};
+    carom_body_separation closest;
+    carom_body_separations gaps = {0};
     carom_status status = CAROM_OK;
     switch (question) {
     case 0: status = carom_scene_collide(context, scene, NULL, -9, collides); break;

@@ -92,7 +92,7 @@ static void check(const world *w, const carom_against *against, const record *ot
                   double clearance)
 {
     carom_body_pairs pairs = {0};
-    carom_body_gaps gaps = {0};
+    carom_body_separations gaps = {0};
     assert_ok(carom_scene_collisions(NULL, w->scene, against, clearance, &pairs));
     assert_ok(carom_scene_distances(NULL, w->scene, against, clearance, &gaps));
     assert_int_equal(pairs.count, gaps.count);
@@ -116,7 +116,7 @@ static void check(const world *w, const carom_against *against, const record *ot
     bool collides = false;
     assert_ok(carom_scene_collide(NULL, w->scene, against, clearance, &collides));
     assert_int_equal(collides, next > 0);
-    carom_body_gap closest;
+    carom_body_separation closest;
     assert_ok(carom_scene_closest(NULL, w->scene, against, 2, &closest));
     assert_int_equal(closest.bodies.a != CAROM_NO_BODY, least <= 2);
     if (least <= 2) assert_near(closest.separation.distance, least, 1e-13);
@@ -234,8 +234,8 @@ TEST(a_floor_meets_what_sinks_past_a_negative_margin)
             assert_ok(carom_scene_add(scene, ball, &pose, NULL, NULL));
         }
         carom_body_pairs pairs = {0};
-        carom_body_gaps gaps = {0};
-        carom_body_gap closest;
+        carom_body_separations gaps = {0};
+        carom_body_separation closest;
         assert_ok(carom_scene_collisions(NULL, scene, NULL, 0, &pairs));
         assert_int_equal(pairs.count, BALLS - 101);
         assert_ok(carom_scene_collisions(NULL, scene, NULL, -0.5, &pairs));
@@ -296,7 +296,7 @@ static carom_status fill_and_query(void *cube)
     carom_status outcome = CAROM_OK;
     carom_scene *scene = NULL;
     carom_body bodies[70];
-    carom_body_gaps gaps = {0};
+    carom_body_separations gaps = {0};
     PERSIST(carom_scene_create(&scene));
     for (int i = 0; i < 70; i++) {
         const carom_pose pose = pose_at(vec3_of(1.5 * i, 0, 0));

@@ -31,7 +31,7 @@ static double lowest_of(const carom_simulation *sim, carom_body body)
 {
     const carom_deformable_info info = info_of(sim, body);
     double least = INFINITY;
-    for (size_t i = 0; i < info.vertex_count; i++) least = fmin(least, info.positions[i].z);
+    for (size_t i = 0; i < info.vertex_count; i++) least = fmin(least, info.vertices[i].z);
     return least;
 }
 
