@@ -319,21 +319,20 @@ static void transfer_pairs(archive *io, carom_simulation *sim)
         body_pair *pair = &sim->pairs.items[i];
         WHOLE(io, pair->a);
         WHOLE(io, pair->b);
-        expect(
-            io,
-            pair->a < sim->bodies.count && pair->b < sim->bodies.count && pair->a != pair->b &&
-                sim->bodies.items[pair->a].shape &&
-                sim->bodies.items[pair->b].mass + sim->bodies.items[pair->a].mass > 0 &&
-                sim->bodies.items[pair->b].shape &&
-                sim->bodies.items[pair->b].radius <= sim->bodies.items[pair->a].radius &&
-                (i == 0 || key_of_slots(pair[-1].a, pair[-1].b) < key_of_slots(pair->a, pair->b)),
-            "a pair of bodies is impossible, or out of order");
+        expect(io,
+               pair->a < sim->bodies.count && pair->b < sim->bodies.count && pair->a != pair->b &&
+                   sim->bodies.items[pair->a].shape &&
+                   sim->bodies.items[pair->b].mass + sim->bodies.items[pair->a].mass > 0 &&
+                   sim->bodies.items[pair->b].shape &&
+                   sim->bodies.items[pair->b].radius <= sim->bodies.items[pair->a].radius &&
+                   (i == 0 || key_of_pair(pair - 1) < key_of_pair(pair)),
+               "a pair of bodies is impossible, or out of order");
         REAL(io, pair->measured);
-        double *const amounts[] = {&pair->covered, &pair->gap, &pair->deepest, &pair->onset,
-                                   &pair->absorbed};
+        double *const amounts[] = {&pair->covered, &pair->gap,      &pair->deepest,
+                                   &pair->onset,   &pair->absorbed, &pair->spring};
         for (size_t k = 0; k < sizeof amounts / sizeof *amounts; k++) REAL(io, *amounts[k]);
-        bool *const flags[] = {&pair->active,  &pair->pressing, &pair->touching,
-                               &pair->distant, &pair->due,      &pair->warned};
+        bool *const flags[] = {&pair->active, &pair->pressing, &pair->touching, &pair->distant,
+                               &pair->due,    &pair->uneven,   &pair->warned};
         for (size_t k = 0; k < sizeof flags / sizeof *flags; k++) flag(io, flags[k]);
         COUNT(io, &pair->patches, PATCH_BYTES);
         for (size_t k = 0; k < pair->patches.count; k++)

@@ -135,6 +135,12 @@ static carom_status collect(void *data, const member_pair *members, double *reac
     return tell_apart(contacts->items + begin, contacts->count - begin);
 }
 
+carom_status crm_sharp_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
+{
+    collection all = {pair, margin, contacts, 0};
+    return crm_visit_members(pair, &margin, collect, &all);
+}
+
 /* With a level set, the verdict goes by the bounds. Contacts are sought within only a part of the
  * error, which is enough for a face that the grid has made a little uneven. */
 static carom_status blurred_contacts(const shape_pair *pair, double margin,
@@ -144,8 +150,7 @@ static carom_status blurred_contacts(const shape_pair *pair, double margin,
     TRY(crm_pair_collides(pair, margin, NULL, &collides));
     if (!collides) return CAROM_OK;
     const size_t begin = contacts->count;
-    collection all = {pair, margin + pair_blur(pair) / 16, contacts, 0};
-    TRY(crm_visit_members(pair, &(double){all.margin}, collect, &all));
+    TRY(crm_sharp_contacts(pair, margin + pair_blur(pair) / 16, contacts));
     if (contacts->count > begin) return CAROM_OK;
     carom_separation gap;
     TRY(crm_pair_separation(pair, INFINITY, NULL, &gap));
@@ -161,9 +166,7 @@ static carom_status blurred_contacts(const shape_pair *pair, double margin,
 
 carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
 {
-    if (pair_blur(pair) > 0) return blurred_contacts(pair, margin, contacts);
-    collection all = {pair, margin, contacts, 0};
-    return crm_visit_members(pair, &margin, collect, &all);
+    return (pair_blur(pair) > 0 ? blurred_contacts : crm_sharp_contacts)(pair, margin, contacts);
 }
 
 carom_status crm_check_contact_margin(double margin)

@@ -7,6 +7,10 @@
 /* Appends what carom_contacts() finds. After a failure the list may hold some more. */
 carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts);
 
+/* The same, but a level set counts as its surface, with no allowance for its error. */
+carom_status crm_sharp_contacts(const shape_pair *pair, double margin,
+                                carom_contact_list *contacts);
+
 /* Appends the patches of two members, at least one of them a mesh or a tube, as in manifold.h. The
  * first contact of each has `patch` set to 1. */
 carom_status crm_piece_patches(const shape_pair *pair, const pair_answer *answer, double margin,

@@ -33,8 +33,9 @@ static carom_status read_points(carom_view rows, size_t count, const char *name,
     for (size_t i = 0; i < count; i++) {
         points[i] = view_vector(rows, i);
         if (!vec3_in_range(points[i]))
-            return FAIL(CAROM_INVALID_INPUT, "vertex %zu of the %s is not finite, or is beyond %g",
-                        i, name, CAROM_MAX_LENGTH);
+            return FAIL(CAROM_INVALID_INPUT,
+                        "vertex %zu is not finite %s the step, or is beyond %g", i, name,
+                        CAROM_MAX_LENGTH);
     }
     return CAROM_OK;
 }

@@ -13,6 +13,9 @@ enum { PAIRS_PER_TASK = 64 };
  * its travel contacts are kept, and how near a point must be to inherit an impulse. */
 static const double DRIFT = 0.01, LOOKOUT = 0.01, SAME_PLACE = 0.05;
 
+/* The same, for an uneven pair: how far it may drift, and which of its points touch. */
+static const double UNEVEN_DRIFT = 1e-3;
+
 double crm_passing_speed(const sim_body *a, const sim_body *b, vec3 velocity, const vec3 spins[2])
 {
     /* A large body turns only as much of itself past the other as that reaches. */
@@ -83,16 +86,16 @@ static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b,
             own->own_normal = projected(found->normal, a->axes);
             own->count = own->awaited = 0;
         }
-        contact_point *point = &own->points[own->count++];
-        *point = (contact_point){.anchors = {projected(found->point_a, a->axes),
-                                             projected(sub(found->point_b, offset), b->axes)},
-                                 .id = found->id};
-        inherit(pair, point);
+        own->points[own->count++] =
+            (contact_point){.anchors = {projected(found->point_a, a->axes),
+                                        projected(sub(found->point_b, offset), b->axes)},
+                            .id = found->id};
     }
     const size_t count = room->patches.count;
-    if (count > pair->patches.capacity) {
-        patch *items = NULL;
-        TRY(ALLOCATE(items, count));
+    patch *items = NULL;
+    if (count > pair->patches.capacity) TRY(ALLOCATE(items, count));
+    FOR_EACH_POINT(own, point, room) inherit(pair, point);
+    if (items) {
         carom_free(pair->patches.items);
         pair->patches.items = items;
         pair->patches.capacity = count;
@@ -125,6 +128,33 @@ static carom_status find_by_rings(body_pair *pair, const shape_pair *shapes, dou
     return CAROM_OK;
 }
 
+/* A patch keeps its outermost points, which on a finely curved mesh hover above the ones that bear
+ * it. If a patch rises like that, a second search with next to no margin takes over what is near.
+ */
+static carom_status find_bearing_points(body_pair *pair, const shape_pair *shapes,
+                                        carom_contact_list *contacts)
+{
+    if (!pair_has(shapes, KIND_MESH) && !pair_has(shapes, KIND_COMPOUND)) return CAROM_OK;
+    carom_contact *items = contacts->items;
+    double least = INFINITY;
+    for (size_t i = 0; i < contacts->count; i++) least = scalar_min(least, items[i].distance);
+    const double near = scalar_max(least, pair->skin) + UNEVEN_DRIFT * pair->size;
+    for (size_t i = 0, deepest = 0; i < contacts->count; i++) {
+        if (items[i].patch != items[deepest].patch) deepest = i;
+        const bool on_mesh = pair_blur(shapes) > 0 || items[i].triangle_a != CAROM_NO_INDEX ||
+                             items[i].triangle_b != CAROM_NO_INDEX;
+        pair->uneven |= on_mesh && items[deepest].distance <= near && items[i].distance > near;
+    }
+    if (!pair->uneven) return CAROM_OK;
+    size_t kept = 0;
+    for (size_t i = 0; i < contacts->count; i++) {
+        items[i].patch = ~items[i].patch; /* Apart from the numbers of the second search. */
+        if (items[i].distance > near) items[kept++] = items[i];
+    }
+    contacts->count = kept;
+    return crm_sharp_contacts(shapes, near, contacts);
+}
+
 /* If the pair is apart by more than `enough`, this may find only how far. */
 static carom_status find_in_general(body_pair *pair, const shape_pair *shapes, double margin,
                                     double enough, carom_contact_list *contacts)
@@ -145,7 +175,7 @@ static carom_status find_in_general(body_pair *pair, const shape_pair *shapes, d
     }
     TRY(crm_pair_contacts(shapes, margin + pair->skin, contacts));
     pair->covered = margin;
-    return CAROM_OK;
+    return find_bearing_points(pair, shapes, contacts);
 }
 
 /* Finds the contacts within `margin`. */
@@ -157,13 +187,16 @@ static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *
     shapes.a_to_world.origin = combined(sub(a->shape->centre, a->centre), a->axes);
     room->contacts.count = 0;
     pair->covered = -1;
+    pair->uneven = false;
     if (pair->by_rings) TRY(find_by_rings(pair, &shapes, margin, &room->contacts));
     /* The search for an impact is certain, so what it has met must be there. */
     if (pair->covered < 0 || (pair->due && room->contacts.count == 0))
         TRY(find_in_general(pair, &shapes, margin, enough, &room->contacts));
-    TRY(adopt(pair, a, b, room));
+    const carom_status status = adopt(pair, a, b, room);
+    /* The old patches stay, and must not pass for all that is there now. */
+    if (status != CAROM_OK) pair->covered = -1;
     pair->measured = relative_pose_of(a, b);
-    return CAROM_OK;
+    return status;
 }
 
 static void carry_points(body_pair *pair, const sim_body *a, const sim_body *b)
@@ -219,7 +252,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     const double shift = norm(sub(pose.offset, pair->measured.offset));
     const double angle = angle_between(pose.rotation, pair->measured.rotation);
     const bool rolls = a->round || b->round || job->sim->options.response == CAROM_RESPONSE_EVENT;
-    const double leeway = (rolls ? 1e-6 : DRIFT) * pair->size;
+    const double leeway = (rolls ? 1e-6 : pair->uneven ? UNEVEN_DRIFT : DRIFT) * pair->size;
     pair->gap = pair->covered - shift - angle * b->swing;
     const bool holds =
         pair->patches.count == 0

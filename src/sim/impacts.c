@@ -127,10 +127,12 @@ static carom_event event_of(const carom_simulation *sim, const body_pair *pair, 
                          .kind = CAROM_EVENT_IMPACT};
 }
 
-/* A body that is being crushed would bounce from side to side without end. */
+/* A body that is being crushed would bounce from side to side without end. One that only whirls
+ * has come as deep as the search for impacts allows. */
 static double restitution_now(const body_pair *pair)
 {
-    return pair->gap + pair->skin < -CRUSHED * pair->size ? 0 : pair->restitution;
+    const double allowed = CRUSHED * pair->size + (pair->pressing ? 0 : search_slack(pair));
+    return pair->gap + pair->skin < -allowed ? 0 : pair->restitution;
 }
 
 /* In a crowd, a plastic impact is left to the solution of all contacts, and is only reported. */

@@ -49,6 +49,7 @@ typedef struct body_pair {
     bool touching; /* As the events have it. */
     bool distant;  /* Its next contact is left to a search for the time of impact. */
     bool due;      /* Time has been brought to its impact. */
+    bool uneven;   /* Its patches are curved, so their corners are not the points that touch. */
     bool warned;
     double deepest; /* The overlap that it was placed with, and has not yet been eased out of. */
 
@@ -62,10 +63,21 @@ static inline uint64_t key_of_slots(uint32_t a, uint32_t b)
     return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
 }
 
+static inline uint64_t key_of_pair(const body_pair *pair)
+{
+    return key_of_slots(pair->a, pair->b);
+}
+
 /* The overlap that is left alone, as a part of a pair's size. */
 static inline double slop_of(const body_pair *pair, carom_response response)
 {
     return (response == CAROM_RESPONSE_EVENT ? 4e-6 : 5e-4) * pair->size;
+}
+
+/* How much deeper a pair that has contacts may go, before the search for impacts stops it. */
+static inline double search_slack(const body_pair *pair)
+{
+    return pair->thickness / 4;
 }
 
 static inline vec3 arm_of_b(const sim_body *a, const sim_body *b, const contact_point *point)

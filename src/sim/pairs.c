@@ -12,6 +12,10 @@ static const double CLEARANCE = 0.02, ROOM = 0.08;
  * size apart. */
 static const double CONCAVE_SKIN = 2e-3;
 
+/* Two things with no thickness cannot tell which side of each other they are on, once they touch.
+ * So a skin makes a pair's material up to this part of its size. */
+static const double LEAST_CORE = 2e-3;
+
 moving_shape crm_free_motion(const sim_body *body, double span)
 {
     return (moving_shape){body->shape,
@@ -53,7 +57,9 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
                        !(kinds & 1U << KIND_HALFSPACE);
     pair->by_rings = sim->options.response != CAROM_RESPONSE_EVENT &&
                      crm_suits_revolved_contacts(a->shape, b->shape);
-    pair->skin = a->filter.padding + b->filter.padding + (apart ? CONCAVE_SKIN * pair->size : 0);
+    pair->skin = a->filter.padding + b->filter.padding +
+                 scalar_max(apart ? CONCAVE_SKIN * pair->size : 0,
+                            LEAST_CORE * pair->size - a->core - b->core);
     if (sim->options.response == CAROM_RESPONSE_PENALTY)
         pair->damping_ratio = crm_damping_ratio(rule.restitution);
 }
@@ -82,16 +88,11 @@ static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
 {
     for (; *old < sim->pairs.count; ++*old) {
         const body_pair *pair = &sim->pairs.items[*old];
-        if (key_of_slots(pair->a, pair->b) >= key) return;
+        if (key_of_pair(pair) >= key) return;
         if (pair->touching)
             (void)crm_add_pair_event(sim, pair, CAROM_EVENT_CONTACT_ENDS, sim->time, 0);
         carom_free(pair->patches.items);
     }
-}
-
-static uint64_t key_of_pair(const body_pair *pair)
-{
-    return key_of_slots(pair->a, pair->b);
 }
 
 /* Keeps the pairs that were found again, and leaves in `found` those that are new. */

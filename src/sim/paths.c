@@ -100,8 +100,8 @@ static carom_status search_pair(const arrival_job *job, const body_pair *pair,
     const impact_goal goal = {.clearance = held ? 0 : pair->skin,
                               .horizon = scalar_min(next->share, job->horizon),
                               .skip_resting = true,
-                              .slack = pair->thickness / 4,
-                              .resting_gap = held ? pair->thickness / 4 : 0};
+                              .slack = search_slack(pair),
+                              .resting_gap = held ? search_slack(pair) : 0};
     carom_impact impact;
     TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
     if (impact.time < next->share && !(impact.flags & CAROM_STARTS_IN_CONTACT && held))
@@ -145,17 +145,21 @@ carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, do
     arrival_job job = {sim, ahead->span, *time / ahead->span};
     const carom_status status = PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK,
                                               search_pairs, &job, &arrivals);
+    if (status != CAROM_OK) {
+        carom_free(arrivals.items);
+        return status;
+    }
     double first = job.horizon;
     for (size_t i = 0; i < sim->pairs.count; i++) sim->pairs.items[i].due = false;
     for (size_t i = 0; i < arrivals.count; i++) first = scalar_min(first, arrivals.items[i].share);
-    for (size_t i = 0; i < arrivals.count && status == CAROM_OK; i++) {
+    for (size_t i = 0; i < arrivals.count; i++) {
         body_pair *pair = &sim->pairs.items[arrivals.items[i].pair];
         pair->due = arrivals.items[i].due && arrivals.items[i].share == first;
         sim->bodies.items[pair->a].swept = sim->bodies.items[pair->b].swept = true;
     }
     if (first < job.horizon) *time = first * ahead->span;
     carom_free(arrivals.items);
-    return status;
+    return CAROM_OK;
 }
 
 static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, double span,

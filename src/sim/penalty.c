@@ -8,9 +8,8 @@ static const double PER_STEP = 4, PER_SUBSTEP = 0.2;
 /* Leaves a restitution of 0.015. */
 static const double MOST_DAMPING = 4;
 
-/* Parts of a pair's size: the usual proximity, and how much of an overlap at the start is handed to
- * the spring in a step. */
-static const double PROXIMITY = 0.005, EASED = 0.001;
+/* Parts of a pair's size: the usual proximity, and an overlap that is as good as eased. */
+static const double PROXIMITY = 0.005, EASED = 1e-8;
 
 double crm_proximity_of(const carom_simulation *sim, const body_pair *pair)
 {
@@ -66,16 +65,16 @@ static double mobility_at(const sim_body *body, vec3 arm, vec3 normal)
     return body->inverse_mass + dot(lever, applied(&body->inverse_inertia, lever));
 }
 
-/* The points that are in reach share a stiffness that suits the pair's mass at their middle. */
+/* The points that are in reach share a stiffness that suits the pair's mass at their middle. During
+ * an impact each keeps its spring, since one that stiffened while it was pressed would add energy.
+ */
 static void set_spring(carom_simulation *sim, body_pair *pair, double span)
 {
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
     const double proximity = crm_proximity_of(sim, pair),
                  depth = scalar_max(proximity - pair->gap, 0);
-    pair->deepest =
-        a->placed || b->placed
-            ? depth
-            : scalar_clamp(pair->deepest - EASED * pair->size * span / sim->options.step, 0, depth);
+    pair->deepest = a->placed || b->placed ? depth : scalar_min(pair->deepest, depth);
+    if (pair->deepest < EASED * pair->size) pair->deepest = 0;
     contact_point middle = {0};
     vec3 normal = vec3_splat(0);
     double count = 0;
@@ -95,8 +94,9 @@ static void set_spring(carom_simulation *sim, body_pair *pair, double span)
                                                      : PER_STEP / sim->options.step;
     /* Too few substeps soften the spring, and do not make it unstable. */
     const double rate = scalar_min(wanted, 2 * PER_SUBSTEP / span);
-    pair->spring = span * mass * rate * rate / count;
-    pair->damper = span * 2 * pair->damping_ratio * mass * rate / count;
+    pair->spring = pair->onset < 0 ? span * mass * rate * rate / count
+                                   : scalar_clamp(pair->spring, 0, mass / (span * count));
+    pair->damper = 2 * pair->damping_ratio * sqrt(span * mass * pair->spring / count);
     if (!pair->pressing && pair->onset < 0 &&
         closing_at(a, b, normal, &middle) > crm_resting_speed(sim, pair, normal))
         pair->onset = sim->time;
@@ -106,6 +106,24 @@ void crm_set_springs(carom_simulation *sim, double span)
 {
     for (size_t i = 0; i < sim->pairs.count; i++)
         if (sim->pairs.items[i].active) set_spring(sim, &sim->pairs.items[i], span);
+}
+
+void crm_ease_springs(carom_simulation *sim, double time)
+{
+    for (size_t i = 0; i < sim->pairs.count; i++) {
+        body_pair *pair = &sim->pairs.items[i];
+        if (!pair->active || pair->deepest == 0) continue;
+        const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+        const body_rates *ra = &sim->easing.items[pair->a], *rb = &sim->easing.items[pair->b];
+        double least = INFINITY;
+        FOR_EACH_POINT(own, point, pair)
+        {
+            const vec3 parting = sub(add(rb->velocity, cross(rb->spin, arm_of_b(a, b, point))),
+                                     add(ra->velocity, cross(ra->spin, point->arm)));
+            least = scalar_min(least, point->gap + time * dot(parting, own->normal));
+        }
+        pair->deepest = scalar_max(pair->deepest - (least - pair->gap), 0);
+    }
 }
 
 carom_status crm_note_penalty_impacts(carom_simulation *sim)

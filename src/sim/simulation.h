@@ -92,6 +92,8 @@ carom_status crm_resolve_impacts(carom_simulation *sim, const stride *ahead, boo
 /* Sets the springs and the dampers of the penalty response, and notes its impacts. */
 void crm_set_springs(carom_simulation *sim, double span);
 carom_status crm_note_penalty_impacts(carom_simulation *sim);
+/* Lets each spring begin where `time` of the easing leaves it, so that easing stores no energy. */
+void crm_ease_springs(carom_simulation *sim, double time);
 double crm_proximity_of(const carom_simulation *sim, const body_pair *pair);
 double crm_damping_ratio(double restitution);
 uint32_t crm_penalty_substeps(const carom_simulation *sim);

@@ -2,11 +2,22 @@
 #include "sim/simulation.h"
 #include "sim/springs.h"
 
+static const double YIELD = 0.8;
+
 /* The part of its error that a spring or a hinge undoes, given the part that its force alone would.
  * In a sweep, the neighbours that came before it have added half of that to what it sees. */
 static double swept_share(double share)
 {
     return scalar_min(share / (1 + share / 2), 1);
+}
+
+/* No damper could keep up with what lies beyond the limit, and a heavy ball would bounce on it for
+ * ever. So for each step the limit yields by most of what exceeds it, which only loses energy. */
+static double limit_of(const soft_body *body, const spring *own)
+{
+    const double limit = body->material.stretch_limit * own->length;
+    const double length = norm(sub(body->positions[own->ends[1]], body->positions[own->ends[0]]));
+    return limit + YIELD * scalar_max(length - own->length - limit, 0);
 }
 
 /* `latest` holds for each vertex how many bundles there were when it last joined one. */
@@ -21,8 +32,7 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         if (mobility == 0) continue;
         if (!last || last->count == BUNDLED_SPRINGS || last->give != own->give ||
             latest[own->ends[0]] == bundles->count || latest[own->ends[1]] == bundles->count) {
-            TRY(LIST_PUSH(bundles, (spring_bundle){.give = own->give,
-                                                   .stretch_limit = body->material.stretch_limit}));
+            TRY(LIST_PUSH(bundles, (spring_bundle){.give = own->give}));
             last = &bundles->items[bundles->count - 1];
         }
         latest[own->ends[0]] = latest[own->ends[1]] = bundles->count;
@@ -30,6 +40,7 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         last->ends[0][lane] = a;
         last->ends[1][lane] = b;
         last->length[lane] = own->length;
+        last->limit[lane] = limit_of(body, own);
         last->share[lane] = swept_share(own->stiffness * mobility * (substep * substep));
         last->first_part[lane] = inverse_masses[a] / mobility;
     }

@@ -7,6 +7,7 @@
  * A dynamic rigid body takes its own step under the load that it carried in the last one. Here it
  * gets only the difference, so that friction can hold a body that cloth pulls at. */
 #include "base/clock.h"
+#include "sim/checkpoint.h"
 #include "sim/substeps.h"
 
 enum { MOST_HALVINGS = 3, STEPS_PER_CHECK = 8 };
@@ -217,19 +218,17 @@ static carom_status step_or_halve(carom_context *context, carom_simulation *sim,
                                   int halvings)
 {
     const double start = sim->time;
-    const size_t events = sim->events.count;
-    sim_body *before = NULL;
-    TRY(ALLOCATE(before, sim->bodies.count));
-    memcpy(before, sim->bodies.items, sim->bodies.count * sizeof *before);
-    carom_status status = crm_step_rigid(context, sim, until);
-    if (status == CAROM_OK) status = step_soft(context, sim, before, until - start);
-    if (status != CAROM_OK) {
-        memcpy(sim->bodies.items, before, sim->bodies.count * sizeof *before);
-        sim->time = start;
-        sim->events.count = events;
-        crm_forget_soft_contacts(sim);
+    checkpoint saved;
+    carom_status status = crm_take_checkpoint(sim, &saved);
+    if (status == CAROM_OK) {
+        status = crm_step_rigid(context, sim, until);
+        if (status == CAROM_OK) status = step_soft(context, sim, saved.bodies, until - start);
+        if (status != CAROM_OK) {
+            crm_return_to_checkpoint(sim, &saved);
+            crm_forget_soft_contacts(sim);
+        }
     }
-    carom_free(before);
+    crm_free_checkpoint(&saved);
     if (status != CAROM_CONFLICT || halvings == 0) return status;
     TRY(step_or_halve(context, sim, (start + until) / 2, halvings - 1));
     return step_or_halve(context, sim, until, halvings - 1);

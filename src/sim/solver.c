@@ -7,6 +7,10 @@ enum { LEAST_ITERATIONS = 10, MOST_ITERATIONS = 50, AMPLE_PATCHES = 200 };
  * swaying. */
 enum { MOST_EVENT_ITERATIONS = 300 };
 
+/* A sweep passes only a light body's share of a heavy one's weight through it. So a great ratio of
+ * masses gets more sweeps, up to this many of a patch in all. */
+enum { ITERATIONS_PER_RATIO = 2, MOST_WORK = 40000 };
+
 static carom_status start_rates(carom_simulation *sim, double span, double *fastest)
 {
     sim->rates.count = sim->easing.count = 0;
@@ -33,6 +37,14 @@ static bool takes_part(const carom_simulation *sim, const body_pair *pair)
            sim->rates.items[pair->a].inverse_mass + sim->rates.items[pair->b].inverse_mass > 0;
 }
 
+/* Under the penalty response, the springs see to all but what a pair was placed with. */
+static bool needs_easing(const carom_simulation *sim, const body_pair *pair)
+{
+    return sim->options.response == CAROM_RESPONSE_PENALTY
+               ? pair->deepest > 0
+               : pair->gap < -slop_of(pair, sim->options.response);
+}
+
 /* Greedily. `used` has a bit for each colour that a body has. */
 static unsigned take_colour(const carom_simulation *sim, const body_pair *pair, uint64_t *used)
 {
@@ -53,7 +65,7 @@ static carom_status sort_patches(contact_problem *problem, uint64_t *used)
         for (body_pair *pair = sim->pairs.items;
              sim->pairs.count > 0 && pair < sim->pairs.items + sim->pairs.count; pair++) {
             if (!takes_part(sim, pair)) continue;
-            problem->overlaps |= pair->gap < -slop_of(pair, sim->options.response);
+            problem->overlaps |= needs_easing(sim, pair);
             for (patch *own = pair->patches.items; own < pair->patches.items + pair->patches.count;
                  own++) {
                 const unsigned bin =
@@ -86,6 +98,32 @@ static void note_pressing(carom_simulation *sim)
     }
 }
 
+/* Of the heaviest body to the lightest, among those that press on another that can move. */
+static double ratio_of_masses(const carom_simulation *sim)
+{
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < sim->pairs.count; i++) {
+        const body_pair *pair = &sim->pairs.items[i];
+        const double a = sim->rates.items[pair->a].inverse_mass,
+                     b = sim->rates.items[pair->b].inverse_mass;
+        if (pair->patches.count == 0 || a == 0 || b == 0) continue;
+        least = scalar_min(least, scalar_min(a, b));
+        most = scalar_max(most, scalar_max(a, b));
+    }
+    return most / least;
+}
+
+static uint32_t usual_iterations(const carom_simulation *sim, size_t patches)
+{
+    const carom_response response = sim->options.response;
+    const double usual =
+        scalar_clamp(MOST_ITERATIONS * AMPLE_PATCHES / ((double)patches + 1), LEAST_ITERATIONS,
+                     response == CAROM_RESPONSE_EVENT ? MOST_EVENT_ITERATIONS : MOST_ITERATIONS);
+    const double affordable = MOST_WORK / ((double)patches + 1);
+    if (affordable <= usual || response == CAROM_RESPONSE_PENALTY) return (uint32_t)usual;
+    return (uint32_t)scalar_clamp(ITERATIONS_PER_RATIO * ratio_of_masses(sim), usual, affordable);
+}
+
 carom_status crm_solve_contacts(carom_simulation *sim, const stride *ahead)
 {
     double fastest = 0;
@@ -95,14 +133,9 @@ carom_status crm_solve_contacts(carom_simulation *sim, const stride *ahead)
     TRY(ALLOCATE(used, sim->bodies.count));
     carom_status status = sort_patches(&problem, used);
     const size_t count = problem.starts[COLOURS];
-    problem.iterations = sim->options.iterations;
-    const int most =
-        sim->options.response == CAROM_RESPONSE_EVENT ? MOST_EVENT_ITERATIONS : MOST_ITERATIONS;
-    if (problem.iterations == 0)
-        problem.iterations = (uint32_t)scalar_clamp(
-            MOST_ITERATIONS * AMPLE_PATCHES / ((double)count + 1), LEAST_ITERATIONS, most);
+    problem.iterations =
+        sim->options.iterations > 0 ? sim->options.iterations : usual_iterations(sim, count);
     problem.tolerance = 1e-4 * ahead->span * norm(sim->options.gravity) + 1e-8 * fastest;
-    problem.overlaps &= sim->options.response != CAROM_RESPONSE_PENALTY;
     if (status == CAROM_OK && count > 0) status = ACTIVE_KERNEL(crm_solve_patches)(&problem);
     if (status == CAROM_OK) note_pressing(sim);
     carom_free(used);

@@ -73,9 +73,9 @@ static void fill_lane(const contact_problem *problem, bundle *own, unsigned lane
     FOR_EACH_BIT (k, first_bits(source->count) & ~source->awaited) {
         const contact_point *point = &source->points[k];
         point_row *row = &rows->points[k];
-        if (soft && point->gap >= onset) continue;
         set_vector_lane(&row->arms[0], lane, point->arm);
         set_vector_lane(&row->arms[1], lane, arm_of_b(a, b, point));
+        if (soft && point->gap >= onset) continue;
         set_lane(&row->gain, lane, soft ? pair->damper : 1);
         set_lane(&row->push, lane,
                  soft ? pair->spring * (onset - point->gap)
@@ -107,18 +107,31 @@ static void fill(const contact_problem *problem, bundle *own)
     }
 }
 
-/* Keeps the impulses, and leaves the rows set for easing. A point that is not too deep may close by
- * what is left of its gap. */
-static void store(const contact_problem *problem, bundle *own)
+/* How far easing is to open a point that parts at `speed`. One that is not too deep may close by
+ * what is left of its gap. A spring stays as far pressed as it is. */
+static double opening_of(const contact_problem *problem, const body_pair *pair,
+                         const contact_point *point, double speed)
 {
     const carom_simulation *sim = problem->sim;
     const double span = problem->ahead->span;
+    if (sim->options.response == CAROM_RESPONSE_PENALTY)
+        return scalar_min(scalar_min(pair->gap + pair->deepest, crm_proximity_of(sim, pair)) -
+                              point->gap,
+                          MOST_EASED * pair->size * span / sim->options.step);
+    const double excess = -(point->gap + span * speed) - slop_of(pair, sim->options.response) / 2;
+    return excess > 0 ? scalar_min(EASED_SHARE * excess, MOST_EASED * pair->size) : excess;
+}
+
+/* Keeps the impulses, and leaves the rows set for easing, in which every contact is hard. */
+static void store(const contact_problem *problem, bundle *own)
+{
+    const carom_simulation *sim = problem->sim;
     lane_rates sides[2];
     gather(own, sim->rates.items, sides);
     for (unsigned k = 0; k < own->count; k++) {
         point_row *row = &own->rows.points[k];
         const doubles speeds = dot(passing_at(sides, row), own->rows.normal);
-        doubles targets = doubles_splat(0);
+        doubles targets = doubles_splat(0), in_use = targets;
         for (unsigned lane = 0; lane < DOUBLE_LANES; lane++) {
             if (lane == own->width || k >= own->places[lane].own->count) break;
             const body_pair *pair = own->places[lane].pair;
@@ -126,12 +139,14 @@ static void store(const contact_problem *problem, bundle *own)
             point->impulse = doubles_lane(row->impulse, lane);
             point->friction = dvec3_lane(row->friction, lane);
             if (!problem->overlaps) continue;
-            const double excess = -(point->gap + span * doubles_lane(speeds, lane)) -
-                                  slop_of(pair, sim->options.response) / 2;
-            set_lane(
-                &targets, lane,
-                (excess > 0 ? scalar_min(EASED_SHARE * excess, MOST_EASED * pair->size) : excess) /
-                    span);
+            set_lane(&in_use, lane, 1);
+            set_lane(&targets, lane,
+                     opening_of(problem, pair, point, doubles_lane(speeds, lane)) /
+                         problem->ahead->span);
+        }
+        if (problem->overlaps && sim->options.response == CAROM_RESPONSE_PENALTY) {
+            row->keep = in_use;
+            row->gain = in_use * weigh_point(&own->rows, row);
         }
         row->push = row->gain * targets;
         row->impulse = doubles_splat(0);

@@ -13,7 +13,8 @@ typedef struct spring_bundle {
     double length[BUNDLED_SPRINGS];
     double share[BUNDLED_SPRINGS];      /* Of its stretch that a substep undoes. */
     double first_part[BUNDLED_SPRINGS]; /* Of that move, which falls to the first end. */
-    double give, stretch_limit;
+    double limit[BUNDLED_SPRINGS];      /* The stretch from which a substep undoes all. */
+    double give;
     uint32_t count;
 } spring_bundle;
 

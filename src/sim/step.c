@@ -54,6 +54,7 @@ static carom_status take_stride(carom_simulation *sim, const stride *ahead, bool
     double time = scalar_min(until - sim->time, ahead->span);
     if (soft) {
         TRY(crm_note_penalty_impacts(sim));
+        crm_ease_springs(sim, time);
     } else if (guarded) {
         TRY(crm_find_pairs(sim, ahead, crm_planned_motion));
         TRY(crm_find_next_impact(sim, ahead, &time));
@@ -151,12 +152,12 @@ carom_status carom_simulation_advance(carom_context *context, carom_simulation *
                                       double duration)
 {
     REQUIRE(simulation);
+    simulation->events.count = 0;
     TRY(crm_check_amount(duration, "duration"));
     const double end = simulation->time + duration;
     if (end > 0x1p40 * simulation->options.step)
         return FAIL(CAROM_INVALID_INPUT, "a time of %g is more than a million million steps of %g",
                     end, simulation->options.step);
-    simulation->events.count = 0;
     const carom_status status = run_until(context, simulation, end);
     crm_order_events(simulation);
     return status;

@@ -103,6 +103,14 @@ carom_status crm_plan_substeps(soft_step *step)
     return CAROM_OK;
 }
 
+/* Such an impact cannot wait for the end of the substeps. It would stretch taut cloth without being
+ * slowed by it, and so add energy. */
+static bool pushes_back(const collision_problem *problem, const tie *own)
+{
+    return own->obstacle != CAROM_NO_INDEX &&
+           problem->obstacles.items[own->obstacle].inverse_mass > 0;
+}
+
 void crm_take_substeps(const soft_step *step)
 {
     soft_system *system = step->system;
@@ -116,7 +124,8 @@ void crm_take_substeps(const soft_step *step)
     for (size_t i = 0; i < problem->ties.count; i++) {
         tie own = problem->ties.items[i];
         if (response != CAROM_RESPONSE_PENALTY) own.goal = gentle_goal(&own);
-        if (response != CAROM_RESPONSE_EVENT || own.gap <= TIE_REACH * own.thickness + hop)
+        if (response != CAROM_RESPONSE_EVENT || own.gap <= TIE_REACH * own.thickness + hop ||
+            pushes_back(problem, &own))
             problem->ties.items[kept++] = own;
     }
     problem->ties.count = kept;

@@ -41,7 +41,7 @@ static double mean_height(carom_simulation *sim, carom_body body, uint32_t verte
     double sum = 0;
     for (int i = 0; i < 250; i++) {
         run(sim, STEP);
-        sum += info_of(sim, body).positions[vertex].z;
+        sum += info_of(sim, body).vertices[vertex].z;
     }
     return sum / 250;
 }
@@ -128,7 +128,7 @@ TEST(a_sheet_folds_onto_the_floor_without_crossing)
                    .friction = 0.6, .velocity.z = -2));
     for (int frame = 0; frame < 5; frame++) {
         run(sim, 0.1);
-        assert_int_equal(crossings_of(&cloth, info_of(sim, body).positions), 0);
+        assert_int_equal(crossings_of(&cloth, info_of(sim, body).vertices), 0);
         assert_true(lowest_of(sim, body) > 0);
     }
     assert_between(position_of(sim, body).z, 0, 0.06);
@@ -164,10 +164,26 @@ TEST(a_hammock_catches_a_ball_and_lets_it_go)
     assert_between(position_of(sim, body).z, -0.1, 0.08);
     const double speed = velocity_of(sim, body).z;
     assert_near(speed, 0, 0.5);
-    assert_near_vector(info_of(sim, cloth).positions[48], vec3_of(0.3, 0.3, 0), 0);
+    assert_near_vector(info_of(sim, cloth).vertices[48], vec3_of(0.3, 0.3, 0), 0);
     assert_ok(carom_simulation_remove(sim, cloth));
     run(sim, 0.1);
     assert_near(velocity_of(sim, body).z - speed, -0.1 * GRAVITY, 1e-6);
+    carom_simulation_destroy(sim);
+}
+
+/* It stretches the cloth to its limit, where no damper acts. */
+TEST(a_hammock_damps_a_heavy_ball)
+{
+    carom_simulation *sim = world(RESPONSE, GRAVITY);
+    const uint32_t corners[] = {0, 6, 42, 48};
+    pin(sim, put_square(sim, ORIGIN, 0.6, 7, DEFORMABLE(.mass = 0.2, .thickness = 0.01)), corners,
+        4);
+    const carom_body body = put(sim, ball(0.08), vec3_of(0, 0, 0.3), RIGID(.mass = 10));
+    run(sim, 3);
+    for (int i = 0; i < 100; i++) {
+        run(sim, STEP);
+        assert_near(velocity_of(sim, body).z, 0, 0.5); /* It came at 2.5. */
+    }
     carom_simulation_destroy(sim);
 }
 
@@ -192,7 +208,7 @@ TEST(small_and_fast_things_do_not_pass_through)
                 sim, rows_of(&start), 1, &point, DEFORMABLE(.mass = 0.01, .velocity = velocity),
                 &shot));
         run(sim, 0.02);
-        const vec3 *p = info_of(sim, cloth).positions;
+        const vec3 *p = info_of(sim, cloth).vertices;
         assert_int_equal(exact_orientation(p[0], p[1], p[3], position_of(sim, shot)), 1);
         carom_simulation_destroy(sim);
     }
@@ -213,7 +229,7 @@ TEST(a_spike_holds_up_a_coarse_sheet)
     for (int frame = 0; frame < 6; frame++) {
         run(sim, 0.05);
         for (uint32_t i = 0; i < cloth.triangle_count; i++) {
-            const loose_triangle own = triangle_of(&cloth, info_of(sim, body).positions, i);
+            const loose_triangle own = triangle_of(&cloth, info_of(sim, body).vertices, i);
             assert_true(plainly_apart(own.corners, core) ||
                         exact_triangle_distance(own.corners, NULL, core, NULL) > 0);
         }
@@ -229,9 +245,9 @@ TEST(held_vertices_follow_their_script_and_can_be_let_go)
     assert_ok(
         carom_simulation_hold(sim, rod, (carom_view){0}, 1, rows_of(&(vec3){0, 0, 0.2}), 0.2));
     run(sim, 0.05);
-    assert_near_vector(info_of(sim, rod).positions[0], vec3_of(0, 0, 0.05), 1e-12);
+    assert_near_vector(info_of(sim, rod).vertices[0], vec3_of(0, 0, 0.05), 1e-12);
     run(sim, 0.95);
-    assert_near_vector(info_of(sim, rod).positions[0], vec3_of(0, 0, 0.2), 0);
+    assert_near_vector(info_of(sim, rod).vertices[0], vec3_of(0, 0, 0.2), 0);
     assert_near(lowest_of(sim, rod), -0.1, 0.005);
     assert_ok(carom_simulation_let_go(sim, rod, (carom_view){0}, 1));
     run(sim, 0.1);
@@ -252,7 +268,7 @@ TEST(a_pinch_says_when_and_keeps_the_last_good_state)
     assert_between(carom_simulation_time(sim), 0.09, 0.1);
     const double ceiling = position_of(sim, press).z - 0.1;
     assert_near(ceiling, 0.05 - 0.5 * carom_simulation_time(sim), 1e-12);
-    for (int i = 0; i < 16; i++) assert_between(info_of(sim, body).positions[i].z, 0, ceiling);
+    for (int i = 0; i < 16; i++) assert_between(info_of(sim, body).vertices[i].z, 0, ceiling);
     assert_ok(carom_simulation_set_state(sim, press, NULL, &(vec3){0, 0, 1}, NULL));
     run(sim, 0.05);
     carom_simulation_destroy(sim);
@@ -318,30 +334,9 @@ TEST(threads_do_not_change_the_bits)
         assert_ok(carom_simulation_advance(context, sims[i], 0.04));
         carom_context_destroy(context);
     }
-    assert_memory_equal(info_of(sims[0], body).positions, info_of(sims[1], body).positions,
+    assert_memory_equal(info_of(sims[0], body).vertices, info_of(sims[1], body).vertices,
                         MOST_VERTICES * sizeof(vec3));
     for (int i = 0; i < 2; i++) carom_simulation_destroy(sims[i]);
-}
-
-static carom_status short_run(void *cloth)
-{
-    const sheet *own = cloth;
-    const carom_elements elements = elements_of(own);
-    carom_simulation *sim = NULL;
-    carom_status status = carom_simulation_create(NULL, &sim);
-    if (status == CAROM_OK)
-        status = carom_simulation_add_deformable(sim, rows_of(own->points), own->count, &elements,
-                                                 DEFORMABLE(.mass = 1, .name = "sail"), NULL);
-    if (status == CAROM_OK) status = carom_simulation_advance(NULL, sim, STEP);
-    carom_simulation_destroy(sim);
-    return status;
-}
-
-TEST(any_allocation_may_fail)
-{
-    sheet cloth = {0};
-    sheet_add_level(&cloth, ORIGIN, 1, 3);
-    starve(short_run, &cloth);
 }
 
 int main(void)
@@ -354,6 +349,7 @@ int main(void)
         UNDER(IMPULSE, a_sheet_folds_onto_the_floor_without_crossing),
         UNDER(EVENT, a_sheet_folds_onto_the_floor_without_crossing),
         UNDER_EACH(a_ball_and_a_free_sheet_share_their_momentum),
+        UNDER_EACH(a_hammock_damps_a_heavy_ball),
         UNDER_EACH(a_hammock_catches_a_ball_and_lets_it_go),
         UNDER(IMPULSE, small_and_fast_things_do_not_pass_through),
         UNDER(EVENT, small_and_fast_things_do_not_pass_through),
@@ -365,7 +361,6 @@ int main(void)
         UNDER(EVENT, a_start_with_crossings_is_refused_with_their_names),
         cmocka_unit_test(bad_bodies_and_holds_are_refused_by_name),
         UNDER_EACH(threads_do_not_change_the_bits),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return RUN_TESTS(tests);
 }

@@ -358,7 +358,7 @@ TEST(bodies_that_start_overlapping_are_eased_apart)
         assert_near(fmin(norm(sub(position_of(sim, pair[0]), position_of(sim, pair[1]))), 0.2), 0.2,
                     1e-3);
         assert_near(norm(velocity_of(sim, pair[0])), 0,
-                    RESPONSE == CAROM_RESPONSE_PENALTY ? 0.1 : 1e-9);
+                    RESPONSE == CAROM_RESPONSE_PENALTY ? 1e-3 : 1e-9);
         carom_simulation_destroy(sim);
     }
 }

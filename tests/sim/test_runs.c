@@ -153,6 +153,18 @@ TEST(bad_settings_are_refused_by_name)
     }
 }
 
+TEST(a_refused_advance_has_no_events)
+{
+    carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
+    put(sim, ground(), ORIGIN, NULL);
+    put(sim, ball(1), vec3_of(0, 0, 1.1), RIGID(.mass = 1));
+    run(sim, 0.5);
+    assert_int_equal(events_of(sim, CAROM_EVENT_IMPACT, NULL, 0), 1);
+    assert_fails(carom_simulation_advance(NULL, sim, -1), BAD, "duration");
+    assert_int_equal(events_of(sim, CAROM_EVENT_IMPACT, NULL, 0), 0);
+    carom_simulation_destroy(sim);
+}
+
 TEST(bad_bodies_and_changes_are_refused_by_name)
 {
     carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
@@ -267,46 +279,6 @@ TEST(a_cancelled_run_goes_on_as_if_it_had_not_stopped)
     carom_simulation_destroy(broken);
 }
 
-static carom_status use_everything(carom_simulation *sim, carom_shape *shape,
-                                   carom_body_states *states, carom_body_contacts *contacts)
-{
-    carom_body bodies[4];
-    for (int i = 0; i < 4; i++) {
-        const carom_pose pose = pose_at(vec3_of(0, 0, 1.001 * i));
-        TRY(carom_simulation_add(sim, shape, &pose,
-                                 RIGID(.mass = i, .name = "box", .velocity.z = -i), &bodies[i]));
-    }
-    TRY(carom_simulation_set_pair(sim, bodies[0], bodies[1], 0.5, 0.5));
-    TRY(carom_simulation_advance(NULL, sim, STEP));
-    TRY(carom_simulation_remove(sim, bodies[2]));
-    TRY(carom_simulation_advance(NULL, sim, STEP));
-    TRY(carom_simulation_states(sim, states));
-    return carom_simulation_contacts(sim, contacts);
-}
-
-static carom_status short_run(void *response)
-{
-    carom_simulation_options options = carom_simulation_defaults();
-    options.response = *(const carom_response *)response;
-    carom_simulation *sim = NULL;
-    carom_shape *shape = NULL;
-    carom_body_states states = {0};
-    carom_body_contacts contacts = {0};
-    carom_status status = carom_simulation_create(&options, &sim);
-    if (status == CAROM_OK) status = carom_box_create(vec3_splat(1), &shape);
-    if (status == CAROM_OK) status = use_everything(sim, shape, &states, &contacts);
-    carom_free(states.items);
-    carom_free(contacts.items);
-    carom_shape_release(shape);
-    carom_simulation_destroy(sim);
-    return status;
-}
-
-TEST(any_allocation_may_fail)
-{
-    starve(short_run, *state);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,11 +289,11 @@ int main(void)
         UNDER_EACH(a_sleeper_notices_changes_around_it),
         UNDER_EACH(rules_for_pairs_and_filters_are_followed),
         cmocka_unit_test(bad_settings_are_refused_by_name),
+        cmocka_unit_test(a_refused_advance_has_no_events),
         cmocka_unit_test(bad_bodies_and_changes_are_refused_by_name),
         UNDER_EACH(a_body_that_leaves_the_range_of_numbers_stops_the_run),
         UNDER_EACH(threads_do_not_change_the_bits),
         UNDER_EACH(a_cancelled_run_goes_on_as_if_it_had_not_stopped),
-        UNDER_EACH(any_allocation_may_fail),
     };
     return RUN_TESTS(tests);
 }

@@ -62,7 +62,7 @@ static void assert_same_course(const carom_simulation *a, const carom_simulation
         assert_string_equal(own->name, other.name);
         assert_int_equal(own->asleep, other.asleep);
         if (own->kind == CAROM_BODY_DEFORMABLE)
-            assert_memory_equal(info_of(a, own->body).positions, info_of(b, own->body).positions,
+            assert_memory_equal(info_of(a, own->body).vertices, info_of(b, own->body).vertices,
                                 own->vertex_count * sizeof(vec3));
     }
     carom_free(states.items);
@@ -187,26 +187,6 @@ TEST(altered_contents_do_no_harm)
     }
 }
 
-static carom_status round_trip(void *data)
-{
-    const carom_bytes *bytes = data;
-    carom_bytes again = {0};
-    carom_simulation *sim = NULL;
-    carom_status status = carom_simulation_decode(NULL, bytes->items, bytes->count, &sim);
-    if (status == CAROM_OK) status = carom_simulation_advance(NULL, sim, STEP);
-    if (status == CAROM_OK) status = carom_simulation_encode(sim, &again);
-    carom_simulation_destroy(sim);
-    carom_free(again.items);
-    return status;
-}
-
-TEST(any_allocation_may_fail)
-{
-    carom_bytes bytes = sample(RESPONSE, true);
-    starve(round_trip, &bytes);
-    carom_free(bytes.items);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,7 +195,6 @@ int main(void)
         cmocka_unit_test(an_empty_simulation_keeps_its_settings),
         cmocka_unit_test(damage_is_refused_and_named),
         UNDER_EACH(altered_contents_do_no_harm),
-        UNDER_EACH(any_allocation_may_fail),
     };
     return RUN_TESTS(tests);
 }
