@@ -317,11 +317,13 @@ carom_status carom_replay_capture(carom_replay *replay, const carom_simulation *
     TRY(carom_replay_begin_frame(replay, carom_simulation_time(simulation)));
     carom_body_states states = {0};
     carom_body_contacts contacts = {0};
+    const size_t points = replay->points.count;
     const carom_status status = capture(replay, simulation, &states, &contacts);
     if (status != CAROM_OK) {
         const replay_frame *last = &replay->frames.items[--replay->frames.count];
         replay->placings.count = last->first_placing;
         replay->marks.count = last->first_mark;
+        replay->points.count = points;
     }
     carom_free(states.items);
     carom_free(contacts.items);

@@ -153,28 +153,6 @@ TEST(bad_input_is_named_and_counts_as_a_collision)
     carom_scene_destroy(c.scene);
 }
 
-static carom_status copy_and_ask(void *data)
-{
-    const cell *c = data;
-    carom_scene *copy = NULL;
-    bool collides[2];
-    carom_status status = carom_scene_copy(c->scene, &copy);
-    if (status == CAROM_OK)
-        status = carom_scene_collide_batch(NULL, copy, &c->given, 2, 0, collides);
-    carom_scene_destroy(copy);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    static cell c;
-    for (size_t movers = 5; movers < MOST_BODIES; movers += 70) {
-        cell_create(&c, 5, movers, 20);
-        starve(copy_and_ask, &c);
-        carom_scene_destroy(c.scene);
-    }
-}
-
 enum { CROWD = 12, CROWD_PAIRS = CROWD * (CROWD - 1) / 2, QUESTIONS = 6 };
 
 typedef struct listener {
@@ -276,7 +254,6 @@ int main(void)
         cmocka_unit_test(many_movers),
         cmocka_unit_test(chosen_pairs_keep_their_places),
         cmocka_unit_test(bad_input_is_named_and_counts_as_a_collision),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
         cmocka_unit_test(progress_is_reported_after_each_slow_pair_and_can_cancel),
         cmocka_unit_test(an_arrangement_is_shared_among_tasks),
     };

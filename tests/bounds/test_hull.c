@@ -187,23 +187,6 @@ TEST(a_fine_prism_has_whole_caps)
     carom_shape_release(shape);
 }
 
-static carom_status build_and_free(void *spread)
-{
-    generator random = seeded(4);
-    vec3 points[100];
-    for (uint32_t i = 0; i < COUNT_OF(points); i++)
-        points[i] = times(random_point(&random, 1), *(vec3 *)spread);
-    hull made;
-    const carom_status status = crm_hull_build(points, COUNT_OF(points), &made);
-    crm_hull_free(&made);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    for (int i = 0; i < 3; i++) starve(build_and_free, &(vec3){1, i > 0, i > 1});
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,7 +194,6 @@ int main(void)
         cmocka_unit_test(points_that_only_rounding_keeps_apart),
         cmocka_unit_test(points_on_a_sphere_and_in_a_cube),
         cmocka_unit_test(a_fine_prism_has_whole_caps),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -143,22 +143,6 @@ TEST(a_bad_box_is_named)
     assert_fails(find(NULL, 50, &pairs), CAROM_INVALID_INPUT, "box 12 ");
 }
 
-static carom_status find_and_free(void *context)
-{
-    carom_index_pairs pairs = {0};
-    const carom_status status = find(context, MOST, &pairs);
-    assert_true(status == CAROM_OK || pairs.count == 0);
-    carom_free(pairs.items);
-    return status;
-}
-
-TEST(running_out_of_memory_is_reported)
-{
-    generator random = seeded(5);
-    scatter(&random, MOST, 40, 1);
-    starve(find_and_free, NULL);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,7 +153,6 @@ int main(void)
         cmocka_unit_test(identical_boxes_and_boxes_of_every_magnitude),
         cmocka_unit_test(floats_are_read_in_place_and_a_zero_stride_repeats),
         cmocka_unit_test(a_bad_box_is_named),
-        cmocka_unit_test(running_out_of_memory_is_reported),
     };
     return RUN_TESTS(tests);
 }

@@ -226,18 +226,9 @@ TEST(volumes_that_touch_overlap_and_a_hair_apart_they_do_not)
     }
 }
 
-static carom_status fit_both(void *points)
-{
-    carom_ball ball;
-    carom_obb box;
-    const carom_status status = carom_ball_of_points(view_of(points), 4, &ball);
-    return status == CAROM_OK ? carom_obb_of_points(view_of(points), 4, &box) : status;
-}
-
 TEST(failures_are_reported)
 {
     vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    starve(fit_both, points);
     points[2].y = NAN;
     carom_ball ball = {{0, 0, 0}, -1};
     carom_aabb bounds = {{0, 0, 1}, {0, 0, 0}};

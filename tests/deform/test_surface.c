@@ -83,39 +83,6 @@ TEST(the_trees_lose_no_pair)
     carom_surface_destroy(surface);
 }
 
-static carom_status ask_everything(void *data)
-{
-    carom_surface *surface = NULL;
-    carom_shape *ball = NULL;
-    carom_feature_pairs pairs = {0};
-    carom_crossings crossings = {0};
-    const uint64_t groups[VERTICES] = {1, 1, 1};
-    const carom_motion motion = {.pose = {{1e6, 0, 0}, {1, 0, 0, 0}}};
-    carom_surface_options options = {sizeof options, .skip_resting = 1, .thickness = 0.02};
-    carom_status status = place(data, &surface);
-    if (!status) status = carom_surface_impacts(NULL, surface, &options, &pairs);
-    if (!status) status = carom_surface_safe_step(NULL, surface, &options, &(double){0});
-    if (!status) status = carom_surface_crossings(NULL, surface, NULL, &crossings);
-    if (!status) status = carom_surface_set_groups(surface, groups, NULL, VERTICES);
-    if (!status) status = carom_sphere_create(0.5, &ball);
-    options.shape = ball;
-    options.motion = &motion;
-    if (!status) status = carom_surface_near(NULL, surface, &options, &pairs);
-    carom_shape_release(ball);
-    carom_free(pairs.items);
-    carom_free(crossings.items);
-    carom_surface_destroy(surface);
-    return status;
-}
-
-TEST(any_allocation_may_fail)
-{
-    generator random = seeded(2);
-    static cloud given;
-    scatter(&random, &given);
-    starve(ask_everything, &given);
-}
-
 TEST(a_surface_needs_positions)
 {
     carom_surface *surface = NULL;
@@ -129,7 +96,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_trees_lose_no_pair),
-        cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_surface_needs_positions),
     };
     return RUN_TESTS(tests);

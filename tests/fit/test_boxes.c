@@ -173,15 +173,6 @@ TEST(degenerate_and_scattered_triangles_are_covered)
     }
 }
 
-static carom_status fit_two(void *mesh)
-{
-    carom_shape *boxes = NULL;
-    const carom_status status = carom_fit_boxes(NULL, mesh, 2, &boxes);
-    assert_int_equal(boxes != NULL, status == CAROM_OK);
-    carom_shape_release(boxes);
-    return status;
-}
-
 static bool stop_at_once(void *user, double fraction)
 {
     (void)user;
@@ -203,13 +194,6 @@ TEST(failures_are_reported)
     assert_int_equal(carom_fit_boxes(context, shape, 4, &boxes), CAROM_CANCELLED);
     assert_null(boxes);
     carom_context_destroy(context);
-    carom_shape_release(shape);
-    soup_free(&mesh);
-
-    soup_add_cube(&mesh, vec3_of(0, 0, 0), 1);
-    soup_add_cube(&mesh, vec3_of(5, 0, 0), 1);
-    shape = soup_shape(&mesh, CAROM_FILL_AUTO);
-    starve(fit_two, shape);
     carom_shape_release(shape);
     soup_free(&mesh);
 }

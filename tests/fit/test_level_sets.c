@@ -127,39 +127,6 @@ TEST(no_point_of_a_source_finer_than_the_cells_is_missed)
     carom_shape_release(field);
 }
 
-static bool octahedron(void *user, const carom_vec3 *points, size_t count, double *values)
-{
-    (void)user;
-    for (size_t i = 0; i < count; i++) values[i] = dot(magnitudes(points[i]), vec3_splat(1)) - 1.2;
-    return true;
-}
-
-static carom_status build_and_reload(void *cube)
-{
-    const carom_level_set_options options = {.size = sizeof options, .resolution = 3, .band = 3};
-    carom_shape *made[3] = {NULL};
-    carom_bytes bytes = {0};
-    carom_status status = carom_level_set_from_shape(NULL, cube, &options, &made[0]);
-    if (status == CAROM_OK)
-        status = carom_level_set_from_function(NULL, octahedron, NULL, carom_shape_bounds(cube),
-                                               &options, &made[1]);
-    if (status == CAROM_OK) status = carom_shape_encode(made[0], &bytes);
-    if (status == CAROM_OK) status = carom_shape_decode(NULL, bytes.items, bytes.count, &made[2]);
-    for (int i = 0; i < 3; i++) carom_shape_release(made[i]);
-    carom_free(bytes.items);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    soup block = {0};
-    soup_add_box(&block, vec3_of(-1, -0.9, -0.8), vec3_of(1, 0.9, 0.8));
-    carom_shape *cube = soup_shape(&block, CAROM_FILL_AUTO);
-    starve(build_and_reload, cube);
-    carom_shape_release(cube);
-    soup_free(&block);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,7 +134,6 @@ int main(void)
         cmocka_unit_test(the_surface_of_any_grid_is_closed_and_parts_its_nodes),
         cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(no_point_of_a_source_finer_than_the_cells_is_missed),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

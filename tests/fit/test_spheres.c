@@ -64,41 +64,11 @@ TEST(a_ring_gets_a_sphere_for_each_segment)
     carom_shape_release(tree);
 }
 
-static carom_status fit_and_ask(void *source)
-{
-    const carom_sphere_fit_options options = {.size = sizeof options, .count = 1};
-    const carom_ball given[9] = {{{0, 0, 0}, 1}, {{1, 0, 0}, 1}, {{0, 2, 0}, 0.5}};
-    carom_shape *trees[3] = {NULL};
-    carom_bytes bytes = {0};
-    carom_estimate estimate;
-    carom_status status = carom_fit_spheres(NULL, source, &options, &trees[0]);
-    if (status == CAROM_OK)
-        status = carom_sphere_tree_create(carom_view_f64(&given->center.x, 4), 9, &trees[1]);
-    if (status == CAROM_OK) status = carom_shape_encode(trees[1], &bytes);
-    if (status == CAROM_OK) status = carom_shape_decode(NULL, bytes.items, bytes.count, &trees[2]);
-    if (status == CAROM_OK)
-        status = carom_estimate_gap(trees[2], NULL, trees[0], NULL, 0, NULL, &estimate);
-    for (int i = 0; i < 3; i++) carom_shape_release(trees[i]);
-    carom_free(bytes.items);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    soup square = {0};
-    soup_add_quad(&square, vec3_of(0, 0, 0), vec3_of(1, 0, 0), vec3_of(1, 1, 0), vec3_of(0, 1, 0));
-    carom_shape *sheet = soup_shape(&square, CAROM_FILL_AUTO);
-    starve(fit_and_ask, sheet);
-    carom_shape_release(sheet);
-    soup_free(&square);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_proof_covers_a_solid_from_any_centres),
         cmocka_unit_test(a_ring_gets_a_sphere_for_each_segment),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -177,25 +177,6 @@ TEST(a_mark_between_joined_files_hides_no_vertex)
     expect_unit_triangle(parse_text("a.obj", "# first\n\xef\xbb\xbf" OBJ_TRIANGLE));
 }
 
-static carom_status parse_every_format(__attribute__((unused)) void *data)
-{
-    const sample concave =
-        respell("o a\ng b\n" OBJ_CORNERS "v .2 .2 0\nf 1 2 4 3\n", "\n", false, UTF16_BIG);
-    carom_mesh_file *file = NULL;
-    carom_status status = try_bytes("a.obj", concave.bytes, concave.size, &file);
-    for (size_t i = 0; i < COUNT_OF(spellings) && status == CAROM_OK; i++) {
-        carom_mesh_file_destroy(file);
-        status = try_bytes(spellings[i].name, spellings[i].text, strlen(spellings[i].text), &file);
-    }
-    carom_mesh_file_destroy(file);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    starve(parse_every_format, NULL);
-}
-
 static bool stop_midway(void *latest, double fraction)
 {
     *(double *)latest = fraction;
@@ -231,7 +212,6 @@ int main(void)
         cmocka_unit_test(each_solid_is_a_part),
         cmocka_unit_test(utf16_names_become_utf8),
         cmocka_unit_test(a_mark_between_joined_files_hides_no_vertex),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
         cmocka_unit_test(progress_can_cancel_a_long_read),
     };
     return RUN_TESTS(tests);

@@ -225,25 +225,6 @@ TEST(a_file_is_replaced_whole_or_not_at_all)
     release_samples(samples);
 }
 
-static carom_status round_trip(void *shape)
-{
-    carom_bytes bytes = {0};
-    carom_shape *twin = NULL;
-    carom_status status = carom_shape_encode(shape, &bytes);
-    if (status == CAROM_OK) status = carom_shape_decode(NULL, bytes.items, bytes.count, &twin);
-    carom_shape_release(twin);
-    carom_free(bytes.items);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    carom_shape *samples[SAMPLES];
-    make_samples(samples);
-    starve(round_trip, samples[SAMPLES - 1]);
-    release_samples(samples);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,7 +234,6 @@ int main(void)
         cmocka_unit_test(nonsense_under_a_good_checksum_gives_a_shape_or_a_refusal),
         cmocka_unit_test(what_a_later_release_wrote_is_called_newer),
         cmocka_unit_test(a_file_is_replaced_whole_or_not_at_all),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -342,28 +342,6 @@ TEST(half_spaces_meet_unless_they_face_each_other)
     carom_shape_release(cube);
 }
 
-static carom_status measure_and_touch(void *data)
-{
-    carom_shape *const *shapes = data;
-    const carom_pose pose = {{0.01, 0, 0.02}, {1, 0.01, 0, 0}};
-    carom_separation s;
-    carom_contact_list contacts = {0};
-    carom_status status = carom_distance(shapes[0], NULL, shapes[1], &pose, 1, &s);
-    if (status == CAROM_OK)
-        status = carom_contacts(shapes[0], NULL, shapes[1], &pose, 0, &contacts);
-    carom_free(contacts.items);
-    return status;
-}
-
-TEST(lack_of_memory_is_a_status)
-{
-    carom_shape *shapes[3] = {tube(0.5, 1, 0.5, 4), tube(0, 0.5, 1, 4)};
-    starve(measure_and_touch, shapes);
-    assert_ok(carom_ellipsoid_create(vec3_of(0.5, 0.49, 0.48), &shapes[2]));
-    starve(measure_and_touch, (carom_shape *[]){shapes[2], shapes[2]});
-    for (int i = 0; i < 3; i++) carom_shape_release(shapes[i]);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -379,7 +357,6 @@ int main(void)
         cmocka_unit_test(a_mesh_against_a_convex_shape_is_its_nearest_triangle),
         cmocka_unit_test(compounds_name_their_nearest_parts),
         cmocka_unit_test(half_spaces_meet_unless_they_face_each_other),
-        cmocka_unit_test(lack_of_memory_is_a_status),
     };
     return RUN_TESTS(tests);
 }

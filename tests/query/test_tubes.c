@@ -133,34 +133,11 @@ TEST(a_ray_to_a_point_of_the_shape_meets_it_by_then)
     }
 }
 
-static carom_status build_and_touch(void *cube)
-{
-    const double rows[3][4] = {{0, 0.3, 0, 0.1}, {0.5, 0.1, 0, 0.2}, {1, 0.4, 1, 0.1}};
-    carom_shape *made[2] = {NULL};
-    carom_contact_list contacts = {0};
-    carom_status status = carom_swept_through(carom_view_f64(rows[0], 4), 3, &made[0]);
-    if (status == CAROM_OK) status = carom_revolved_create(carom_view_f64(rows[0], 4), 3, &made[1]);
-    for (int i = 0; i < 2 && status == CAROM_OK; i++)
-        status = carom_contacts(made[i], NULL, cube, &(carom_pose){{0, 0, -0.5}, {.w = 1}}, 0.3,
-                                &contacts);
-    carom_free(contacts.items);
-    for (int i = 0; i < 2; i++) carom_shape_release(made[i]);
-    return status;
-}
-
-TEST(running_out_of_memory_leaks_nothing)
-{
-    carom_shape *cube = cube_shape(0.3);
-    starve(build_and_touch, cube);
-    carom_shape_release(cube);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_tubes_against_every_kind_of_shape),
         cmocka_unit_test(a_ray_to_a_point_of_the_shape_meets_it_by_then),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

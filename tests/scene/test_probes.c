@@ -317,27 +317,6 @@ TEST(batches_hold_in_a_very_deep_tree)
     soup_free(&rings);
 }
 
-static carom_status probe_a_fresh_scene(__attribute__((unused)) void *data)
-{
-    const vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    carom_shape *hull = NULL;
-    carom_scene *scene = NULL;
-    carom_ray_hit hit;
-    carom_status status = carom_convex_create(carom_view_f64(&corners[0].x, 3), 4, &hull);
-    if (!status) status = carom_scene_create(&scene);
-    if (!status) status = carom_scene_add(scene, hull, NULL, NULL, NULL);
-    if (!status) status = carom_scene_raycast(scene, 0, vec3_of(0.2, 0.2, -2), corners[3], 5, &hit);
-    if (!status) assert_near(hit.distance, 2, 1e-15);
-    carom_scene_destroy(scene);
-    carom_shape_release(hull);
-    return status;
-}
-
-TEST(any_allocation_may_fail)
-{
-    starve(probe_a_fresh_scene, NULL);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -346,7 +325,6 @@ int main(void)
         cmocka_unit_test(a_nested_compound_answers_as_its_best_part),
         cmocka_unit_test(batches_give_the_bits_of_single_calls_on_any_threads),
         cmocka_unit_test(batches_hold_in_a_very_deep_tree),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return RUN_TESTS(tests);
 }

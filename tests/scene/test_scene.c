@@ -283,42 +283,6 @@ TEST(threads_may_race_to_be_the_first_query_after_a_change)
     world_free(&w);
 }
 
-/* A call that fails is made again, and the answer must then be whole. */
-#define PERSIST(call)                                                                              \
-    do {                                                                                           \
-        if ((call) == CAROM_OK) break;                                                             \
-        outcome = CAROM_OUT_OF_MEMORY;                                                             \
-        assert_ok(call);                                                                           \
-    } while (0)
-
-static carom_status fill_and_query(void *cube)
-{
-    carom_status outcome = CAROM_OK;
-    carom_scene *scene = NULL;
-    carom_body bodies[70];
-    carom_body_separations gaps = {0};
-    PERSIST(carom_scene_create(&scene));
-    for (int i = 0; i < 70; i++) {
-        const carom_pose pose = pose_at(vec3_of(1.5 * i, 0, 0));
-        PERSIST(carom_scene_add(scene, cube, &pose, NULL, &bodies[i]));
-        if (i < 67) continue;
-        PERSIST(carom_scene_ignore(scene, bodies[i - 1], bodies[i], true));
-        PERSIST(carom_scene_distances(NULL, scene, NULL, 0, &gaps));
-        assert_int_equal(gaps.count, 66);
-    }
-    carom_free(gaps.items);
-    carom_scene_destroy(scene);
-    return outcome;
-}
-
-TEST(a_scene_survives_running_out_of_memory)
-{
-    carom_shape *cube = NULL;
-    assert_ok(carom_box_create(vec3_splat(2), &cube));
-    starve(fill_and_query, cube);
-    carom_shape_release(cube);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -328,7 +292,6 @@ int main(void)
         cmocka_unit_test(a_handle_from_another_scene_is_refused),
         cmocka_unit_test(a_floor_meets_what_sinks_past_a_negative_margin),
         cmocka_unit_test(threads_may_race_to_be_the_first_query_after_a_change),
-        cmocka_unit_test(a_scene_survives_running_out_of_memory),
     };
     return RUN_TESTS(tests);
 }

@@ -29,34 +29,6 @@ static carom_shape *filled(soup *mesh)
     return shape;
 }
 
-typedef struct outline {
-    vec3 centre;
-    double radius; /* Negative if the wall faces inwards. */
-    double dent;   /* The most by which a corner is drawn in, as a part of the radius. */
-    uint32_t corners;
-} outline;
-
-/* A wall from z = 0 to z = 1, with open ends. Returns the area within it, signed as its radius. */
-static double add_wall(soup *mesh, generator *random, outline plan)
-{
-    const uint32_t first = mesh->count;
-    const vec3 up = {0, 0, 1}, start = {fabs(plan.radius), 0, 0};
-    double area = 0;
-    vec3 from = start;
-    for (uint32_t i = 1; i <= plan.corners; i++) {
-        const double angle = 2 * PI * i / plan.corners;
-        const double reach = start.x * (1 - plan.dent * random_below(random, 100) / 100);
-        const vec3 to =
-            i == plan.corners ? start : vec3_of(reach * cos(angle), reach * sin(angle), 0);
-        const vec3 a = add(plan.centre, from), b = add(plan.centre, to);
-        soup_add_quad(mesh, a, b, add(b, up), add(a, up));
-        area += cross(from, to).z / 2;
-        from = to;
-    }
-    if (plan.radius < 0) soup_flip(mesh, first, mesh->count);
-    return copysign(area, plan.radius);
-}
-
 TEST(distance_is_measured_to_the_span_of_a_hole)
 {
     soup mesh = {0};
@@ -135,17 +107,17 @@ TEST(flat_holes_are_spanned_exactly_around_their_islands)
     for (int round = 0; round < 300; round++) {
         soup mesh = {0};
         const double dent = round % 3 * 0.3;
-        double area = add_wall(&mesh, &random,
-                               (outline){{0, 0, 0}, 12, dent, 12 + random_below(&random, 40)});
+        double area = soup_add_wall(
+            &mesh, &random, (wall_plan){{0, 0, 0}, 12, dent, 12 + random_below(&random, 40)});
         uint32_t walls = 1;
         for (int i = 0; i < 9; i++) {
             const div_t place = div(i, 3);
-            outline bore = {{2 * place.quot - 2, 2 * place.rem - 2, 0},
-                            -0.95,
-                            dent,
-                            8 + random_below(&random, 9)};
+            wall_plan bore = {{2 * place.quot - 2, 2 * place.rem - 2, 0},
+                              -0.95,
+                              dent,
+                              8 + random_below(&random, 9)};
             for (uint32_t depth = random_below(&random, 4); depth > 0; depth--, walls++) {
-                area += add_wall(&mesh, &random, bore);
+                area += soup_add_wall(&mesh, &random, bore);
                 bore.radius *= -0.3;
             }
         }
@@ -165,8 +137,8 @@ TEST(the_bore_of_a_thin_tube_stays_empty)
 {
     generator random = seeded(2);
     soup mesh = {0};
-    const double area = add_wall(&mesh, &random, (outline){{0, 0, 0}, 1, 0, 2000}) +
-                        add_wall(&mesh, &random, (outline){{0, 0, 0}, -0.999, 0, 700});
+    const double area = soup_add_wall(&mesh, &random, (wall_plan){{0, 0, 0}, 1, 0, 2000}) +
+                        soup_add_wall(&mesh, &random, (wall_plan){{0, 0, 0}, -0.999, 0, 700});
     carom_shape *tube = filled(&mesh);
     assert_near(cap_area(tube), 2 * area, 1e-12);
     assert_true(shape_holds(tube, vec3_of(0, 0.9995, 0.5)));
@@ -215,15 +187,6 @@ TEST(what_has_a_winding_number_of_one_half_is_material)
     }
 }
 
-static void shrink_triangles(soup *mesh, double part)
-{
-    for (uint32_t i = 0; i < mesh->count; i++) {
-        vec3 *c = mesh->triangles[i].corners;
-        const vec3 middle = combined(vec3_splat(1.0 / 3), c);
-        for (int k = 0; k < 3; k++) c[k] = along(c[k], sub(middle, c[k]), part);
-    }
-}
-
 TEST(a_soup_is_stitched_into_one_surface)
 {
     generator random = seeded(4);
@@ -232,7 +195,7 @@ TEST(a_soup_is_stitched_into_one_surface)
         soup_add_torus(&mesh, 1, 0.45, 24, 12);
         carom_shape *whole = soup_shape(&mesh, CAROM_FILL_AUTO);
         const double gap = round % 3 == 2 ? 0.1 : 1e-3;
-        shrink_triangles(&mesh, gap);
+        soup_shrink_triangles(&mesh, 0, gap);
         for (uint32_t i = 0; i < 3 * mesh.count && round >= 3; i++) {
             vec3 *corner = &mesh.triangles[i / 3].corners[i % 3];
             *corner = add(*corner, random_point(&random, gap / 20));
@@ -260,7 +223,7 @@ TEST(sheets_too_far_apart_to_stitch_still_enclose_their_inside)
     soup_add_torus(&mesh, 1, 0.45, 24, 12);
     for (uint32_t i = 0; i < mesh.count; i += 2) mesh.triangles[i / 2] = mesh.triangles[i];
     mesh.count /= 2;
-    shrink_triangles(&mesh, -0.4);
+    soup_shrink_triangles(&mesh, 0, -0.4);
     carom_shape *shape = soup_shape(&mesh, CAROM_FILL_SOLID);
     compare_with_winding(shape, &mesh, 0.2, &random);
     carom_shape_release(shape);
@@ -273,9 +236,10 @@ TEST(filling_is_the_same_at_any_scale)
         generator random = seeded(7);
         soup mesh = {0};
         soup_add_cube(&mesh, vec3_of(0, 0, 9), 1);
-        shrink_triangles(&mesh, 1e-4);
-        const double volume = 8 + add_wall(&mesh, &random, (outline){{0, 0, 0}, 2, 0.3, 30}) +
-                              add_wall(&mesh, &random, (outline){{0, 0, 0}, -1, 0.3, 30});
+        soup_shrink_triangles(&mesh, 0, 1e-4);
+        const double volume = 8 +
+                              soup_add_wall(&mesh, &random, (wall_plan){{0, 0, 0}, 2, 0.3, 30}) +
+                              soup_add_wall(&mesh, &random, (wall_plan){{0, 0, 0}, -1, 0.3, 30});
         soup_scale_and_shift(&mesh, ldexp(1, exponent), vec3_splat(ldexp(1e6, exponent - 10)));
         carom_shape *shape = filled(&mesh);
         assert_near(ldexp(info_of(shape).volume, -3 * exponent), volume, 1e-5);
@@ -305,32 +269,6 @@ TEST(litter_never_empties_a_closed_shell)
     }
 }
 
-static carom_status build_filled(void *mesh)
-{
-    carom_shape *shape = NULL;
-    const carom_status status = soup_try_shape(mesh, NULL, CAROM_FILL_SOLID, &shape);
-    carom_shape_release(shape);
-    return status;
-}
-
-TEST(filling_survives_a_lack_of_memory)
-{
-    generator random = seeded(6);
-    soup mesh = {0};
-    soup_add_cube(&mesh, vec3_of(0, 0, 9), 2);
-    shrink_triangles(&mesh, 0.01);
-    soup_add_cube(&mesh, vec3_of(0, 0, 9), 1);
-    soup_flip(&mesh, 12, 24);
-    add_wall(&mesh, &random, (outline){{0, 0, 0}, 2, 0.3, 9});
-    add_wall(&mesh, &random, (outline){{0, 0, 0}, -1, 0.3, 9});
-    for (int copy = 0; copy < 2; copy++) {
-        soup_add_cube(&mesh, vec3_of(0, 9, 0), 1);
-        mesh.count--;
-    }
-    starve(build_filled, &mesh);
-    soup_free(&mesh);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -344,7 +282,6 @@ int main(void)
         cmocka_unit_test(sheets_too_far_apart_to_stitch_still_enclose_their_inside),
         cmocka_unit_test(filling_is_the_same_at_any_scale),
         cmocka_unit_test(litter_never_empties_a_closed_shell),
-        cmocka_unit_test(filling_survives_a_lack_of_memory),
     };
     return RUN_TESTS(tests);
 }

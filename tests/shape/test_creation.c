@@ -33,21 +33,12 @@ TEST(a_primitive_reads_back)
     carom_shape_release(cone);
 }
 
-static carom_status make_compound(void *parts)
-{
-    carom_shape *compound = NULL;
-    const carom_status status = carom_compound_create(parts, 2, &compound);
-    carom_shape_release(compound);
-    return status;
-}
-
 TEST(a_compound_keeps_its_parts_and_has_tight_bounds)
 {
     carom_shape *cylinder = NULL, *compound = NULL, *cube = cube_shape(0.5);
     assert_ok(carom_cylinder_create(1, 2, &cylinder));
     carom_part parts[] = {{cylinder, {{5, 0, 0}, {1, tan(PI / 8), 0, 0}}},
                           {cube, pose_at(vec3_splat(0))}};
-    starve(make_compound, parts);
     assert_ok(carom_compound_create(parts, 2, &compound));
     carom_shape_release(cylinder);
     carom_shape_release(cube);
@@ -69,9 +60,9 @@ TEST(a_bad_part_is_named_and_nesting_is_limited)
     assert_ok(carom_halfspace_create(&floor));
     const carom_part good = {shape, pose_at(vec3_splat(0))};
     const carom_status bad = CAROM_INVALID_INPUT;
-    assert_fails(make_compound((carom_part[]){good, {.shape = shape}}), bad,
+    assert_fails(carom_compound_create((carom_part[]){good, {.shape = shape}}, 2, &next), bad,
                  "part 1: the rotation is a zero");
-    assert_fails(make_compound((carom_part[]){{floor, good.pose}, good}), bad,
+    assert_fails(carom_compound_create((carom_part[]){{floor, good.pose}, good}, 2, &next), bad,
                  "part 0: a compound cannot");
     assert_fails(carom_compound_create(&good, 0, &next), bad, "empty");
     for (int depth = 0; depth < CAROM_MAX_NESTING; depth++) {

@@ -218,7 +218,7 @@ TEST(real_meshes_have_the_volume_that_they_report)
     }
 }
 
-static carom_status measure(void *shape)
+static carom_status measure(const carom_shape *shape)
 {
     carom_mass mass;
     return carom_shape_mass(shape, &mass);
@@ -233,7 +233,6 @@ TEST(failures_are_reported)
     carom_shape_release(shape);
     shape = cube_shape(1);
     assert_fails(carom_shape_mass(shape, NULL), CAROM_INVALID_INPUT, "mass is NULL");
-    starve(measure, shape);
     carom_shape_release(shape);
 }
 

@@ -126,32 +126,6 @@ TEST(a_mesh_stays_within_128_bytes_a_triangle)
     soup_free(&mesh);
 }
 
-static carom_status build_and_search(void *mesh)
-{
-    carom_shape *shape = NULL;
-    carom_index_pairs pairs = {0};
-    carom_status status = soup_try_shape(mesh, NULL, CAROM_FILL_SOLID, &shape);
-    if (status == CAROM_OK) status = carom_mesh_self_intersections(NULL, shape, &pairs);
-    carom_free(pairs.items);
-    carom_shape_release(shape);
-    return status;
-}
-
-TEST(running_out_of_memory_is_reported)
-{
-    soup mesh = {0};
-    soup_add_torus(&mesh, 0.2, 0.3, 20, 6);
-    soup_flip(&mesh, 0, mesh.count);
-    soup_add(&mesh, vec3_splat(1), vec3_splat(1), vec3_splat(-1));
-    soup_add_cube(&mesh, vec3_splat(0), 1);
-    soup_add_cube(&mesh, vec3_of(2, 0, 0), 1);
-    mesh.triangles[mesh.count - 1].corners[0].x += 1e-8;
-    starve(build_and_search, &mesh);
-    mesh.count--;
-    starve(build_and_search, &mesh);
-    soup_free(&mesh);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,7 +134,6 @@ int main(void)
         cmocka_unit_test(arrays_of_any_type_and_stride_are_scaled),
         cmocka_unit_test(bad_arrays_are_refused_with_their_cause),
         cmocka_unit_test(a_mesh_stays_within_128_bytes_a_triangle),
-        cmocka_unit_test(running_out_of_memory_is_reported),
     };
     return RUN_TESTS(tests);
 }

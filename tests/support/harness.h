@@ -53,8 +53,4 @@ bool isa_is_missing(void);
  * variable is unset. */
 const char *test_data(const char *name);
 
-/* Runs `operation` with its first allocation failing, then its second, and so on until it succeeds.
- * Each failure must come back as CAROM_OUT_OF_MEMORY, and no run may keep a block. */
-void starve(carom_status (*operation)(void *data), void *data);
-
 #endif

@@ -51,6 +51,35 @@ void soup_add_torus(soup *mesh, double major, double minor, int rows, int column
     }
 }
 
+double soup_add_wall(soup *mesh, generator *random, wall_plan plan)
+{
+    const uint32_t first = mesh->count;
+    const vec3 up = {0, 0, 1}, start = {fabs(plan.radius), 0, 0};
+    double area = 0;
+    vec3 from = start;
+    for (uint32_t i = 1; i <= plan.corners; i++) {
+        const double angle = 2 * PI * i / plan.corners;
+        const double reach = start.x * (1 - plan.dent * random_below(random, 100) / 100);
+        const vec3 to =
+            i == plan.corners ? start : vec3_of(reach * cos(angle), reach * sin(angle), 0);
+        const vec3 a = add(plan.centre, from), b = add(plan.centre, to);
+        soup_add_quad(mesh, a, b, add(b, up), add(a, up));
+        area += cross(from, to).z / 2;
+        from = to;
+    }
+    if (plan.radius < 0) soup_flip(mesh, first, mesh->count);
+    return copysign(area, plan.radius);
+}
+
+void soup_shrink_triangles(soup *mesh, uint32_t begin, double part)
+{
+    for (uint32_t i = begin; i < mesh->count; i++) {
+        vec3 *c = mesh->triangles[i].corners;
+        const vec3 middle = combined(vec3_splat(1.0 / 3), c);
+        for (int k = 0; k < 3; k++) c[k] = along(c[k], sub(middle, c[k]), part);
+    }
+}
+
 void soup_flip(soup *mesh, uint32_t begin, uint32_t end)
 {
     for (uint32_t i = begin; i < end; i++) {

@@ -24,6 +24,18 @@ void soup_add_box(soup *mesh, vec3 lower, vec3 upper);
 void soup_add_cube(soup *mesh, vec3 centre, double half);
 void soup_add_torus(soup *mesh, double major, double minor, int rows, int columns);
 
+typedef struct wall_plan {
+    vec3 centre;
+    double radius; /* Negative if the wall faces inwards. */
+    double dent;   /* The most by which a corner is drawn in, as a part of the radius. */
+    uint32_t corners;
+} wall_plan;
+
+/* A wall from z = 0 to z = 1, with open ends. Returns the area within it, signed as its radius. */
+double soup_add_wall(soup *mesh, generator *random, wall_plan plan);
+
+/* Draws the corners of each triangle from `begin` on a part of the way to its middle. */
+void soup_shrink_triangles(soup *mesh, uint32_t begin, double part);
 void soup_flip(soup *mesh, uint32_t begin, uint32_t end);
 void soup_scale_and_shift(soup *mesh, double scale, vec3 shift);
 void soup_free(soup *mesh);
