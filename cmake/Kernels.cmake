@@ -17,6 +17,10 @@ elseif(CAROM_TARGET_ARM)
 endif()
 
 set(CAROM_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # There GCC spills wide vectors to a stack that it has not aligned for them (its bug 54412).
+  list(APPEND CAROM_FLAGS_avx2 -Wa,-muse-unaligned-vector-move)
+endif()
 set(CAROM_FLAGS_avx512 ${CAROM_FLAGS_avx2} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
 
 # Makes an object library of the sources for each instruction set, and lists the objects in `result`.

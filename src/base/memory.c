@@ -3,9 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#if defined(_WIN32)
+#include <windows.h>
+#else
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 /* Lies just before each block, and says how to give it back. */
 typedef struct block_header {
@@ -112,9 +117,14 @@ carom_status crm_grow(void *items_address, size_t *capacity, size_t count, size_
 
 double crm_memory_limit(void)
 {
+#if defined(_WIN32)
+    MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
+    return GlobalMemoryStatusEx(&memory) ? (double)memory.ullTotalPhys : INFINITY;
+#else
     const long pages = sysconf(_SC_PHYS_PAGES);
     const double installed = pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : INFINITY;
     struct rlimit allowed;
     if (getrlimit(RLIMIT_AS, &allowed) != 0 || allowed.rlim_cur == RLIM_INFINITY) return installed;
     return fmin(installed, (double)allowed.rlim_cur);
+#endif
 }

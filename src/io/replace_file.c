@@ -15,12 +15,37 @@
 
 enum { DRAFT_NAME_BYTES = 64, MOST_AT_ONCE = 1 << 30 };
 
+#if defined(_WIN32)
+#include <io.h>
+#include <windows.h>
+
+/* Windows has these under other names, but for the modes, which a file takes from its folder. */
+enum { DRAFT_FLAGS = O_BINARY | O_NOINHERIT };
+#define fsync _commit
+#define fchmod(file, mode) 0
+#define realpath(path, resolved) _fullpath(resolved, path, 0)
+#define rename rename_over
+
+static int rename_over(const char *from, const char *to)
+{
+    if (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return 0;
+    errno = EACCES;
+    return -1;
+}
+
+static const char SEPARATORS[] = "/\\:";
+#else
+enum { DRAFT_FLAGS = O_CLOEXEC };
+static const char SEPARATORS[] = "/";
+#endif
+
 /* The functions below return 0, or an errno. */
 
 static int write_all(int file, const char *bytes, size_t size)
 {
     while (size > 0) {
-        const ssize_t written = write(file, bytes, size < MOST_AT_ONCE ? size : MOST_AT_ONCE);
+        const ssize_t written =
+            write(file, bytes, size < MOST_AT_ONCE ? (unsigned)size : MOST_AT_ONCE);
         if (written < 0 && errno != EINTR) return errno;
         if (written < 0) continue;
         bytes += written;
@@ -33,13 +58,13 @@ static int write_all(int file, const char *bytes, size_t size)
 static int open_draft(const char *target, char *draft, int *file)
 {
     static atomic_uint drafts;
-    const char *slash = strrchr(target, '/');
-    const size_t folder = slash ? (size_t)(slash + 1 - target) : 0;
+    size_t folder = strlen(target);
+    while (folder > 0 && !strchr(SEPARATORS, target[folder - 1])) folder--;
     memcpy(draft, target, folder);
     do {
         snprintf(draft + folder, DRAFT_NAME_BYTES, ".carom-%ld-%u.tmp", (long)getpid(),
                  atomic_fetch_add(&drafts, 1));
-        *file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        *file = open(draft, O_WRONLY | O_CREAT | O_EXCL | DRAFT_FLAGS, 0666);
     } while (*file < 0 && errno == EEXIST);
     return *file < 0 ? errno : 0;
 }
