@@ -18,11 +18,18 @@ foreach(kind static shared)
   string(TOUPPER ${kind} library_type)
   add_library(carom_${kind} ${library_type} $<TARGET_OBJECTS:carom_objects> ${kernels})
   add_library(carom::${kind} ALIAS carom_${kind})
-  target_include_directories(carom_${kind} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(carom_${kind} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(carom_${kind} PRIVATE Threads::Threads PUBLIC m)
-  set_target_properties(carom_${kind} PROPERTIES OUTPUT_NAME carom
+  set_target_properties(carom_${kind} PROPERTIES OUTPUT_NAME carom EXPORT_NAME ${kind}
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 set_target_properties(carom_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(BUILD_SHARED_LIBS)
+  add_library(carom::carom ALIAS carom_shared)
+else()
+  add_library(carom::carom ALIAS carom_static)
+endif()
