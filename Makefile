@@ -3,18 +3,25 @@
 #   make build            the program and both libraries, in BUILD
 #   make run              check a bundled scene, then bowl and write the replay to BUILD
 #   make test             the library on each instruction set at hand, the program and the package
-#   make test-packaging   a wheel, an sdist and a git URL, each installed in a clean environment
+#   make test-packaging   each way to install the library, the program and the package
+#   make test-sanitized   all of `make test`, under ASan and UBSan
+#   make test-threads     the threaded paths under ThreadSanitizer
+#   make test-clang       the library and the program, built by Clang
 #   make test-arm         the tests of vector code on NEON, under emulation
+#   make test-windows     the DLL from MinGW, with the saved files and the examples under Wine
+#   make fuzz             each reader and the constructors, under libFuzzer for FUZZ_SECONDS
+#   make coverage         the lines of src/ that `make test` runs
 #   make lint             format, static analysis, layering and exports; CHECKS="format" picks some
 #   make bench            carom beside its peers; BENCH="--verbose koala" passes arguments
 #   make bench-python     the same for the package
 #   make clean
 #
-# OPTIONS passes more to CMake, which remembers them, as in OPTIONS=-DCAROM_SANITIZE=address,undefined.
+# OPTIONS passes more to CMake, which remembers them, as in OPTIONS=-DCAROM_WERROR=ON.
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VENV ?= $(abspath $(BUILD))/venv
+FUZZ_SECONDS ?= 300
 CAROM_PEER_PREFIX ?= $(abspath $(BUILD))/peers
 
 setup = @scripts/setup.sh
@@ -22,14 +29,19 @@ configure = cmake -S . --log-level=WARNING $(OPTIONS) -B
 compile = cmake --build $(1) --parallel $(JOBS)
 check = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 with_python = -DCAROM_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
+by_clang = -DCMAKE_C_COMPILER=clang -DCAROM_TESTS=ON -DPython_EXECUTABLE=$(VENV)/bin/python
 
 arm_libraries = $(abspath $(BUILD))/arm-libraries
 for_arm = -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
           -DCAROM_ARM_LIBRARIES=$(arm_libraries) -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON
 
+# Without NDEBUG, so assertions run too.
+checked = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g'
+
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build run test test-packaging test-arm lint bench bench-python clean
+.PHONY: build run test test-packaging test-sanitized test-threads test-clang test-arm test-windows \
+        fuzz coverage lint bench bench-python clean
 
 build:
 	$(setup) build
@@ -48,8 +60,24 @@ test:
 	$(call check,$(BUILD))
 
 test-packaging:
-	$(setup) test $(VENV)
+	$(setup) packaging $(VENV)
 	$(VENV)/bin/python -B -m pytest -q -p no:cacheprovider tests/packaging
+
+test-sanitized:
+	$(MAKE) test BUILD=$(BUILD)/sanitized VENV=$(VENV) \
+	    OPTIONS="$(OPTIONS) $(checked) -DCAROM_SANITIZE=address,undefined"
+
+test-threads:
+	$(setup) test $(VENV)
+	$(configure) $(BUILD)/threads $(checked) -DCAROM_SANITIZE=thread -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON
+	$(call compile,$(BUILD)/threads) --target test_threads_races test_base_context
+	$(call check,$(BUILD)/threads) --tests-regex '^threads_|^base_context'
+
+test-clang:
+	$(setup) clang $(VENV)
+	$(configure) $(BUILD)/clang $(by_clang)
+	$(call compile,$(BUILD)/clang)
+	$(call check,$(BUILD)/clang)
 
 # Emulation is slow, so the long tests of code without vectors are left out.
 test-arm:
@@ -57,6 +85,28 @@ test-arm:
 	$(configure) $(BUILD)/arm $(for_arm)
 	$(call compile,$(BUILD)/arm)
 	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_boxes|_volumes'
+
+test-windows: export WINEPREFIX = $(abspath $(BUILD))/windows/wine
+test-windows: export WINEDEBUG = -all
+test-windows:
+	$(setup) windows
+	$(configure) $(BUILD)/windows -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/mingw.cmake \
+	    -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON
+	$(call compile,$(BUILD)/windows)
+	wineboot --init >/dev/null 2>&1
+	$(call check,$(BUILD)/windows)
+
+fuzz:
+	$(setup) clang $(VENV)
+	$(configure) $(BUILD)/fuzz $(by_clang) $(checked) -DCAROM_FUZZ=ON \
+	    -DCAROM_FUZZ_SECONDS=$(FUZZ_SECONDS) -DCAROM_SANITIZE=address,undefined,fuzzer-no-link
+	$(call compile,$(BUILD)/fuzz) --target fuzz
+
+coverage:
+	$(MAKE) test BUILD=$(BUILD)/coverage VENV=$(VENV) OPTIONS="$(OPTIONS) -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+	    -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 --coverage'"
+	$(VENV)/bin/gcovr $(BUILD)/coverage/src --filter src/ --merge-lines --fail-under-line 90 \
+	    --merge-mode-functions merge-use-line-min --gcov-ignore-parse-errors all
 
 lint: build
 	$(setup) lint $(VENV)

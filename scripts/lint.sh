@@ -38,6 +38,11 @@ check_symbols() {
     python3 scripts/check_symbols.py "$build"
 }
 
+# What is generated from the public headers must be up to date.
+check_records() {
+    python3 scripts/record_c_interface.py --check
+}
+
 # Each header stands alone. The public ones serve C++ users, and the primitives serve CUDA.
 check_headers() {
     local compile=(-fsyntax-only -Wall -Wextra -Werror -Iinclude)
@@ -54,14 +59,14 @@ tidy() {
 
 # The peers' adapters are left out, since nearly all that they compile is the peers' own code.
 check_tidy() {
-    sources -name '*.c' -o -name '*.cpp' ! -path './bench/peers/*' | tidy native
+    sources -name '*.c' -o -name '*.cpp' ! -path './bench/peers/*' ! -path './tests/packaging/*' | tidy native
 }
 
 check_tidy_arm() {
     sources -name '*_kernel.c' -o -path './src/base/*.c' | tidy arm
 }
 
-(($#)) || set -- format python shell floors symbols headers tidy tidy_arm
+(($#)) || set -- format python shell floors symbols records headers tidy tidy_arm
 failed=()
 for check; do
     echo "lint: $check"

@@ -2,16 +2,16 @@
 # Installs what a make target needs and this machine lacks, and says so.
 # Without Debian's package tools, it only names what to install.
 #
-#   setup.sh build
+#   setup.sh build | windows
 #   setup.sh test FOLDER    makes a Python environment there, with scripts/requirements.txt
-#   setup.sh lint FOLDER    the same
+#   setup.sh lint FOLDER    the same, as do `clang` and `packaging`
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
 #   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists, and adds FCPW
 set -euo pipefail
 
 compiler=(gcc libc6-dev make cmake)
 program=("${compiler[@]}" libjansson-dev libassimp-dev)
-tests=("${program[@]}" libcmocka-dev libgmp-dev python3-dev python3-venv git locales)
+tests=("${program[@]}" libcmocka-dev libgmp-dev python3-dev python3-venv git locales chromium)
 
 say() { echo "setup: $*"; }
 have() { command -v "$1" >/dev/null; }
@@ -87,6 +87,13 @@ make_python_environment() {
     cp "$requirements" "$folder/requirements.txt"
 }
 
+# Further arguments are packages.
+prepare_tests() {
+    install_packages "${tests[@]}" "${@:2}"
+    add_comma_locale
+    make_python_environment "$1"
+}
+
 # Debian does not have Coal. The benchmarks run without it, so a failure here is not fatal.
 install_coal() {
     local folder=$1 packages=(libcoal=3.0 eigen)
@@ -115,9 +122,16 @@ build)
     install_packages "${program[@]}"
     ;;
 test)
-    install_packages "${tests[@]}" chromium
-    add_comma_locale
-    make_python_environment "$2"
+    prepare_tests "$2"
+    ;;
+clang)
+    prepare_tests "$2" clang libclang-rt-dev llvm
+    ;;
+packaging)
+    prepare_tests "$2" g++ pkg-config
+    ;;
+windows)
+    install_packages make cmake gcc-mingw-w64-x86-64-posix wine wine64
     ;;
 arm)
     install_packages "${compiler[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user locales
@@ -125,8 +139,7 @@ arm)
     unpack_arm_libraries "$2"
     ;;
 lint)
-    install_packages "${tests[@]}" g++ clang-format clang-tidy shellcheck
-    make_python_environment "$2"
+    prepare_tests "$2" g++ clang clang-format clang-tidy shellcheck
     ;;
 bench)
     install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev \
@@ -135,7 +148,7 @@ bench)
     install_fcpw "$2"
     ;;
 *)
-    echo "usage: $0 build | test FOLDER | arm FOLDER | lint FOLDER | bench FOLDER" >&2
+    echo "usage: $0 build | windows | {test | clang | packaging | lint | arm | bench} FOLDER" >&2
     exit 2
     ;;
 esac

@@ -2,10 +2,16 @@
 # each instruction set, and skip the ones that the processor lacks. The program and the package are
 # tested with pytest, from a Python_EXECUTABLE that has the packages of scripts/requirements.txt.
 
+add_subdirectory(compatibility)
+if(WIN32)
+  return()
+endif()
+add_subdirectory(fuzz)
+
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c exercises/*.c)
 file(GLOB probe_sources CONFIGURE_DEPENDS support/*_kernel.c)
 list(FILTER support_sources EXCLUDE REGEX "_kernel\\.c$")
 set(probes)
@@ -22,7 +28,7 @@ foreach(program IN LISTS programs)
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${program})
   add_executable(test_${name} ${program})
   target_link_libraries(test_${name} PRIVATE test_support)
-  if(program MATCHES "^(io|math)/")
+  if(program MATCHES "^(io|math|starve|threads)/")
     add_test(NAME ${name} COMMAND test_${name})
     continue()
   endif()

@@ -48,9 +48,10 @@ static carom_status seed(sphere_fit *fit, uint32_t count, carom_balls *inner)
         const inner_point point = inner->items[i];
         TRY(LIST_PUSH(&fit->samples, point.center));
         bool is_seed = i < peaks && 2 * fit->spheres.count < count;
-        for (const carom_ball *other = fit->spheres.items;
-             is_seed && other < fit->spheres.items + fit->spheres.count; other++)
+        for (size_t k = 0; is_seed && k < fit->spheres.count; k++) {
+            const carom_ball *other = &fit->spheres.items[k];
             is_seed = norm(sub(point.center, other->center)) > point.radius + other->radius;
+        }
         if (is_seed) TRY(LIST_PUSH(&fit->spheres, point));
     }
     if (fit->spheres.count == 0) TRY(LIST_PUSH(&fit->spheres, (carom_ball){{0, 0, 0}, 0}));

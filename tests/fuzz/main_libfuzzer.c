@@ -1,0 +1,10 @@
+/* Hands a target to libFuzzer, which has the main(). */
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    run_input(bytes, size);
+    return 0;
+}
