@@ -7,9 +7,9 @@
 #include <ctype.h>
 
 /* No input of a few kilobytes should need more memory, unless it asks for a fine grid. */
-enum { RATION_BYTES = 32 << 20, PATIENCE = 64 };
+enum { RATION_BYTES = 32 << 20 };
 
-static size_t live_bytes, progress_reports;
+static size_t live_bytes, reports_left;
 
 /* The library aligns each block within a larger one, whose slack would hide a short overrun from
  * AddressSanitizer. Starting this far past a boundary leaves no slack at the end. */
@@ -36,7 +36,9 @@ static bool is_patient(void *user, double fraction)
 {
     (void)user;
     EXPECT(fraction >= 0 && fraction <= 1);
-    return ++progress_reports <= PATIENCE;
+    if (reports_left == 0) return false;
+    reports_left--;
+    return true;
 }
 
 static carom_context *context;
@@ -57,10 +59,10 @@ carom_context *impatient_context(void)
     return context;
 }
 
-bool run_input(const void *bytes, size_t size)
+bool run_input(const void *bytes, size_t size, size_t patience)
 {
     if (!context) set_up();
-    progress_reports = 0;
+    reports_left = patience;
     char *copy = malloc(size + (size == 0));
     EXPECT(copy);
     const bool was_accepted = try_input(memcpy(copy, bytes, size), size);

@@ -12,8 +12,9 @@
 /* The target. It may change the bytes, and tells whether they were accepted. */
 bool try_input(char *bytes, size_t size);
 
-/* Calls it on a copy of just the right size, with the library's memory rationed and counted. */
-bool run_input(const void *bytes, size_t size);
+/* Calls it on a copy of just the right size, with the library's memory rationed and counted.
+ * impatient_context() cancels once it has had `patience` reports of progress. */
+bool run_input(const void *bytes, size_t size, size_t patience);
 
 #define EXPECT(condition) ((condition) ? (void)0 : report_fault(__FILE__, __LINE__, #condition))
 _Noreturn void report_fault(const char *file, int line, const char *condition);
@@ -21,8 +22,8 @@ _Noreturn void report_fault(const char *file, int line, const char *condition);
 /* Whether a call succeeded. It may fail only with `refusal`, and must then name the cause. */
 bool accepted(carom_status status, carom_status refusal);
 
-/* For input that may rightly ask for any amount of work: a context that soon cancels it, and a
- * form of accepted() that also allows for that, and for the end of the ration. */
+/* For input that may rightly ask for any amount of work: a context that cancels it, and a form
+ * of accepted() that also allows for that, and for the end of the ration. */
 carom_context *impatient_context(void);
 bool afforded(carom_status status, carom_status refusal);
 

@@ -1,5 +1,6 @@
 /* Runs a target on the files that are named. It must refuse those whose names begin with "bad_",
- * and accept all others, so a seed cannot go stale unseen. */
+ * and accept all others, so a seed cannot go stale unseen. Nothing is cancelled, since the amount
+ * of work depends on the processor. */
 #include "fuzz.h"
 
 int main(int count, char **paths)
@@ -15,7 +16,7 @@ int main(int count, char **paths)
         fclose(file);
         const char *slash = strrchr(paths[i], '/');
         const bool is_bad = !strncmp(slash ? slash + 1 : paths[i], "bad_", strlen("bad_"));
-        EXPECT(run_input(bytes, size) == !is_bad);
+        EXPECT(run_input(bytes, size, SIZE_MAX) == !is_bad);
     }
     return 0;
 }
