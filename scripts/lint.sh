@@ -40,7 +40,7 @@ check_symbols() {
 
 # What is generated from the public headers must be up to date.
 check_records() {
-    python3 scripts/record_c_interface.py --check
+    python3 scripts/record_c_interface.py --check && python3 scripts/write_c_reference.py --check
 }
 
 # Each header stands alone. The public ones serve C++ users, and the primitives serve CUDA.

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** The version of these headers. */
 #define CAROM_VERSION_MAJOR 0
 #define CAROM_VERSION_MINOR 1
 #define CAROM_VERSION_PATCH 0

@@ -27,6 +27,7 @@ typedef struct carom_ball {
 CAROM_API carom_status carom_ball_of_points(carom_view points, size_t count, carom_ball *ball);
 CAROM_API carom_status carom_ball_of_shape(const carom_shape *shape, carom_ball *around);
 
+/** Tells whether two balls overlap or touch. */
 CAROM_API carom_status carom_ball_overlap(const carom_ball *a, const carom_ball *b, bool *overlap);
 
 /** Finds the smallest axis-aligned box around some points, or around a posed shape. */
@@ -34,7 +35,7 @@ CAROM_API carom_status carom_aabb_of_points(carom_view points, size_t count, car
 CAROM_API carom_status carom_aabb_of_shape(const carom_shape *shape, const carom_pose *pose,
                                            carom_aabb *box);
 
-/** The test is exact. Infinite coordinates are allowed. */
+/** Tells exactly whether two boxes overlap or touch. Infinite coordinates are allowed. */
 CAROM_API carom_status carom_aabb_overlap(const carom_aabb *a, const carom_aabb *b, bool *overlap);
 
 /** An oriented box: the shape that carom_box_create() makes of `size`, at `pose`. */

@@ -74,6 +74,7 @@ typedef struct carom_deformable_info {
     uint64_t reserved[4];
 } carom_deformable_info;
 
+/** Reads back a deformable body as it is now, in the world frame. */
 CAROM_API carom_status carom_simulation_describe_deformable(const carom_simulation *simulation,
                                                             carom_body body,
                                                             carom_deformable_info *info);

@@ -32,6 +32,7 @@ CAROM_API carom_status carom_motion_between(const carom_pose *start, const carom
 /** Where a motion has brought a shape at a time from 0 to 1. */
 CAROM_API carom_status carom_motion_pose(const carom_motion *motion, double time, carom_pose *pose);
 
+/** The `flags` of an impact. */
 enum {
     /** The search ran out of work. All is clear before `time`, but the gap then may be wide. */
     CAROM_NOT_CONVERGED = 1,

@@ -52,7 +52,7 @@ typedef struct carom_mesh_info {
     uint64_t reserved[4];
 } carom_mesh_info;
 
-/** Describes a mesh. */
+/** Fails for any other type of shape. */
 CAROM_API carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info);
 
 /** Reads back a mesh, scaled and with equal vertices merged: as many points and rows of three

@@ -39,7 +39,7 @@ CAROM_API carom_status carom_mesh_file_read(carom_context *context, const char *
 CAROM_API carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, size_t size,
                                              const char *name, carom_mesh_file **file);
 
-/** NULL is allowed. */
+/** Frees the contents, with all their arrays. NULL is allowed. */
 CAROM_API void carom_mesh_file_destroy(carom_mesh_file *file);
 
 /** Reads a file and builds one mesh of all its triangles, for carom_shape_release(). */

@@ -19,6 +19,7 @@ CAROM_BEGIN_DECLARATIONS
  */
 CAROM_API carom_status carom_pose_from_matrix(const double matrix[16], carom_pose *pose);
 
+/** The reverse of carom_pose_from_matrix(). */
 CAROM_API carom_status carom_pose_to_matrix(const carom_pose *pose, double matrix[16]);
 
 CAROM_END_DECLARATIONS

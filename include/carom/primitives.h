@@ -19,11 +19,13 @@ CAROM_API carom_status carom_box_create(carom_vec3 size, carom_shape **box);
 /** `length` is between the centres of the caps. */
 CAROM_API carom_status carom_capsule_create(double radius, double length, carom_shape **capsule);
 
+/** `length` is from one flat end to the other. */
 CAROM_API carom_status carom_cylinder_create(double radius, double length, carom_shape **cylinder);
 
 /** The base is at z = -length / 2, and the apex at z = length / 2. */
 CAROM_API carom_status carom_cone_create(double radius, double length, carom_shape **cone);
 
+/** `radii` holds the half lengths of the axes. */
 CAROM_API carom_status carom_ellipsoid_create(carom_vec3 radii, carom_shape **ellipsoid);
 
 /** Solid where z <= 0. */

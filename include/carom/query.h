@@ -29,6 +29,7 @@ CAROM_API carom_status carom_collide(const carom_shape *a, const carom_pose *pos
                                      const carom_shape *b, const carom_pose *pose_b, double margin,
                                      bool *collides);
 
+/** The `flags` of a carom_separation. */
 enum {
     /** `lower` and `upper` are farther apart than the accuracy, as is usual where concave shapes
      * overlap. They still hold the true value, and the translation still separates the shapes. */

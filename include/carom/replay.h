@@ -12,9 +12,10 @@ CAROM_BEGIN_DECLARATIONS
  * plain text in every format. */
 typedef struct carom_replay carom_replay;
 
+/** Makes a replay with no frames. */
 CAROM_API carom_status carom_replay_create(const char *title, carom_replay **replay);
 
-/** NULL is allowed. */
+/** Frees a replay. NULL is allowed. */
 CAROM_API void carom_replay_destroy(carom_replay *replay);
 
 /** Adds a frame with all the bodies of a simulation, its contacts and its energy. Its time must be
@@ -69,13 +70,16 @@ CAROM_API carom_status carom_replay_mark(carom_replay *replay, const char *label
                                          carom_vec3 direction);
 
 typedef enum carom_replay_format {
-    CAROM_FORMAT_HTML =
-        0, /**< One page that needs nothing else, with orbit, play, scrub and slow motion. */
+    /** One page that needs nothing else, with orbit, play, scrub and slow motion. */
+    CAROM_FORMAT_HTML = 0,
     CAROM_FORMAT_GLB = 1, /**< glTF 2.0. Deforming surfaces keep at most 200 frames. */
     CAROM_FORMAT_CSV = 2  /**< A row for each body in each frame, at full precision. */
 } carom_replay_format;
 
-/** @retval CAROM_INVALID_INPUT  There is no frame, or more than the format can hold. */
+/** Writes a replay to memory.
+ *
+ * @retval CAROM_INVALID_INPUT  There is no frame, or more than the format can hold.
+ */
 CAROM_API carom_status carom_replay_encode(const carom_replay *replay, carom_replay_format format,
                                            carom_bytes *bytes);
 

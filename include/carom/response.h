@@ -10,8 +10,8 @@ CAROM_BEGIN_DECLARATIONS
 
 /** How contacts are answered. */
 typedef enum carom_response {
-    CAROM_RESPONSE_IMPULSE =
-        0, /**< All contacts of a step together, with fast impacts at their own times. */
+    /** All contacts of a step together, with fast impacts at their own times. */
+    CAROM_RESPONSE_IMPULSE = 0,
     CAROM_RESPONSE_PENALTY = 1, /**< A damped repulsion that begins at a proximity. */
     CAROM_RESPONSE_EVENT = 2    /**< One impact at a time, strictly in order. */
 } carom_response;

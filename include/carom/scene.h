@@ -16,6 +16,7 @@ typedef struct carom_scene carom_scene;
 /** Names a body in its scene. Once the body is removed, its handle is refused and never reused. */
 typedef uint64_t carom_body;
 
+/** The handle of no body. */
 #define CAROM_NO_BODY ((carom_body)0)
 
 /** Two bodies are tested only if each has a group that is in the other's mask. */
@@ -28,6 +29,7 @@ typedef struct carom_body_options {
     uint64_t user;   /**< Any value; it comes back with each pair. */
 } carom_body_options;
 
+/** Makes a scene with no bodies. */
 CAROM_API carom_status carom_scene_create(carom_scene **scene);
 
 /** Makes a scene with the same bodies under the same handles, and then independent of the first.
@@ -45,6 +47,7 @@ CAROM_API carom_status carom_scene_add(carom_scene *scene, const carom_shape *sh
 /** Removes a body, and forgets the pairs that were ignored with it. */
 CAROM_API carom_status carom_scene_remove(carom_scene *scene, carom_body body);
 
+/** Gives a body a new pose. */
 CAROM_API carom_status carom_scene_move(carom_scene *scene, carom_body body,
                                         const carom_pose *pose);
 
@@ -82,6 +85,7 @@ typedef struct carom_against {
     const carom_body_options *options; /**< and its groups, mask, padding and user value. */
 } carom_against;
 
+/** Two bodies, with the `user` value of each. */
 typedef struct carom_body_pair {
     carom_body a, b;
     uint64_t user_a, user_b;

@@ -46,7 +46,7 @@ static inline carom_simulation_options carom_simulation_defaults(void)
 CAROM_API carom_status carom_simulation_create(const carom_simulation_options *options,
                                                carom_simulation **simulation);
 
-/** NULL is allowed. */
+/** Frees a simulation and drops its references to shapes. NULL is allowed. */
 CAROM_API void carom_simulation_destroy(carom_simulation *simulation);
 
 /** Reads the options back. `options->size` must be set. */
@@ -123,6 +123,7 @@ typedef struct carom_body_states {
     size_t count, capacity;
 } carom_body_states;
 
+/** Reads where a body is now, and how it moves. */
 CAROM_API carom_status carom_simulation_state(const carom_simulation *simulation, carom_body body,
                                               carom_body_state *state);
 
@@ -158,6 +159,7 @@ CAROM_API carom_status carom_simulation_strike(carom_simulation *simulation, car
 CAROM_API carom_status carom_simulation_advance(carom_context *context,
                                                 carom_simulation *simulation, double duration);
 
+/** The time that has been reached. */
 CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 
 /** Later releases may add kinds. */
@@ -170,8 +172,8 @@ typedef enum carom_event_kind {
     CAROM_EVENT_CRUSHED = 5, /**< The pair is forced deep into each other. The run goes on. */
     /** A step had too many impacts to take one by one, and the rest were taken together. */
     CAROM_EVENT_TOO_MANY_IMPACTS = 6,
-    CAROM_EVENT_CROSSED =
-        7 /**< Under CAROM_RESPONSE_PENALTY, a deformable body has passed through something. */
+    /** Under CAROM_RESPONSE_PENALTY, a deformable body has passed through something. */
+    CAROM_EVENT_CROSSED = 7
 } carom_event_kind;
 
 typedef struct carom_event {
@@ -207,6 +209,7 @@ typedef struct carom_body_contacts {
     size_t count, capacity;
 } carom_body_contacts;
 
+/** Lists the contacts of the latest step. */
 CAROM_API carom_status carom_simulation_contacts(const carom_simulation *simulation,
                                                  carom_body_contacts *contacts);
 

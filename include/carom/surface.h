@@ -33,7 +33,7 @@ typedef struct carom_elements {
 CAROM_API carom_status carom_surface_create(const carom_elements *elements,
                                             carom_surface **surface);
 
-/** NULL is allowed. */
+/** Frees a surface. NULL is allowed. */
 CAROM_API void carom_surface_destroy(carom_surface *surface);
 
 /** Filters pairs. A feature has the groups and the masks of all its vertices, and two are paired
