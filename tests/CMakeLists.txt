@@ -39,9 +39,9 @@ foreach(program IN LISTS programs)
   endforeach()
 endforeach()
 
-# Makes a test of each test_*.py in a folder. Further arguments set its environment.
-function(carom_add_pytests folder)
-  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/test_*.py)
+# Makes a test of each module that matches a pattern. Further arguments set its environment.
+function(carom_add_pytests pattern)
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
   foreach(module IN LISTS modules)
     string(REGEX REPLACE "/test_(.*)\\.py$" "_\\1" name ${module})
     add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${module}
@@ -53,7 +53,13 @@ endfunction()
 if(CAROM_PROGRAM)
   find_package(Python REQUIRED COMPONENTS Interpreter)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-  carom_add_pytests(cli CAROM_PROGRAM=$<TARGET_FILE:carom_program> CAROM_EMULATOR=${emulator})
+  set(environment CAROM_PROGRAM=$<TARGET_FILE:carom_program> CAROM_EMULATOR=${emulator})
+  carom_add_pytests(cli/test_*.py ${environment})
+
+  add_subdirectory(manual)
+  carom_add_pytests(manual/test_programs.py ${environment}
+                    CAROM_MANUAL=${CMAKE_CURRENT_BINARY_DIR}/manual)
+  carom_add_pytests(manual/test_text.py)
 endif()
 
 if(CAROM_PYTHON)
@@ -70,5 +76,6 @@ if(CAROM_PYTHON)
     list(APPEND environment LD_PRELOAD=${preloaded} PYTHONMALLOC=malloc
          ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
   endif()
-  carom_add_pytests(python ${environment})
+  carom_add_pytests(python/test_*.py ${environment})
+  carom_add_pytests(manual/test_python.py ${environment})
 endif()
