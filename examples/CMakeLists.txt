@@ -4,7 +4,6 @@ function(carom_add_example name expected)
   add_executable(example_${name} ${name}.c)
   target_link_libraries(example_${name} PRIVATE carom::static)
   add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  string(REPLACE "\n" "\r?\n" expected "${expected}")
   set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 

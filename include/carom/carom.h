@@ -4,7 +4,8 @@
  * Conventions that hold throughout:
  * - Lengths are in any one unit, and results are in the world frame.
  * - A call that can fail returns a carom_status; carom_last_error() then names the cause.
- * - Options begin with their size. Zeroed fields, or NULL for the whole, select the defaults.
+ * - Options begin with their size. NULL for the whole selects the defaults, and so does a zeroed
+ *   field unless its struct says otherwise.
  * - Results that end in `reserved` may gain fields there. It is written as zero.
  * - No pointer to an argument is kept unless the function says so.
  */
