@@ -14,6 +14,7 @@
  * and these:
  *   doubles_all_greatest    Leaves the greatest in every lane.
  *   doubles_from_rows       Reads four numbers from one address for each lane.
+ *   doubles_store_triples   Stores three numbers of the first lane, then of the next, and so on.
  *   words_splat, words_equal
  *   words_pack              Stores the lanes whose bits are set, in order. It needs room for all
  *                           the lanes, and leaves junk in the rest. */

@@ -69,6 +69,15 @@ LANE_INLINE void doubles_from_rows(const char *const rows[4], size_t offset, dou
     }
 }
 
+LANE_INLINE void doubles_store_triples(double *to, doubles x, doubles y, doubles z)
+{
+    const doubles xy = _mm256_unpacklo_pd(x, y), zx = _mm256_blend_pd(z, x, 0xa);
+    const doubles yz = _mm256_unpackhi_pd(y, z);
+    doubles_store(to, _mm256_permute2f128_pd(xy, zx, 0x20));
+    doubles_store(to + 4, _mm256_blend_pd(yz, xy, 0xc));
+    doubles_store(to + 8, _mm256_permute2f128_pd(zx, yz, 0x31));
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return (words){0} + x;

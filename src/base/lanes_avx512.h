@@ -64,6 +64,20 @@ LANE_INLINE void doubles_from_rows(const char *const rows[8], size_t offset, dou
     columns[3] = _mm512_shuffle_f64x2(odd[0], odd[1], 0xdd);
 }
 
+LANE_INLINE void doubles_store_triples(double *to, doubles x, doubles y, doubles z)
+{
+    static const int64_t from_xy[3][8] = {
+        {0, 8, 0, 1, 9, 0, 2, 10}, {0, 3, 11, 0, 4, 12, 0, 5}, {13, 0, 6, 14, 0, 7, 15, 0}};
+    static const int64_t from_z[3][8] = {
+        {0, 0, 0, 0, 0, 1, 0, 0}, {2, 0, 0, 3, 0, 0, 4, 0}, {0, 5, 0, 0, 6, 0, 0, 7}};
+    static const double_mask places_of_z[3] = {0x24, 0x49, 0x92};
+    for (size_t i = 0; i < 3; i++) {
+        const doubles xy = _mm512_permutex2var_pd(x, _mm512_loadu_si512(from_xy[i]), y);
+        doubles_store(to + 8 * i, _mm512_mask_permutexvar_pd(xy, places_of_z[i],
+                                                             _mm512_loadu_si512(from_z[i]), z));
+    }
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return (words){0} + x;

@@ -58,6 +58,12 @@ LANE_INLINE void doubles_from_rows(const char *const rows[2], size_t offset, dou
     }
 }
 
+LANE_INLINE void doubles_store_triples(double *to, doubles x, doubles y, doubles z)
+{
+    const float64x2x3_t columns = {{x, y, z}};
+    vst3q_f64(to, columns);
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return vdupq_n_u32(x);

@@ -44,6 +44,13 @@ LANE_INLINE void doubles_from_rows(const char *const rows[1], size_t offset, dou
     memcpy(columns, rows[0] + offset, 4 * sizeof *columns);
 }
 
+LANE_INLINE void doubles_store_triples(double *to, doubles x, doubles y, doubles z)
+{
+    to[0] = x;
+    to[1] = y;
+    to[2] = z;
+}
+
 LANE_INLINE words words_splat(uint32_t x)
 {
     return x;

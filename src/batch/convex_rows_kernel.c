@@ -3,49 +3,61 @@
 #include "base/view.h"
 #include "batch/row_lists.h"
 
-typedef struct rod_pairs {
-    rod_lanes a, b;
-    dvec3 position, offset;
-    doubles rounding_a, rounding, error, touching;
-    double_mask plain;
-} rod_pairs;
-
 /* Spheres and capsules need only their axes, and can stay in the world's frame. */
-LANE_INLINE void pose_rods(const row_block *block, const row_index *rows, rod_pairs *rods)
+typedef struct posed_rods {
+    rod_lanes core;
+    dvec3 position;
+    doubles rounding;
+    double_mask plain;
+} posed_rods;
+
+LANE_INLINE posed_rods pose_rods(const row_block *block, int side, lane_rows rows)
 {
-    const side_lanes a = load_side(block, 0, rows), b = load_side(block, 1, rows);
-    const doubles square_a = square_of(a.rotation), square_b = square_of(b.rotation);
-    const doubles twice = 2.0 / (square_a * square_b), halves = a.half.z + b.half.z;
+    const side_lanes own = load_side(block, side, rows);
+    const doubles twice = 2.0 / square_of(own.rotation);
     dvec3 axes[3];
-    axes_of(a.rotation, twice * square_b, axes);
-    rods->a = (rod_lanes){axes[2], a.half.z};
-    axes_of(b.rotation, twice * square_a, axes);
-    rods->b = (rod_lanes){axes[2], b.half.z};
-    rods->position = a.position;
-    rods->offset = sub(b.position, a.position);
-    rods->rounding_a = a.rounding;
-    rods->rounding = a.rounding + b.rounding;
-    rods->error = SHAPE_ERROR * (halves + rods->rounding) + OFFSET_ERROR * taxicab(rods->offset);
-    rods->touching = FLAT_TOLERANCE * halves + rods->error;
-    rods->plain = poses_are_plain(&a, &b, twice);
+    axes_of(own.rotation, twice, axes);
+    return (posed_rods){
+        {axes[2], own.half.z}, own.position, own.rounding, pose_is_plain(&own, twice)};
+}
+
+LANE_INLINE void finish_rods(const row_block *block, lane_rows rows, const posed_rods *a,
+                             const posed_rods *b, rod_bridge bridge)
+{
+    const dvec3 offset = sub(b->position, a->position);
+    const doubles halves = a->core.half + b->core.half, rounding = a->rounding + b->rounding;
+    const doubles error = SHAPE_ERROR * (halves + rounding) + OFFSET_ERROR * taxicab(offset);
+    gap_lanes gap = gap_across(a->core, b->core, offset, bridge, FLAT_TOLERANCE * halves + error);
+    gap.on_a = add(gap.on_a, a->position);
+    store_world_gaps(block, rows, gap, a->rounding, rounding, error);
+    leave_rows(block, rows.listed, ~(gap.sure & doubles_bits(a->plain & b->plain)));
+}
+
+LANE_INLINE void solve_rod_chunk(const row_block *block, const row_index *rows, unsigned count,
+                                 bool in_order)
+{
+    posed_rods rods[2][GROUPS];
+    rod_bridge bridges[GROUPS];
+    const posed_rods *a = rods[0], *b = rods[1];
+    for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++)
+        for (int side = 0; side < 2; side++)
+            rods[side][i] = pose_rods(block, side, (lane_rows){rows + at, in_order});
+    for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++)
+        bridges[i] = bridge_rods(a[i].core, b[i].core, sub(b[i].position, a[i].position));
+    for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++)
+        finish_rods(block, (lane_rows){rows + at, in_order}, &a[i], &b[i], bridges[i]);
 }
 
 static void solve_segments(const row_block *block, const row_list *list)
 {
-    for (unsigned first = 0; first < list->count; first += CHUNK) {
-        const row_index *rows = list->rows + first;
-        const unsigned groups = (chunk_length(list, first) + DOUBLE_LANES - 1) / DOUBLE_LANES;
-        rod_pairs rods[GROUPS];
-        gap_lanes gaps[GROUPS];
-        for (unsigned i = 0; i < groups; i++) pose_rods(block, rows + i * DOUBLE_LANES, &rods[i]);
-        for (unsigned i = 0; i < groups; i++)
-            gaps[i] = gap_of_segments(rods[i].a, rods[i].b, rods[i].offset, rods[i].touching);
-        for (unsigned i = 0; i < groups; i++, rows += DOUBLE_LANES) {
-            gaps[i].on_a = add(gaps[i].on_a, rods[i].position);
-            store_world_gaps(block, rows, gaps[i], rods[i].rounding_a, rods[i].rounding,
-                             rods[i].error);
-            leave_rows(block, rows, ~(gaps[i].sure & doubles_bits(rods[i].plain)));
-        }
+    for (unsigned at = 0; at < list->count; at += CHUNK) {
+        const row_index *rows = list->rows + at;
+        const unsigned count = chunk_length(list, at);
+        /* The list ascends. */
+        if (count == CHUNK && rows[CHUNK - 1] == rows[0] + CHUNK - 1)
+            solve_rod_chunk(block, rows, CHUNK, true);
+        else
+            solve_rod_chunk(block, rows, count, false);
     }
 }
 
@@ -85,9 +97,9 @@ static void take_sign_rows(const row_block *block, row_list *list, row_list *sig
     unsigned kept = 0, taken = 0;
     for (unsigned i = 0; i < list->count; i++) {
         const row_index row = list->rows[i];
-        const bool plain = body_of(block_shape(block, 0, row))->rounding +
-                               body_of(block_shape(block, 1, row))->rounding ==
-                           -block->batch->limit;
+        const bool plain =
+            body_of(block->shapes[0][row])->rounding + body_of(block->shapes[1][row])->rounding ==
+            -block->batch->limit;
         list->rows[kept] = signs->rows[taken] = row;
         kept += !plain;
         taken += plain;
@@ -96,27 +108,34 @@ static void take_sign_rows(const row_block *block, row_list *list, row_list *sig
     signs->count = taken;
 }
 
+static bool is_convex(const carom_shape *shape)
+{
+    return shape && shape->kind == KIND_CONVEX;
+}
+
+static bool has_form(const carom_shape *shape, core_form form)
+{
+    return is_convex(shape) && body_of(shape)->form == form;
+}
+
 static void sort_rows(const row_block *block, size_t count, row_list lists[PAIRINGS])
 {
+    const carom_shape *const *a = block->shapes[0], *const *b = block->shapes[1];
     for (int kind = 0; kind < PAIRINGS; kind++) lists[kind].count = 0;
-    /* The count of the latest list stays in a register, as most rows are like the one before. */
-    row_list *list = lists;
-    unsigned length = 0;
-    for (size_t row = 0; row < count; row++) {
-        const carom_shape *a = block_shape(block, 0, row), *b = block_shape(block, 1, row);
-        if (!a || !b || a->kind != KIND_CONVEX || b->kind != KIND_CONVEX) {
-            block->left[row] = true;
+    for (size_t row = 0; row < count;) {
+        if (!is_convex(a[row]) || !is_convex(b[row])) {
+            block->left[row++] = true;
             continue;
         }
-        row_list *own = &lists[pairing_of(body_of(a), body_of(b))];
-        if (own != list) {
-            list->count = length;
-            list = own;
-            length = list->count;
-        }
-        list->rows[length++] = (row_index)row;
+        /* Most rows are like the one before. */
+        const convex_body *first_a = body_of(a[row]), *first_b = body_of(b[row]);
+        row_list *list = &lists[pairing_of(first_a, first_b)];
+        row_index *next = list->rows + list->count;
+        do {
+            *next++ = (row_index)row++;
+        } while (row < count && has_form(a[row], first_a->form) && has_form(b[row], first_b->form));
+        list->count = (unsigned)(next - list->rows);
     }
-    list->count = length;
     for (int kind = 0; kind < PAIRINGS; kind++) pad(&lists[kind]);
 }
 
@@ -161,12 +180,14 @@ carom_status KERNEL(crm_convex_rows)(const pair_batch *batch, size_t begin, size
                                      bool *left)
 {
     double converted[2][ROWS_AT_ONCE][7];
+    const carom_shape *repeated[2][ROWS_AT_ONCE];
     row_block block = {.batch = batch, .begin = begin};
     block.left = left;
     for (int side = 0; side < 2; side++) {
         const carom_posed_shapes *given = &batch->sides[side];
-        block.shapes[side] = given->shapes ? given->shapes + begin : &given->shape;
-        block.shape_masks[side] = given->shapes ? SIZE_MAX : 0;
+        for (size_t row = 0; !given->shapes && row < count; row++)
+            repeated[side][row] = given->shape;
+        block.shapes[side] = given->shapes ? given->shapes + begin : repeated[side];
         block.poses[side] = view_row(given->poses, begin);
         block.pose_strides[side] = given->poses.stride;
         if (given->poses.type == CAROM_F64) continue;

@@ -13,15 +13,26 @@ typedef struct row_block {
     const char *poses[2];
     ptrdiff_t pose_strides[2];
     const carom_shape *const *shapes[2];
-    size_t shape_masks[2]; /* Zero where one shape serves every row. */
     bool *left;
 } row_block;
 
 typedef uint16_t row_index;
 
-LANE_INLINE const carom_shape *block_shape(const row_block *block, int side, size_t row)
+/* The rows in the lanes of a vector. Where they are known to be neighbours when the code is
+ * compiled, it needs no address for each. */
+typedef struct lane_rows {
+    const row_index *listed;
+    bool in_order;
+} lane_rows;
+
+LANE_INLINE lane_rows any_rows(const row_index *listed)
 {
-    return block->shapes[side][row & block->shape_masks[side]];
+    return (lane_rows){listed, false};
+}
+
+LANE_INLINE size_t row_in(lane_rows rows, size_t lane)
+{
+    return rows.in_order ? rows.listed[0] + lane : rows.listed[lane];
 }
 
 typedef struct quat_lanes {
@@ -39,12 +50,13 @@ _Static_assert(offsetof(carom_shape, radius) == offsetof(carom_shape, centre) + 
                    offsetof(convex_body, rounding) == offsetof(convex_body, half) + sizeof(vec3),
                "each is read as a row of four");
 
-LANE_INLINE side_lanes load_side(const row_block *block, int side, const row_index *rows)
+LANE_INLINE side_lanes load_side(const row_block *block, int side, lane_rows rows)
 {
     const char *poses[DOUBLE_LANES], *shapes[DOUBLE_LANES];
-    for (int lane = 0; lane < DOUBLE_LANES; lane++) {
-        poses[lane] = block->poses[side] + rows[lane] * block->pose_strides[side];
-        shapes[lane] = (const char *)block_shape(block, side, rows[lane]);
+    for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
+        poses[lane] =
+            block->poses[side] + (ptrdiff_t)row_in(rows, lane) * block->pose_strides[side];
+        shapes[lane] = (const char *)block->shapes[side][row_in(rows, lane)];
     }
     doubles p[4], q[4], c[4], h[4];
     doubles_from_rows(poses, offsetof(carom_pose, position), p);
@@ -79,14 +91,12 @@ LANE_INLINE doubles square_of(quat_lanes q)
     return lane_mul_add(q.w, q.w, squared(q.v));
 }
 
-/* Valid, with quaternions of a moderate length. `twice` is two over the product of their squares.
- * A NaN anywhere fails one of the comparisons. */
-LANE_INLINE double_mask poses_are_plain(const side_lanes *a, const side_lanes *b, doubles twice)
+/* Valid, with a quaternion of a moderate length. `twice` is two over its square. A NaN anywhere
+ * fails one of the comparisons. */
+LANE_INLINE double_mask pose_is_plain(const side_lanes *side, doubles twice)
 {
-    return lane_at_most(taxicab(a->position) + taxicab(b->position),
-                        doubles_splat(CAROM_MAX_LENGTH)) &
-           lane_less(square_of(a->rotation) + square_of(b->rotation) + twice,
-                     doubles_splat(0x1p40));
+    return lane_at_most(taxicab(side->position), doubles_splat(CAROM_MAX_LENGTH)) &
+           lane_less(square_of(side->rotation) + twice, doubles_splat(0x1p40));
 }
 
 /* A shape_pair in each lane. */
@@ -99,7 +109,8 @@ typedef struct posed_lanes {
 
 LANE_INLINE void pose_rows(const row_block *block, const row_index *rows, posed_lanes *posed)
 {
-    const side_lanes a = load_side(block, 0, rows), b = load_side(block, 1, rows);
+    const side_lanes a = load_side(block, 0, any_rows(rows));
+    const side_lanes b = load_side(block, 1, any_rows(rows));
     const quat_lanes p = a.rotation, q = b.rotation;
     const doubles square_a = square_of(p), square_b = square_of(q);
     const doubles twice = 2.0 / (square_a * square_b);
@@ -122,14 +133,14 @@ LANE_INLINE void pose_rows(const row_block *block, const row_index *rows, posed_
     pair->error = SHAPE_ERROR * radii + OFFSET_ERROR * posed->offset;
     pair->touching = FLAT_TOLERANCE * posed->core_radii + pair->error;
 
-    posed->plain = poses_are_plain(&a, &b, twice) &
+    posed->plain = pose_is_plain(&a, twice * square_b) & pose_is_plain(&b, twice * square_a) &
                    lane_at_most(taxicab(a.centre) + taxicab(b.centre), PLAIN_CENTRE_LIMIT * radii);
 }
 
 LANE_INLINE shape_pair pair_in_lane(const row_block *block, const posed_lanes *posed, unsigned lane,
                                     size_t row)
 {
-    shape_pair pair = {.a = block_shape(block, 0, row), .b = block_shape(block, 1, row)};
+    shape_pair pair = {.a = block->shapes[0][row], .b = block->shapes[1][row]};
     for (int i = 0; i < 3; i++) {
         pair.b_to_a.axes[i] = dvec3_lane(posed->pair.axes[i], lane);
         pair.a_to_world.axes[i] = dvec3_lane(posed->axes_a[i], lane);
@@ -151,32 +162,33 @@ LANE_INLINE void store_verdicts(const row_block *block, const row_index *rows, u
     for (int lane = 0; lane < DOUBLE_LANES; lane++) column[rows[lane]] = collide >> lane & 1;
 }
 
-LANE_INLINE void store_numbers(double *column, size_t begin, const row_index *rows, doubles a)
+LANE_INLINE void store_numbers(double *column, size_t begin, lane_rows rows, doubles a)
 {
     if (!column) return;
     double numbers[DOUBLE_LANES];
-    doubles_store(numbers, a);
-    for (int lane = 0; lane < DOUBLE_LANES; lane++) column[begin + rows[lane]] = numbers[lane];
+    doubles_store(rows.in_order ? &column[begin + row_in(rows, 0)] : numbers, a);
+    for (size_t lane = 0; !rows.in_order && lane < DOUBLE_LANES; lane++)
+        column[begin + row_in(rows, lane)] = numbers[lane];
 }
 
-LANE_INLINE void store_vectors(vec3 *column, size_t begin, const row_index *rows, dvec3 a)
+LANE_INLINE void store_vectors(vec3 *column, size_t begin, lane_rows rows, dvec3 a)
 {
     if (!column) return;
-    double_block vectors;
-    dvec3_store(&vectors, 0, a);
-    for (unsigned lane = 0; lane < DOUBLE_LANES; lane++)
-        column[begin + rows[lane]] = double_block_get(&vectors, lane);
+    vec3 vectors[DOUBLE_LANES];
+    dvec3_store_rows(rows.in_order ? &column[begin + row_in(rows, 0)] : vectors, a);
+    for (size_t lane = 0; !rows.in_order && lane < DOUBLE_LANES; lane++)
+        column[begin + row_in(rows, lane)] = vectors[lane];
 }
 
 /* Does for every lane what gap_of_bodies() and crm_publish() do, given bounds that agree. The
  * normal and the point are in the world frame. */
-LANE_INLINE void store_world_gaps(const row_block *block, const row_index *rows, gap_lanes cores,
+LANE_INLINE void store_world_gaps(const row_block *block, lane_rows rows, gap_lanes cores,
                                   doubles rounding_a, doubles rounding, doubles error)
 {
     const doubles distance = cores.distance - rounding;
     const doubles lower = lane_min(cores.lower - rounding, distance) - error;
     if (block->batch->collides) {
-        store_verdicts(block, rows,
+        store_verdicts(block, rows.listed,
                        doubles_bits(lane_at_most(lower, doubles_splat(block->batch->limit))));
         return;
     }
@@ -192,7 +204,7 @@ LANE_INLINE void store_world_gaps(const row_block *block, const row_index *rows,
     store_vectors(columns->deepest, begin, rows, along(point_a, normal, 0.5 * distance));
     FOR_EACH_BIT (lane, doubles_bits(lane_less(doubles_splat(block->batch->limit), lower))) {
         const carom_separation beyond = separation_beyond(doubles_lane(lower, lane));
-        crm_store_separation(columns, begin + rows[lane], &beyond);
+        crm_store_separation(columns, begin + row_in(rows, lane), &beyond);
     }
 }
 
@@ -202,7 +214,8 @@ LANE_INLINE void store_gaps(const row_block *block, const row_index *rows, const
 {
     cores.normal = combined(cores.normal, posed->axes_a);
     cores.on_a = add(posed->centre_a, combined(cores.on_a, posed->axes_a));
-    store_world_gaps(block, rows, cores, posed->rounding_a, posed->rounding, posed->pair.error);
+    store_world_gaps(block, any_rows(rows), cores, posed->rounding_a, posed->rounding,
+                     posed->pair.error);
 }
 
 #endif

@@ -29,7 +29,7 @@ LANE_INLINE void load_cores(const row_block *block, const row_index *rows, unsig
     for (int side = 0; side < 2; side++) {
         const char *bodies[DOUBLE_LANES];
         for (unsigned lane = 0; lane < DOUBLE_LANES; lane++) {
-            table->bodies[side][at + lane] = body_of(block_shape(block, side, rows[at + lane]));
+            table->bodies[side][at + lane] = body_of(block->shapes[side][rows[at + lane]]);
             bodies[lane] = (const char *)table->bodies[side][at + lane];
         }
         doubles_from_rows(bodies, offsetof(convex_body, inner), read[side]);

@@ -46,8 +46,14 @@ typedef struct rod_lanes {
     doubles half;
 } rod_lanes;
 
+/* The shortest way from one rod to another. It starts as seen from the first one's middle. */
+typedef struct rod_bridge {
+    dvec3 start, span;
+    doubles length, inverse; /* Of the span. */
+} rod_bridge;
+
 /* `offset` leads from a's middle to b's. */
-LANE_INLINE gap_lanes gap_of_segments(rod_lanes a, rod_lanes b, dvec3 offset, doubles touching)
+LANE_INLINE rod_bridge bridge_rods(rod_lanes a, rod_lanes b, dvec3 offset)
 {
     /* Looking along a, it is a point. */
     const doubles lean = dot(a.axis, b.axis), height = dot(a.axis, offset);
@@ -56,15 +62,21 @@ LANE_INLINE gap_lanes gap_of_segments(rod_lanes a, rod_lanes b, dvec3 offset, do
     const dvec3 on_a =
         scaled(a.axis, clamp_between(lane_mul_add(first, lean, height), -a.half, a.half));
     const dvec3 to_b = sub(offset, on_a);
-    const dvec3 between = along(to_b, b.axis, clamp_between(-dot(to_b, b.axis), -b.half, b.half));
+    const dvec3 way = along(to_b, b.axis, clamp_between(-dot(to_b, b.axis), -b.half, b.half));
+    const doubles length = norm(way);
+    return (rod_bridge){on_a, way, length, 1.0 / length};
+}
 
-    const doubles distance = norm(between);
-    const dvec3 normal = scaled(between, 1.0 / distance);
+/* The planes across the ends of a bridge prove that it is the shortest. */
+LANE_INLINE gap_lanes gap_across(rod_lanes a, rod_lanes b, dvec3 offset, rod_bridge bridge,
+                                 doubles touching)
+{
+    const dvec3 normal = scaled(bridge.span, bridge.inverse);
     const doubles lower = dot(offset, normal) - a.half * lane_abs(dot(a.axis, normal)) -
                           b.half * lane_abs(dot(b.axis, normal));
-    return (gap_lanes){normal, on_a, distance, lower,
-                       doubles_bits(lane_less(doubles_splat(1e-140), distance) &
-                                    lane_at_most(distance - lower, touching))};
+    return (gap_lanes){normal, bridge.start, bridge.length, lower,
+                       doubles_bits(lane_less(doubles_splat(1e-140), bridge.length) &
+                                    lane_at_most(bridge.length - lower, touching))};
 }
 
 LANE_INLINE gap_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
@@ -89,10 +101,11 @@ LANE_INLINE gap_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
 /* For any pairing but PAIRING_SEARCH and PAIRING_BOXES. */
 LANE_INLINE gap_lanes closed_form_gap(pairing kind, const pair_lanes *pair)
 {
-    if (kind == PAIRING_SEGMENTS)
-        return gap_of_segments((rod_lanes){dvec3_splat(vec3_of(0, 0, 1)), pair->half_a.z},
-                               (rod_lanes){pair->axes[2], pair->half_b.z}, pair->origin,
-                               pair->touching);
+    if (kind == PAIRING_SEGMENTS) {
+        const rod_lanes a = {dvec3_splat(vec3_of(0, 0, 1)), pair->half_a.z};
+        const rod_lanes b = {pair->axes[2], pair->half_b.z};
+        return gap_across(a, b, pair->origin, bridge_rods(a, b, pair->origin), pair->touching);
+    }
     if (kind == PAIRING_BOX_POINT) return gap_of_box_and_point(pair->half_a, pair->origin);
     gap_lanes gap =
         gap_of_box_and_point(pair->half_b, negated(projected(pair->origin, pair->axes)));

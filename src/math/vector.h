@@ -191,6 +191,11 @@ LANE_INLINE void dvec3_store(double_block *block, unsigned at, dvec3 a)
     doubles_store(block->z + at, a.z);
 }
 
+LANE_INLINE void dvec3_store_rows(vec3 rows[DOUBLE_LANES], dvec3 a)
+{
+    doubles_store_triples((double *)rows, a.x, a.y, a.z);
+}
+
 /* One lane of a block, in every lane. */
 LANE_INLINE fvec3 fvec3_repeat(const float_block *block, unsigned lane)
 {
