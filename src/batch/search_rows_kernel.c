@@ -1,15 +1,8 @@
 /* Searches between convex pairs, one in each lane. Each round finds the support points of the live
- * rows one by one, since their shapes differ, and then advances them a vector at a time. */
-#include "batch/row_lists.h"
+ * rows, and then advances them a vector at a time. */
+#include "batch/support_table.h"
 #include "convex/gjk_lane.h"
 #include "convex/portal.h"
-
-typedef struct support_table {
-    /* For each side: directions, which become support points. */
-    double x[2][CHUNK], y[2][CHUNK], z[2][CHUNK];
-    const convex_body *bodies[2][CHUNK];
-    uint32_t live; /* A bit for each row. */
-} support_table;
 
 typedef struct core_lanes {
     posed_lanes posed;
@@ -46,58 +39,15 @@ LANE_INLINE void ask_for_supports(support_table *table, unsigned at, const core_
                                   dvec3 direction, double_mask live)
 {
     const dvec3 directions[2] = {direction, negated(projected(direction, cores->posed.pair.axes))};
-    for (int side = 0; side < 2; side++) {
-        doubles_store(table->x[side] + at, directions[side].x);
-        doubles_store(table->y[side] + at, directions[side].y);
-        doubles_store(table->z[side] + at, directions[side].z);
-    }
+    for (int side = 0; side < 2; side++) put_in_table(table, side, at, directions[side]);
     table->live = (table->live & ~(first_bits(DOUBLE_LANES) << at)) | doubles_bits(live) << at;
-}
-
-/* The hulls' cells are found first, so that more of the short steps can be under way at once. */
-static void find_supports(support_table *table)
-{
-    block_range cells[2][CHUNK];
-    FOR_EACH_BIT (i, table->live) {
-        for (int side = 0; side < 2; side++) {
-            const convex_body *body = table->bodies[side][i];
-            const vec3 direction = {table->x[side][i], table->y[side][i], table->z[side][i]};
-            if (body->kind == CORE_HULL) cells[side][i] = support_cell(&body->hull, direction);
-        }
-    }
-    FOR_EACH_BIT (i, table->live) {
-        for (int side = 0; side < 2; side++) {
-            const convex_body *body = table->bodies[side][i];
-            const vec3 direction = {table->x[side][i], table->y[side][i], table->z[side][i]};
-            const vec3 point = body->kind == CORE_HULL
-                                   ? support_vertex(&body->hull, cells[side][i], direction)
-                                   : core_support(body, direction);
-            table->x[side][i] = point.x;
-            table->y[side][i] = point.y;
-            table->z[side][i] = point.z;
-        }
-    }
-}
-
-LANE_INLINE dvec3 found_support(const support_table *table, int side, unsigned at)
-{
-    return (dvec3){doubles_load(table->x[side] + at), doubles_load(table->y[side] + at),
-                   doubles_load(table->z[side] + at)};
 }
 
 LANE_INLINE dvec3 found_corner(const support_table *table, unsigned at, const core_lanes *cores)
 {
     const pair_lanes *pair = &cores->posed.pair;
-    const dvec3 on_b = add(combined(found_support(table, 1, at), pair->axes), pair->origin);
-    return scaled(sub(on_b, found_support(table, 0, at)), cores->scale);
-}
-
-/* Takes the first vector that has a row in `waiting` out of it, and returns where that begins. */
-LANE_INLINE unsigned take_group(uint32_t *waiting)
-{
-    const unsigned at = (unsigned)__builtin_ctz(*waiting) / DOUBLE_LANES * DOUBLE_LANES;
-    *waiting &= ~(first_bits(DOUBLE_LANES) << at);
-    return at;
+    const dvec3 on_b = add(combined(in_table(table, 1, at), pair->axes), pair->origin);
+    return scaled(sub(on_b, in_table(table, 0, at)), cores->scale);
 }
 
 static void search_sign_chunk(const row_block *block, const row_index *rows, unsigned count)
@@ -108,6 +58,7 @@ static void search_sign_chunk(const row_block *block, const row_index *rows, uns
     table.live = 0;
     for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++)
         load_cores(block, rows, at, &table, &cores[i]);
+    spread_small_hulls(&table, count);
     for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++) {
         portal_start(&portals[i], scaled(cores[i].inner, cores[i].scale),
                      2.0 * cores[i].posed.pair.error * cores[i].scale, cores[i].posed.plain);
@@ -161,7 +112,7 @@ LANE_INLINE void advance_search(gap_chunk *chunk, unsigned at, int round, bool w
 {
     const core_lanes *cores = &chunk->cores[at / DOUBLE_LANES];
     gjk_lanes *g = &chunk->searches[at / DOUBLE_LANES];
-    const dvec3 on_a = found_support(&chunk->table, 0, at);
+    const dvec3 on_a = in_table(&chunk->table, 0, at);
     const dvec3 newest = found_corner(&chunk->table, at, cores);
     if (round == 0)
         gjk_begin(g, newest, on_a, with_points);
@@ -201,6 +152,7 @@ LANE_INLINE carom_status search_gap_chunk(const row_block *block, const row_inde
     chunk.table.live = chunk.overlapping = 0;
     for (unsigned at = 0; at < count; at += DOUBLE_LANES)
         load_cores(block, rows, at, &chunk.table, &chunk.cores[at / DOUBLE_LANES]);
+    spread_small_hulls(&chunk.table, count);
     for (unsigned at = 0; at < count; at += DOUBLE_LANES)
         start_search(&chunk, at, block->batch->limit, with_points);
     find_supports(&chunk.table);
