@@ -1,9 +1,9 @@
-/* Splits items in two again and again, and gathers the pieces into wide branches on the way back.
+/* Splits items in two again and again, until each piece fits in a leaf.
  *
  * An item is a point with six keys: its centre and its sides. Each split halves the widest of the
  * six ranges, so a large or a long item leaves its neighbours as soon as it would bloat their box.
  */
-#include "bounds/hierarchy.h"
+#include "bounds/gathering.h"
 
 enum {
     FIRST_SIDE_KEY = 3,
@@ -21,13 +21,8 @@ typedef struct builder {
     float *keys[KEYS]; /* In step with layout->items. Each array has a spare block at its end. */
     uint32_t *spare;
     size_t stride; /* Between the arrays in `spare`. */
+    LIST(uint32_t) middles;
 } builder;
-
-/* Subtrees that do not have a parent yet. */
-typedef struct siblings {
-    tree_node nodes[BLOCK];
-    unsigned count;
-} siblings;
 
 /* Keys are floats, measured from one of the items and in a unit that suits a sample of them. */
 static void choose_key_frame(const builder *b, index_range range, vec3 *origin, double *scale)
@@ -166,38 +161,20 @@ static uint32_t split(const builder *b, index_range range, int depth)
     return range.begin + (range.end - range.begin) / 2;
 }
 
-/* Puts a branch above the siblings, which then takes their place. */
-static carom_status adopt(hierarchy *layout, siblings *group)
-{
-    hierarchy_branch branch = {.width = group->count};
-    memcpy(branch.children, group->nodes, group->count * sizeof *group->nodes);
-    branch.leaves.begin = leaves_under(layout, group->nodes[0]).begin;
-    branch.leaves.end = leaves_under(layout, group->nodes[group->count - 1]).end;
-    group->nodes[0] = node_of(false, group->count, layout->branches.count);
-    group->count = 1;
-    return LIST_PUSH(&layout->branches, branch);
-}
-
-/* A branch is made only when two groups will not fit in one, so it is more than half full. */
-static carom_status arrange(const builder *b, index_range range, int depth, siblings *group)
+static carom_status arrange(builder *b, index_range range, int depth)
 {
     hierarchy *layout = b->layout;
     if (range.end - range.begin <= BLOCK) {
         if (layout->leaves.count == MAX_NODES)
             return FAIL(CAROM_OUT_OF_MEMORY, "a tree needs more than %d leaves", MAX_NODES);
-        group->nodes[0] = node_of(true, range.end - range.begin, layout->leaves.count);
-        group->count = 1;
         return LIST_PUSH(&layout->leaves, range);
     }
     const uint32_t middle = split(b, range, depth);
-    siblings second;
-    TRY(arrange(b, (index_range){range.begin, middle}, depth + 1, group));
-    TRY(arrange(b, (index_range){middle, range.end}, depth + 1, &second));
-    while (group->count + second.count > BLOCK)
-        TRY(adopt(layout, group->count > second.count ? group : &second));
-    memcpy(group->nodes + group->count, second.nodes, second.count * sizeof *second.nodes);
-    group->count += second.count;
-    return CAROM_OK;
+    const size_t fork = b->middles.count;
+    TRY(LIST_PUSH(&b->middles, 0));
+    TRY(arrange(b, (index_range){range.begin, middle}, depth + 1));
+    b->middles.items[fork] = (uint32_t)layout->leaves.count;
+    return arrange(b, (index_range){middle, range.end}, depth + 1);
 }
 
 carom_status KERNEL(crm_hierarchy_build)(const box_source *source, hierarchy *layout)
@@ -217,10 +194,9 @@ carom_status KERNEL(crm_hierarchy_build)(const box_source *source, hierarchy *la
     b.spare = (uint32_t *)(scratch + KEYS * b.stride);
     if (count > BLOCK) compute_keys(&b, (index_range){0, count});
 
-    siblings root;
-    const carom_status status = arrange(&b, (index_range){0, count}, 0, &root);
+    carom_status status = arrange(&b, (index_range){0, count}, 0);
     carom_free(scratch);
-    TRY(status);
-    if (root.count > 1) TRY(adopt(layout, &root));
-    return adopt(layout, &root);
+    if (status == CAROM_OK) status = crm_gather_branches(layout, b.middles.items);
+    carom_free(b.middles.items);
+    return status;
 }

@@ -99,7 +99,7 @@ LANE_INLINE void descend_alone(const obb_tree *tree, descent_steps steps, void *
     }
 }
 
-/* What the searches that take turns share. A tree of a million leaves is about seven levels deep.
+/* What the searches that take turns share. A tree of a million leaves is about six levels deep.
  */
 enum { SHARED_LEVELS = 8 * MAX_BUNDLE };
 

@@ -98,8 +98,9 @@ LANE_INLINE void aim(ray_search *search, vec3 start, vec3 direction)
         search->direction[k] = (float)d[k];
         search->axes[k] = axes[k];
     }
+    const double inverse = 1 / d[axes[2]];
     for (int k = 0; k < 2; k++) {
-        const double slope = d[axes[k]] / d[axes[2]];
+        const double slope = d[axes[k]] * inverse;
         search->slopes[k] = (float)slope;
         search->origins[k] = (float)(s[axes[k]] - slope * s[axes[2]]);
     }

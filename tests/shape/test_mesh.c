@@ -1,5 +1,6 @@
 /* Building meshes, and their self-intersections. */
 #include "primitive/crossing.h"
+#include "shape/mesh.h"
 #include "support/meshes.h"
 
 static size_t check_self_intersections(const soup *mesh)
@@ -116,12 +117,13 @@ TEST(bad_arrays_are_refused_with_their_cause)
                  "smaller");
 }
 
-TEST(a_mesh_stays_within_128_bytes_a_triangle)
+TEST(a_mesh_has_a_shallow_tree_and_at_most_128_bytes_a_triangle)
 {
     soup mesh = {0};
     soup_add_torus(&mesh, 1, 0.3, 150, 70);
     carom_shape *shape = soup_shape(&mesh, CAROM_FILL_AUTO);
     assert_in_range(carom_shape_memory(shape) / mesh.count, 24, 128);
+    assert_in_range(as_mesh(shape)->tree.depth, 3, 4); /* Two levels hold 4,096 triangles. */
     carom_shape_release(shape);
     soup_free(&mesh);
 }
@@ -133,7 +135,7 @@ int main(void)
         cmocka_unit_test(only_a_torus_that_is_too_fat_crosses_itself),
         cmocka_unit_test(arrays_of_any_type_and_stride_are_scaled),
         cmocka_unit_test(bad_arrays_are_refused_with_their_cause),
-        cmocka_unit_test(a_mesh_stays_within_128_bytes_a_triangle),
+        cmocka_unit_test(a_mesh_has_a_shallow_tree_and_at_most_128_bytes_a_triangle),
     };
     return RUN_TESTS(tests);
 }
