@@ -63,6 +63,9 @@ static carom_status meet_another_thread(void *data, size_t begin, size_t end)
 
 TEST(the_pool_has_threads_again_after_a_fork)
 {
+#if defined(__SANITIZE_THREAD__)
+    skip(); /* It cannot follow threads that start after a fork. */
+#endif
     if (getenv("CAROM_TEST_EMULATED")) skip(); /* qemu cannot start threads in a forked child. */
     carom_context *context = context_with((carom_context_options){.threads = 2});
     atomic_size_t arrived = 0;

@@ -96,6 +96,6 @@ def test_the_installed_program_measures_and_writes_a_replay(prefix, tmp_path):
     (tmp_path / "scene.json").write_text(json.dumps({"bodies": bodies, "duration": 0.1}))
     program = prefix / "bin/carom"
     answer = json.loads(run(program, "distance", "scene.json", "--json", folder=tmp_path))
-    assert [pair["distance"] for pair in answer["pairs"]] == [pytest.approx(1)]
+    assert answer["distance"] == pytest.approx(1)
     run(program, "simulate", "scene.json", "-o", "replay.html", folder=tmp_path)
     assert "<canvas" in (tmp_path / "replay.html").read_text(encoding="utf-8")
