@@ -89,7 +89,8 @@ static carom_status order_features(const carom_feature_pairs *pairs, keyed *orde
     return crm_sort_keyed(order, pairs->count);
 }
 
-carom_status crm_sort_features(carom_feature_pairs *pairs)
+/* Sorts a list, and of pairs with the same features keeps the nearest. */
+static carom_status sort_features(carom_feature_pairs *pairs)
 {
     if (pairs->count < 2) return CAROM_OK;
     keyed *order = NULL;
@@ -113,7 +114,7 @@ carom_status crm_sort_features(carom_feature_pairs *pairs)
 
 carom_status crm_finish_features(carom_status status, carom_feature_pairs *pairs)
 {
-    if (status == CAROM_OK) status = crm_sort_features(pairs);
+    if (status == CAROM_OK) status = sort_features(pairs);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
 }

@@ -31,9 +31,6 @@ carom_feature_pair crm_describe_features(const moving_pair *pair, const feature_
 /* Orders pairs by their vertices alone. */
 int crm_compare_features(const carom_feature_pair *a, const carom_feature_pair *b);
 
-/* Sorts a list, and of pairs with the same features keeps the nearest. */
-carom_status crm_sort_features(carom_feature_pairs *pairs);
-
 /* Leaves a list empty after a failure, and otherwise sorted. Returns the status. */
 carom_status crm_finish_features(carom_status status, carom_feature_pairs *pairs);
 

@@ -38,16 +38,22 @@ static carom_status list_gap(triangle_search *search, const triangle_gap *gap)
                                               .point_b = transform_point(to_world, gap->point_b)});
 }
 
+static carom_status pair_of_meshes(const carom_shape *a, const carom_pose *pose_a,
+                                   const carom_shape *b, const carom_pose *pose_b, shape_pair *pair)
+{
+    TRY(crm_expect_type(a, CAROM_MESH));
+    TRY(crm_expect_type(b, CAROM_MESH));
+    return crm_pair_from(a, pose_a, b, pose_b, pair);
+}
+
 carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a,
                                   const carom_shape *b, const carom_pose *pose_b,
                                   carom_index_pairs *pairs)
 {
     REQUIRE(pairs);
     pairs->count = 0;
-    TRY(crm_expect_type(a, CAROM_MESH));
-    TRY(crm_expect_type(b, CAROM_MESH));
     shape_pair pair;
-    TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
+    TRY(pair_of_meshes(a, pose_a, b, pose_b, &pair));
     listing all = {
         {.visit = list_indices, .reach = pair.error, .crossed = list_crossing}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
@@ -60,10 +66,8 @@ carom_status carom_mesh_near(const carom_shape *a, const carom_pose *pose_a, con
 {
     REQUIRE(pairs);
     pairs->count = 0;
-    TRY(crm_expect_type(a, CAROM_MESH));
-    TRY(crm_expect_type(b, CAROM_MESH));
     shape_pair pair;
-    TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
+    TRY(pair_of_meshes(a, pose_a, b, pose_b, &pair));
     TRY(crm_check_reach(margin, "margin"));
     listing all = {{.visit = list_gap, .reach = margin + pair.error}, &pair, pairs};
     const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);

@@ -156,8 +156,6 @@ typedef struct element_name {
 /* For messages: a triangle if there is one, and otherwise what is at a vertex. */
 element_name crm_name_element(uint32_t triangle, uint32_t vertex);
 
-carom_motion crm_motion_of_obstacle(const obstacle *solid);
-
 /* An obstacle, for what is left of its way after a part of it. */
 obstacle crm_obstacle_after(const obstacle *solid, double share);
 

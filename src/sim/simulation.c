@@ -35,7 +35,7 @@ carom_status carom_simulation_create(const carom_simulation_options *options,
     return CAROM_OK;
 }
 
-void crm_clear_body(sim_body *body)
+static void clear_body(sim_body *body)
 {
     carom_shape_release((carom_shape *)body->shape);
     crm_soft_body_free(body->soft);
@@ -47,7 +47,7 @@ void carom_simulation_destroy(carom_simulation *simulation)
 {
     carom_simulation *sim = simulation;
     if (!sim) return;
-    for (size_t i = 0; i < sim->bodies.count; i++) crm_clear_body(&sim->bodies.items[i]);
+    for (size_t i = 0; i < sim->bodies.count; i++) clear_body(&sim->bodies.items[i]);
     for (size_t i = 0; i < sim->pairs.count; i++) carom_free(sim->pairs.items[i].patches.items);
     crm_drop_soft_system(sim);
     void *const lists[] = {sim->bodies.items, sim->free_slots.items, sim->rules.items,
@@ -176,7 +176,7 @@ carom_status carom_simulation_remove(carom_simulation *simulation, carom_body bo
     sim->soft_count -= own->soft != NULL;
     if (own->soft) crm_drop_soft_system(sim);
     crm_forget_soft_contacts(sim);
-    crm_clear_body(own);
+    clear_body(own);
     sim->free_slots.items[sim->free_slots.count++] = slot;
     return CAROM_OK;
 }

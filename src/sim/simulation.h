@@ -48,7 +48,6 @@ carom_status crm_find_sim_body(const carom_simulation *sim, carom_body handle, s
 /* Gives a filled body a slot, a handle and a copy of its name, and takes over what it holds. */
 carom_status crm_admit_body(carom_simulation *sim, const sim_body *made, const char *name,
                             carom_body *handle);
-void crm_clear_body(sim_body *body);
 
 /* These check a caller's arguments. */
 carom_status crm_check_simulation_options(const carom_simulation_options *options);

@@ -38,7 +38,7 @@ obstacle crm_obstacle_after(const obstacle *solid, double share)
     return later;
 }
 
-carom_motion crm_motion_of_obstacle(const obstacle *solid)
+static carom_motion motion_of_obstacle(const obstacle *solid)
 {
     return (carom_motion){
         {sub(solid->position, turned_by(solid->rotation, solid->centre)), solid->rotation},
@@ -117,7 +117,7 @@ static carom_status move_surface(collision_problem *problem, const vec3 *start, 
 static carom_status find_pairs(collision_problem *problem, const obstacle *solid, double thickness,
                                double horizon, bool skip_resting)
 {
-    const carom_motion motion = solid ? crm_motion_of_obstacle(solid) : (carom_motion){0};
+    const carom_motion motion = solid ? motion_of_obstacle(solid) : (carom_motion){0};
     const carom_surface_options options = {sizeof options, skip_resting, thickness,
                                            .shape = solid ? solid->shape : NULL,
                                            .motion = solid ? &motion : NULL};
