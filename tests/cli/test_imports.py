@@ -101,6 +101,20 @@ def test_each_container_of_gltf(importer):
         assert importer.json("info", name)["volume"] == pytest.approx(1)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_break", ["\r\n", "\r"])
+def test_text_as_editors_save_it(importer, encoding, line_break):
+    node = {"name": "pièce", "mesh": 0}
+    moved = f'<node name="pièce"><translate>\n\t1 2\n\t3\n</translate>{INSTANCE}</node>'
+    for name, text, bounds in [
+        ("a.gltf", json.dumps(gltf([node]), indent="\t", ensure_ascii=False), [[0] * 3, [1] * 3]),
+        ("a.dae", collada(moved).replace("0  ", "0\n\t"), [[1, 2, 3], [3, 4, 3]]),
+    ]:
+        importer.write(name, text.replace("\n", line_break).encode(encoding))
+        info = importer.json("info", name)
+        assert (info["bounds"], info["parts"][0]["name"]) == (bounds, "pièce")
+
+
 def test_nested_transforms_are_composed_in_doubles(importer):
     nodes = [
         {"translation": [2**24, 0, 0], "children": [1]},

@@ -14,6 +14,10 @@ static const struct {
     {"continued.obj", OBJ_CORNERS "l 1 \\\n2\nf 1 \\ \n2\\\n3\n"},
     {"folders.obj", "# C:\\models\\\nmtllib C:\\models\\\n" OBJ_TRIANGLE},
     {"dos.obj", OBJ_TRIANGLE "\x1a"},
+    {"spaced.obj", "\n \t\nv\t0  0 0 \nv 1 0 0\t\r\n\nv 0 1 0\n  \nf 1\t2 3 \n\n"},
+    {"spaced.stl", "\n solid\ta \n\t\n" STL_FACET " \r\nendsolid a \n\n"},
+    {"spaced.ply", PLY_HEADER "0\t0  0 \n \n1 0 0\r\n 0 1 0\n\n3 0\t1 2 \n\n"},
+    {"spaced.off", "\nOFF \n \n3\t1 0\r\n" PLAIN_CORNERS "\t\n3 0\t1 2 \n\n"},
     {"plain.stl", "solid a\n" STL_FACET "endsolid a\n"},
     {"oneline.stl", "solid a facet normal nan -1.#IND 0 outer loop vertex 0 0 0 vertex 1 0 0 "
                     "vertex 0 1 0 end loop end facet end solid"},
