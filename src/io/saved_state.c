@@ -144,7 +144,8 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
     REAL(io, body->mass);
     REAL(io, body->own.moments);
     rotation(io, &body->own.frame);
-    LENGTH(io, body->now.position);
+    /* A pose and a centre that are both in range can add up to this. */
+    reals(io, &body->now.position, sizeof(vec3), 3 * CAROM_MAX_LENGTH);
     rotation(io, &body->now.rotation);
     LENGTH(io, body->now.velocity);
     REAL(io, body->now.spin);
@@ -163,7 +164,10 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
            body->mass == 0 ? !body->asleep
                            : body->mass >= 1e-100 && body->shape->kind != KIND_HALFSPACE,
            "a mass is out of range");
-    expect(io, moments.x >= 1e-140 && moments.x <= moments.y && moments.y <= moments.z,
+    /* A tumbling body's spin can grow by the ratio of its moments, which adding it limits. */
+    expect(io,
+           moments.x >= 1e-140 && moments.x <= moments.y && moments.y <= moments.z &&
+               moments.z <= 1e7 * moments.x,
            "an inertia is out of range");
     crm_size_body(body);
     crm_refresh_body(body, sim->options.gravity);
@@ -294,15 +298,17 @@ static void transfer_rules(archive *io, carom_simulation *sim)
 
 static void transfer_patch(archive *io, patch *own)
 {
-    reals(io, &own->own_normal, sizeof(vec3), 2);
-    reals(io, &own->normal, sizeof(vec3), 2);
+    REAL(io, own->own_normal);
+    REAL(io, own->normal);
+    expect(io, fabs(squared(own->own_normal) - 1) < 1e-3 && fabs(squared(own->normal) - 1) < 1e-3,
+           "a normal is not of unit length");
     WHOLE(io, own->count);
     expect(io, own->count >= 1 && own->count <= PATCH_POINTS,
            "a patch has an impossible count of points");
     for (uint32_t k = 0; going(io) && k < own->count; k++) {
         contact_point *point = &own->points[k];
         WHOLE(io, point->id);
-        REAL(io, point->anchors);
+        reals(io, point->anchors, sizeof point->anchors, 1e100); /* The arm is made from them. */
         REAL(io, point->arm);
         REAL(io, point->gap);
         REAL(io, point->impulse);

@@ -14,6 +14,9 @@ static double series(double square, int first)
 
 circle_point crm_circle_point(double angle)
 {
+    /* The remainder is exact, and keeps the count of quarters within an integer. */
+    if (!(fabs(angle) < 0x1p40)) angle = fmod(angle, 2 * PI);
+    if (isnan(angle)) return (circle_point){NAN, NAN};
     const double quarters = rint(angle * (2 / PI)), rest = angle - quarters * (PI / 2);
     const double cosine = series(rest * rest, 1), sine = rest * series(rest * rest, 2);
     switch ((uint64_t)(int64_t)quarters % 4) {

@@ -169,7 +169,8 @@ carom_status crm_weigh_body(const carom_shape *shape, const carom_rigid_options 
     TRY(read_inertia(options->inertia, &body->own, &given));
     if (!given) body->own = inertia_of_shape(shape, &spread, body->mass);
     body->own.moments = highest(body->own.moments, vec3_splat(LEAST_MOMENT * body->own.moments.z));
-    if (body->mass >= 1e-100 && body->own.moments.x >= 1e-140 && body->own.moments.z <= 1e140)
+    if (body->mass >= 1e-100 && body->mass <= 1e150 && body->own.moments.x >= 1e-140 &&
+        body->own.moments.z <= 1e140)
         return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "a mass of %g with an inertia of %g is out of range",
                 body->mass, body->own.moments.z);

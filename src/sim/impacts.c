@@ -163,6 +163,11 @@ static carom_status strike(carom_simulation *sim, const stride *ahead, body_pair
         all.sides[i] =
             (lane_rates){dvec3_splat(bodies[i]->now.velocity), dvec3_splat(bodies[i]->now.spin)};
     resolve(&all, restitution);
+    for (int i = 0; i < 2; i++)
+        if (!vec3_in_range(dvec3_lane(all.sides[i].velocity, 0)) ||
+            !vec3_in_range(dvec3_lane(all.sides[i].spin, 0)))
+            return FAIL(CAROM_CONFLICT, "at time %g, an impact makes \"%s\" too fast to go on",
+                        sim->time, name_of(bodies[i]));
     for (int i = 0; i < 2 && !reported_only; i++) {
         if (bodies[i]->inverse_mass == 0) continue;
         bodies[i]->now.velocity = dvec3_lane(all.sides[i].velocity, 0);

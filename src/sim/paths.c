@@ -199,9 +199,11 @@ carom_status crm_check_paths(const carom_simulation *sim, double span)
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *body = &sim->bodies.items[slot];
         const body_rates *last = &sim->rates.items[slot];
-        if (vec3_in_range(last->velocity) &&
-            vec3_in_range(along(body->now.position, last->velocity, span)) &&
-            vec3_in_range(sim->easing.items[slot].velocity) &&
+        /* No speed on the way exceeds those at its ends. */
+        const vec3 speeds = add(highest(magnitudes(body->now.velocity), magnitudes(last->velocity)),
+                                magnitudes(sim->easing.items[slot].velocity));
+        if (vec3_in_range(last->velocity) && vec3_in_range(speeds) &&
+            vec3_in_range(along(magnitudes(body->now.position), speeds, span)) &&
             (norm(last->spin) + norm(body->now.spin) + norm(sim->easing.items[slot].spin)) * span <=
                 CAROM_MAX_TURN)
             continue;

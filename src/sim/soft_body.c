@@ -94,9 +94,9 @@ static carom_status read_material(const carom_deformable_options *given, double 
                                                          : STRETCH_LIMIT;
     if (gravity == 0) gravity = EARTH;
     const double reach = scalar_min(BENDING_LENGTH * gravity / EARTH, own.size / 4);
-    const double weight =
-        gravity * made->mass /
-        (own.area + own.scale * (own.length + own.scale * body->element_counts[2]) + 1e-300);
+    /* Triangles may all be flat, so there is a least area, as there is for their masses. */
+    const double area = own.area + own.scale * (own.length + own.scale * body->element_counts[2]);
+    const double weight = gravity * made->mass / scalar_max(area, 1e-6 * own.scale * own.scale);
     for (int rod = 0; rod < 2; rod++) {
         const double width = rod ? own.scale : 1;
         made->stretch[rod] = given->stretch_stiffness > 0

@@ -15,9 +15,11 @@ static double area_of(const soft_body *body, const uint32_t v[3])
            2;
 }
 
+/* An edge that is too short to divide by counts as a point, and gets no spring or hinge. */
 static double length_of(const soft_body *body, uint32_t a, uint32_t b)
 {
-    return norm(sub(body->rest[b], body->rest[a]));
+    const double length = norm(sub(body->rest[b], body->rest[a]));
+    return length >= CAROM_MIN_SIZE ? length : 0;
 }
 
 soft_measures crm_measure_soft_body(const soft_body *body)
@@ -35,7 +37,7 @@ soft_measures crm_measure_soft_body(const soft_body *body)
     sums.size = scalar_max(largest(aabb_sides(bounds)), sums.area > 0 ? 0 : sums.length);
     const double edges = 3.0 * body->element_counts[0] + body->element_counts[1],
                  total = sums.scale + sums.length;
-    sums.scale = total > 0 ? total / edges : sums.size > 0 ? 0.01 * sums.size : 0.01;
+    sums.scale = total > 0 ? total / edges : sums.size >= CAROM_MIN_SIZE ? 0.01 * sums.size : 0.01;
     return sums;
 }
 

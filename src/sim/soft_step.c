@@ -61,7 +61,8 @@ static void restore_held(const soft_step *step, const vec3 *coasted)
         if (system->inverse_masses[v] == 0) system->end[v] = system->previous[v] = coasted[v];
 }
 
-static void store_obstacle(const soft_step *step, const obstacle *solid, const obstacle_pace *pace)
+/* Tells whether the body is still within the range of numbers. */
+static bool store_obstacle(const soft_step *step, const obstacle *solid, const obstacle_pace *pace)
 {
     sim_body *body = &step->sim->bodies.items[solid->slot];
     const vec3 moves[2] = {solid->shift, solid->turn};
@@ -81,37 +82,61 @@ static void store_obstacle(const soft_step *step, const obstacle *solid, const o
     const double share = size < 1e-9 * most ? 0 : scalar_min(most / (size + 1e-300), 1);
     body->carried = (load){scaled(felt.force, share), scaled(felt.torque, share)};
     crm_refresh_body(body, step->sim->options.gravity);
+    return vec3_in_range(body->now.position) && vec3_in_range(body->now.velocity) &&
+           vec3_in_range(body->now.spin) && isfinite(size);
 }
 
-static void store(const soft_step *step)
+static void find_velocities(const soft_step *step)
 {
     soft_system *system = step->system;
-    const collision_problem *problem = &system->problem;
-    for (size_t v = 0; v < problem->count; v++)
+    for (size_t v = 0; v < system->problem.count; v++)
         system->velocities[v] =
             along(system->velocities[v], sub(system->end[v], system->previous[v]), 1 / step->time);
     for (size_t i = 0; i < system->slots.count; i++) {
-        soft_body *body = step->sim->bodies.items[system->slots.items[i]].soft;
+        const soft_body *body = step->sim->bodies.items[system->slots.items[i]].soft;
         const uint32_t first = body->first;
         crm_damp(body, system->inverse_masses + first, system->end + first, step->time,
                  system->velocities + first);
-        for (uint32_t v = 0; v < body->count; v++) {
-            body->positions[v] = system->end[first + body->twins[v]];
-            body->velocities[v] = system->velocities[first + body->twins[v]];
-        }
-        step->sim->bodies.items[system->slots.items[i]].placed = false;
     }
+}
+
+static bool store_obstacles(const soft_step *step)
+{
+    const collision_problem *problem = &step->system->problem;
     for (size_t i = 0; i < problem->obstacles.count; i++) {
         const obstacle *solid = &problem->obstacles.items[i];
         const double change =
             norm(sub(solid->shift, step->paces[i].planned[0])) +
             norm(sub(solid->turn, step->paces[i].planned[1])) * solid->shape->radius;
-        const load *carried = &step->sim->bodies.items[solid->slot].carried;
+        const sim_body *body = &step->sim->bodies.items[solid->slot];
         if (solid->inverse_mass > 0 &&
             (change > 0x1p-36 * (solid->shape->radius + norm(solid->shift)) ||
-             squared(carried->force) > 0))
-            store_obstacle(step, solid, &step->paces[i]);
+             squared(body->carried.force) > 0) &&
+            !store_obstacle(step, solid, &step->paces[i]))
+            return false;
     }
+    return true;
+}
+
+/* A checkpoint does not hold the vertices, so they change only once nothing can fail. */
+static carom_status store(const soft_step *step)
+{
+    const soft_system *system = step->system;
+    find_velocities(step);
+    for (size_t v = 0; v < system->problem.count; v++)
+        if (!vec3_in_range(system->end[v]) || !vec3_in_range(system->velocities[v]))
+            return CAROM_INVALID_INPUT;
+    if (!store_obstacles(step)) return CAROM_INVALID_INPUT;
+    for (size_t i = 0; i < system->slots.count; i++) {
+        sim_body *owner = &step->sim->bodies.items[system->slots.items[i]];
+        soft_body *body = owner->soft;
+        for (uint32_t v = 0; v < body->count; v++) {
+            body->positions[v] = system->end[body->first + body->twins[v]];
+            body->velocities[v] = system->velocities[body->first + body->twins[v]];
+        }
+        owner->placed = false;
+    }
+    return CAROM_OK;
 }
 
 static carom_status warn(const soft_step *step, carom_event_kind kind, const uint32_t vertices[4],
@@ -179,7 +204,7 @@ static carom_status run(soft_step *step, vec3 *coasted)
     crm_take_substeps(step);
     restore_held(step, coasted);
     TRY(timed(take_impacts, step));
-    store(step);
+    TRY(store(step));
     system->timings.total += clock_seconds() - begun;
     system->timings.passes += system->problem.passes;
     return CAROM_OK;

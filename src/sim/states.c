@@ -109,7 +109,9 @@ carom_status carom_simulation_steer(carom_simulation *simulation, carom_body bod
     /* What is left of an earlier way by rounding must not keep sleepers awake. */
     const bool there = norm(turn) <= 0x1p-46 &&
                        norm(shift) <= 0x1p-46 * (norm(own->now.position) + norm(own->centre));
-    own->now.velocity = scaled(shift, there ? 0 : 1 / duration);
+    const vec3 velocity = scaled(shift, there ? 0 : 1 / duration);
+    TRY(crm_check_vector(velocity, "velocity that it needs to arrive in time"));
+    own->now.velocity = velocity;
     own->now.spin = scaled(turn, there ? 0 : 1 / duration);
     own->stop_time = simulation->time + duration;
     return CAROM_OK;
@@ -138,8 +140,12 @@ carom_status carom_simulation_strike(carom_simulation *simulation, carom_body bo
     if (point) TRY(crm_check_vector(*point, "point"));
     crm_wake(simulation, own);
     const vec3 arm = point ? sub(*point, own->now.position) : vec3_splat(0);
-    own->now.velocity = along(own->now.velocity, impulse, own->inverse_mass);
-    own->now.spin = add(own->now.spin, applied(&own->inverse_inertia, cross(arm, impulse)));
+    const vec3 velocity = along(own->now.velocity, impulse, own->inverse_mass),
+               spin = add(own->now.spin, applied(&own->inverse_inertia, cross(arm, impulse)));
+    TRY(crm_check_vector(velocity, "velocity after the impulse"));
+    TRY(crm_check_vector(spin, "angular velocity after the impulse"));
+    own->now.velocity = velocity;
+    own->now.spin = spin;
     return CAROM_OK;
 }
 

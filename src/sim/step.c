@@ -86,6 +86,17 @@ static carom_status note_crowding(carom_simulation *sim)
     return CAROM_OK;
 }
 
+/* A stride that left the range of numbers has moved no body, but has spoilt the contacts. */
+static void forget_contacts(carom_simulation *sim)
+{
+    for (size_t i = 0; i < sim->pairs.count; i++) {
+        body_pair *pair = &sim->pairs.items[i];
+        pair->patches.count = 0;
+        pair->covered = pair->onset = -1;
+        pair->gap = pair->deepest = pair->absorbed = pair->spring = 0;
+    }
+}
+
 carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, double until)
 {
     const carom_response response = sim->options.response;
@@ -97,7 +108,10 @@ carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, doubl
         if (response != CAROM_RESPONSE_PENALTY &&
             count == precise + (response == CAROM_RESPONSE_EVENT ? 0 : GUARDED_STRIDES))
             TRY(note_crowding(sim));
-        TRY(take_stride(sim, &ahead, count < precise + GUARDED_STRIDES, until));
+        const carom_status status =
+            take_stride(sim, &ahead, count < precise + GUARDED_STRIDES, until);
+        if (status == CAROM_CONFLICT) forget_contacts(sim);
+        TRY(status);
     }
     return crm_let_sleep(sim);
 }

@@ -19,9 +19,20 @@ TEST(sines_cosines_and_angles_keep_their_bounds)
     }
 }
 
+TEST(any_finite_angle_gives_a_point_of_the_circle)
+{
+    static const double angles[] = {0x1p40, -1e19, 1e99, 1e308};
+    for (size_t i = 0; i < COUNT_OF(angles); i++) {
+        const circle_point at = crm_circle_point(angles[i]);
+        assert_near(at.cosine * at.cosine + at.sine * at.sine, 1, 1e-15);
+    }
+    assert_true(isnan(crm_circle_point(INFINITY).sine));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sines_cosines_and_angles_keep_their_bounds)};
+        cmocka_unit_test(sines_cosines_and_angles_keep_their_bounds),
+        cmocka_unit_test(any_finite_angle_gives_a_point_of_the_circle)};
     return RUN_TESTS(tests);
 }

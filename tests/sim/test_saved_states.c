@@ -187,6 +187,47 @@ TEST(altered_contents_do_no_harm)
     }
 }
 
+static void assert_loads(const carom_simulation *sim)
+{
+    carom_bytes bytes = saved(sim);
+    carom_simulation *copy = NULL;
+    assert_ok(carom_simulation_decode(NULL, bytes.items, bytes.count, &copy));
+    carom_simulation_destroy(copy);
+    carom_free(bytes.items);
+}
+
+TEST(no_call_leaves_a_rigid_body_that_cannot_be_loaded)
+{
+    carom_simulation *sim = world(RESPONSE, 0);
+    const carom_body bat = put(sim, ball(1), ORIGIN, RIGID(.velocity = {9e49}, .restitution = 1));
+    const carom_body mote =
+        put(sim, ball(1), vec3_of(2, 0, 0), RIGID(.mass = 1e-9, .restitution = 1));
+    put(sim, ball(1), vec3_splat(1e50), RIGID(.center_of_mass = &(vec3){1e50, 0, 0}));
+    assert_fails(carom_simulation_steer(sim, bat, &(carom_pose){{9, 0, 0}, {1, 0, 0, 0}}, 1e-50),
+                 CAROM_INVALID_INPUT, "velocity");
+    assert_fails(carom_simulation_strike(sim, mote, vec3_splat(1e49), NULL), CAROM_INVALID_INPUT,
+                 "velocity");
+    assert_loads(sim);
+    assert_fails(carom_simulation_advance(NULL, sim, STEP), CAROM_CONFLICT, "too fast");
+    assert_loads(sim);
+    carom_simulation_destroy(sim);
+}
+
+TEST(cloth_without_area_falls_and_can_be_loaded)
+{
+    static const double widths[] = {1e3, 1e-160, 1e-320};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        carom_simulation *sim = world(CAROM_RESPONSE_PENALTY, GRAVITY);
+        const sheet line = {
+            {{0, 0, 0}, {widths[i] / 2, 0, 0}, {widths[i], 0, 0}}, {{0, 1, 2}}, 3, 1};
+        const carom_body body = put_sheet(sim, &line, DEFORMABLE(.mass = 1));
+        assert_loads(sim);
+        run(sim, STEP);
+        assert_near(velocity_of(sim, body).z, -GRAVITY * STEP, 1e-9);
+        carom_simulation_destroy(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +236,8 @@ int main(void)
         cmocka_unit_test(an_empty_simulation_keeps_its_settings),
         cmocka_unit_test(damage_is_refused_and_named),
         UNDER_EACH(altered_contents_do_no_harm),
+        UNDER_EACH(no_call_leaves_a_rigid_body_that_cannot_be_loaded),
+        cmocka_unit_test(cloth_without_area_falls_and_can_be_loaded),
     };
     return RUN_TESTS(tests);
 }
