@@ -7,6 +7,10 @@
 /* A volume under this part of the terms that it was summed from is only rounding. */
 static const double FLATNESS = 0x1p-46;
 
+/* A volume or an area under this is too small to divide by, and is nothing to the smallest shape.
+ */
+static const double LEAST_MEASURE = 1e-280;
+
 /* For a body that is symmetric about its axes. `variance` is the mean of x², y² and z². */
 static material upright(double volume, vec3 variance)
 {
@@ -78,12 +82,12 @@ static void add_triangle(shell_sums *sums, const vec3 *vertices, const uint32_t 
 static material shell_material(const shell_sums *sums, const carom_shape *shape)
 {
     material made = {.area = sums->area};
-    if (fabs(sums->volume) > FLATNESS * sums->volume_terms) {
+    if (fabs(sums->volume) > scalar_max(FLATNESS * sums->volume_terms, LEAST_MEASURE)) {
         made.volume = sums->volume;
         made.centre = scaled(sums->moment, 1 / sums->volume);
         memcpy(made.spread, sums->spread, sizeof made.spread);
         add_outer(made.spread, made.centre, made.centre, -sums->volume);
-    } else if (sums->area > 0) {
+    } else if (sums->area > LEAST_MEASURE) {
         made.centre = scaled(sums->area_moment, 1 / sums->area);
     } else {
         return made;
@@ -177,6 +181,7 @@ carom_status carom_shape_mass(const carom_shape *shape, carom_mass *mass)
     REQUIRE(mass);
     material whole;
     TRY(measure(shape, &whole));
+    if (whole.volume < LEAST_MEASURE) whole = (material){.centre = whole.centre};
     const vec3 x = whole.spread[0], y = whole.spread[1], z = whole.spread[2];
     *mass = (carom_mass){
         .volume = whole.volume,
