@@ -11,6 +11,10 @@ static const double CLEAR_SLOPE = 0.97, CLEAR_TWIST = 0.25;
 /* Within this many cells of the surface, a blend still leads to it, unless it all but vanishes. */
 static const double NEAR = 1.5, FAINT_SLOPE = 0.5;
 
+/* In cells. Across a ridge, a tangent plane foretells too great a distance. One that falls short by
+ * more than this has gone round a rim instead, and so points another way. */
+static const double MOST_SHORTFALL = 0.1;
+
 typedef struct sample {
     double value; /* Not finite where the grid has none. */
     vec3 slope;
@@ -74,12 +78,12 @@ static bool mend_slope(const field_grid *grid, vec3 at, sample *own)
         const vec3 step =
             scaled(vec3_of(side / 2 == 0, side / 2 == 1, side / 2 == 2), side % 2 ? NEAR : -NEAR);
         const sample beside = sample_at(grid, add(at, step));
-        const double miss = fabs(beside.value - dot(beside.slope, step) - own->value);
-        if (!is_clear(beside) || !(miss < least)) continue;
+        const double miss = beside.value - dot(beside.slope, step) - own->value;
+        if (!is_clear(beside) || !(fabs(miss) < fabs(least))) continue;
         least = miss;
         own->slope = beside.slope;
     }
-    return least < INFINITY;
+    return least < INFINITY && least * copysign(1, own->value) >= -MOST_SHORTFALL;
 }
 
 void crm_sample_field(const level_set_shape *field, const point_probe *probes, unsigned count,

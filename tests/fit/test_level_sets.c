@@ -88,6 +88,25 @@ static carom_bytes encoded_field(const carom_shape *source, uint32_t threads)
     return bytes;
 }
 
+/* Beside a thin rim, the nearest clear gradient may be one from the other side. */
+TEST(closest_points_around_a_thin_disc_lie_on_it)
+{
+    generator random = seeded(1);
+    carom_shape *disc = NULL, *field = NULL;
+    const carom_level_set_options options = {sizeof options, 4, .thickness = 1};
+    assert_ok(carom_ellipsoid_create(vec3_of(4, 9, 0), &disc));
+    assert_ok(carom_level_set_from_shape(NULL, disc, &options, &field));
+    const double cell = 19.0 / options.resolution;
+    for (int i = 0; i < 5000; i++) {
+        carom_nearest read, exact;
+        assert_ok(carom_signed_distance(field, NULL, random_point(&random, 14), &read));
+        assert_ok(carom_signed_distance(disc, NULL, read.closest, &exact));
+        assert_near(exact.distance, options.thickness / 2, cell);
+    }
+    carom_shape_release(field);
+    carom_shape_release(disc);
+}
+
 TEST(threads_change_no_bit)
 {
     carom_shape *ring = ring_shape(6);
@@ -132,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_packet_has_the_distances_of_its_points),
         cmocka_unit_test(the_surface_of_any_grid_is_closed_and_parts_its_nodes),
+        cmocka_unit_test(closest_points_around_a_thin_disc_lie_on_it),
         cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(no_point_of_a_source_finer_than_the_cells_is_missed),
     };
