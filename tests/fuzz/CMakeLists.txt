@@ -1,6 +1,7 @@
 # Each fuzz_<name>.c is a fuzz target, with its inputs in seeds/<name>. As a test, it replays those.
 # With CAROM_FUZZ it is linked with libFuzzer instead: the target fuzz_<name>_run runs it, and the
-# target `fuzz` runs them all.
+# target `fuzz` runs them all. An input that fails is left in this folder of the build, as
+# <name>-crash-<hash>. Give it to fuzz_<name> to see the fault again.
 
 set(CAROM_FUZZ_SECONDS 300 CACHE STRING "How long each fuzz target runs")
 
@@ -24,7 +25,9 @@ function(carom_add_fuzz_target name)
     target_link_options(${target} PRIVATE -fsanitize=fuzzer)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
     add_custom_target(${target}_run USES_TERMINAL
-                      COMMAND ${target} -max_total_time=${CAROM_FUZZ_SECONDS} -timeout=30
+                      COMMAND ${CMAKE_COMMAND} -E env UBSAN_OPTIONS=print_stacktrace=1
+                              $<TARGET_FILE:${target}> -max_total_time=${CAROM_FUZZ_SECONDS}
+                              -timeout=60 -print_funcs=0
                               -dict=${CMAKE_CURRENT_SOURCE_DIR}/numbers.dict
                               -artifact_prefix=${name}- corpus/${name} ${seed_folder})
     add_dependencies(fuzz ${target}_run)

@@ -1,6 +1,8 @@
 /* Asks a shape a question of each kind, at the shape's own scale. */
 #include "fuzz.h"
 #include "math/vector.h"
+#include "shape/compound.h"
+#include "shape/level_set.h"
 
 static bool is_unit(vec3 v)
 {
@@ -51,6 +53,17 @@ static void touch(const carom_shape *shape, vec3 point, double side)
     carom_shape_release(box);
 }
 
+/* A level set puts a closest point within twice this of its surface. */
+static double stray_of(const carom_shape *shape, double distance)
+{
+    if (shape->type == CAROM_LEVEL_SET)
+        return fmax(as_level_set(shape)->parts.grid.cell, fabs(distance) / 10);
+    double most = 0;
+    for (uint32_t i = 0; shape->kind == KIND_COMPOUND && i < as_compound(shape)->member_count; i++)
+        most = fmax(most, stray_of(as_compound(shape)->members[i].shape, distance));
+    return most;
+}
+
 static void probe(const carom_shape *shape, carom_aabb bounds)
 {
     const vec3 sides = sub(bounds.upper, bounds.lower),
@@ -63,7 +76,7 @@ static void probe(const carom_shape *shape, carom_aabb bounds)
     if (!accepted(carom_signed_distance(shape, NULL, beyond, &nearest), CAROM_INVALID_INPUT))
         return;
     EXPECT(isfinite(nearest.distance) && is_unit(nearest.gradient) && is_finite(nearest.closest));
-    touch(shape, nearest.closest, size / 16);
+    touch(shape, nearest.closest, size / 16 + 4 * stray_of(shape, nearest.distance));
 
     carom_ray_hit hit;
     EXPECT(carom_raycast(shape, NULL, beyond, scaled(outwards, -1), INFINITY, &hit) == CAROM_OK);

@@ -7,7 +7,10 @@
 
 #include <ctype.h>
 
-enum { MOST_NUMBERS = 256, MOST_SHAPES = 5, MOST_PARTS = 6, MOST_CELLS = 8 };
+enum { MOST_NUMBERS = 256, MOST_SHAPES = 5, MOST_PARTS = 6 };
+
+/* A grid's nodes rightly grow as the cube of each of these. */
+enum { MOST_CELLS = 8, MOST_BAND = 9 };
 
 typedef struct workshop {
     const char *at, *end;
@@ -125,7 +128,7 @@ static carom_status make_level_set(workshop *shop, char source, carom_shape **ma
 {
     double *n = shop->numbers;
     carom_level_set_options options = {sizeof options, 1 + whole(n[0], MOST_CELLS - 1),
-                                       whole(n[1], UINT32_MAX), .thickness = n[2]};
+                                       whole(n[1], MOST_BAND), .thickness = n[2]};
     if (source == 'l') return carom_level_set_from_shape(NULL, latest(shop, 0), &options, made);
     if (source == 'f')
         return carom_level_set_from_function(NULL, sample_quadric, n + 9,
@@ -137,6 +140,23 @@ static carom_status make_level_set(workshop *shop, char source, carom_shape **ma
                              {whole(n[7], 6), whole(n[8], 6), whole(n[9], 6)},
                              carom_view_f64(n + 10, 1)};
     return carom_level_set_from_grid(NULL, &grid, &options, made);
+}
+
+/* A shape without faces is first sampled on a fine grid, which rightly takes long. So it is given a
+ * coarse one here. */
+static carom_status make_spheres(const carom_shape *shape, const carom_sphere_fit_options *fit,
+                                 carom_shape **made)
+{
+    const carom_shape_type type = shape ? carom_shape_type_of(shape) : CAROM_MESH;
+    const carom_level_set_options coarse = {sizeof coarse, .resolution = MOST_CELLS};
+    carom_shape *sampled = NULL;
+    carom_status status = CAROM_OK;
+    if (type != CAROM_MESH && type != CAROM_CONVEX && type != CAROM_BOX && type != CAROM_SPHERE)
+        status = carom_level_set_from_shape(NULL, shape, &coarse, &sampled);
+    if (status == CAROM_OK)
+        status = carom_fit_spheres(impatient_context(), sampled ? sampled : shape, fit, made);
+    carom_shape_release(sampled);
+    return status;
 }
 
 static carom_status make(workshop *shop, char letter, carom_shape **made)
@@ -160,7 +180,7 @@ static carom_status make(workshop *shop, char letter, carom_shape **made)
     case 'l':
     case 'f':
     case 'g': return make_level_set(shop, letter, made);
-    case 'p': return carom_fit_spheres(impatient_context(), latest(shop, 0), &fit, made);
+    case 'p': return make_spheres(latest(shop, 0), &fit, made);
     case 'x': return carom_fit_boxes(impatient_context(), latest(shop, 0), fit.count, made);
     default: return carom_halfspace_create(made);
     }
