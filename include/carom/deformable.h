@@ -9,7 +9,8 @@
 
 CAROM_BEGIN_DECLARATIONS
 
-/** A body with neither a `mass` nor a `density` is scripted: all its vertices are held. */
+/** A body with neither a `mass` nor a `density` is scripted: all its vertices are held. Like a
+ * scripted rigid body, it passes through whatever else has no mass. */
 typedef struct carom_deformable_options {
     uint32_t size;    /**< Set to sizeof(carom_deformable_options). */
     uint32_t unused;  /**< Leave at 0. */

@@ -163,6 +163,8 @@ CAROM_API carom_status carom_simulation_advance(carom_context *context,
 CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 
 /** Later releases may add kinds. */
+/** Impacts and contacts are those of rigid bodies with each other. A contact does not end with an
+ * event if you remove one of its bodies, or ignore the pair. */
 typedef enum carom_event_kind {
     CAROM_EVENT_IMPACT = 1,
     CAROM_EVENT_CONTACT_BEGINS = 2,
@@ -172,7 +174,7 @@ typedef enum carom_event_kind {
     CAROM_EVENT_CRUSHED = 5, /**< The pair is forced deep into each other. The run goes on. */
     /** A step had too many impacts to take one by one, and the rest were taken together. */
     CAROM_EVENT_TOO_MANY_IMPACTS = 6,
-    /** Under CAROM_RESPONSE_PENALTY, a deformable body has passed through something. */
+    /** Under CAROM_RESPONSE_PENALTY, a deformable body has been found crossing something. */
     CAROM_EVENT_CROSSED = 7
 } carom_event_kind;
 

@@ -3,8 +3,10 @@
 
 #include "shape/compound.h"
 #include "shape/convex_shape.h"
+
 #include "shape/mesh.h"
 #include "shape/tube.h"
+#include <stdio.h>
 
 /* No moment is less than this part of the largest, so that a needle can be simulated. */
 static const double LEAST_MOMENT = 1e-6;
@@ -174,4 +176,14 @@ carom_status crm_weigh_body(const carom_shape *shape, const carom_rigid_options 
         return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "a mass of %g with an inertia of %g is out of range",
                 body->mass, body->own.moments.z);
+}
+
+body_label crm_label_body(const sim_body *body)
+{
+    body_label label;
+    if (body->name)
+        snprintf(label.text, sizeof label.text, "\"%.*s\"", (int)sizeof label.text - 3, body->name);
+    else
+        snprintf(label.text, sizeof label.text, "body %llu", (unsigned long long)body->serial);
+    return label;
 }

@@ -60,10 +60,12 @@ static inline bool is_in_use(const sim_body *body)
     return body->shape || body->soft;
 }
 
-static inline const char *name_of(const sim_body *body)
-{
-    return body->name ? body->name : "a body without a name";
-}
+/* For messages: its name in quotes, or else its number in the order of adding. */
+typedef struct body_label {
+    char text[MESSAGE_CAPACITY];
+} body_label;
+
+body_label crm_label_body(const sim_body *body);
 
 /* Whether it is awake and dynamic, or scripted and moving. */
 static inline bool is_active(const sim_body *body)

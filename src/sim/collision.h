@@ -37,6 +37,9 @@ typedef struct tie {
     vec3 slid;         /* How far the sides had moved when friction last let them. */
     double thickness, time;
     double total; /* The sum of its impulses over the substeps. */
+    /* If the obstacle lands on cloth that lies on something fixed, its own mass along the normal.
+     */
+    double landing_mass;
 } tie;
 
 typedef struct pair_material {
@@ -82,6 +85,18 @@ typedef struct firmness {
     double spring, damper;
 } firmness;
 
+static inline vec3 obstacle_moved(const obstacle *solid, vec3 arm)
+{
+    return add(solid->shift, cross(solid->turn, arm));
+}
+
+static inline void push_obstacle(obstacle *solid, vec3 arm, vec3 impulse)
+{
+    if (solid->inverse_mass == 0) return;
+    solid->shift = along(solid->shift, impulse, solid->inverse_mass);
+    solid->turn = add(solid->turn, applied(&solid->inverse_inertia, cross(arm, impulse)));
+}
+
 static inline vec3 moved_apart(const collision_problem *problem, const tie *own)
 {
     const uint32_t *v = own->vertices;
@@ -89,8 +104,7 @@ static inline vec3 moved_apart(const collision_problem *problem, const tie *own)
     for (int k = 1; k < 4 && v[k] != v[k - 1]; k++)
         sum = along(sum, problem->end[v[k]], own->weights[k]);
     if (own->obstacle == CAROM_NO_INDEX) return sum;
-    const obstacle *solid = &problem->obstacles.items[own->obstacle];
-    return add(sum, add(solid->shift, cross(solid->turn, own->arm)));
+    return add(sum, obstacle_moved(&problem->obstacles.items[own->obstacle], own->arm));
 }
 
 static inline void push_apart(collision_problem *problem, const tie *own, vec3 impulse)
@@ -99,11 +113,8 @@ static inline void push_apart(collision_problem *problem, const tie *own, vec3 i
     for (int k = 0; k < 4 && (k == 0 || v[k] != v[k - 1]); k++)
         problem->end[v[k]] =
             along(problem->end[v[k]], impulse, own->weights[k] * problem->inverse_masses[v[k]]);
-    if (own->obstacle == CAROM_NO_INDEX) return;
-    obstacle *solid = &problem->obstacles.items[own->obstacle];
-    if (solid->inverse_mass == 0) return;
-    solid->shift = along(solid->shift, impulse, solid->inverse_mass);
-    solid->turn = add(solid->turn, applied(&solid->inverse_inertia, cross(own->arm, impulse)));
+    if (own->obstacle != CAROM_NO_INDEX)
+        push_obstacle(&problem->obstacles.items[own->obstacle], own->arm, impulse);
 }
 
 static inline vec3 within_cone(vec3 traction, vec3 normal, double limit)

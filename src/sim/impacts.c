@@ -166,8 +166,8 @@ static carom_status strike(carom_simulation *sim, const stride *ahead, body_pair
     for (int i = 0; i < 2; i++)
         if (!vec3_in_range(dvec3_lane(all.sides[i].velocity, 0)) ||
             !vec3_in_range(dvec3_lane(all.sides[i].spin, 0)))
-            return FAIL(CAROM_CONFLICT, "at time %g, an impact makes \"%s\" too fast to go on",
-                        sim->time, name_of(bodies[i]));
+            return FAIL(CAROM_CONFLICT, "at time %g, an impact makes %s too fast to go on",
+                        sim->time, crm_label_body(bodies[i]).text);
     for (int i = 0; i < 2 && !reported_only; i++) {
         if (bodies[i]->inverse_mass == 0) continue;
         bodies[i]->now.velocity = dvec3_lane(all.sides[i].velocity, 0);

@@ -37,14 +37,16 @@ moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, doub
     return motion;
 }
 
-/* The even turn that agrees with a body's tumbling at the start and after `share` of the span. */
-static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, double *share)
+/* The even turn that agrees with a body's tumbling at the start and after `share` of the span. In
+ * between it has a little less energy, so it aims no further than the `horizon` of the stride. */
+static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, double horizon,
+                      double *share)
 {
     const sim_body *body = &sim->bodies.items[slot];
     const vec3 rate = turning_rate(sim, slot);
     *share = 1;
     if (!tumbles(body)) return scaled(add(rate, sim->easing.items[slot].spin), span);
-    *share = scalar_min(EVEN_TURN / (norm(rate) * span + 1e-300), 1);
+    *share = scalar_min(EVEN_TURN / (norm(rate) * span + 1e-300), horizon);
     const carom_quat end =
         crm_turn_freely(&body->own, body->now.rotation, momentum_of(body, rate), *share * span);
     return along(scaled(turn_of(quat_after(end, quat_inverse(body->now.rotation))), 1 / *share),
@@ -91,10 +93,10 @@ static carom_status search_pair(const arrival_job *job, const body_pair *pair,
                                 moving_shape sides[2], arrival *next)
 {
     double shares[2];
-    sides[0].spin = even_turn(job->sim, pair->a, job->span, &shares[0]);
-    sides[1].spin = even_turn(job->sim, pair->b, job->span, &shares[1]);
+    sides[0].spin = even_turn(job->sim, pair->a, job->span, job->horizon, &shares[0]);
+    sides[1].spin = even_turn(job->sim, pair->b, job->span, job->horizon, &shares[1]);
     const double even = scalar_min(shares[0], shares[1]);
-    if (even < scalar_min(next->share, 1)) *next = (arrival){even, next->pair, false};
+    if (even < scalar_min(next->share, job->horizon)) *next = (arrival){even, next->pair, false};
     /* A pair with contacts is only kept from going too deep. */
     const bool held = pair->patches.count > 0;
     const impact_goal goal = {.clearance = held ? 0 : pair->skin,
@@ -163,12 +165,12 @@ carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, do
 }
 
 static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, double span,
-                                 double time)
+                                 double horizon, double time)
 {
     const sim_body *body = &sim->bodies.items[slot];
     double share = 1;
     if (body->swept || !tumbles(body)) {
-        const vec3 turn = even_turn(sim, slot, span, &share);
+        const vec3 turn = even_turn(sim, slot, span, horizon, &share);
         if (time <= share * span * (1 + 0x1p-40))
             return quat_unit(
                 quat_after(quat_turning(scaled(turn, time / span)), body->now.rotation));
@@ -178,7 +180,8 @@ static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, dou
     return quat_after(quat_turning(scaled(sim->easing.items[slot].spin, time)), turned);
 }
 
-static void move_body(carom_simulation *sim, uint32_t slot, double span, double time)
+static void move_body(carom_simulation *sim, uint32_t slot, double span, double horizon,
+                      double time)
 {
     sim_body *body = &sim->bodies.items[slot];
     const body_rates *last = &sim->rates.items[slot];
@@ -187,7 +190,7 @@ static void move_body(carom_simulation *sim, uint32_t slot, double span, double 
                                       : travel_of(now->velocity, body->acceleration, time);
     const vec3 spin = along(now->spin, sub(last->spin, now->spin), time / span);
     const vec3 momentum = tumbles(body) ? momentum_of(body, spin) : spin;
-    now->rotation = rotation_after(sim, slot, span, time);
+    now->rotation = rotation_after(sim, slot, span, horizon, time);
     now->position = add(now->position, along(travel, sim->easing.items[slot].velocity, time));
     now->velocity = along(now->velocity, sub(last->velocity, now->velocity), time / span);
     crm_refresh_body(body, sim->options.gravity);
@@ -207,18 +210,18 @@ carom_status crm_check_paths(const carom_simulation *sim, double span)
             (norm(last->spin) + norm(body->now.spin) + norm(sim->easing.items[slot].spin)) * span <=
                 CAROM_MAX_TURN)
             continue;
-        return FAIL(CAROM_CONFLICT, "at time %g, \"%s\" is too far away or too fast to go on",
-                    sim->time, name_of(body));
+        return FAIL(CAROM_CONFLICT, "at time %g, %s is too far away or too fast to go on",
+                    sim->time, crm_label_body(body).text);
     }
     return CAROM_OK;
 }
 
-void crm_move_bodies(carom_simulation *sim, double span, double time)
+void crm_move_bodies(carom_simulation *sim, double span, double sought, double time)
 {
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         sim_body *body = &sim->bodies.items[slot];
         if (!body->shape) continue;
-        if (is_active(body)) move_body(sim, slot, span, time);
+        if (is_active(body)) move_body(sim, slot, span, sought / span, time);
         body->placed = false;
     }
 }

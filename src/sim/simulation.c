@@ -208,7 +208,6 @@ pair_rule crm_rule_for(const carom_simulation *sim, uint32_t a, uint32_t b)
     return rule;
 }
 
-/* The pair is made afresh under the rule. */
 static carom_status rule_to_change(carom_simulation *sim, carom_body a, carom_body b,
                                    pair_rule **rule)
 {
@@ -226,8 +225,6 @@ static carom_status rule_to_change(carom_simulation *sim, carom_body a, carom_bo
         *place = (pair_rule){key, -1, -1, false};
     }
     *rule = &sim->rules.items[at];
-    drop_pairs(sim, slot_of(a), slot_of(b));
-    sim->pairs_are_stale = true;
     return CAROM_OK;
 }
 
@@ -236,8 +233,11 @@ carom_status carom_simulation_ignore(carom_simulation *simulation, carom_body a,
 {
     pair_rule *rule = NULL;
     TRY(rule_to_change(simulation, a, b, &rule));
-    if (rule->ignored && !ignored) simulation->bodies.items[slot_of(b)].placed = true;
+    if (rule->ignored == ignored) return CAROM_OK;
     rule->ignored = ignored;
+    drop_pairs(simulation, slot_of(a), slot_of(b));
+    simulation->bodies.items[slot_of(b)].placed |= !ignored;
+    simulation->pairs_are_stale = true;
     return CAROM_OK;
 }
 
@@ -249,5 +249,12 @@ carom_status carom_simulation_set_pair(carom_simulation *simulation, carom_body 
     TRY(rule_to_change(simulation, a, b, &rule));
     rule->restitution = restitution < 0 ? -1 : restitution;
     rule->friction = friction < 0 ? -1 : friction;
+    for (size_t i = 0; i < simulation->pairs.count; i++) {
+        body_pair *pair = &simulation->pairs.items[i];
+        if (key_of_pair(pair) != rule->key) continue;
+        crm_describe_pair(simulation, pair);
+        crm_wake(simulation, &simulation->bodies.items[pair->a]);
+        crm_wake(simulation, &simulation->bodies.items[pair->b]);
+    }
     return CAROM_OK;
 }

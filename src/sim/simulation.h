@@ -108,7 +108,8 @@ carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, do
 
 /* Fails if a body would leave the range of numbers. */
 carom_status crm_check_paths(const carom_simulation *sim, double span);
-void crm_move_bodies(carom_simulation *sim, double span, double time);
+/* `sought` is the time that the search for the next impact was given, and `time` what it left. */
+void crm_move_bodies(carom_simulation *sim, double span, double sought, double time);
 
 /* Moves the rigid bodies on to a time that is at most a step away. */
 carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, double until);

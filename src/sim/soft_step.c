@@ -61,6 +61,24 @@ static void restore_held(const soft_step *step, const vec3 *coasted)
         if (system->inverse_masses[v] == 0) system->end[v] = system->previous[v] = coasted[v];
 }
 
+static double kinetic_product(const sim_body *body, const vec3 a[2], const vec3 b[2])
+{
+    return body->mass * dot(a[0], b[0]) + dot(a[1], momentum_of(body, b[1]));
+}
+
+/* The gains are measured from a body's mean rates through the step. If a rigid impact has changed
+ * its rates the same way, as the floor does under a cloth, only the rest of them is still due. */
+static double share_still_due(const soft_step *step, const sim_body *body,
+                              const obstacle_pace *pace, const vec3 gains[2])
+{
+    const vec3 had[2] = {along(body->now.velocity, pace->planned[0], -1 / step->time),
+                         along(body->now.spin, pace->planned[1], -1 / step->time)};
+    const double whole = kinetic_product(body, gains, gains);
+    const double by_forces = sqrt(whole * body->mass) * norm(body->acceleration) * step->time;
+    return 1 -
+           scalar_clamp((kinetic_product(body, gains, had) - by_forces) / (whole + 1e-300), 0, 1);
+}
+
 /* Tells whether the body is still within the range of numbers. */
 static bool store_obstacle(const soft_step *step, const obstacle *solid, const obstacle_pace *pace)
 {
@@ -70,6 +88,8 @@ static bool store_obstacle(const soft_step *step, const obstacle *solid, const o
     for (int k = 0; k < 2; k++)
         gains[k] = along(pace->rates[k], sub(sub(moves[k], pace->previous[k]), pace->planned[k]),
                          1 / step->time);
+    const double due = share_still_due(step, body, pace, gains);
+    for (int k = 0; k < 2; k++) gains[k] = scaled(gains[k], due);
     body->now.position = add(solid->position, solid->shift);
     body->now.rotation = quat_unit(quat_after(quat_turning(solid->turn), solid->rotation));
     body->now.velocity = add(body->now.velocity, gains[0]);
@@ -229,13 +249,15 @@ static carom_status step_soft(carom_context *context, carom_simulation *sim, con
     const collision_problem *problem = &sim->soft->problem;
     const carom_feature_pair *pinch = &problem->report.conflict;
     const element_place own = crm_place_element(sim, pinch->triangle_a, pinch->vertices[0]);
-    return FAIL(status,
-                "at time %g, %s of \"%s\" is pinched against \"%s\" near (%g, %g, %g), by things "
-                "that cannot give way",
-                sim->time - (1 - pinch->time) * time, own.element.text, own.body,
-                name_of(&sim->bodies.items[second_slot(sim->soft, pinch->vertices,
-                                                       problem->conflict_obstacle)]),
-                pinch->point.x, pinch->point.y, pinch->point.z);
+    return FAIL(
+        status,
+        "at time %g, %s of %s is pinched against %s near (%g, %g, %g), by things "
+        "that cannot give way",
+        sim->time - (1 - pinch->time) * time, own.element.text, own.body.text,
+        crm_label_body(
+            &sim->bodies.items[second_slot(sim->soft, pinch->vertices, problem->conflict_obstacle)])
+            .text,
+        pinch->point.x, pinch->point.y, pinch->point.z);
 }
 
 /* A step that fails is taken back. One that was pinched is then tried in halves. */

@@ -178,7 +178,8 @@ element_place crm_place_element(const carom_simulation *sim, uint32_t triangle, 
     for (size_t i = 0; triangle != CAROM_NO_INDEX && system->slots.items[i] != owner; i++)
         triangle -= sim->bodies.items[system->slots.items[i]].soft->element_counts[0];
     const sim_body *body = &sim->bodies.items[owner];
-    return (element_place){crm_name_element(triangle, vertex - body->soft->first), name_of(body)};
+    return (element_place){crm_name_element(triangle, vertex - body->soft->first),
+                           crm_label_body(body)};
 }
 
 carom_status crm_check_soft_start(carom_context *context, carom_simulation *sim)
@@ -195,15 +196,16 @@ carom_status crm_check_soft_start(carom_context *context, carom_simulation *sim)
     if (count == 0 || (sim->options.response == CAROM_RESPONSE_PENALTY && sim->time > 0))
         return CAROM_OK;
     const element_place own = crm_place_element(sim, first.triangle_a, first.vertices[0]);
-    const char *other = name_of(&sim->bodies.items[second_slot(sim->soft, first.vertices, solid)]);
+    const body_label other =
+        crm_label_body(&sim->bodies.items[second_slot(sim->soft, first.vertices, solid)]);
     return FAIL(CAROM_INVALID_INPUT,
-                "the start has %zu crossing%s: %s of \"%s\" %s%s%s \"%s\", near (%g, %g, %g)",
-                count, count == 1 ? "" : "s", own.element.text, own.body,
+                "the start has %zu crossing%s: %s of %s %s%s%s %s, near (%g, %g, %g)", count,
+                count == 1 ? "" : "s", own.element.text, own.body.text,
                 solid == CAROM_NO_INDEX ? "meets " : "is in",
                 solid == CAROM_NO_INDEX
                     ? crm_place_element(sim, first.triangle_b, first.vertices[3]).element.text
                     : "",
-                solid == CAROM_NO_INDEX ? " of" : "", other, first.point.x, first.point.y,
+                solid == CAROM_NO_INDEX ? " of" : "", other.text, first.point.x, first.point.y,
                 first.point.z);
 }
 

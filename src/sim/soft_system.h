@@ -30,7 +30,7 @@ carom_status crm_check_soft_start(carom_context *context, carom_simulation *sim)
 /* Names an element of the system, with its body. */
 typedef struct element_place {
     element_name element;
-    const char *body;
+    body_label body;
 } element_place;
 
 element_place crm_place_element(const carom_simulation *sim, uint32_t triangle, uint32_t vertex);

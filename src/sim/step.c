@@ -51,7 +51,8 @@ static carom_status take_stride(carom_simulation *sim, const stride *ahead, bool
     TRY(crm_solve_contacts(sim, ahead));
     TRY(crm_check_paths(sim, ahead->span));
     TRY(crm_note_contacts(sim));
-    double time = scalar_min(until - sim->time, ahead->span);
+    const double sought = scalar_min(until - sim->time, ahead->span);
+    double time = sought;
     if (soft) {
         TRY(crm_note_penalty_impacts(sim));
         crm_ease_springs(sim, time);
@@ -59,7 +60,7 @@ static carom_status take_stride(carom_simulation *sim, const stride *ahead, bool
         TRY(crm_find_pairs(sim, ahead, crm_planned_motion));
         TRY(crm_find_next_impact(sim, ahead, &time));
     }
-    crm_move_bodies(sim, ahead->span, time);
+    crm_move_bodies(sim, ahead->span, sought, time);
     sim->time = until - (sim->time + time) > 0x1p-50 * until + 0x1p-40 * ahead->span
                     ? sim->time + time
                     : until;

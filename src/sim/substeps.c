@@ -26,14 +26,24 @@ static void choose_substeps(soft_step *step)
     step->substeps = step->period * (int)ceil(count / step->period - 1e-6);
 }
 
+static void stop_landing(collision_problem *problem, tie *own, double wanted)
+{
+    obstacle *solid = &problem->obstacles.items[own->obstacle];
+    const double shortfall = wanted - dot(obstacle_moved(solid, own->arm), own->normal);
+    const double push = scalar_max(shortfall, 0) * own->landing_mass;
+    push_obstacle(solid, own->arm, scaled(own->normal, push));
+    own->total += push;
+}
+
 /* A tie that starts within its thickness is to gain its goal evenly through the step. */
 static void press_ties(collision_problem *problem, firmness firm, double elapsed)
 {
     for (size_t i = 0; i < problem->ties.count; i++) {
         tie *own = &problem->ties.items[i];
+        const double wanted = scalar_min(own->goal - own->gap, elapsed * (own->goal - own->gap));
+        if (own->landing_mass > 0) stop_landing(problem, own, wanted);
         const vec3 moved = moved_apart(problem, own), slip = sub(moved, own->slid);
-        const double wanted = own->goal - own->gap;
-        const double shortfall = scalar_min(wanted, elapsed * wanted) - dot(moved, own->normal);
+        const double shortfall = wanted - dot(moved, own->normal);
         own->slid = moved;
         if (shortfall <= 0 || own->mass == 0) continue;
         const double push =
@@ -111,6 +121,39 @@ static bool pushes_back(const collision_problem *problem, const tie *own)
            problem->obstacles.items[own->obstacle].inverse_mass > 0;
 }
 
+static bool is_at_a_standstill(const obstacle *solid)
+{
+    return solid->inverse_mass == 0 && squared(solid->shift) + squared(solid->turn) == 0;
+}
+
+/* Light cloth passes a blow on to the floor beneath it only over many substeps, as a spring would,
+ * and the body would bounce. So a body that closes by more than `hop` meets such cloth as if that
+ * were fixed too. `backs` is room for each vertex's direction to what it lies on. */
+static void find_landings(collision_problem *problem, double hop, vec3 *backs)
+{
+    memset(backs, 0, problem->count * sizeof *backs);
+    for (size_t i = 0; i < problem->ties.count; i++) {
+        const tie *own = &problem->ties.items[i];
+        if (own->obstacle == CAROM_NO_INDEX || own->gap > TIE_REACH * own->thickness ||
+            !is_at_a_standstill(&problem->obstacles.items[own->obstacle]))
+            continue;
+        for (int k = 0; k < 4; k++)
+            if (own->weights[k] != 0) backs[own->vertices[k]] = own->normal;
+    }
+    for (size_t i = 0; i < problem->ties.count; i++) {
+        tie *own = &problem->ties.items[i];
+        if (!pushes_back(problem, own)) continue;
+        const obstacle *solid = &problem->obstacles.items[own->obstacle];
+        double backing = 0;
+        for (int k = 0; k < 4; k++)
+            backing += own->weights[k] * dot(backs[own->vertices[k]], own->normal);
+        if (backing < 0.9 || dot(obstacle_moved(solid, own->arm), own->normal) > -hop) continue;
+        const vec3 lever = cross(own->arm, own->normal);
+        own->landing_mass =
+            1 / (solid->inverse_mass + dot(lever, applied(&solid->inverse_inertia, lever)));
+    }
+}
+
 void crm_take_substeps(const soft_step *step)
 {
     soft_system *system = step->system;
@@ -129,6 +172,7 @@ void crm_take_substeps(const soft_step *step)
             problem->ties.items[kept++] = own;
     }
     problem->ties.count = kept;
+    if (response != CAROM_RESPONSE_PENALTY) find_landings(problem, hop, system->falls);
     for (size_t i = 0; i < problem->obstacles.count; i++) {
         obstacle *solid = &problem->obstacles.items[i];
         step->paces[i] = (obstacle_pace){{solid->shift, solid->turn},

@@ -171,6 +171,26 @@ TEST(a_hammock_catches_a_ball_and_lets_it_go)
     carom_simulation_destroy(sim);
 }
 
+/* The floor may stop it in the rigid half of a step. The cloth must neither stop it again, nor be a
+ * spring. */
+TEST(a_body_that_lands_on_a_rug_stays_down)
+{
+    for (int i = 0; i < 6; i++) {
+        carom_simulation *sim = world(RESPONSE, GRAVITY);
+        put(sim, ground(), vec3_of(0, 0, -0.0021), RIGID(.friction = 0.5));
+        put_square(sim, ORIGIN, 1, 8, DEFORMABLE(.mass = 0.2, .thickness = 0.002, .friction = 0.5));
+        const carom_body body =
+            put(sim, i % 2 ? ball(0.05) : block(0.1, 0.1, 0.1),
+                vec3_of(0.03, 0.02, 0.35 + 0.01 * i), RIGID(.mass = 0.2, .friction = 0.5));
+        run(sim, 0.28);
+        for (int k = 0; k < 25; k++) {
+            run(sim, STEP);
+            assert_near(position_of(sim, body).z, 0.052, 0.015);
+        }
+        carom_simulation_destroy(sim);
+    }
+}
+
 /* It stretches the cloth to its limit, where no damper acts. */
 TEST(a_hammock_damps_a_heavy_ball)
 {
@@ -349,6 +369,8 @@ int main(void)
         UNDER(IMPULSE, a_sheet_folds_onto_the_floor_without_crossing),
         UNDER(EVENT, a_sheet_folds_onto_the_floor_without_crossing),
         UNDER_EACH(a_ball_and_a_free_sheet_share_their_momentum),
+        UNDER(IMPULSE, a_body_that_lands_on_a_rug_stays_down),
+        UNDER(EVENT, a_body_that_lands_on_a_rug_stays_down),
         UNDER_EACH(a_hammock_damps_a_heavy_ball),
         UNDER_EACH(a_hammock_catches_a_ball_and_lets_it_go),
         UNDER(IMPULSE, small_and_fast_things_do_not_pass_through),

@@ -33,6 +33,19 @@ TEST(a_tumbling_body_keeps_its_energy_and_its_momentum)
     carom_simulation_destroy(sim);
 }
 
+/* There its path is searched for impacts, though it meets nothing. */
+TEST(a_fast_tumbler_keeps_its_energy_beside_a_floor)
+{
+    carom_simulation *sim = world(RESPONSE, 0);
+    put(sim, ground(), ORIGIN, NULL);
+    put(sim, block(0.2, 0.05, 0.1), vec3_of(0, 0, 0.13),
+        RIGID(.mass = 1, .angular_velocity = {120, 120, 106}));
+    const double energy = energy_of(sim).kinetic;
+    run(sim, 2);
+    assert_near(energy_of(sim).kinetic, energy, 1e-3 * energy);
+    carom_simulation_destroy(sim);
+}
+
 TEST(forces_torques_and_blows_act_by_newtons_laws)
 {
     carom_simulation *sim = world(RESPONSE, 0);
@@ -385,6 +398,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNDER_EACH(free_flight_is_a_parabola),
         UNDER_EACH(a_tumbling_body_keeps_its_energy_and_its_momentum),
+        UNDER_EACH(a_fast_tumbler_keeps_its_energy_beside_a_floor),
         UNDER_EACH(forces_torques_and_blows_act_by_newtons_laws),
         UNDER_EACH(a_body_turns_about_its_centre_of_mass),
         UNDER_EACH(bodies_part_by_their_restitution),

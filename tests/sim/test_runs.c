@@ -153,6 +153,22 @@ TEST(bad_settings_are_refused_by_name)
     }
 }
 
+TEST(a_new_rule_for_a_pair_does_not_begin_its_contact_again)
+{
+    carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
+    const carom_body floor = put(sim, ground(), ORIGIN, NULL);
+    const carom_body box =
+        put(sim, block(1, 1, 1), vec3_of(0, 0, 0.5), RIGID(.mass = 1, .velocity.x = 1));
+    run(sim, 0.1);
+    assert_int_equal(events_of(sim, CAROM_EVENT_CONTACT_BEGINS, NULL, 0), 1);
+    assert_ok(carom_simulation_set_pair(sim, floor, box, 0, 0.5));
+    assert_ok(carom_simulation_ignore(sim, floor, box, false));
+    run(sim, 0.1);
+    assert_int_equal(events_of(sim, CAROM_EVENT_CONTACT_BEGINS, NULL, 0), 0);
+    assert_near(velocity_of(sim, box).x, 1 - 0.5 * GRAVITY * 0.1, 1e-3);
+    carom_simulation_destroy(sim);
+}
+
 TEST(a_refused_advance_has_no_events)
 {
     carom_simulation *sim = world(CAROM_RESPONSE_IMPULSE, GRAVITY);
@@ -289,6 +305,7 @@ int main(void)
         UNDER_EACH(a_sleeper_notices_changes_around_it),
         UNDER_EACH(rules_for_pairs_and_filters_are_followed),
         cmocka_unit_test(bad_settings_are_refused_by_name),
+        cmocka_unit_test(a_new_rule_for_a_pair_does_not_begin_its_contact_again),
         cmocka_unit_test(a_refused_advance_has_no_events),
         cmocka_unit_test(bad_bodies_and_changes_are_refused_by_name),
         UNDER_EACH(a_body_that_leaves_the_range_of_numbers_stops_the_run),
