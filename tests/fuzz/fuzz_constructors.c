@@ -186,7 +186,8 @@ static carom_status make(workshop *shop, char letter, carom_shape **made)
     }
 }
 
-/* The letter "a" ends the recipe with the pose at which the last shape meets the one before. */
+/* The letter "a" ends the recipe with the pose at which the last shape meets the one before.
+ * NOLINTNEXTLINE(readability-non-const-parameter): other targets change their bytes. */
 bool try_input(char *bytes, size_t size)
 {
     workshop shop = {.at = bytes, .end = bytes + size};
