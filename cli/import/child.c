@@ -21,12 +21,12 @@ enum {
 /* Unlike the statuses that a sanitizer or the program itself ends with. */
 enum { CHILD_REFUSED = 3, CHILD_TOO_LARGE = 4 };
 
-static void lower_limit(int resource, rlim_t value)
+static void limit_processor_time(rlim_t seconds)
 {
     struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= value) return;
-    limit.rlim_cur = value;
-    setrlimit(resource, &limit);
+    if (getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_cur <= seconds) return;
+    limit.rlim_cur = seconds;
+    setrlimit(RLIMIT_CPU, &limit);
 }
 
 static size_t peak_memory(void)
@@ -56,8 +56,8 @@ static void confine(size_t input_bytes)
     const struct timeval tick = {.tv_usec = 5000};
     sigaction(SIGPROF, &on_tick, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
-    lower_limit(RLIMIT_CPU, BASE_SECONDS + input_bytes / BYTES_PER_SECOND);
-    lower_limit(RLIMIT_CORE, 0);
+    limit_processor_time(BASE_SECONDS + input_bytes / BYTES_PER_SECOND);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(SIGPIPE, SIG_DFL);
 }
 

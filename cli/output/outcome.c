@@ -118,9 +118,14 @@ bool print_outcome(outcome *seen)
         const double size = piece_size(seen->run->all.bodies[i].piece);
         table_cell(&sheet, "%s", name_of(seen, i));
         table_cell(&sheet, "%s", describe_point(own->pose.position, 100 * size).text);
-        table_cell(&sheet, own->asleep ? "at rest" : "%.3g",
-                   speed < UNSEEN_SPEED * size ? 0 : speed);
-        table_cell(&sheet, own->shape ? "%.0f°" : "", degrees_from_upright(own->pose.rotation));
+        if (own->asleep)
+            table_cell(&sheet, "at rest");
+        else
+            table_cell(&sheet, "%.3g", speed < UNSEEN_SPEED * size ? 0 : speed);
+        if (own->shape)
+            table_cell(&sheet, "%.0f°", degrees_from_upright(own->pose.rotation));
+        else
+            table_cell(&sheet, "%s", "");
     }
     table_finish(&sheet);
     if (count > LISTED_BODIES)

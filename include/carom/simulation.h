@@ -162,9 +162,8 @@ CAROM_API carom_status carom_simulation_advance(carom_context *context,
 /** The time that has been reached. */
 CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 
-/** Later releases may add kinds. */
-/** Impacts and contacts are those of rigid bodies with each other. A contact does not end with an
- * event if you remove one of its bodies, or ignore the pair. */
+/** Later releases may add kinds. Impacts and contacts are those of rigid bodies with each other. A
+ * contact does not end with an event if you remove one of its bodies, or ignore the pair. */
 typedef enum carom_event_kind {
     CAROM_EVENT_IMPACT = 1,
     CAROM_EVENT_CONTACT_BEGINS = 2,

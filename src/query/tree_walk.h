@@ -108,7 +108,8 @@ LANE_INLINE bool walk_next(tree_walk *walk, bool nearest_first, slot_pair *leave
         }
         const bool b_is_larger =
             walk_box_size(walk, 1, next.slots[1]) > walk_box_size(walk, 0, next.slots[0]);
-        const int open = node_is_leaf(nodes[0]) | (b_is_larger & !node_is_leaf(nodes[1]));
+        const bool a_is_leaf = node_is_leaf(nodes[0]), b_is_leaf = node_is_leaf(nodes[1]);
+        const int open = a_is_leaf | (b_is_larger & !b_is_leaf);
         const obb_slot kept = next.slots[!open], first = node_index(nodes[open]) * BLOCK;
         const obb_lanes box = moved_box(&walk->to_other[!open], walk_box(walk, !open, kept));
 

@@ -31,8 +31,8 @@ static bool touches(const specimen *s, vec3 p, double tolerance)
     case CAROM_CONE:
         return across <= h.x && in.z <= h.z && 2 * h.z * across <= h.x * (h.z - p.z + tolerance);
     case CAROM_ELLIPSOID:
-        return norm(vec3_of(in.x ? in.x / h.x : 0, in.y ? in.y / h.y : 0, in.z ? in.z / h.z : 0)) <=
-               1;
+        return norm(vec3_of(in.x != 0 ? in.x / h.x : 0, in.y != 0 ? in.y / h.y : 0,
+                            in.z != 0 ? in.z / h.z : 0)) <= 1;
     default: return touches_hull(s, p, tolerance);
     }
 }

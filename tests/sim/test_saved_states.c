@@ -199,7 +199,7 @@ static void assert_loads(const carom_simulation *sim)
 TEST(no_call_leaves_a_rigid_body_that_cannot_be_loaded)
 {
     carom_simulation *sim = world(RESPONSE, 0);
-    const carom_body bat = put(sim, ball(1), ORIGIN, RIGID(.velocity = {9e49}, .restitution = 1));
+    const carom_body bat = put(sim, ball(1), ORIGIN, RIGID(.velocity.x = 9e49, .restitution = 1));
     const carom_body mote =
         put(sim, ball(1), vec3_of(2, 0, 0), RIGID(.mass = 1e-9, .restitution = 1));
     put(sim, ball(1), vec3_splat(1e50), RIGID(.center_of_mass = &(vec3){1e50, 0, 0}));
