@@ -117,6 +117,21 @@ TEST(wild_steps_end_without_a_crossing_and_keep_momentum)
     }
 }
 
+/* Impulses pass through so light a sheet too slowly, so the three must move as one. */
+TEST(heavy_sheets_that_crush_a_light_one_make_a_zone)
+{
+    proposal step = {0};
+    two_sheets(&step, 0.02, 3);
+    propose(&step, 0, vec3_of(0.01, 0, 0.1), 1);
+    propose(&step, 9, ORIGIN, 1e-9);
+    sheet_add_level(&step.cloth, vec3_of(0.05, 0.02, 0.04), 0.7, 3);
+    propose(&step, 18, vec3_of(0, 0.02, -0.1), 2);
+    assert_ok(correct(&step, OPTIONS(.response = RESPONSE, .thickness = 0.002)));
+    assert_true(step.report.zones > 0);
+    assert_no_crossing_on_the_way(&step);
+    assert_near_vector(momentum_gained(&step), ORIGIN, 1e-10);
+}
+
 TEST(the_penalty_response_repels_and_counts_what_it_leaves)
 {
     const carom_collision_options *options =
@@ -233,6 +248,7 @@ int main(void)
         UNDER_EACH(a_free_step_is_left_alone),
         UNDER(IMPULSE, wild_steps_end_without_a_crossing_and_keep_momentum),
         UNDER(EVENT, wild_steps_end_without_a_crossing_and_keep_momentum),
+        UNDER(IMPULSE, heavy_sheets_that_crush_a_light_one_make_a_zone),
         cmocka_unit_test(the_penalty_response_repels_and_counts_what_it_leaves),
         UNDER(IMPULSE, friction_is_coulombs_in_every_direction),
         UNDER(EVENT, friction_is_coulombs_in_every_direction),
