@@ -60,10 +60,9 @@ static int open_draft(const char *target, char *draft, int *file)
     static atomic_uint drafts;
     size_t folder = strlen(target);
     while (folder > 0 && !strchr(SEPARATORS, target[folder - 1])) folder--;
-    memcpy(draft, target, folder);
     do {
-        snprintf(draft + folder, DRAFT_NAME_BYTES, ".carom-%ld-%u.tmp", (long)getpid(),
-                 atomic_fetch_add(&drafts, 1));
+        snprintf(draft, folder + DRAFT_NAME_BYTES, "%.*s.carom-%ld-%u.tmp", (int)folder, target,
+                 (long)getpid(), atomic_fetch_add(&drafts, 1));
         *file = open(draft, O_WRONLY | O_CREAT | O_EXCL | DRAFT_FLAGS, 0666);
     } while (*file < 0 && errno == EEXIST);
     return *file < 0 ? errno : 0;

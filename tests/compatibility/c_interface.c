@@ -40,13 +40,12 @@ static int is_broken(bool holds, const char *name)
 
 int main(void)
 {
-    const int faults = 0
-#define FUNCTION(name, ...) +is_missing((any_function *)(name), #name)
-#define CONSTANT(name, value) +is_broken((double)(name) == (double)(value), #name)
-#define LIMIT(name, value) +is_broken((double)(name) >= (double)(value), #name)
+    int faults = 0;
+#define FUNCTION(name, ...) faults += is_missing((any_function *)(name), #name);
+#define CONSTANT(name, value) faults += is_broken((double)(name) == (double)(value), #name);
+#define LIMIT(name, value) faults += is_broken((double)(name) >= (double)(value), #name);
 #undef HOLDS
 #define HOLDS(condition)
 #include "c_interface.inc"
-        ;
     return faults != 0;
 }

@@ -83,7 +83,7 @@ void simulate(trial *t)
     NOTE_LIST(t, bytes);
     carom_free(bytes.items);
     assert_ok(carom_simulation_advance(t->context, sims[2], STEP));
-    for (size_t i = 0; i < COUNT_OF(sims); i++) {
+    for (int i = 0; i < 3; i++) {
         note_simulation(t, sims[i]);
         carom_simulation_destroy(sims[i]);
     }
