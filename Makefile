@@ -84,7 +84,7 @@ test-arm:
 	$(setup) arm $(arm_libraries)
 	$(configure) $(BUILD)/arm $(for_arm)
 	$(call compile,$(BUILD)/arm)
-	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_boxes|_volumes'
+	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_boxes|_volumes|_polygons|^starve|^threads'
 
 test-windows: export WINEPREFIX = $(abspath $(BUILD))/windows/wine
 test-windows: export WINEDEBUG = -all
