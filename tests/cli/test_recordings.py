@@ -1,5 +1,6 @@
 """The tables, glTF files and meshes that simulate writes."""
 
+import contextlib
 import csv
 import json
 import os
@@ -148,7 +149,10 @@ def test_ctrl_c_keeps_what_was_computed(carom):
             shown += os.read(screen, 4096)
         run.send_signal(signal.SIGINT)
         report = json.loads(run.communicate()[0])
-    shown += os.read(screen, 4096)
+    # A terminal hands its text over in pieces, and ends with an error.
+    with contextlib.suppress(OSError):
+        while piece := os.read(screen, 4096):
+            shown += piece
     os.close(screen)
     assert (run.returncode, report["completed"]) == (2, False)
     assert b"interrupted at time" in shown
