@@ -192,11 +192,9 @@ static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *
     /* The search for an impact is certain, so what it has met must be there. */
     if (pair->covered < 0 || (pair->due && room->contacts.count == 0))
         TRY(find_in_general(pair, &shapes, margin, enough, &room->contacts));
-    const carom_status status = adopt(pair, a, b, room);
-    /* The old patches stay, and must not pass for all that is there now. */
-    if (status != CAROM_OK) pair->covered = -1;
+    TRY(adopt(pair, a, b, room));
     pair->measured = relative_pose_of(a, b);
-    return status;
+    return CAROM_OK;
 }
 
 static void carry_points(body_pair *pair, const sim_body *a, const sim_body *b)
@@ -259,7 +257,11 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
             ? pair->gap > enough
             : pair->gap >= margin && shift + angle * (b->swing + b->radius) / 2 <= leeway;
     if (!holds) {
-        TRY(measure(pair, a, b, margin + (rolls ? 0.1 : 1.5) * DRIFT * pair->size, enough, room));
+        const carom_status status =
+            measure(pair, a, b, margin + (rolls ? 0.1 : 1.5) * DRIFT * pair->size, enough, room);
+        /* After a failure the old patches stay, and must not pass for all that is there now. */
+        if (status != CAROM_OK) pair->covered = -1;
+        TRY(status);
         pair->gap = pair->covered;
     }
     carry_points(pair, a, b);
