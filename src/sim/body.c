@@ -3,9 +3,9 @@
 
 #include "shape/compound.h"
 #include "shape/convex_shape.h"
-
 #include "shape/mesh.h"
 #include "shape/tube.h"
+
 #include <stdio.h>
 
 /* No moment is less than this part of the largest, so that a needle can be simulated. */

@@ -249,15 +249,13 @@ static carom_status step_soft(carom_context *context, carom_simulation *sim, con
     const collision_problem *problem = &sim->soft->problem;
     const carom_feature_pair *pinch = &problem->report.conflict;
     const element_place own = crm_place_element(sim, pinch->triangle_a, pinch->vertices[0]);
-    return FAIL(
-        status,
-        "at time %g, %s of %s is pinched against %s near (%g, %g, %g), by things "
-        "that cannot give way",
-        sim->time - (1 - pinch->time) * time, own.element.text, own.body.text,
-        crm_label_body(
-            &sim->bodies.items[second_slot(sim->soft, pinch->vertices, problem->conflict_obstacle)])
-            .text,
-        pinch->point.x, pinch->point.y, pinch->point.z);
+    const uint32_t other = second_slot(sim->soft, pinch->vertices, problem->conflict_obstacle);
+    return FAIL(status,
+                "at time %g, %s of %s is pinched against %s near (%g, %g, %g), by things "
+                "that cannot give way",
+                sim->time - (1 - pinch->time) * time, own.element.text, own.body.text,
+                crm_label_body(&sim->bodies.items[other]).text, pinch->point.x, pinch->point.y,
+                pinch->point.z);
 }
 
 /* A step that fails is taken back. One that was pinched is then tried in halves. */
