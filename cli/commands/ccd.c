@@ -218,7 +218,8 @@ const command ccd_command = {
     .takes = {[OPTION_GAP] = true,
               [OPTION_ALL] = true,
               [OPTION_SKIP_RESTING] = true,
-              [OPTION_OUTPUT] = true},
+              [OPTION_OUTPUT] = true,
+              [OPTION_DEVICE] = true},
     .shows_progress = true,
     .run = run_ccd,
 };

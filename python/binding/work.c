@@ -37,6 +37,8 @@ bool succeeded(carom_status status)
         if (details) PyErr_SetObject(PyExc_OSError, details);
     } else if (status == CAROM_CONFLICT) {
         PyErr_SetObject(conflict_error, message);
+    } else if (status == CAROM_DEVICE_ERROR) {
+        PyErr_SetObject(PyExc_RuntimeError, message);
     } else {
         PyErr_SetObject(status == CAROM_OUT_OF_MEMORY ? PyExc_MemoryError : PyExc_ValueError,
                         message);
@@ -92,12 +94,18 @@ static void destroy_context(PyObject *capsule)
     carom_context_destroy(PyCapsule_GetPointer(capsule, NULL));
 }
 
-static bool replace_context(uint32_t threads)
+static bool create_context(uint32_t threads, const char *device, void *stream,
+                           carom_context **context)
 {
-    const carom_context_options options = {
-        .size = sizeof options, .threads = threads, .progress = report};
+    const carom_context_options options = {sizeof options, threads, .progress = report,
+                                           .device = device, .stream = stream};
+    return succeeded(carom_context_create(&options, context));
+}
+
+static bool replace_context(uint32_t threads, const char *device)
+{
     carom_context *context = NULL;
-    if (!succeeded(carom_context_create(&options, &context))) return false;
+    if (!create_context(threads, device, NULL, &context)) return false;
     PyObject *capsule = PyCapsule_New(context, NULL, destroy_context), *old = shared_context;
     if (!capsule) {
         carom_context_destroy(context);
@@ -110,13 +118,21 @@ static bool replace_context(uint32_t threads)
 
 static carom_context *context_in_use(void)
 {
-    return shared_context || replace_context(0) ? PyCapsule_GetPointer(shared_context, NULL) : NULL;
+    return shared_context || replace_context(0, NULL) ? PyCapsule_GetPointer(shared_context, NULL)
+                                                      : NULL;
 }
 
-bool begin_work(work *job)
+bool new_context(const char *device, void *stream, carom_context **context)
+{
+    const carom_context *shared = context_in_use();
+    return shared && create_context(carom_context_threads(shared), device, stream, context);
+}
+
+bool begin_work(work *job, carom_context *context)
 {
     *job = (work){.context = context_in_use(), .outer = current_work};
     if (!job->context) return false;
+    if (context) job->context = context;
     job->context_owner = Py_NewRef(shared_context);
     job->next_report = seconds() + SECONDS_PER_REPORT;
     current_work = job;
@@ -133,10 +149,13 @@ bool end_work(work *job, carom_status status)
     return ok && (!job->reported || call_hook(1));
 }
 
-FUNCTION(set_threads)
+FUNCTION(set_context)
 {
     int threads = 0;
-    if (!PyArg_ParseTuple(args, "i", &threads) || !replace_context((uint32_t)threads)) return NULL;
+    const char *device = NULL;
+    if (!PyArg_ParseTuple(args, "is", &threads, &device) ||
+        !replace_context((uint32_t)threads, device))
+        return NULL;
     Py_RETURN_NONE;
 }
 
@@ -156,4 +175,4 @@ FUNCTION(set_progress_hook)
     Py_RETURN_NONE;
 }
 
-PyMethodDef work_functions[] = {ENTRY(set_threads), ENTRY(threads), ENTRY(set_progress_hook), {0}};
+PyMethodDef work_functions[] = {ENTRY(set_context), ENTRY(threads), ENTRY(set_progress_hook), {0}};

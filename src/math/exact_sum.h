@@ -2,6 +2,8 @@
 #ifndef CAROM_MATH_EXACT_SUM_H
 #define CAROM_MATH_EXACT_SUM_H
 
+#include "base/host_device.h"
+
 #include <stddef.h>
 
 typedef struct product_of_three {
@@ -11,9 +13,9 @@ typedef struct product_of_three {
 enum { MAX_EXACT_TERMS = 24 };
 
 /* -1, 0 or 1. The factors must be finite. */
-int crm_sign_of_sum(const product_of_three *terms, size_t count);
+HOST_DEVICE int crm_sign_of_sum(const product_of_three *terms, size_t count);
 
 /* The sum, to within two roundings, split as by frexp(): it may be beyond the range of a double. */
-double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent);
+HOST_DEVICE double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent);
 
 #endif

@@ -11,23 +11,24 @@ typedef struct transform {
     vec3 origin;
 } transform;
 
-static inline vec3 transform_direction(const transform *frame, vec3 direction)
+HOST_DEVICE static inline vec3 transform_direction(const transform *frame, vec3 direction)
 {
     return combined(direction, frame->axes);
 }
 
-static inline vec3 transform_point(const transform *frame, vec3 point)
+HOST_DEVICE static inline vec3 transform_point(const transform *frame, vec3 point)
 {
     return add(combined(point, frame->axes), frame->origin);
 }
 
-static inline vec3 untransform_point(const transform *frame, vec3 point)
+HOST_DEVICE static inline vec3 untransform_point(const transform *frame, vec3 point)
 {
     return projected(sub(point, frame->origin), frame->axes);
 }
 
 /* `inner`, which is seen from `outer`, as seen from where `outer` is. */
-static inline transform transform_compose(const transform *outer, const transform *inner)
+HOST_DEVICE static inline transform transform_compose(const transform *outer,
+                                                      const transform *inner)
 {
     const transform whole = {{transform_direction(outer, inner->axes[0]),
                               transform_direction(outer, inner->axes[1]),
@@ -36,13 +37,13 @@ static inline transform transform_compose(const transform *outer, const transfor
     return whole;
 }
 
-static inline transform transform_identity(void)
+HOST_DEVICE static inline transform transform_identity(void)
 {
     const transform same = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
     return same;
 }
 
-static inline transform transform_inverse(const transform *frame)
+HOST_DEVICE static inline transform transform_inverse(const transform *frame)
 {
     const vec3 *a = frame->axes;
     const transform inverse = {
@@ -58,16 +59,17 @@ typedef struct placement {
 } placement;
 
 /* `name` is what a message calls the pose. NULL is the identity. */
-carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
+HOST_DEVICE carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
 
 /* The unit quaternion of a right-handed frame. */
-carom_quat crm_rotation_of(const vec3 axes[3]);
+HOST_DEVICE carom_quat crm_rotation_of(const vec3 axes[3]);
 
-/* The same for axes that are only within CAROM_RIGID_TOLERANCE of such a frame. */
-carom_quat crm_nearest_rotation(const vec3 axes[3]);
+/* carom_pose_from_matrix() after its checks for NULL. */
+HOST_DEVICE carom_status crm_pose_of_matrix(const double m[16], carom_pose *pose);
 
 /* From `point_a` of a to `point_b` of b, in the world frame. The error is a few roundings of the
  * result plus 2^-100 of the points' and positions' lengths, however much of those cancels. */
-vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b);
+HOST_DEVICE vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b,
+                                    vec3 point_b);
 
 #endif

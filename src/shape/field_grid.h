@@ -28,18 +28,18 @@ typedef struct field_grid {
     uint32_t slot_count;
 } field_grid;
 
-static inline size_t tile_count(const field_grid *grid)
+HOST_DEVICE static inline size_t tile_count(const field_grid *grid)
 {
     return (size_t)grid->tiles[0] * grid->tiles[1] * grid->tiles[2];
 }
 
-static inline size_t tile_of(const field_grid *grid, node_place node)
+HOST_DEVICE static inline size_t tile_of(const field_grid *grid, node_place node)
 {
     return ((size_t)(node.i / TILE) * grid->tiles[1] + node.j / TILE) * grid->tiles[2] +
            node.k / TILE;
 }
 
-static inline node_place first_node_of(const field_grid *grid, size_t tile)
+HOST_DEVICE static inline node_place first_node_of(const field_grid *grid, size_t tile)
 {
     const size_t row = tile / grid->tiles[2];
     return (node_place){(uint32_t)(row / grid->tiles[1] * TILE),
@@ -48,25 +48,25 @@ static inline node_place first_node_of(const field_grid *grid, size_t tile)
 }
 
 /* A node of a tile, by its index there. */
-static inline node_place node_in_tile(node_place first, uint32_t index)
+HOST_DEVICE static inline node_place node_in_tile(node_place first, uint32_t index)
 {
     return (node_place){first.i + index / (TILE * TILE), first.j + index / TILE % TILE,
                         first.k + index % TILE};
 }
 
-static inline vec3 place_of(node_place node)
+HOST_DEVICE static inline vec3 place_of(node_place node)
 {
     return vec3_of(node.i, node.j, node.k);
 }
 
-static inline float *node_value(const field_grid *grid, node_place node)
+HOST_DEVICE static inline float *node_value(const field_grid *grid, node_place node)
 {
     return &grid->stored[grid->slots[tile_of(grid, node)]]
                 .values[(node.i % TILE * TILE + node.j % TILE) * TILE + node.k % TILE];
 }
 
 /* Returns false for a place beyond the nodes. */
-static inline bool find_cell(const field_grid *grid, vec3 at, node_place *cell)
+HOST_DEVICE static inline bool find_cell(const field_grid *grid, vec3 at, node_place *cell)
 {
     const uint32_t *tiles = grid->tiles;
     if (!(at.x >= 0 && at.x < TILE * tiles[0] - 1 && at.y >= 0 && at.y < TILE * tiles[1] - 1 &&
@@ -76,9 +76,16 @@ static inline bool find_cell(const field_grid *grid, vec3 at, node_place *cell)
     return true;
 }
 
+/* What a node stores, given its distance from a source that is still to grow. */
+HOST_DEVICE static inline float banded_value(float distance, double growth, double band)
+{
+    const float value = distance - (float)growth;
+    return fabsf(value) <= (float)band ? value : copysignf(INFINITY, value);
+}
+
 /* Whether the zero surface of a distance may enter a tile's cells. All are within twice the tile's
  * side of its first node. */
-static inline bool may_hold_surface(const field_grid *grid, size_t tile)
+HOST_DEVICE static inline bool may_hold_surface(const field_grid *grid, size_t tile)
 {
     const float value = fabsf(grid->stored[grid->slots[tile]].values[0]);
     return grid->slots[tile] >= FIRST_SLOT && (value <= 2 * TILE || value == INFINITY);

@@ -1,0 +1,36 @@
+/* All that runs on the GPU, as one unit so that any of it can be inlined. */
+#define COMPILING_FOR_GPU
+
+/* The geometry, from the same files as the CPU's. See base/host_device.h. */
+#include "batch/feature_row.c"
+#include "convex/box_depth.c"
+#include "convex/careful_gjk.c"
+#include "convex/gap_kernel.c"
+#include "convex/overlap_kernel.c"
+#include "deform/describe.c"
+#include "math/exact_sum.c"
+#include "math/pose.c"
+#include "math/predicates.c"
+#include "primitive/crossing.c"
+#include "primitive/impact.c"
+#include "primitive/triangle.c"
+#include "query/halfspace.c"
+#include "query/pair.c"
+#include "query/posed_points.c"
+#include "shape/level_set_probe.c"
+#include "shape/mesh_inside.c"
+#include "shape/mesh_nearest_kernel.c"
+#include "shape/mesh_ray_kernel.c"
+#include "shape/nearest.c"
+#include "shape/primitive_nearest.c"
+#include "shape/support.c"
+#include "shape/surface_ray.c"
+
+/* The kernels. */
+#include "gpu/kernels/boxes.c"
+#include "gpu/kernels/feature_rows.c"
+#include "gpu/kernels/pairs.c"
+#include "gpu/kernels/points.c"
+#include "gpu/kernels/rows.c"
+#include "gpu/kernels/surface.c"
+#include "gpu/kernels/tree.c"
