@@ -7,7 +7,6 @@
 #   make test-sanitized   all of `make test`, under ASan and UBSan
 #   make test-threads     the threaded paths under ThreadSanitizer
 #   make test-clang       the library and the program, built by Clang
-#   make test-cuda        the build with CUDA, and its tests on a GPU if there is one
 #   make test-arm         the tests of vector code on NEON, under emulation
 #   make test-windows     the DLL from MinGW, with the saved files and the examples under Wine
 #   make fuzz             each reader and the constructors, under libFuzzer for FUZZ_SECONDS
@@ -32,7 +31,6 @@ check = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 with_python = -DCAROM_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
 by_clang = -DCMAKE_C_COMPILER=clang -DCAROM_TESTS=ON -DPython_EXECUTABLE=$(VENV)/bin/python
 
-nvcc_prefix = $(abspath $(BUILD))/nvcc
 arm_libraries = $(abspath $(BUILD))/arm-libraries
 for_arm = -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
           -DCAROM_ARM_LIBRARIES=$(arm_libraries) -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON
@@ -42,8 +40,8 @@ checked = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build run test test-packaging test-sanitized test-threads test-clang test-cuda test-arm \
-        test-windows fuzz coverage lint bench bench-python clean
+.PHONY: build run test test-packaging test-sanitized test-threads test-clang test-arm test-windows \
+        fuzz coverage lint bench bench-python clean
 
 build:
 	$(setup) build
@@ -81,19 +79,12 @@ test-clang:
 	$(call compile,$(BUILD)/clang)
 	$(call check,$(BUILD)/clang)
 
-test-cuda: export PATH := $(PATH):$(nvcc_prefix)/nvidia/cu13/bin
-test-cuda:
-	$(setup) cuda $(VENV) $(nvcc_prefix)
-	$(configure) $(BUILD)/cuda -DCAROM_CUDA=ON -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON $(with_python)
-	$(call compile,$(BUILD)/cuda) --target gpu_tests
-	$(call check,$(BUILD)/cuda) --tests-regex '\.cuda$$|^gpu_[a-z_]*$$|^base_context'
-
 # Emulation is slow, so the long tests of code without vectors are left out.
 test-arm:
 	$(setup) arm $(arm_libraries)
 	$(configure) $(BUILD)/arm $(for_arm)
 	$(call compile,$(BUILD)/arm)
-	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_boxes|_volumes|_polygons|^starve|^threads|^gpu'
+	$(call check,$(BUILD)/arm) --exclude-regex '\.plain|_hull|^fit_boxes|_volumes|_polygons|^starve|^threads'
 
 test-windows: export WINEPREFIX = $(abspath $(BUILD))/windows/wine
 test-windows: export WINEDEBUG = -all

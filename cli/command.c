@@ -139,8 +139,6 @@ static const option options[OPTION_COUNT] = {
                       "Write every Nth step", false},
     [OPTION_OUTPUT] = {"-o", "FILE", read_name, offsetof(arguments, output),
                        "Write FILE, in the format that its ending chooses", false},
-    [OPTION_DEVICE] = {"--device", "NAME", read_name, offsetof(arguments, device),
-                       "Run on cpu (the default), cuda, or cuda:N for GPU number N", false},
     [OPTION_JSON] = {"--json", NULL, NULL, offsetof(arguments, json),
                      "Print one JSON object, with numbers at full precision", true},
     [OPTION_THREADS] = {"--threads", "N", read_thread_count, offsetof(arguments, threads),

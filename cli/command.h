@@ -11,7 +11,6 @@ typedef struct arguments {
     const char **outputs;
     size_t output_count;
     const char *output, *link, *response; /* NULL unless given. `output` is the last of those. */
-    const char *device;                   /* NULL unless given. */
     double duration, step;                /* 0 unless given. */
     double clearance, thickness, overshoot;
     uint32_t resolution, band, count, every; /* 0 unless given. */
@@ -39,7 +38,6 @@ typedef enum option_id {
     OPTION_STEP,
     OPTION_OUTPUT,
     OPTION_EVERY,
-    OPTION_DEVICE,
     OPTION_JSON,
     OPTION_THREADS,
     OPTION_HELP,

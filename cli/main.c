@@ -55,13 +55,12 @@ static bool find_command(const char *name, const command **found)
                 name);
 }
 
-static exit_status run_in_context(const command *chosen, const arguments *given)
+static exit_status run_on_threads(const command *chosen, const arguments *given)
 {
     const carom_context_options options = {.size = sizeof options,
                                            .threads = given->threads,
                                            .progress =
-                                               chosen->shows_progress ? show_progress : NULL,
-                                           .device = given->device};
+                                               chosen->shows_progress ? show_progress : NULL};
     carom_context *context = NULL;
     if (!succeeded(carom_context_create(&options, &context))) return STATUS_ERROR;
     const exit_status status = chosen->run(given, context);
@@ -79,7 +78,7 @@ static exit_status run_command(const char *name, char *const *words, bool help)
     else if (given.help)
         print_command_help(chosen);
     else
-        status = run_in_context(chosen, &given);
+        status = run_on_threads(chosen, &given);
     free(given.inputs);
     free(given.outputs);
     return status;

@@ -10,7 +10,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
 # The error bounds count each rounding, so these also undo what an enclosing project may have set.
-add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>")
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 
 # An enclosing project that names no build type would otherwise get unoptimised vector code.
 add_compile_options($<$<CONFIG:>:-O3>)
@@ -30,7 +30,7 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 
 if(CAROM_SANITIZE)
-  set(sanitizing -fsanitize=${CAROM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizing}>")
+  add_compile_options(-fsanitize=${CAROM_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${CAROM_SANITIZE})
 endif()

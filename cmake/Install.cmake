@@ -14,14 +14,10 @@ endif()
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
 install(EXPORT carom NAMESPACE carom:: FILE carom-targets.cmake DESTINATION ${package})
 write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY AnyNewerVersion)
-configure_file(cmake/carom-config.cmake.in carom-config.cmake @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/carom-config.cmake ${PROJECT_BINARY_DIR}/carom-config-version.cmake
+install(FILES cmake/carom-config.cmake ${PROJECT_BINARY_DIR}/carom-config-version.cmake
         DESTINATION ${package})
 
 file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR}
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-if(CAROM_CUDA)
-  set(cuda_libraries " -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -lstdc++ -ldl -lrt")
-endif()
 configure_file(cmake/carom.pc.in carom.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/carom.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -21,7 +21,6 @@ FLOORS = (
     "src/scene",
     "src/deform",
     "src/batch",
-    "src/gpu",
     "src/sim",
     "src/io",
 )
@@ -68,12 +67,7 @@ def violations(source: Path) -> Iterator[str]:
 
 
 def main() -> int:
-    sources = sorted(
-        path
-        for top in ("src", *FRONTS)
-        for path in Path(top).rglob("*")
-        if path.suffix in (".c", ".h", ".cu")
-    )
+    sources = sorted(path for top in ("src", *FRONTS) for path in Path(top).rglob("*.[ch]"))
     problems = [problem for source in sources for problem in violations(source)]
     if not sources:
         problems.append("there are no sources here; run this from the project's root")

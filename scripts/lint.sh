@@ -17,7 +17,7 @@ sources() {
 }
 
 check_format() {
-    sources -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' | xargs clang-format --dry-run --Werror
+    sources -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
 }
 
 check_python() {

@@ -5,7 +5,6 @@
 #   setup.sh build | windows
 #   setup.sh test FOLDER    makes a Python environment there, with scripts/requirements.txt
 #   setup.sh lint FOLDER    the same, as do `clang` and `packaging`
-#   setup.sh cuda FOLDER NVCC   the same, and installs nvcc from PyPI into NVCC if there is none
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
 #   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists, and adds FCPW
 set -euo pipefail
@@ -118,17 +117,6 @@ install_fcpw() {
         --target "$folder" fcpw==1.2.0 numpy || say "FCPW could not be installed"
 }
 
-# NVIDIA's wheels are laid out for Python, and lack two names that nvcc and CMake look for.
-install_nvcc() {
-    local pip=$1/bin/pip folder=$2
-    ! have nvcc || return 0
-    say "installing nvcc into $folder"
-    "$pip" install --quiet --disable-pip-version-check --target "$folder" \
-        'cuda-toolkit[nvcc,nvvm,crt,cudart,cccl]==13.0.2'
-    ln -s lib "$folder/nvidia/cu13/lib64"
-    ln -s libcudart.so.13 "$folder/nvidia/cu13/lib/libcudart.so"
-}
-
 case ${1-} in
 build)
     install_packages "${program[@]}"
@@ -141,10 +129,6 @@ clang)
     ;;
 packaging)
     prepare_tests "$2" g++ pkg-config
-    ;;
-cuda)
-    prepare_tests "$2" g++
-    install_nvcc "$2" "$3"
     ;;
 windows)
     install_packages make cmake gcc-mingw-w64-x86-64-posix wine wine64
@@ -164,7 +148,7 @@ bench)
     install_fcpw "$2"
     ;;
 *)
-    echo "usage: $0 build | windows | {test | clang | packaging | lint | arm | bench} FOLDER | cuda FOLDER NVCC" >&2
+    echo "usage: $0 build | windows | {test | clang | packaging | lint | arm | bench} FOLDER" >&2
     exit 2
     ;;
 esac

@@ -4,7 +4,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/gpu/([^/]*|kernels/[^/]*)$")
 set(kernel_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
@@ -15,25 +14,13 @@ add_library(carom_objects OBJECT ${sources} ${page})
 target_include_directories(carom_objects PRIVATE ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(carom_objects PRIVATE CAROM_EXPORTS)
 
-if(CAROM_CUDA)
-  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c gpu/cuda/*.cu)
-  list(FILTER gpu_sources EXCLUDE REGEX "/absent\\.c$")
-else()
-  set(gpu_sources gpu/absent.c)
-endif()
-add_library(carom_gpu OBJECT ${gpu_sources})
-target_include_directories(carom_gpu PRIVATE ${PROJECT_SOURCE_DIR}/include . gpu/cuda)
-target_compile_options(carom_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${CAROM_CUDA_FLAGS}>")
-set_target_properties(carom_gpu PROPERTIES CUDA_VISIBILITY_PRESET hidden)
-
 foreach(kind static shared)
   string(TOUPPER ${kind} library_type)
-  add_library(carom_${kind} ${library_type} $<TARGET_OBJECTS:carom_objects> ${kernels}
-              $<TARGET_OBJECTS:carom_gpu>)
+  add_library(carom_${kind} ${library_type} $<TARGET_OBJECTS:carom_objects> ${kernels})
   add_library(carom::${kind} ALIAS carom_${kind})
   target_include_directories(carom_${kind} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(carom_${kind} PRIVATE Threads::Threads ${CAROM_CUDA_LIBRARIES} PUBLIC m)
-  set_target_properties(carom_${kind} PROPERTIES OUTPUT_NAME carom EXPORT_NAME ${kind} LINKER_LANGUAGE C
+  target_link_libraries(carom_${kind} PRIVATE Threads::Threads PUBLIC m)
+  set_target_properties(carom_${kind} PROPERTIES OUTPUT_NAME carom EXPORT_NAME ${kind}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -23,10 +23,7 @@ target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC carom::static ${CMOCKA_LIBRARY} ${GMP_LIBRARY}
                       Threads::Threads)
 
-add_subdirectory(gpu)
-
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
-list(FILTER programs EXCLUDE REGEX "^gpu/")
 foreach(program IN LISTS programs)
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${program})
   add_executable(test_${name} ${program})
@@ -81,8 +78,4 @@ if(CAROM_PYTHON)
   endif()
   carom_add_pytests(python/test_*.py ${environment})
   carom_add_pytests(manual/test_python.py ${environment})
-  if(NOT CAROM_CUDA)
-    list(APPEND environment PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/gpu) # The package over the emulator.
-  endif()
-  carom_add_pytests(gpu/test_*.py ${environment})
 endif()

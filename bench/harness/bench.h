@@ -46,7 +46,6 @@ class Bench
     void limit(const std::string &suffix, double value, double most, const char *unit,
                const std::string &detail = "") const;
 
-    int rounds() const { return options.rounds; }
     size_t rows_selected() const { return selected; }
     /* Whether a row ended in an error, or with answers that nobody confirmed. */
     bool failed() const { return failure; }

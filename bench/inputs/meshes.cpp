@@ -1,5 +1,6 @@
 #include "inputs/meshes.h"
 
+#include "carom_library.h"
 #include "harness/bench.h"
 #include "inputs/vectors.h"
 
@@ -38,21 +39,17 @@ Mesh welded(const carom_mesh_file &file)
 
 } // namespace
 
-MeshFile data_file(const std::string &name)
+Mesh data_mesh(const std::string &name)
 {
     const char *folder = std::getenv("CAROM_TEST_DATA");
     if (!folder || !*folder) throw Skipped("CAROM_TEST_DATA is not set");
-    const std::string path = std::string(folder) + "/" + name;
+    const std::string path = std::string(folder) + "/meshes/" + name;
     if (!std::filesystem::exists(path)) throw Skipped("there is no " + path);
 
     carom_mesh_file *file = nullptr;
     check(carom_mesh_file_read(nullptr, path.c_str(), &file));
-    return MeshFile(file);
-}
-
-Mesh data_mesh(const std::string &name)
-{
-    return welded(*data_file("meshes/" + name));
+    const Owned<carom_mesh_file, carom_mesh_file_destroy> owner(file);
+    return welded(*file);
 }
 
 Mesh with_unit_diagonal(Mesh mesh)

@@ -2,17 +2,12 @@
 #ifndef BENCH_INPUTS_MESHES_H
 #define BENCH_INPUTS_MESHES_H
 
-#include "carom_library.h"
+#include "problems.h"
 #include "support/random.h"
 
 #include <string>
 
-using MeshFile = Owned<carom_mesh_file, carom_mesh_file_destroy>;
-
-/* Reads a file under CAROM_TEST_DATA, or throws Skipped. */
-MeshFile data_file(const std::string &name);
-
-/* The same for meshes/`name`. Equal vertices are merged, as the
+/* Reads meshes/`name` under CAROM_TEST_DATA, or throws Skipped. Equal vertices are merged, as the
  * peers expect, and triangles without area are dropped, since each library treats them its way. */
 Mesh data_mesh(const std::string &name);
 

@@ -218,8 +218,7 @@ const command ccd_command = {
     .takes = {[OPTION_GAP] = true,
               [OPTION_ALL] = true,
               [OPTION_SKIP_RESTING] = true,
-              [OPTION_OUTPUT] = true,
-              [OPTION_DEVICE] = true},
+              [OPTION_OUTPUT] = true},
     .shows_progress = true,
     .run = run_ccd,
 };

@@ -47,8 +47,7 @@ typedef enum carom_status {
     CAROM_CANCELLED = 3,     /**< The progress callback asked to stop. */
     CAROM_IO_ERROR = 4,      /**< A file could not be read or written; errno says why. */
     CAROM_BAD_FILE = 5,      /**< A file is damaged, or is not of a format that carom reads. */
-    CAROM_CONFLICT = 6, /**< Bodies are forced where they cannot go. The last good state is kept. */
-    CAROM_DEVICE_ERROR = 7 /**< The GPU that was asked for is missing, or has failed. */
+    CAROM_CONFLICT = 6 /**< Bodies are forced where they cannot go. The last good state is kept. */
 } carom_status;
 
 /** A few fixed words for a status, such as "out of memory". */
@@ -129,7 +128,7 @@ typedef struct carom_index_pairs {
     size_t count, capacity;
 } carom_index_pairs;
 
-/** Frees the `items` of a list, wherever they lie. NULL is allowed. */
+/** Frees the `items` of a list. NULL is allowed. */
 CAROM_API void carom_free(void *items);
 
 CAROM_END_DECLARATIONS

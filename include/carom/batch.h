@@ -25,10 +25,6 @@ static inline carom_view carom_view_poses(const carom_pose *poses)
     return view;
 }
 
-/** carom_pose_from_matrix() for `count` rows of 16 numbers. */
-CAROM_API carom_status carom_pose_from_matrix_batch(carom_context *context, carom_view matrices,
-                                                    size_t count, carom_pose *poses);
-
 /** carom_collide() for `count` pairs. After a failure, all of `collides` is true. */
 CAROM_API carom_status carom_collide_batch(carom_context *context, const carom_posed_shapes *a,
                                            const carom_posed_shapes *b, size_t count, double margin,

@@ -24,7 +24,6 @@
 #include "carom/feature_pairs.h"
 #include "carom/fit.h"
 #include "carom/geometry.h"
-#include "carom/gpu.h"
 #include "carom/impact.h"
 #include "carom/level_set.h"
 #include "carom/mesh.h"

@@ -1,5 +1,5 @@
 /** @file
- * Threads, a GPU and progress for long work.
+ * Threads and progress for long work.
  *
  * Wherever a context is taken, NULL means the calling thread alone. The number of threads never
  * changes a result. */
@@ -13,7 +13,7 @@ CAROM_BEGIN_DECLARATIONS
 #define CAROM_MAX_THREADS 1024
 
 /** Threads may share a context. While its pool serves one call, others run on their own threads.
- * A context without a GPU keeps working in the child of a `fork`. */
+ * A context keeps working in the child of a `fork`. */
 typedef struct carom_context carom_context;
 
 /** Does the items from `begin` up to `end` of a job. */
@@ -37,17 +37,9 @@ typedef struct carom_context_options {
     bool (*progress)(void *user, double fraction);
 
     void *user; /**< Kept, and passed to the three callbacks. */
-
-    /** "cuda:1" for that GPU, "cuda" for the calling thread's current one, or else "cpu" or NULL.
-     * gpu.h tells which calls use it. */
-    const char *device;
-    void *stream; /**< A cudaStream_t of that GPU, which is kept. NULL is the default stream. */
 } carom_context_options;
 
-/** Creates a context. Its threads start when they are first needed.
- *
- * @retval CAROM_DEVICE_ERROR  There is no such GPU, or the library was built without CUDA.
- */
+/** Creates a context. Its threads start when they are first needed. */
 CAROM_API carom_status carom_context_create(const carom_context_options *options,
                                             carom_context **context);
 

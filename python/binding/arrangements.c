@@ -60,7 +60,7 @@ FUNCTION(scene_closest_batch)
     carom_body_pair *closest = NULL;
     work job;
     if (!parse_batch(args, &given)) return NULL;
-    REFERENCE gaps = new_columns(NULL, SEPARATION, given.names, given.poses.count, &columns);
+    REFERENCE gaps = new_columns(SEPARATION, given.names, given.poses.count, &columns);
     REFERENCE pairs = gaps ? new_array(given.poses.count, sizeof *closest, &closest) : NULL;
     if (!pairs || !WORK(job, carom_scene_closest_batch(job.context, ARRANGED(given), given.limit,
                                                        closest, &columns)))
@@ -77,7 +77,7 @@ FUNCTION(scene_measure_batch)
     if (!parse_batch(args, &given)) return NULL;
     if (__builtin_mul_overflow(given.poses.count, given.pairs.count, &count))
         return PyErr_NoMemory();
-    REFERENCE result = new_columns(NULL, SEPARATION, given.names, count, &columns);
+    REFERENCE result = new_columns(SEPARATION, given.names, count, &columns);
     if (!result ||
         !WORK(job, carom_scene_measure_batch(job.context, ARRANGED(given), given.pairs.items,
                                              given.pairs.count, given.limit, &columns)))

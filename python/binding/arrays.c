@@ -3,7 +3,6 @@
 void release_rows(rows *held)
 {
     if (held->buffer.obj) PyBuffer_Release(&held->buffer);
-    Py_XDECREF(held->on_gpu.capsule);
 }
 
 bool element_of(const Py_buffer *buffer, carom_element *type)
@@ -27,18 +26,7 @@ bool element_of(const Py_buffer *buffer, carom_element *type)
 static int hold(PyObject *array, int dimensions, rows *held)
 {
     Py_buffer *buffer = &held->buffer;
-    gpu_array *there = &held->on_gpu;
-    if (!borrow_gpu_array(held->where, array, there)) return 0;
-    if (there->capsule)
-        *buffer = (Py_buffer){.buf = there->data,
-                              .len = there->shape[0],
-                              .itemsize = there->item_size,
-                              .ndim = there->dimensions,
-                              .format = (char *)there->format,
-                              .shape = there->shape,
-                              .strides = there->strides};
-    else if (PyObject_GetBuffer(array, buffer, PyBUF_RECORDS_RO) != 0)
-        return 0;
+    if (PyObject_GetBuffer(array, buffer, PyBUF_RECORDS_RO) != 0) return 0;
     const int last = dimensions - 1;
     if (buffer->ndim != dimensions || !element_of(buffer, &held->view.type) ||
         buffer->shape[last] != held->columns ||

@@ -2,13 +2,11 @@
 #ifndef PYTHON_ARRAYS_H
 #define PYTHON_ARRAYS_H
 
-#include "site.h"
+#include "binding.h"
 
 /* A buffer of rows, which stays in place while this holds it. */
 typedef struct rows {
     int columns;
-    const site *where; /* If it has a GPU, the rows may be there. */
-    gpu_array on_gpu;
     Py_buffer buffer;
     carom_view view;
     size_t count;
@@ -17,8 +15,6 @@ typedef struct rows {
 void release_rows(rows *held);
 
 #define ROWS(name, width) SCOPED(release_rows) rows name = {.columns = (width)}
-#define ROWS_AT(name, width, at)                                                                   \
-    SCOPED(release_rows) rows name = {.columns = (width), .where = (at)}
 
 /* For an array of (count, columns). */
 int to_rows(PyObject *array, void *result);

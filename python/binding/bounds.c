@@ -99,24 +99,20 @@ FUNCTION(obb_axis)
     return overlap ? Py_NewRef(Py_None) : Py_BuildValue("ddd", XYZ(axis));
 }
 
-/* The library reads each box several times, so the package passes copies that no thread can change.
- */
+/* The library reads each box several times, so they come as bytes, which no thread can change. */
 FUNCTION(overlapping_boxes)
 {
-    SITE(where);
-    ROWS_AT(lower, 3, &where);
-    ROWS_AT(upper, 3, &where);
-    if (!PyArg_ParseTuple(args, "O&O&O&", to_site, &where, to_rows, &lower, to_rows, &upper))
-        return NULL;
+    packed lower = {.item_size = sizeof(carom_vec3)}, upper = lower;
+    if (!PyArg_ParseTuple(args, "O&O&", to_packed, &lower, to_packed, &upper)) return NULL;
     if (lower.count != upper.count)
         return PyErr_Format(PyExc_ValueError, "there are %zu lower corners, but %zu upper ones",
                             lower.count, upper.count);
     carom_index_pairs pairs = {0};
     work job;
     const bool ok =
-        WORK_AT(&where, job,
-                carom_overlapping_boxes(job.context, lower.view, upper.view, lower.count, &pairs));
-    return TAKE_LIST_AT(&where, ok, pairs);
+        WORK(job, carom_overlapping_boxes(job.context, carom_view_f64(lower.items, 3),
+                                          carom_view_f64(upper.items, 3), lower.count, &pairs));
+    return TAKE_LIST(ok, pairs);
 }
 
 PyMethodDef bounds_functions[] = {ENTRY(ball_of),

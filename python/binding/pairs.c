@@ -123,7 +123,6 @@ FUNCTION(moore_wilhelms)
 }
 
 typedef struct batch {
-    site where;
     side a, b;
     size_t count;
     double limit;
@@ -134,7 +133,6 @@ static void release_batch(batch *held)
 {
     release_side(&held->a);
     release_side(&held->b);
-    release_site(&held->where);
 }
 
 #define BATCH(name) SCOPED(release_batch) batch name = {.a.poses.columns = 7, .b.poses.columns = 7}
@@ -149,25 +147,14 @@ static bool parse_batch(PyObject *args, batch *held)
            read_side(a, held->count, &held->a) && read_side(b, held->count, &held->b);
 }
 
-/* The same after a site. */
-static bool parse_batch_at(PyObject *args, batch *held)
-{
-    PyObject *rest = NULL;
-    held->a.poses.where = held->b.poses.where = &held->where;
-    return PyArg_ParseTuple(args, "O&O!", to_site, &held->where, &PyTuple_Type, &rest) &&
-           parse_batch(rest, held);
-}
-
 FUNCTION(collide_batch)
 {
     BATCH(given);
     bool *collides = NULL;
     work job;
-    REFERENCE result = parse_batch_at(args, &given)
-                           ? new_array_at(&given.where, given.count, sizeof *collides, &collides)
-                           : NULL;
-    if (!result ||
-        !WORK_AT(&given.where, job, carom_collide_batch(job.context, ROWS_OF(given), collides)))
+    REFERENCE result =
+        parse_batch(args, &given) ? new_array(given.count, sizeof *collides, &collides) : NULL;
+    if (!result || !WORK(job, carom_collide_batch(job.context, ROWS_OF(given), collides)))
         return NULL;
     return Py_NewRef(result);
 }
@@ -177,10 +164,9 @@ FUNCTION(distance_batch)
     BATCH(given);
     carom_separation_columns columns = {.size = sizeof columns};
     work job;
-    if (!parse_batch_at(args, &given)) return NULL;
-    REFERENCE result = new_columns(&given.where, SEPARATION, given.names, given.count, &columns);
-    if (!result ||
-        !WORK_AT(&given.where, job, carom_distance_batch(job.context, ROWS_OF(given), &columns)))
+    if (!parse_batch(args, &given)) return NULL;
+    REFERENCE result = new_columns(SEPARATION, given.names, given.count, &columns);
+    if (!result || !WORK(job, carom_distance_batch(job.context, ROWS_OF(given), &columns)))
         return NULL;
     return Py_NewRef(result);
 }

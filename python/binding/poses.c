@@ -34,39 +34,48 @@ PyObject *pose_tuple(const carom_pose *pose)
     return Py_BuildValue("ddddddd", XYZ(pose->position), pose->rotation.w, XYZ(pose->rotation));
 }
 
-FUNCTION(poses_from_matrices)
+typedef carom_status conversion(const double *from, double *to);
+
+static carom_status matrix_to_pose(const double *from, double *to)
 {
-    SITE(where);
-    ROWS_AT(given, 16, &where);
-    carom_pose *poses = NULL;
-    work job;
-    if (!PyArg_ParseTuple(args, "O&O&", to_site, &where, to_rows, &given)) return NULL;
-    REFERENCE result = new_array_at(&where, given.count, sizeof *poses, &poses);
-    /* Matrices on the host stay there, whatever device the package uses. */
-    const bool ok = result && WORK(job, carom_pose_from_matrix_batch(where.context, given.view,
-                                                                     given.count, poses));
-    return ok ? Py_NewRef(result) : NULL;
+    return carom_pose_from_matrix(from, (carom_pose *)to);
 }
 
-FUNCTION(matrices_from_poses)
+static carom_status pose_to_matrix(const double *from, double *to)
 {
-    ROWS(given, 7);
-    double(*matrices)[16] = NULL;
+    return carom_pose_to_matrix((const carom_pose *)from, to);
+}
+
+/* Gives the converted rows, or else the index of the first bad one and the cause. */
+static PyObject *convert_rows(PyObject *args, conversion *convert, int from_width, size_t to_width)
+{
+    ROWS(given, from_width);
+    double *out = NULL, row[16];
     if (!PyArg_ParseTuple(args, "O&", to_rows, &given)) return NULL;
     if (given.view.type != CAROM_F64) return PyErr_Format(PyExc_TypeError, "expected doubles");
-    REFERENCE result = new_array(given.count, sizeof *matrices, &matrices);
+    REFERENCE result = new_array(given.count, to_width * sizeof *out, &out);
     if (!result) return NULL;
 
     size_t done = 0;
     PyThreadState *thread = given.count > 1000 ? PyEval_SaveThread() : NULL;
-    for (carom_pose pose; done < given.count; done++) {
-        memcpy(&pose, (const char *)given.view.data + (ptrdiff_t)done * given.view.stride,
-               sizeof pose);
-        if (carom_pose_to_matrix(&pose, matrices[done]) != CAROM_OK) break;
+    for (; done < given.count; done++) {
+        memcpy(row, (const char *)given.view.data + (ptrdiff_t)done * given.view.stride,
+               (size_t)from_width * sizeof *row);
+        if (convert(row, out + done * to_width) != CAROM_OK) break;
     }
     if (thread) PyEval_RestoreThread(thread);
-    if (done == given.count) return Py_NewRef(result);
-    return PyErr_Format(PyExc_ValueError, "row %zu: %s", done, carom_last_error());
+    return done == given.count ? Py_NewRef(result)
+                               : Py_BuildValue("ns", (Py_ssize_t)done, carom_last_error());
+}
+
+FUNCTION(poses_from_matrices)
+{
+    return convert_rows(args, matrix_to_pose, 16, 7);
+}
+
+FUNCTION(matrices_from_poses)
+{
+    return convert_rows(args, pose_to_matrix, 7, 16);
 }
 
 /* The seven numbers of a pose that read_pose() can read, or None. */

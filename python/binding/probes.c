@@ -42,21 +42,18 @@ static carom_status find_nearest(carom_context *context, const target *aimed, ca
 
 FUNCTION(signed_distance)
 {
-    SITE(where);
     TARGET(aimed);
-    ROWS_AT(points, 3, &where);
-    aimed.shapes.poses.where = &where;
+    ROWS(points, 3);
     PyObject *pair = NULL, *names = NULL;
     size_t count = 0;
     carom_nearest_columns columns = {.size = sizeof columns};
     work job;
-    if (!PyArg_ParseTuple(args, "O&O!O&O&O!", to_site, &where, &PyTuple_Type, &pair, to_rows,
-                          &points, to_count, &count, &PyTuple_Type, &names) ||
+    if (!PyArg_ParseTuple(args, "O!O&O&O!", &PyTuple_Type, &pair, to_rows, &points, to_count,
+                          &count, &PyTuple_Type, &names) ||
         !read_target(pair, count, &aimed) || !stretch_rows(&points, count))
         return NULL;
-    REFERENCE result = new_columns(&where, NEAREST, names, count, &columns);
-    if (!result ||
-        !WORK_AT(&where, job, find_nearest(job.context, &aimed, points.view, count, &columns)))
+    REFERENCE result = new_columns(NEAREST, names, count, &columns);
+    if (!result || !WORK(job, find_nearest(job.context, &aimed, points.view, count, &columns)))
         return NULL;
     return Py_NewRef(result);
 }
@@ -86,7 +83,7 @@ FUNCTION(raycast)
         !stretch_rows(&directions, count) || !stretch_rows(&lengths, count))
         return NULL;
     const carom_rays rays = {origins.view, directions.view, lengths.view};
-    REFERENCE result = new_columns(NULL, RAY_HIT, names, count, &columns);
+    REFERENCE result = new_columns(RAY_HIT, names, count, &columns);
     if (!result || !WORK(job, cast(job.context, &aimed, &rays, count, &columns))) return NULL;
     return Py_NewRef(result);
 }

@@ -148,10 +148,9 @@ PyObject *describe_layouts(void)
     return Py_XNewRef(all);
 }
 
-PyObject *new_array_at(const site *where, size_t count, size_t item_size, void *items)
+PyObject *new_array(size_t count, size_t item_size, void *items)
 {
     if (count > PY_SSIZE_T_MAX / 2 / item_size) return PyErr_NoMemory();
-    if (where && where->gpu) return new_gpu_bytes(where, count * item_size, items);
     /* In two steps, since Python 3.11 mishandles a bytearray that it failed to allocate. */
     REFERENCE array = PyByteArray_FromStringAndSize(NULL, 0);
     if (!array || PyByteArray_Resize(array, (Py_ssize_t)(count * item_size)) != 0) return NULL;
@@ -160,8 +159,7 @@ PyObject *new_array_at(const site *where, size_t count, size_t item_size, void *
     return Py_NewRef(array);
 }
 
-PyObject *new_columns(const site *where, layout_id layout, PyObject *names, size_t count,
-                      void *columns)
+PyObject *new_columns(layout_id layout, PyObject *names, size_t count, void *columns)
 {
     REFERENCE arrays = PyDict_New();
     for (const field *f = layouts[layout].fields; arrays && f->name; f++) {
@@ -169,7 +167,7 @@ PyObject *new_columns(const site *where, layout_id layout, PyObject *names, size
         const int wanted = name ? PySequence_Contains(names, name) : -1;
         if (wanted < 0) return NULL;
         if (wanted && f->column &&
-            !put(arrays, f->name, new_array_at(where, count, f->size, (char *)columns + f->column)))
+            !put(arrays, f->name, new_array(count, f->size, (char *)columns + f->column)))
             return NULL;
     }
     return Py_XNewRef(arrays);
@@ -183,22 +181,9 @@ PyObject *copy_of(const void *items, size_t count, size_t item_size)
     return array;
 }
 
-static PyObject *copy_on_gpu(const site *where, const void *items, size_t count, size_t item_size)
+PyObject *take_items(bool ok, void *items, size_t count, size_t item_size)
 {
-    void *room = NULL;
-    work job;
-    REFERENCE array = new_array_at(where, count, item_size, &room);
-    const bool ok =
-        array && WORK_AT(where, job, carom_gpu_copy(job.context, room, items, count * item_size));
-    return ok ? Py_NewRef(array) : NULL;
-}
-
-PyObject *take_items(const site *where, bool ok, void *items, size_t count, size_t item_size)
-{
-    PyObject *copy = NULL;
-    if (ok)
-        copy = where && where->gpu ? copy_on_gpu(where, items, count, item_size)
-                                   : copy_of(items, count, item_size);
+    PyObject *copy = ok ? copy_of(items, count, item_size) : NULL;
     carom_free(items);
     return copy;
 }

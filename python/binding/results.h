@@ -1,9 +1,8 @@
-/* Results that go out: a struct as bytes, a list as a bytearray, and a batch as a dict of those.
- * At a site with a GPU, an array of bytes there takes the bytearray's place. NULL is the host. */
+/* Results that go out: a struct as bytes, a list as a bytearray, and a batch as a dict of those. */
 #ifndef PYTHON_RESULTS_H
 #define PYTHON_RESULTS_H
 
-#include "site.h"
+#include "binding.h"
 
 typedef enum layout_id {
     SEPARATION,
@@ -30,29 +29,21 @@ typedef enum layout_id {
 PyObject *describe_layouts(void);
 
 /* Room for `count` items, not yet filled in. `items` is the address of a pointer to set. */
-PyObject *new_array_at(const site *where, size_t count, size_t item_size, void *items);
-
-static inline PyObject *new_array(size_t count, size_t item_size, void *items)
-{
-    return new_array_at(NULL, count, item_size, items);
-}
+PyObject *new_array(size_t count, size_t item_size, void *items);
 
 /* Makes an array for each field in the tuple `names`, and points the library's `columns` at them.
  */
-PyObject *new_columns(const site *where, layout_id layout, PyObject *names, size_t count,
-                      void *columns);
+PyObject *new_columns(layout_id layout, PyObject *names, size_t count, void *columns);
 
 PyObject *copy_of(const void *items, size_t count, size_t item_size);
 
 /* Frees the items of one of the library's lists, and gives a copy of them if `ok`. */
-PyObject *take_items(const site *where, bool ok, void *items, size_t count, size_t item_size);
+PyObject *take_items(bool ok, void *items, size_t count, size_t item_size);
 
 /* The same for a file, as bytes. */
 PyObject *take_bytes(bool ok, carom_bytes bytes);
 
-#define TAKE_LIST_AT(where, ok, list)                                                              \
-    take_items((where), (ok), (list).items, (list).count, sizeof *(list).items)
-#define TAKE_LIST(ok, list) TAKE_LIST_AT(NULL, ok, list)
+#define TAKE_LIST(ok, list) take_items((ok), (list).items, (list).count, sizeof *(list).items)
 #define BYTES_OF(record) PyBytes_FromStringAndSize((const char *)&(record), sizeof(record))
 
 /* The arguments for "(ddd)", to read a vector or to build one. */

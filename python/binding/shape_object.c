@@ -62,25 +62,8 @@ bool add_shape_type(PyObject *module)
 
 void release_side(side *held)
 {
-    PyMem_Free((void *)held->listed);
-    carom_free(held->handles);
+    PyMem_Free((void *)held->posed.shapes);
     release_rows(&held->poses);
-}
-
-/* Each copy doubles the rows that are done, so only the first few come from the host. */
-static carom_status repeat_handles(carom_context *context, size_t given, size_t count, side *held)
-{
-    const size_t size = sizeof(void *);
-    carom_status status = carom_gpu_allocate(
-        context, count < SIZE_MAX / size ? count * size : SIZE_MAX, &held->handles);
-    for (size_t i = 0; i < given && !status; i++)
-        status = carom_gpu_shape(context, held->listed[i], &held->listed[i]);
-    if (!status) status = carom_gpu_copy(context, held->handles, held->listed, given * size);
-    for (size_t done = given; done < count && !status; done *= 2)
-        status = carom_gpu_copy(context, (char *)held->handles + done * size, held->handles,
-                                (done < count - done ? done : count - done) * size);
-    held->posed.shapes = held->handles;
-    return status;
 }
 
 bool read_side(PyObject *pair, size_t count, side *held)
@@ -91,20 +74,14 @@ bool read_side(PyObject *pair, size_t count, side *held)
         return false;
     held->posed.poses = held->poses.view;
     if (!PyTuple_Check(shapes)) return to_shape(shapes, &held->posed.shape);
-    const size_t given = (size_t)PyTuple_Size(shapes);
-    if (count > 0 && (given == 0 || count % given != 0))
-        return PyErr_Format(PyExc_ValueError, "expected %zu shapes", count) != NULL;
-    const site *where = held->poses.where;
-    const bool repeats_on_gpu = where && where->gpu && count > given;
-    const size_t listed = repeats_on_gpu ? given : count;
-    held->posed.shapes = held->listed = PyMem_Calloc(listed, sizeof(void *));
-    if (!held->listed) return PyErr_NoMemory() != NULL;
-    for (size_t i = 0; i < listed; i++) {
-        if (i >= given)
-            held->listed[i] = held->listed[i - given];
-        else if (!to_shape(PyTuple_GetItem(shapes, (Py_ssize_t)i), &held->listed[i]))
-            return false;
+    if ((size_t)PyTuple_Size(shapes) != count) {
+        PyErr_Format(PyExc_ValueError, "expected %zu shapes", count);
+        return false;
     }
-    work job;
-    return !repeats_on_gpu || WORK_AT(where, job, repeat_handles(job.context, given, count, held));
+    const carom_shape **each = PyMem_Calloc(count, sizeof(const carom_shape *));
+    held->posed.shapes = each;
+    if (!each) return PyErr_NoMemory() != NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!to_shape(PyTuple_GetItem(shapes, (Py_ssize_t)i), &each[i])) return false;
+    return true;
 }

@@ -26,16 +26,13 @@ PyObject *take_shape(bool ok, carom_shape *shape);
 typedef struct side {
     carom_posed_shapes posed;
     rows poses;
-    const carom_shape **listed;
-    void *handles; /* On a GPU. */
 } side;
 
 void release_side(side *held);
 
 #define SIDE(name) SCOPED(release_side) side name = {.poses.columns = 7}
 
-/* Reads a pair: a shape, or a tuple of them that the rows go through again and again; and rows of
- * poses. */
+/* Reads a pair of a shape, or a tuple with one for each row, and rows of poses. */
 bool read_side(PyObject *pair, size_t count, side *held);
 
 #endif

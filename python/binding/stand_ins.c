@@ -88,24 +88,21 @@ FUNCTION(field_of_shape)
 /* With None for the margin, it asks which points are inside. */
 FUNCTION(field_holds)
 {
-    SITE(where);
     const carom_shape *field = NULL;
-    ROWS_AT(points, 3, &where);
+    ROWS(points, 3);
     PyObject *limit = NULL;
     double margin = 0;
     bool *verdicts = NULL;
-    if (!PyArg_ParseTuple(args, "O&O&O&O", to_site, &where, to_shape, &field, to_rows, &points,
-                          &limit) ||
+    if (!PyArg_ParseTuple(args, "O&O&O", to_shape, &field, to_rows, &points, &limit) ||
         (limit != Py_None && !PyArg_Parse(limit, "d", &margin)))
         return NULL;
-    REFERENCE result = new_array_at(&where, points.count, sizeof *verdicts, &verdicts);
+    REFERENCE result = new_array(points.count, sizeof *verdicts, &verdicts);
     work job;
     if (!result ||
-        !WORK_AT(&where, job,
-                 limit == Py_None ? carom_level_set_contains(job.context, field, points.view,
-                                                             points.count, verdicts)
-                                  : carom_level_set_within(job.context, field, points.view,
-                                                           points.count, margin, verdicts)))
+        !WORK(job, limit == Py_None ? carom_level_set_contains(job.context, field, points.view,
+                                                               points.count, verdicts)
+                                    : carom_level_set_within(job.context, field, points.view,
+                                                             points.count, margin, verdicts)))
         return NULL;
     return Py_NewRef(result);
 }

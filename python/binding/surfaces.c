@@ -9,23 +9,20 @@
 
 FUNCTION(feature_impacts)
 {
-    SITE(where);
     int kind = 0, details = 0;
     double thickness = 0;
     PyObject *array = NULL;
-    if (!PyArg_ParseTuple(args, "O&iOdp", to_site, &where, &kind, &array, &thickness, &details))
-        return NULL;
-    ROWS_AT(points, kind == CAROM_VERTEX_VERTEX ? 12 : kind == CAROM_VERTEX_EDGE ? 18 : 24, &where);
+    if (!PyArg_ParseTuple(args, "iOdp", &kind, &array, &thickness, &details)) return NULL;
+    ROWS(points, kind == CAROM_VERTEX_VERTEX ? 12 : kind == CAROM_VERTEX_EDGE ? 18 : 24);
     if (!to_rows(array, &points)) return NULL;
     double *times = NULL;
     carom_feature_pair *impacts = NULL;
-    REFERENCE result = details ? new_array_at(&where, points.count, sizeof *impacts, &impacts)
-                               : new_array_at(&where, points.count, sizeof *times, &times);
+    REFERENCE result = details ? new_array(points.count, sizeof *impacts, &impacts)
+                               : new_array(points.count, sizeof *times, &times);
     work job;
     if (!result ||
-        !WORK_AT(&where, job,
-                 carom_feature_impact_batch(job.context, (carom_pair_kind)kind, points.view,
-                                            points.count, thickness, times, impacts)))
+        !WORK(job, carom_feature_impact_batch(job.context, (carom_pair_kind)kind, points.view,
+                                              points.count, thickness, times, impacts)))
         return NULL;
     return Py_NewRef(result);
 }
@@ -75,26 +72,22 @@ FUNCTION(surface_create)
 FUNCTION(surface_move)
 {
     LOAN(own, SURFACE_KIND);
-    SITE(where);
-    ROWS_AT(before, 3, &where);
-    ROWS_AT(after, 3, &where);
+    ROWS(before, 3);
+    ROWS(after, 3);
     work job;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&", to_site, &where, to_loan, &own, to_rows, &before,
-                          to_rows, &after))
+    if (!PyArg_ParseTuple(args, "O&O&O&", to_loan, &own, to_rows, &before, to_rows, &after))
         return NULL;
     if (before.count != after.count)
         return PyErr_Format(PyExc_ValueError,
                             "there are %zu vertices before the step, but %zu after", before.count,
                             after.count);
-    if (!WORK_AT(
-            &where, job,
-            carom_surface_move(job.context, own.object, before.view, after.view, before.count)))
+    if (!WORK(job,
+              carom_surface_move(job.context, own.object, before.view, after.view, before.count)))
         return NULL;
     Py_RETURN_NONE;
 }
 
 typedef struct question {
-    site where;
     loan own, other;
     carom_motion motion;
     carom_surface_options options;
@@ -104,21 +97,20 @@ static void release_question(question *asked)
 {
     end_loan(&asked->own);
     end_loan(&asked->other);
-    release_site(&asked->where);
 }
 
 #define QUESTION(name)                                                                             \
     SCOPED(release_question) question name = {.own.kind = SURFACE_KIND, .other.kind = SURFACE_KIND}
 
-/* Reads (site, surface, against, thickness, skip_resting), where `against` is None, a surface, or a
- * shape and its motion. */
+/* Reads (surface, against, thickness, skip_resting), where `against` is None, a surface, or a shape
+ * and its motion. */
 static bool parse_question(PyObject *args, question *asked)
 {
     carom_surface_options *options = &asked->options;
     PyObject *against = NULL;
     int skip = 0;
-    if (!PyArg_ParseTuple(args, "O&O&Odp", to_site, &asked->where, to_loan, &asked->own, &against,
-                          &options->thickness, &skip))
+    if (!PyArg_ParseTuple(args, "O&Odp", to_loan, &asked->own, &against, &options->thickness,
+                          &skip))
         return false;
     options->size = sizeof *options;
     options->skip_resting = (uint32_t)skip;
@@ -138,8 +130,8 @@ FUNCTION(surface_first_impact)
     carom_feature_pair first;
     work job;
     if (!parse_question(args, &asked) ||
-        !WORK_AT(&asked.where, job,
-                 carom_surface_first_impact(job.context, asked.own.object, &asked.options, &first)))
+        !WORK(job,
+              carom_surface_first_impact(job.context, asked.own.object, &asked.options, &first)))
         return NULL;
     return BYTES_OF(first);
 }
@@ -150,8 +142,8 @@ FUNCTION(surface_safe_step)
     double fraction = 0;
     work job;
     if (!parse_question(args, &asked) ||
-        !WORK_AT(&asked.where, job,
-                 carom_surface_safe_step(job.context, asked.own.object, &asked.options, &fraction)))
+        !WORK(job,
+              carom_surface_safe_step(job.context, asked.own.object, &asked.options, &fraction)))
         return NULL;
     return PyFloat_FromDouble(fraction);
 }
@@ -161,10 +153,9 @@ static PyObject *list_pairs(PyObject *args, __typeof__(carom_surface_near) *find
     QUESTION(asked);
     carom_feature_pairs list = {0};
     work job;
-    const bool ok =
-        parse_question(args, &asked) &&
-        WORK_AT(&asked.where, job, find(job.context, asked.own.object, &asked.options, &list));
-    return TAKE_LIST_AT(&asked.where, ok, list);
+    const bool ok = parse_question(args, &asked) &&
+                    WORK(job, find(job.context, asked.own.object, &asked.options, &list));
+    return TAKE_LIST(ok, list);
 }
 
 FUNCTION(surface_impacts)
@@ -186,10 +177,9 @@ FUNCTION(surface_crossings)
     if (asked.options.shape)
         return PyErr_Format(PyExc_TypeError, "crossings are between surfaces; near() with a "
                                              "distance of 0 finds what meets a rigid shape");
-    const bool ok =
-        WORK_AT(&asked.where, job,
-                carom_surface_crossings(job.context, asked.own.object, asked.options.other, &list));
-    return TAKE_LIST_AT(&asked.where, ok, list);
+    const bool ok = WORK(
+        job, carom_surface_crossings(job.context, asked.own.object, asked.options.other, &list));
+    return TAKE_LIST(ok, list);
 }
 
 PyMethodDef surface_functions[] = {

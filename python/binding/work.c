@@ -37,8 +37,6 @@ bool succeeded(carom_status status)
         if (details) PyErr_SetObject(PyExc_OSError, details);
     } else if (status == CAROM_CONFLICT) {
         PyErr_SetObject(conflict_error, message);
-    } else if (status == CAROM_DEVICE_ERROR) {
-        PyErr_SetObject(PyExc_RuntimeError, message);
     } else {
         PyErr_SetObject(status == CAROM_OUT_OF_MEMORY ? PyExc_MemoryError : PyExc_ValueError,
                         message);
@@ -94,18 +92,12 @@ static void destroy_context(PyObject *capsule)
     carom_context_destroy(PyCapsule_GetPointer(capsule, NULL));
 }
 
-static bool create_context(uint32_t threads, const char *device, void *stream,
-                           carom_context **context)
+static bool replace_context(uint32_t threads)
 {
-    const carom_context_options options = {sizeof options, threads, .progress = report,
-                                           .device = device, .stream = stream};
-    return succeeded(carom_context_create(&options, context));
-}
-
-static bool replace_context(uint32_t threads, const char *device)
-{
+    const carom_context_options options = {
+        .size = sizeof options, .threads = threads, .progress = report};
     carom_context *context = NULL;
-    if (!create_context(threads, device, NULL, &context)) return false;
+    if (!succeeded(carom_context_create(&options, &context))) return false;
     PyObject *capsule = PyCapsule_New(context, NULL, destroy_context), *old = shared_context;
     if (!capsule) {
         carom_context_destroy(context);
@@ -118,21 +110,13 @@ static bool replace_context(uint32_t threads, const char *device)
 
 static carom_context *context_in_use(void)
 {
-    return shared_context || replace_context(0, NULL) ? PyCapsule_GetPointer(shared_context, NULL)
-                                                      : NULL;
+    return shared_context || replace_context(0) ? PyCapsule_GetPointer(shared_context, NULL) : NULL;
 }
 
-bool new_context(const char *device, void *stream, carom_context **context)
-{
-    const carom_context *shared = context_in_use();
-    return shared && create_context(carom_context_threads(shared), device, stream, context);
-}
-
-bool begin_work(work *job, carom_context *context)
+bool begin_work(work *job)
 {
     *job = (work){.context = context_in_use(), .outer = current_work};
     if (!job->context) return false;
-    if (context) job->context = context;
     job->context_owner = Py_NewRef(shared_context);
     job->next_report = seconds() + SECONDS_PER_REPORT;
     current_work = job;
@@ -149,13 +133,10 @@ bool end_work(work *job, carom_status status)
     return ok && (!job->reported || call_hook(1));
 }
 
-FUNCTION(set_context)
+FUNCTION(set_threads)
 {
     int threads = 0;
-    const char *device = NULL;
-    if (!PyArg_ParseTuple(args, "is", &threads, &device) ||
-        !replace_context((uint32_t)threads, device))
-        return NULL;
+    if (!PyArg_ParseTuple(args, "i", &threads) || !replace_context((uint32_t)threads)) return NULL;
     Py_RETURN_NONE;
 }
 
@@ -175,4 +156,4 @@ FUNCTION(set_progress_hook)
     Py_RETURN_NONE;
 }
 
-PyMethodDef work_functions[] = {ENTRY(set_context), ENTRY(threads), ENTRY(set_progress_hook), {0}};
+PyMethodDef work_functions[] = {ENTRY(set_threads), ENTRY(threads), ENTRY(set_progress_hook), {0}};

@@ -24,16 +24,12 @@ typedef struct work {
     bool reported;
 } work;
 
-/* A context with the package's threads and progress. */
-bool new_context(const char *device, void *stream, carom_context **context);
-
-/* NULL stands for the package's own context. */
-bool begin_work(work *job, carom_context *context);
+bool begin_work(work *job);
 bool end_work(work *job, carom_status status);
 
 /* Makes a call without the GIL, and evaluates to whether it succeeded. The call may use
  * `job.context`, through which Ctrl-C and progress reach Python. */
-#define WORK(job, call) (begin_work(&(job), NULL) && end_work(&(job), (call)))
+#define WORK(job, call) (begin_work(&(job)) && end_work(&(job), (call)))
 
 /* Whether one query of a shape ends sooner than the GIL could be handed over. */
 static inline bool is_quick(const carom_shape *shape)

@@ -61,7 +61,7 @@ from carom._simulation_results import (
 from carom._sphere_tree import SphereTree, estimate_gap, inscribed_spheres
 from carom._surface import Surface
 from carom._swept import Revolved, Swept
-from carom._work import device, instruction_set, progress, set_device, set_threads, threads
+from carom._work import instruction_set, progress, set_threads, threads
 
 __version__: str = _core.VERSION
 
@@ -132,7 +132,6 @@ __all__ = [
     "contact_impulse",
     "contacts",
     "crossings",
-    "device",
     "distance",
     "edge_edge_impact",
     "estimate_gap",
@@ -147,7 +146,6 @@ __all__ = [
     "progress",
     "raycast",
     "read_mesh",
-    "set_device",
     "set_threads",
     "signed_distance",
     "threads",

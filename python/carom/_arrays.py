@@ -4,26 +4,21 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
-
-from carom._gpu import library_of, module_of
+from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Numbers: TypeAlias = NDArray[Any]
 Dimensions: TypeAlias = tuple[int, ...]
-Reader: TypeAlias = Callable[[object, str], Numbers]
 Vector: TypeAlias = tuple[float, float, float]
 
 ZERO: Vector = (0.0, 0.0, 0.0)
 
 _READABLE = frozenset(np.dtype(code) for code in ("f8", "f4", "u2", "u4", "i4", "u8", "i8"))
-_READABLE_NAMES = frozenset(dtype.name for dtype in _READABLE)
 
 
 def numbers(value: object, name: str) -> Numbers:
@@ -45,16 +40,6 @@ def numbers(value: object, name: str) -> Numbers:
             raise ValueError(f"{name} holds a number that is too large") from None
     found = type(value).__name__ if array.ndim == 0 else f"an array of {array.dtype}"
     raise TypeError(f"{name} must hold real numbers, but it is {found}")
-
-
-def numbers_anywhere(value: Any, name: str) -> Numbers:
-    """The same for a query that a GPU can answer: an array that is on one stays there."""
-    if (library := library_of(value)) is None:
-        return numbers(value, name)
-    array, dtype = library.plain(value), str(value.dtype).removeprefix("torch.")
-    if dtype.startswith("complex"):
-        raise TypeError(f"{name} must hold real numbers, but it is an array of {dtype}")
-    return cast(Numbers, array if dtype in _READABLE_NAMES else library.beside(array, array))
 
 
 def _is_real(item: object) -> bool:
@@ -119,25 +104,25 @@ def vector(value: object, name: str) -> Vector:
     return x, y, z
 
 
-def vectors(value: object, name: str, width: int = 3, read: Reader = numbers) -> Numbers:
+def vectors(value: object, name: str, width: int = 3) -> Numbers:
     """An array of (..., width)."""
-    array = read(value, name)
+    array = numbers(value, name)
     if array.shape == (0,):
         return array.reshape(0, width)
     if array.shape[-1:] != (width,):
         raise ValueError(
-            f"{name} must have the shape ({width},) or (n, {width}), but has {tuple(array.shape)}"
+            f"{name} must have the shape ({width},) or (n, {width}), but has {array.shape}"
         )
     return array
 
 
-def table(value: object, name: str, width: int = 3, read: Reader = numbers) -> Numbers:
+def table(value: object, name: str, width: int = 3) -> Numbers:
     """An array of (n, width), as the library reads it."""
-    array = read(value, name)
+    array = numbers(value, name)
     if array.shape == (0,):
         array = array.reshape(0, width)
     if array.ndim != 2 or array.shape[1] != width:
-        raise ValueError(f"{name} must have the shape (n, {width}), but has {tuple(array.shape)}")
+        raise ValueError(f"{name} must have the shape (n, {width}), but has {array.shape}")
     return adjacent(array)
 
 
@@ -152,8 +137,6 @@ def whole(array: Numbers, name: str) -> Numbers:
 
 def adjacent(array: Numbers) -> Numbers:
     """The library follows any stride between rows, but none within one."""
-    if library := library_of(array):
-        return array if library.has_adjacent_columns(array) else library.packed(array)
     if array.shape[-1] == 1 or array.strides[-1] == array.itemsize:
         return array
     return np.ascontiguousarray(array)
@@ -166,13 +149,13 @@ def expect_order(items: object, name: str) -> None:
 
 def common_batch(**batches: Dimensions) -> Dimensions:
     """What the leading dimensions of some arguments broadcast to."""
-    distinct = set(map(tuple, batches.values())) - {()}
+    distinct = set(batches.values()) - {()}
     if len(distinct) <= 1:
         return distinct.pop() if distinct else ()
     try:
         return np.broadcast_shapes(*distinct)
     except ValueError:
-        sizes = ", ".join(f"{name} has {tuple(batch)}" for name, batch in batches.items() if batch)
+        sizes = ", ".join(f"{name} has {batch}" for name, batch in batches.items() if batch)
         raise ValueError(f"the batches do not match: {sizes}") from None
 
 
@@ -180,19 +163,13 @@ def rows(array: Numbers, batch: Dimensions) -> Numbers:
     """A row of an array of (..., width) for each item of a batch, or else its only row."""
     own, width = array.shape[:-1], array.shape[-1]
     if own != batch and math.prod(own) != 1:
-        array = module_of(array).broadcast_to(array, (*batch, width))
+        array = np.broadcast_to(array, (*batch, width))
     return adjacent(array.reshape(-1, width))
 
 
-def typed(data: Any, dtype: DTypeLike) -> Numbers:
-    """The numbers in the bytes of a result, which may be on a GPU."""
-    library = library_of(data)
-    return library.view(data, np.dtype(dtype)) if library else np.frombuffer(data, dtype)
-
-
 def index_rows(data: bytearray, width: int) -> Indices:
-    return typed(data, np.int32).reshape(-1, width)
+    return np.frombuffer(data, np.int32).reshape(-1, width)
 
 
 def float_rows(data: bytearray, width: int) -> Floats:
-    return typed(data, np.float64).reshape(-1, width)
+    return np.frombuffer(data, np.float64).reshape(-1, width)

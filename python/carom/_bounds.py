@@ -8,17 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import (
-    Floats,
-    Indices,
-    Numbers,
-    index_rows,
-    numbers_anywhere,
-    real,
-    table,
-    vector,
-)
-from carom._gpu import gpu_of
+from carom._arrays import Floats, Indices, Numbers, index_rows, real, table, vector
 from carom._poses import PoseLike, one_pose
 
 
@@ -99,10 +89,8 @@ def overlapping_boxes(lower: ArrayLike, upper: ArrayLike) -> Indices:
 
     `lower` and `upper` are (n, 3), and may be infinite. The test is exact.
     """
-    given = (
-        table(lower, "lower", read=numbers_anywhere),
-        table(upper, "upper", read=numbers_anywhere),
+    low, high = (
+        table(corners, name).astype(np.float64, copy=False).tobytes()
+        for corners, name in ((lower, "lower"), (upper, "upper"))
     )
-    # The CPU reads each box several times, so it gets copies that no other thread can change.
-    corners = given if (gpu := gpu_of(*given)) else (array.astype(np.float64) for array in given)
-    return index_rows(_core.overlapping_boxes(gpu, *corners), 2)
+    return index_rows(_core.overlapping_boxes(low, high), 2)

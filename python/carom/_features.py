@@ -8,26 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import Dimensions, Floats, adjacent, numbers_anywhere, real, typed
-from carom._gpu import gpu_of
+from carom._arrays import Dimensions, Floats, adjacent, numbers, real
 from carom._impact_results import FeaturePair, PairKind
 
 
 def _find(kind: int, points: ArrayLike, thickness: float, full: bool) -> tuple[Any, Dimensions]:
-    array, count = numbers_anywhere(points, "points"), 2 * min(kind + 1, 4)
+    array, count = numbers(points, "points"), 2 * min(kind + 1, 4)
     if array.shape[-2:] != (count, 3):
         raise ValueError(
             f"points must have the shape (n, {count}, 3), with the vertices at time 0 and then at "
-            f"time 1, but has {tuple(array.shape)}"
+            f"time 1, but has {array.shape}"
         )
     flat = adjacent(array.reshape(-1, 3 * count))
-    found = _core.feature_impacts(gpu_of(flat), kind, flat, real(thickness, "thickness"), full)
-    return found, tuple(array.shape[:-2])
+    return _core.feature_impacts(kind, flat, real(thickness, "thickness"), full), array.shape[:-2]
 
 
 def _times(kind: int, points: ArrayLike, thickness: float) -> Floats:
     found, batch = _find(kind, points, thickness, False)
-    return typed(found, np.float64).reshape(batch)[()]
+    return np.frombuffer(found).reshape(batch)[()]
 
 
 def vertex_face_impact(points: ArrayLike, thickness: float = 0.0) -> Floats:

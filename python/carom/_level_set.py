@@ -14,15 +14,12 @@ from carom._arrays import (
     adjacent,
     float_rows,
     numbers,
-    numbers_anywhere,
     positive_count,
     real,
     table,
-    typed,
     vector,
     vectors,
 )
-from carom._gpu import gpu_of
 from carom._point_shapes import HasVertices, Mesh, TrimeshScene, as_shape
 from carom._shape import Shape
 
@@ -130,12 +127,11 @@ class LevelSet(Shape, of_type=_core.LEVEL_SET):
         return self._holds(points, real(margin, "margin"))
 
     def _holds(self, points: ArrayLike, margin: float | None) -> Any:
-        array = vectors(points, "points", read=numbers_anywhere)
-        gpu = gpu_of(array)
-        verdicts = _core.field_holds(gpu, self, adjacent(array.reshape(-1, 3)), margin)
-        if array.ndim == 1 and not gpu:
+        array = vectors(points, "points")
+        verdicts = _core.field_holds(self, adjacent(array.reshape(-1, 3)), margin)
+        if array.ndim == 1:
             return bool(verdicts[0])
-        return typed(verdicts, np.bool_).reshape(array.shape[:-1])
+        return np.frombuffer(verdicts, np.bool_).reshape(array.shape[:-1])
 
     @property
     def origin(self) -> Floats:

@@ -8,10 +8,9 @@ from typing import Any, overload
 import numpy as np
 
 from carom import _core
-from carom._arrays import Bools, Dimensions, Indices, Reader, common_batch, index_rows, real, typed
-from carom._gpu import gpu_of
+from carom._arrays import Bools, Dimensions, Indices, common_batch, index_rows, real
 from carom._point_shapes import Convex, Mesh
-from carom._poses import OnePose, PoseLike, one_pose, poses, poses_anywhere
+from carom._poses import OnePose, PoseLike, one_pose
 from carom._primitives import Box
 from carom._records import One
 from carom._results import Contacts, NearPairs, Separation
@@ -46,16 +45,8 @@ def _hint_of(cache: Cache) -> bytearray:
 class _Pairs:
     """Arguments that the library could not take as they came."""
 
-    def __init__(
-        self,
-        a: Shapes,
-        pose_a: PoseLike,
-        b: Shapes,
-        pose_b: PoseLike,
-        read: Reader = poses_anywhere,
-    ) -> None:
-        self.a, self.b = Side(a, "a", pose_a, "pose_a", read), Side(b, "b", pose_b, "pose_b", read)
-        self.gpu = gpu_of(self.a.poses, self.b.poses)
+    def __init__(self, a: Shapes, pose_a: PoseLike, b: Shapes, pose_b: PoseLike) -> None:
+        self.a, self.b = Side(a, "a", pose_a, "pose_a"), Side(b, "b", pose_b, "pose_b")
         self.batch: Dimensions = common_batch(a=self.a.batch, b=self.b.batch)
 
     def single(self) -> tuple[Any, list[float], Any, list[float]]:
@@ -108,10 +99,10 @@ def collide(
     if verdict is not None:
         return verdict
     pairs = _Pairs(a, pose_a, b, pose_b)
-    if not pairs.batch and not pairs.gpu:
+    if not pairs.batch:
         return answered(_core.collide(*pairs.single(), margin, hint))
-    verdicts = _core.collide_batch(pairs.gpu, (*pairs.rows(cache), margin))
-    return typed(verdicts, np.bool_).reshape(pairs.batch)
+    verdicts = _core.collide_batch(*pairs.rows(cache), margin)
+    return np.frombuffer(verdicts, np.bool_).reshape(pairs.batch)
 
 
 @overload
@@ -155,9 +146,9 @@ def distance(
     if found is not None:
         return found
     pairs = _Pairs(a, pose_a, b, pose_b)
-    if not pairs.batch and not pairs.gpu:
+    if not pairs.batch:
         return answered(_core.distance(*pairs.single(), cutoff, hint, Separation))
-    columns = _core.distance_batch(pairs.gpu, (*pairs.rows(cache), cutoff, Separation._columns))
+    columns = _core.distance_batch(*pairs.rows(cache), cutoff, Separation._columns)
     return Separation._of_columns(columns, pairs.batch)
 
 
@@ -172,7 +163,7 @@ def contacts(
     found = _core.contacts(a, pose_a, b, pose_b, margin, None)
     if found is not None:
         return Contacts._of_list(found)
-    pairs = _Pairs(a, pose_a, b, pose_b, poses)
+    pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
         return Contacts._of_list(answered(_core.contacts(*pairs.single(), margin, None)))
     return Contacts._of_list(_core.contacts_batch(*pairs.rows(), margin))

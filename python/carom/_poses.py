@@ -2,26 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, Protocol, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import (
-    Floats,
-    Numbers,
-    adjacent,
-    common_batch,
-    numbers,
-    numbers_anywhere,
-    typed,
-    vectors,
-)
-from carom._gpu import gpu_of, library_of
+from carom._arrays import Floats, Numbers, adjacent, common_batch, numbers, vectors
 
 
 class _SciPyMotion(Protocol):
@@ -102,40 +90,22 @@ def pose(
 
 def pose_matrix(pose: PoseLike) -> Floats:
     """The 4x4 matrix of a pose, or of each in a batch."""
-    return _convert(
-        _core.matrices_from_poses,
-        poses(pose, "pose").astype(np.float64, copy=False),
-        (4, 4),
-        "pose",
-    )
+    return _convert(_core.matrices_from_poses, poses(pose, "pose"), (4, 4), "pose")
 
 
 def poses(value: object, name: str, forms: str = _FORMS) -> Numbers:
     """An array of (..., 7). `forms` tells one who gave another shape what is expected."""
-    return _as_poses(_array_of(value, name, 0), name, forms)
-
-
-def poses_anywhere(value: object, name: str) -> Numbers:
-    """The same for a query that a GPU can answer: an array that is on one stays there."""
-    if library_of(value) is None:
-        return poses(value, name)
-    return _as_poses(numbers_anywhere(value, name), name, _FORMS)
-
-
-def _as_poses(array: Numbers, name: str, forms: str) -> Numbers:
+    array = _array_of(value, name, 0)
     if array.shape[-1:] == (7,):
         return array
     if array.shape[-2:] == (4, 4):
         return _from_matrices(array, name)
     if array.shape == (3,):
-        if library := library_of(array):
-            parts = [library.beside(part, array) for part in (array, _UNMOVED[3:])]
-            return cast(Numbers, library.module.concatenate(parts))
         return np.concatenate([array, _UNMOVED[3:]])
     if array.shape == (0,):
         return array.reshape(0, 7)
     raise ValueError(
-        f"{name} has the shape {tuple(array.shape)}, but {forms}; "
+        f"{name} has the shape {array.shape}, but {forms}; "
         "carom.pose() makes those of positions and rotations"
     )
 
@@ -209,21 +179,18 @@ def _holds_objects(value: Any) -> bool:
 
 def _from_matrices(array: Numbers, name: str) -> Floats:
     flat = array.reshape(*array.shape[:-2], 16)
-    return _convert(partial(_core.poses_from_matrices, gpu_of(flat)), flat, (7,), name)
+    return _convert(_core.poses_from_matrices, flat, (7,), name)
 
 
 def _convert(
-    conversion: Callable[[Numbers], bytearray],
+    conversion: Callable[[Numbers], bytearray | tuple[int, str]],
     array: Numbers,
     item_shape: tuple[int, ...],
     name: str,
 ) -> Floats:
     batch = array.shape[:-1]
-    try:
-        result = conversion(adjacent(array.reshape(-1, array.shape[-1])))
-    except ValueError as error:
-        if not (found := re.fullmatch(r"row (\d+): (?:the pose: )?(.*)", str(error))):
-            raise
-        index = [int(i) for i in np.unravel_index(int(found[1]), batch)] if batch else ""
-        raise ValueError(f"{name}{index}: {found[2]}") from None
-    return typed(result, np.float64).reshape(*batch, *item_shape)
+    result = conversion(adjacent(array.reshape(-1, array.shape[-1]).astype(np.float64, copy=False)))
+    if isinstance(result, tuple):
+        index = [int(i) for i in np.unravel_index(result[0], batch)] if batch else ""
+        raise ValueError(f"{name}{index}: {result[1].removeprefix('the pose: ')}")
+    return np.frombuffer(result, np.float64).reshape(*batch, *item_shape)

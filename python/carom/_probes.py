@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import Dimensions, common_batch, numbers, numbers_anywhere, rows, vectors
-from carom._gpu import gpu_of
-from carom._poses import PoseLike, poses_anywhere
+from carom._arrays import Dimensions, common_batch, numbers, rows, vectors
+from carom._poses import PoseLike
 from carom._results import ClosestPoint, Nearest, RayHit
 from carom._sides import Shapes, Side, answered
 
@@ -28,13 +27,12 @@ class Target(Protocol):
 
 
 def find_nearest(result: type[_Found], target: Target, points: ArrayLike) -> _Found:
-    array = vectors(points, "points", read=numbers_anywhere)
-    gpu = gpu_of(array, target.poses if isinstance(target, Side) else None)
+    array = vectors(points, "points")
     batch = common_batch(shape=target.batch, points=array.shape[:-1])
-    if not batch and not gpu:
+    if not batch:
         return answered(_core.signed_distance_once(*target.single(), array.tolist(), result))
     columns = _core.signed_distance(
-        gpu, target.spread(batch), rows(array, batch), math.prod(batch), result._columns
+        target.spread(batch), rows(array, batch), math.prod(batch), result._columns
     )
     return result._of_columns(columns, batch)
 
@@ -62,14 +60,14 @@ def signed_distance(shape: Shapes, pose: PoseLike, points: ArrayLike) -> Nearest
     """The signed distance from a posed shape to points. Shapes, poses and points all broadcast."""
     if (found := _core.signed_distance_once(shape, pose, points, Nearest)) is not None:
         return found
-    return find_nearest(Nearest, Side(shape, "shape", pose, "pose", poses_anywhere), points)
+    return find_nearest(Nearest, Side(shape, "shape", pose, "pose"), points)
 
 
 def closest_point(shape: Shapes, pose: PoseLike, points: ArrayLike) -> ClosestPoint[Any]:
     """Like `signed_distance`, but faster on a mesh, since it does not ask what is inside."""
     if (found := _core.signed_distance_once(shape, pose, points, ClosestPoint)) is not None:
         return found
-    return find_nearest(ClosestPoint, Side(shape, "shape", pose, "pose", poses_anywhere), points)
+    return find_nearest(ClosestPoint, Side(shape, "shape", pose, "pose"), points)
 
 
 def raycast(

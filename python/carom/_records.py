@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overloa
 import numpy as np
 
 from carom import _core
-from carom._arrays import Dimensions, Numbers, typed
-from carom._gpu import library_of, to_host
+from carom._arrays import Dimensions, Numbers
 
 LAYOUTS: dict[str, np.dtype[np.void]] = {
     name: np.dtype(
@@ -90,7 +89,6 @@ class Result(_core.Record, Generic[Count]):
     __slots__ = ()
 
     _layout: ClassVar[np.dtype[np.void]]
-    _offsets: ClassVar[dict[str, int]]
     _readers: ClassVar[dict[str, Callable[[bytes], Any]]]
     _columns: ClassVar[tuple[str, ...]]
     _shown: ClassVar[tuple[str, ...]]
@@ -107,37 +105,24 @@ class Result(_core.Record, Generic[Count]):
                 sources.update(field.sources)
         cls._columns = tuple(sorted(sources))
         places = _core.LAYOUTS[layout][0]
-        cls._offsets = {name: places[name][1] for name in cls._columns}
-        cls._readers = {name: _reader(cls._layout[name], at) for name, at in cls._offsets.items()}
+        cls._readers = {name: _reader(cls._layout[name], places[name][1]) for name in cls._columns}
 
     def __init__(self, data: bytes | dict[str, Any] | Numbers) -> None:
         self._data = data
 
     @classmethod
     def _of_list(cls, items: bytearray) -> Self:
-        return cls._of_records(items, (len(items) // cls._layout.itemsize,))
+        return cls(np.frombuffer(items, cls._layout))
 
     @classmethod
     def _of_records(cls, items: bytearray, batch: Dimensions) -> Self:
-        if library_of(items) is None:
-            return cls(np.frombuffer(items, cls._layout).reshape(batch) if batch else bytes(items))
-
-        # The arrays of a GPU have no structs, so each field is a strided view of its own.
-        def field(name: str) -> Numbers:
-            dtype, offset = cls._layout[name], cls._offsets[name]
-            size = dtype.base.itemsize
-            whole = typed(items, dtype.base).reshape(*batch, cls._layout.itemsize // size)
-            first = offset // size
-            return whole[..., first : first + dtype.shape[0]] if dtype.shape else whole[..., first]
-
-        return cls({name: field(name) for name in cls._columns})
+        return cls(np.frombuffer(items, cls._layout).reshape(batch) if batch else bytes(items))
 
     @classmethod
     def _of_columns(cls, columns: Mapping[str, bytearray | Numbers], batch: Dimensions) -> Self:
         def shaped(name: str, column: bytearray | Numbers) -> Numbers:
             dtype = cls._layout[name]
-            is_bytes = isinstance(column, bytearray) or library_of(column)
-            flat = typed(column, dtype.base) if is_bytes else np.asarray(column)
+            flat = np.frombuffer(column, dtype.base) if isinstance(column, bytearray) else column
             return flat.reshape(batch + dtype.shape)[()]
 
         return cls({name: shaped(name, column) for name, column in columns.items()})
@@ -179,9 +164,7 @@ class Result(_core.Record, Generic[Count]):
 
     def __repr__(self) -> str:
         def text(value: Any) -> str:
-            shown = np.array2string(
-                np.asarray(to_host(value)), separator=", ", threshold=12, edgeitems=2
-            )
+            shown = np.array2string(np.asarray(value), separator=", ", threshold=12, edgeitems=2)
             return " ".join(shown.split())
 
         fields = ", ".join(f"{name}={text(getattr(self, name))}" for name in self._shown)

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from carom import _core
 from carom._arrays import Bools, Floats, Indices, Numbers, common_batch
-from carom._gpu import library_of, module_of, to_host
-from carom._poses import PoseLike, poses_anywhere
+from carom._poses import PoseLike, poses
 from carom._records import Count, Field, Many, Result
 
 Real: TypeAlias = Field[float, Floats]
 Point: TypeAlias = Field[Floats, Floats]
 Index: TypeAlias = Field[int, Indices]
 Flag: TypeAlias = Field[bool, Bools]
-
-_NEXT, _LAST = [1, 2, 0], [2, 0, 1]  # The other two axes, for a cross product.
 
 
 def flag(bit: int, doc: str) -> Flag:
@@ -65,22 +62,17 @@ class Separation(Result[Count], layout="separation", shown="distance normal poin
         Each is (..., 6): three numbers for a move, then three for a small rotation vector about the
         shape's position, all in the world frame. Both are zero for a pair beyond the cutoff.
         """
-        distance = self._source("distance")
-        library, xp = library_of(distance), module_of(distance)
-        measured = xp.isfinite(distance)[..., np.newaxis]
-        normal = xp.where(measured, self._source("normal"), 0.0)
+        measured = np.isfinite(self._source("distance"))[..., np.newaxis]
+        normal = np.where(measured, self._source("normal"), 0.0)
 
         def gradient(push: Floats, point: Floats, pose: PoseLike, name: str) -> Floats:
-            position, batch = poses_anywhere(pose, name)[..., :3], tuple(push.shape[:-1])
-            position = library.beside(position, push) if library else to_host(position)
-            given = tuple(position.shape[:-1])
-            if common_batch(result=batch, **{name: given}) != batch:
-                raise ValueError(f"{name} has {given} poses, but the result {batch}")
-            if not xp.isfinite(position).all():
+            position, batch = poses(pose, name)[..., :3], push.shape[:-1]
+            if common_batch(result=batch, **{name: position.shape[:-1]}) != batch:
+                raise ValueError(f"{name} has {position.shape[:-1]} poses, but the result {batch}")
+            if not np.isfinite(position).all():
                 raise ValueError(f"{name} has a position that is not finite")
-            lever = xp.where(measured, point - position, 0.0)
-            turn = lever[..., _NEXT] * push[..., _LAST] - lever[..., _LAST] * push[..., _NEXT]
-            return cast(Floats, xp.concatenate([push, turn], axis=-1))
+            lever = np.where(measured, point - position, 0.0)
+            return np.concatenate([push, np.cross(lever, push)], axis=-1)
 
         return (
             gradient(-normal, self._source("point_a"), pose_a, "pose_a"),

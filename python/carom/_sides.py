@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from carom import _core
-from carom._arrays import Dimensions, Numbers, Reader, common_batch, rows
+from carom._arrays import Dimensions, Numbers, common_batch, rows
 from carom._poses import poses
 
 Shapes: TypeAlias = _core.Shape | Sequence[_core.Shape]
@@ -39,10 +39,10 @@ class Side:
         shapes_name: str,
         pose: object,
         pose_name: str,
-        read: Reader = poses,
+        read: Callable[[object, str], Numbers] = poses,
     ) -> None:
         self.poses = read(pose, pose_name)
-        self.batch = tuple(self.poses.shape[:-1])
+        self.batch = self.poses.shape[:-1]
         self.shapes = shapes
         if isinstance(shapes, np.ndarray) and shapes.dtype == object and shapes.ndim == 1:
             shapes = tuple(shapes)
@@ -60,5 +60,8 @@ class Side:
         return self.shapes, self.poses.tolist()
 
     def spread(self, batch: Dimensions) -> tuple[Any, Numbers]:
-        """As the library takes a side of a batch. Shapes run along its last axis."""
-        return self.shapes, rows(self.poses, batch)
+        """As the library takes a side of a batch."""
+        shapes = self.shapes
+        if isinstance(shapes, tuple) and batch != (len(shapes),):
+            shapes = tuple(shapes[i] for i in np.broadcast_to(np.arange(len(shapes)), batch).flat)
+        return shapes, rows(self.poses, batch)

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import Numbers, numbers, numbers_anywhere, real, table, whole
-from carom._gpu import Gpu, gpu_of
+from carom._arrays import Numbers, numbers, real, table, whole
 from carom._impact_results import Crossings, FeaturePair
 from carom._motions import MotionLike, one_motion
 from carom._poses import PoseLike as PoseLike  # MotionLike refers to it by name.
@@ -186,27 +185,24 @@ class Surface:
             self._idle.append(own)
 
     @contextmanager
-    def _moved(
-        self, gpu: Gpu | None, before: ArrayLike, after: ArrayLike | None
-    ) -> Iterator[object]:
-        start = table(before, "vertices" if after is None else "before", read=numbers_anywhere)
-        end = start if after is None else table(after, "after", read=numbers_anywhere)
+    def _moved(self, before: ArrayLike, after: ArrayLike | None) -> Iterator[object]:
+        start = table(before, "vertices" if after is None else "before")
+        end = start if after is None else table(after, "after")
         with self._borrowed() as own:
-            _core.surface_move(gpu, own, start, end)
+            _core.surface_move(own, start, end)
             yield own
 
     def _ask(
         self,
-        query: Callable[[Gpu | None, object, object, float, bool], _Answer],
+        query: Callable[[object, object, float, bool], _Answer],
         before: ArrayLike,
         after: ArrayLike | None,
         against: Any,
         thickness: float,
         skip_resting: bool,
     ) -> _Answer:
-        gpu = gpu_of(before, after, *against if isinstance(against, (tuple, list)) else ())
         with ExitStack() as stack:
-            own = stack.enter_context(self._moved(gpu, before, after))
+            own = stack.enter_context(self._moved(before, after))
             other: object = None
             match against:
                 case None:
@@ -216,10 +212,10 @@ class Surface:
                 case (Shape() as shape, motion):
                     other = shape, one_motion(motion, "the shape's motion")
                 case (Surface() as surface, start, *end) if len(end) < 2:
-                    other = stack.enter_context(surface._moved(gpu, start, end[0] if end else None))
+                    other = stack.enter_context(surface._moved(start, end[0] if end else None))
                 case _:
                     raise TypeError(
                         "against must be a shape, (shape, motion), (surface, vertices) or "
                         "(surface, before, after)"
                     )
-            return query(gpu, own, other, thickness, skip_resting)
+            return query(own, other, thickness, skip_resting)

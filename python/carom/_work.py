@@ -1,4 +1,4 @@
-"""Threads, the device, and the progress of long work."""
+"""Threads, and the progress of long work."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ _BAR_WIDTH = 30
 _SECONDS_PER_REPORT = 0.1
 
 _listener: ContextVar[Callable[[float], object] | None] = ContextVar("progress", default=None)
-_thread_count, _device = 0, "cpu"
 
 
 def instruction_set() -> str:
@@ -35,29 +34,7 @@ def set_threads(count: int | None) -> None:
     """
     if count is not None and not 1 <= operator.index(count) <= _core.MAX_THREADS:
         raise ValueError(f"the number of threads is {count}, but must be 1 to {_core.MAX_THREADS}")
-    _choose(count or 0, _device)
-
-
-def device() -> str:
-    """Where batches of NumPy arrays and builds of level sets run, as `set_device` was told."""
-    return _device
-
-
-def set_device(name: object) -> None:
-    """Sets where those run: "cpu", "cuda", or "cuda:1" for that GPU. None restores the CPU.
-
-    Arrays of PyTorch or CuPy that are on a GPU are answered there, whatever this says.
-
-    Raises:
-        RuntimeError: There is no such GPU, or the package was built without CUDA.
-    """
-    _choose(_thread_count, "cpu" if name is None else str(name))
-
-
-def _choose(count: int, name: str) -> None:
-    global _thread_count, _device
-    _core.set_context(count, name)
-    _thread_count, _device = count, name
+    _core.set_threads(count or 0)
 
 
 class _Bar:

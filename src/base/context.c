@@ -4,7 +4,6 @@
 #include "base/options.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static carom_status default_threads(uint32_t *threads)
 {
@@ -24,27 +23,6 @@ static carom_status default_threads(uint32_t *threads)
     return CAROM_OK;
 }
 
-static carom_status open_device(carom_context *context)
-{
-    const char *name = context->options.device;
-    context->options.device = NULL; /* The text is the caller's. */
-    if (!name || strcmp(name, "cpu") == 0) return CAROM_OK;
-    const size_t digits = strncmp(name, "cuda:", 5) == 0 ? strspn(name + 5, "0123456789") : 0;
-    if (strcmp(name, "cuda") != 0 && (digits == 0 || digits > 9 || name[5 + digits]))
-        return FAIL(CAROM_INVALID_INPUT,
-                    "the device is \"%.40s\", but must be cpu, cuda, or cuda:N for GPU number N",
-                    name);
-    context->gpu = crm_gpu_backend();
-    if (!context->gpu)
-        return FAIL(CAROM_DEVICE_ERROR,
-                    "the device is %s, but this build of carom has no CUDA; "
-                    "build it with the CMake option -DCAROM_CUDA=ON",
-                    name);
-    context->card.queue =
-        (gpu_queue){digits ? (int)strtol(name + 5, NULL, 10) : -1, context->options.stream};
-    return context->gpu->open(&context->card);
-}
-
 carom_status carom_context_create(const carom_context_options *options, carom_context **context)
 {
     REQUIRE(context);
@@ -58,10 +36,9 @@ carom_status carom_context_create(const carom_context_options *options, carom_co
                     (unsigned)chosen.threads, CAROM_MAX_THREADS);
     if (chosen.threads == 0) TRY(default_threads(&chosen.threads));
 
-    carom_context opened = {.options = chosen}, *made = NULL;
-    TRY(open_device(&opened));
+    carom_context *made = NULL;
     TRY(ALLOCATE(made, 1));
-    *made = opened;
+    *made = (carom_context){.options = chosen};
     if (chosen.threads > 1 && !chosen.enqueue &&
         crm_pool_create(chosen.threads - 1, &made->pool) != CAROM_OK) {
         carom_free(made);

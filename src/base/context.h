@@ -2,15 +2,12 @@
 #ifndef CAROM_BASE_CONTEXT_H
 #define CAROM_BASE_CONTEXT_H
 
-#include "base/gpu.h"
 #include "base/pool.h"
 #include "carom/context.h"
 
 struct carom_context {
     carom_context_options options; /* With `threads` resolved. */
     thread_pool *pool;             /* NULL with one thread, or with the caller's scheduler. */
-    const gpu_backend *gpu;        /* NULL without a GPU. */
-    gpu_card card;
 };
 
 #endif

@@ -2,12 +2,9 @@
  *
  * A file named *_kernel.c is compiled once for each instruction set, with KERNEL_ISA set to its
  * name. It defines its entry points as KERNEL(name). A header declares all the versions with
- * DECLARE_KERNEL, and ordinary code calls ACTIVE_KERNEL(name), once for a whole traversal. To the
- * geometry, a GPU is one more instruction set. */
+ * DECLARE_KERNEL, and ordinary code calls ACTIVE_KERNEL(name), once for a whole traversal. */
 #ifndef CAROM_BASE_KERNEL_H
 #define CAROM_BASE_KERNEL_H
-
-#include "base/host_device.h"
 
 typedef enum instruction_set { ISA_PLAIN, ISA_NEON, ISA_AVX2, ISA_AVX512 } instruction_set;
 
@@ -17,11 +14,7 @@ instruction_set crm_active_isa(void);
 #define KERNEL_FOR(name, isa) KERNEL_JOIN(name, isa)
 #define KERNEL(name) KERNEL_FOR(name, KERNEL_ISA)
 
-#if ON_GPU
-#define KERNEL_ISA gpu
-#define DECLARE_KERNEL(result, name, ...) HOST_DEVICE __forceinline__ result name##_gpu(__VA_ARGS__)
-#define ACTIVE_KERNEL(name) name##_gpu
-#elif defined(CAROM_KERNELS_X86)
+#if defined(CAROM_KERNELS_X86)
 #define DECLARE_KERNEL(result, name, ...)                                                          \
     result name##_plain(__VA_ARGS__), name##_avx2(__VA_ARGS__), name##_avx512(__VA_ARGS__)
 #define ACTIVE_KERNEL(name)                                                                        \

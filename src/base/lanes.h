@@ -1,7 +1,7 @@
 /* Numbers side by side, so that a geometric routine is written once for every processor.
  *
  * `floats`, `doubles` and `words` (32-bit integers) are as wide as the instruction set that the
- * file is compiled for. Outside a kernel, for plain C and on a GPU, they are one number. They take
+ * file is compiled for. Outside a kernel, and for plain C, they are one ordinary number. They take
  * the usual arithmetic operators, also with a scalar. A comparison gives a mask, which takes `&`
  * and `|` and goes into lane_select(), or into floats_bits() and doubles_bits() for a bit per lane.
  *
@@ -21,8 +21,6 @@
 #ifndef CAROM_BASE_LANES_H
 #define CAROM_BASE_LANES_H
 
-#include "base/host_device.h"
-
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,7 +31,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #define LANE_INLINE static inline
 #else
-#define LANE_INLINE HOST_DEVICE static inline __attribute__((always_inline))
+#define LANE_INLINE static inline __attribute__((always_inline))
 #endif
 
 #if defined(LANES_AVX512)
@@ -47,11 +45,11 @@
 #endif
 
 #ifdef __cplusplus
-template <class F, class D> HOST_DEVICE static inline F *lane_pick(floats, F *for_floats, D *)
+template <class F, class D> static inline F *lane_pick(floats, F *for_floats, D *)
 {
     return for_floats;
 }
-template <class F, class D> HOST_DEVICE static inline D *lane_pick(doubles, F *, D *for_doubles)
+template <class F, class D> static inline D *lane_pick(doubles, F *, D *for_doubles)
 {
     return for_doubles;
 }
@@ -98,62 +96,33 @@ LANE_INLINE double doubles_lane(doubles a, unsigned lane)
 enum { BLOCK = 16 };
 
 /* The bits of the first `count` lanes, for a count up to 31. */
-HOST_DEVICE static inline unsigned first_bits(unsigned count)
+static inline unsigned first_bits(unsigned count)
 {
     return (1U << count) - 1;
 }
 
-HOST_DEVICE static inline unsigned count_bits(unsigned bits)
+static inline unsigned count_bits(unsigned bits)
 {
-#if ON_GPU
-    return (unsigned)__popc(bits);
-#else
     return (unsigned)__builtin_popcount(bits);
-#endif
-}
-
-/* These two need a bit that is set. */
-LANE_INLINE unsigned lowest_bit(unsigned bits)
-{
-#if ON_GPU
-    return (unsigned)__ffs((int)bits) - 1;
-#else
-    return (unsigned)__builtin_ctz(bits);
-#endif
-}
-
-LANE_INLINE unsigned highest_bit(unsigned bits)
-{
-#if ON_GPU
-    return 31 - (unsigned)__clz((int)bits);
-#else
-    return 31 - (unsigned)__builtin_clz(bits);
-#endif
 }
 
 /* Runs a statement with `index` set to each bit of `bits` in turn, lowest first. */
 #define FOR_EACH_BIT(index, bits)                                                                  \
     for (unsigned index##_left = (bits), index = 0; /* NOLINT(bugprone-macro-parentheses) */       \
-         index##_left != 0 && ((index) = lowest_bit(index##_left), true);                          \
+         index##_left != 0 && ((index) = (unsigned)__builtin_ctz(index##_left), true);             \
          index##_left &= index##_left - 1)
 
 /* Asks the memory for a line without waiting for it. Without the empty statement, GCC takes a
  * function that only does this to have no effect, and drops its calls. */
 LANE_INLINE void prefetch(const void *address)
 {
-#if ON_GPU
-    (void)address;
-#else
     __builtin_prefetch(address);
     __asm__ volatile("");
-#endif
 }
 
 LANE_INLINE void prefetch_bytes(const void *start, size_t bytes)
 {
-#if !ON_GPU
 #pragma GCC unroll 16
-#endif
     for (size_t at = 0; at < bytes; at += 64) prefetch((const char *)start + at);
 }
 

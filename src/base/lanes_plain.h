@@ -19,6 +19,7 @@ typedef unsigned float_mask, double_mask;
     LANE_INLINE T T##_max(T a, T b) { return a > b ? a : b; }                                      \
     LANE_INLINE T T##_abs(T a) { return fabs##suffix(a); }                                         \
     LANE_INLINE T T##_sqrt(T a) { return sqrt##suffix(a); }                                        \
+    LANE_INLINE T T##_mul_add(T a, T b, T c) { return a * b + c; }                                 \
     LANE_INLINE mask T##_less(T a, T b) { return a < b; }                                          \
     LANE_INLINE mask T##_at_most(T a, T b) { return a <= b; }                                      \
     LANE_INLINE T T##_select(mask chosen, T yes, T no) { return chosen ? yes : no; }               \
@@ -32,17 +33,6 @@ typedef unsigned float_mask, double_mask;
 OPERATIONS(floats, float, float_mask, f)
 OPERATIONS(doubles, double, double_mask, )
 #undef OPERATIONS
-
-/* A GPU fuses floats, which only cull. Its doubles then still have the bits of plain C. */
-LANE_INLINE floats floats_mul_add(floats a, floats b, floats c)
-{
-    return ON_GPU ? fmaf(a, b, c) : a * b + c;
-}
-
-LANE_INLINE doubles doubles_mul_add(doubles a, doubles b, doubles c)
-{
-    return a * b + c;
-}
 
 LANE_INLINE doubles doubles_all_greatest(doubles a)
 {

@@ -2,12 +2,22 @@
 #ifndef CAROM_BASE_LOCK_H
 #define CAROM_BASE_LOCK_H
 
-#include "base/host_device.h"
+#include <sched.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 /* Holds the owner's process id, so that the child of a fork finds it free. */
-typedef ATOMIC(long) yield_lock;
+typedef atomic_long yield_lock;
 
-void crm_lock(yield_lock *lock);
-void crm_unlock(yield_lock *lock);
+static inline void lock_acquire(yield_lock *lock)
+{
+    const long process = (long)getpid();
+    while (atomic_exchange_explicit(lock, process, memory_order_acquire) == process) sched_yield();
+}
+
+static inline void lock_release(yield_lock *lock)
+{
+    atomic_store_explicit(lock, 0, memory_order_release);
+}
 
 #endif

@@ -1,7 +1,5 @@
 #include "base/memory.h"
 
-#include "base/gpu.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +19,6 @@ typedef struct block_header {
     void *start;
     size_t size;
 } block_header;
-
-enum { OVERHEAD = sizeof(block_header) + BLOCK_ALIGNMENT - 1 };
 
 /* In small pages, first touching the arrays of a large mesh takes a quarter of its build. */
 static void prefer_huge_pages(char *block, size_t size)
@@ -68,17 +64,18 @@ carom_status carom_set_allocator(const carom_allocator *allocator)
 
 void *crm_allocate(size_t count, size_t item_size)
 {
+    const size_t overhead = sizeof(block_header) + BLOCK_ALIGNMENT - 1;
     size_t size = 0;
     char *start = NULL;
-    if (!__builtin_mul_overflow(count, item_size, &size) && size < PTRDIFF_MAX - OVERHEAD)
-        start = current.allocate(current.user, size + OVERHEAD);
+    if (!__builtin_mul_overflow(count, item_size, &size) && size < PTRDIFF_MAX - overhead)
+        start = current.allocate(current.user, size + overhead);
     if (!start) {
         crm_set_error("out of memory: no room for %zu items of %zu bytes", count, item_size);
         return NULL;
     }
-    char *block = start + OVERHEAD - (uintptr_t)(start + OVERHEAD) % BLOCK_ALIGNMENT;
+    char *block = start + overhead - (uintptr_t)(start + overhead) % BLOCK_ALIGNMENT;
     ((block_header *)block)[-1] =
-        (block_header){current.release, current.user, start, size + OVERHEAD};
+        (block_header){current.release, current.user, start, size + overhead};
     return block;
 }
 
@@ -89,11 +86,6 @@ void *crm_allocate_zeroed(size_t count, size_t item_size)
     return block;
 }
 
-size_t crm_block_size(const void *block)
-{
-    return block ? crm_block_bytes(block) - OVERHEAD : 0;
-}
-
 size_t crm_block_bytes(const void *block)
 {
     return block ? ((const block_header *)block)[-1].size : 0;
@@ -102,10 +94,6 @@ size_t crm_block_bytes(const void *block)
 void carom_free(void *items)
 {
     if (!items) return;
-    if ((uintptr_t)items % BLOCK_ALIGNMENT == GPU_BLOCK_OFFSET) {
-        crm_gpu_backend()->release(items);
-        return;
-    }
     const block_header header = ((block_header *)items)[-1];
     header.release(header.user, header.start, header.size);
 }

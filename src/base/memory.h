@@ -4,21 +4,12 @@
 
 #include "base/status.h"
 
-#include <string.h>
-
 /* Every block starts on a cache line, so the widest vector can be loaded from it. */
 enum { BLOCK_ALIGNMENT = 64 };
-
-/* A block on a GPU starts this far into a line, which is how carom_free() knows it. A LIST of such
- * items has a capacity of 0, so that the CPU never writes there. */
-enum { GPU_BLOCK_OFFSET = BLOCK_ALIGNMENT / 2 };
 
 /* Room for `count` items, which may be 0. On failure sets the message and returns NULL. */
 void *crm_allocate(size_t count, size_t item_size);
 void *crm_allocate_zeroed(size_t count, size_t item_size);
-
-/* The bytes that a block was asked for; 0 for NULL. */
-size_t crm_block_size(const void *block);
 
 /* What a block costs its allocator; 0 for NULL. */
 size_t crm_block_bytes(const void *block);
@@ -38,16 +29,6 @@ double crm_memory_limit(void);
         type *items; /* NOLINT(bugprone-macro-parentheses): a type cannot be parenthesised. */     \
         size_t count, capacity;                                                                    \
     }
-
-/* Any LIST, as its bytes read. */
-typedef LIST(char) raw_list;
-
-static inline raw_list raw_list_at(const void *list)
-{
-    raw_list raw;
-    memcpy(&raw, list, sizeof raw);
-    return raw;
-}
 
 /* Moves the first `count` items of the block at `*items_address` to one with room for at least
  * `needed`. On failure nothing changes. */

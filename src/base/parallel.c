@@ -24,13 +24,13 @@ typedef struct parallel_job {
 static void record_failure(parallel_job *job, size_t range, carom_status status)
 {
     atomic_store(&job->stopped, true);
-    crm_lock(&job->failure_lock);
+    lock_acquire(&job->failure_lock);
     if (job->status == CAROM_OK || range < job->failed_range) {
         job->failed_range = range;
         job->status = status;
         memcpy(job->message, carom_last_error(), MESSAGE_CAPACITY);
     }
-    crm_unlock(&job->failure_lock);
+    lock_release(&job->failure_lock);
 }
 
 /* Only the calling thread passes a context, since only it may report progress. */
@@ -95,6 +95,9 @@ carom_status crm_report_progress(carom_context *context, double fraction)
     return FAIL(CAROM_CANCELLED, "cancelled by the progress callback");
 }
 
+/* Any LIST, as its bytes read. */
+typedef LIST(char) raw_list;
+
 /* Lists that threads fill side by side get a cache line each. */
 typedef char list_room[BLOCK_ALIGNMENT];
 
@@ -105,6 +108,13 @@ typedef struct list_job {
     list_room *lists; /* One for each range, or NULL if they run in order */
     void *whole;      /* and append to this. */
 } list_job;
+
+static raw_list raw_list_at(const void *list)
+{
+    raw_list raw;
+    memcpy(&raw, list, sizeof raw);
+    return raw;
+}
 
 static carom_status find_items(void *data, size_t begin, size_t end)
 {

@@ -10,13 +10,13 @@ typedef struct keyed {
     uint64_t key, value;
 } keyed;
 
-HOST_DEVICE static inline uint64_t pair_key(uint32_t first, uint32_t second)
+static inline uint64_t pair_key(uint32_t first, uint32_t second)
 {
     return (uint64_t)first << 32 | second;
 }
 
 /* Doubles from zero up sort as their bits do. */
-HOST_DEVICE static inline uint64_t key_of_length(double length)
+static inline uint64_t key_of_length(double length)
 {
     uint64_t bits = 0;
     memcpy(&bits, &length, sizeof bits);
@@ -24,18 +24,10 @@ HOST_DEVICE static inline uint64_t key_of_length(double length)
 }
 
 /* For any double but NaN. The two zeros have one key. */
-HOST_DEVICE static inline uint64_t key_of_number(double number)
+static inline uint64_t key_of_number(double number)
 {
     const uint64_t zero = (uint64_t)1 << 63;
     return number < 0 ? zero - key_of_length(-number) : zero + key_of_length(number + 0.0);
-}
-
-HOST_DEVICE static inline double number_of_key(uint64_t key)
-{
-    const uint64_t zero = (uint64_t)1 << 63, bits = key < zero ? zero - key : key - zero;
-    double length = 0;
-    memcpy(&length, &bits, sizeof length);
-    return key < zero ? -length : length;
 }
 
 /* Equal keys keep their order. */

@@ -31,7 +31,6 @@ const char *carom_status_name(carom_status status)
     case CAROM_IO_ERROR: return "input or output error";
     case CAROM_BAD_FILE: return "bad file";
     case CAROM_CONFLICT: return "conflict";
-    case CAROM_DEVICE_ERROR: return "device error";
     }
     return "unknown status";
 }

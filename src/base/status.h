@@ -2,10 +2,7 @@
 #ifndef CAROM_BASE_STATUS_H
 #define CAROM_BASE_STATUS_H
 
-#include "base/host_device.h"
 #include "carom/base.h"
-
-CAROM_BEGIN_DECLARATIONS
 
 /* Room for a long path and a sentence about it. */
 enum { MESSAGE_CAPACITY = 4608 };
@@ -13,13 +10,8 @@ enum { MESSAGE_CAPACITY = 4608 };
 /* Sets the calling thread's message. The arguments may include the current message. */
 __attribute__((format(printf, 1, 2), cold)) void crm_set_error(const char *format, ...);
 
-/* Evaluates to `status`, after setting the message. A GPU has no messages: it leaves a row that
- * fails to the CPU, where that fails again. */
-#if ON_GPU
-#define FAIL(status, ...) (status)
-#else
+/* Evaluates to `status`, after setting the message. */
 #define FAIL(status, ...) (crm_set_error(__VA_ARGS__), (status))
-#endif
 
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                                                                                  \
@@ -33,7 +25,5 @@ __attribute__((format(printf, 1, 2), cold)) void crm_set_error(const char *forma
     do {                                                                                           \
         if (!(argument)) return FAIL(CAROM_INVALID_INPUT, "%s: %s is NULL", __func__, #argument);  \
     } while (0)
-
-CAROM_END_DECLARATIONS
 
 #endif

@@ -15,37 +15,27 @@ static inline carom_status view_check(carom_view view, size_t count, const char 
     return CAROM_OK;
 }
 
-HOST_DEVICE static inline bool view_holds_integers(carom_view view)
+static inline bool view_holds_integers(carom_view view)
 {
     return view.type != CAROM_F64 && view.type != CAROM_F32;
 }
 
-static inline size_t view_number_size(carom_view view)
-{
-    if (view.type == CAROM_U16) return 2;
-    return view.type == CAROM_F32 || view.type == CAROM_U32 || view.type == CAROM_I32 ? 4 : 8;
-}
-
-HOST_DEVICE static inline const char *view_row(carom_view view, size_t row)
+static inline const char *view_row(carom_view view, size_t row)
 {
     return (const char *)view.data + (ptrdiff_t)row * view.stride;
 }
 
-/* A GPU would read a number of unknown alignment byte by byte, so views there are aligned. */
-#define VIEW_ALIGNED(address, size) __builtin_assume_aligned(address, ON_GPU ? (size) : 1)
-
 #define VIEW_CONVERT(type)                                                                         \
     for (int i = 0; i < columns; i++) {                                                            \
         type value;                                                                                \
-        memcpy(&value, VIEW_ALIGNED(bytes + (size_t)i * sizeof value, sizeof value),               \
-               sizeof value);                                                                      \
+        memcpy(&value, bytes + (size_t)i * sizeof value, sizeof value);                            \
         out[i] = (double)value;                                                                    \
     }                                                                                              \
     break
 
 /* Indices are read this way too: every valid one is exact in a double, and no invalid one rounds
  * to a valid one. */
-HOST_DEVICE static inline void view_read(carom_view view, size_t row, int columns, double *out)
+static inline void view_read(carom_view view, size_t row, int columns, double *out)
 {
     const char *bytes = view_row(view, row);
     switch (view.type) {
@@ -60,9 +50,8 @@ HOST_DEVICE static inline void view_read(carom_view view, size_t row, int column
 }
 
 #undef VIEW_CONVERT
-#undef VIEW_ALIGNED
 
-HOST_DEVICE static inline carom_vec3 view_vector(carom_view view, size_t row)
+static inline carom_vec3 view_vector(carom_view view, size_t row)
 {
     double v[3];
     view_read(view, row, 3, v);
@@ -71,9 +60,8 @@ HOST_DEVICE static inline carom_vec3 view_vector(carom_view view, size_t row)
 
 /* Reads up to three indices of vertices, each below `limit`. `name` is what messages call the rows.
  */
-HOST_DEVICE static inline carom_status view_indices(carom_view view, size_t row, int columns,
-                                                    size_t limit, const char *name,
-                                                    uint32_t *indices)
+static inline carom_status view_indices(carom_view view, size_t row, int columns, size_t limit,
+                                        const char *name, uint32_t *indices)
 {
     double given[3];
     if (!view_holds_integers(view))
@@ -92,7 +80,7 @@ HOST_DEVICE static inline carom_status view_indices(carom_view view, size_t row,
 /* Puts the row's index before the current message, and evaluates to a status. */
 #define FAIL_IN_ROW(row) FAIL(CAROM_INVALID_INPUT, "row %zu: %s", (size_t)(row), carom_last_error())
 
-HOST_DEVICE static inline carom_pose view_pose(carom_view view, size_t row)
+static inline carom_pose view_pose(carom_view view, size_t row)
 {
     double p[7];
     view_read(view, row, 7, p);

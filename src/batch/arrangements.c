@@ -43,7 +43,7 @@ static carom_status answer_closest(const arrangement_batch *batch, arrangement *
     paced_visitor visitor = {steps, crm_keep_closest, &best};
     TRY(crm_visit_arranged(own, &reach, crm_visit_paced, &visitor));
     if (batch->closest) batch->closest[item] = best.gap.bodies;
-    store_separation(&batch->columns, item, &best.gap.separation);
+    crm_store_separation(&batch->columns, item, &best.gap.separation);
     return CAROM_OK;
 }
 
@@ -55,7 +55,7 @@ static carom_status answer_chosen(const arrangement_batch *batch, arrangement *o
     const body_match pair = {arranged_body(own, chosen->a), arranged_body(own, chosen->b)};
     carom_body_separation gap;
     TRY(crm_measure_bodies(pair, batch->limit, &gap));
-    store_separation(&batch->columns, item, &gap.separation);
+    crm_store_separation(&batch->columns, item, &gap.separation);
     return crm_pace_pair(steps, pair);
 }
 
@@ -124,7 +124,6 @@ static carom_status run(carom_context *context, const carom_scene *scene,
                         arrangement_batch *batch)
 {
     TRY(crm_check_limit(batch->limit, batch->answer == answer_collide ? "margin" : "cutoff"));
-    TRY(crm_expect_host(context, arrangements->poses.data, "poses"));
     if (count > SIZE_MAX / 2 / items_per_arrangement(batch))
         return FAIL(CAROM_INVALID_INPUT, "the batch has more rows than memory can hold");
     crm_watch_start(&batch->shared, context, count * items_per_arrangement(batch));
@@ -149,7 +148,7 @@ carom_status carom_scene_collide_batch(carom_context *context, const carom_scene
         status = run(context, scene, arrangements, count, &batch);
     else
         crm_set_error("arrangements is NULL");
-    if (status != CAROM_OK) crm_set_true(context, collides, count);
+    for (size_t i = 0; status != CAROM_OK && i < count; i++) collides[i] = true;
     return status;
 }
 

@@ -16,22 +16,10 @@ typedef struct feature_batch {
 } feature_batch;
 
 /* Checks a caller's vertices, and repeats the last to make four. */
-HOST_DEVICE carom_status crm_read_feature_row(const feature_batch *batch, const vec3 *before,
-                                              const vec3 *after, moving_pair *pair);
+carom_status crm_read_feature_row(const feature_batch *batch, const vec3 *before, const vec3 *after,
+                                  moving_pair *pair);
 
-/* The same for a row of the batch's points. */
-HOST_DEVICE carom_status crm_read_pair_in_row(const feature_batch *batch, size_t row,
-                                              moving_pair *pair);
-
-HOST_DEVICE carom_feature_pair crm_feature_row_impact(const feature_batch *batch,
-                                                      const moving_pair *pair);
-
-HOST_DEVICE static inline void store_feature_pair(const feature_batch *rows, size_t row,
-                                                  carom_feature_pair found)
-{
-    if (rows->times) rows->times[row] = found.time;
-    if (rows->impacts) rows->impacts[row] = found;
-}
+carom_feature_pair crm_feature_row_impact(const feature_batch *batch, const moving_pair *pair);
 
 /* A range_work, whose data is a feature_batch. */
 DECLARE_KERNEL(carom_status, crm_feature_rows, void *batch, size_t begin, size_t end);

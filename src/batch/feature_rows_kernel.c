@@ -40,6 +40,12 @@ LANE_INLINE unsigned sieve(const feature_batch *batch, const row_copy *copies, u
                : lanes_proved_apart(EDGE_EDGE, points, points + 4, batch->thickness, 1, wanted);
 }
 
+static inline void store_row(const feature_batch *rows, size_t row, carom_feature_pair found)
+{
+    if (rows->times) rows->times[row] = found.time;
+    if (rows->impacts) rows->impacts[row] = found;
+}
+
 carom_status KERNEL(crm_feature_rows)(void *batch, size_t begin, size_t end)
 {
     const feature_batch *rows = batch;
@@ -55,14 +61,14 @@ carom_status KERNEL(crm_feature_rows)(void *batch, size_t begin, size_t end)
         for (unsigned lane = 0; lane < width; lane++) {
             const size_t row = at + lane;
             if (apart >> lane & 1) {
-                store_feature_pair(rows, row, no_feature_pair());
+                store_row(rows, row, no_feature_pair());
                 continue;
             }
             const vec3 *points = copies[lane].points;
             moving_pair pair;
             if (crm_read_feature_row(rows, points, points + rows->vertices, &pair) != CAROM_OK)
                 return FAIL_IN_ROW(row);
-            store_feature_pair(rows, row, crm_feature_row_impact(rows, &pair));
+            store_row(rows, row, crm_feature_row_impact(rows, &pair));
         }
     }
     return CAROM_OK;

@@ -1,5 +1,4 @@
 /* Verdicts on points, from a level set's grid. */
-#include "base/gpu.h"
 #include "base/parallel.h"
 #include "base/view.h"
 #include "query/pair.h"
@@ -21,7 +20,10 @@ static carom_status judge_points(void *data, size_t begin, size_t end)
     for (size_t row = begin; row < end; row++) {
         const vec3 given = view_vector(job->points, row), point = sub(given, job->shape->centre);
         if (crm_check_point(given)) return FAIL_IN_ROW(row);
-        job->verdicts[row] = crm_field_within(as_level_set(job->shape), point, job->limit);
+        field_range range = crm_field_range(as_level_set(job->shape), point);
+        if (range.least <= job->limit && range.most > job->limit)
+            range.most = crm_shape_nearest(job->shape, point).distance;
+        job->verdicts[row] = range.most <= job->limit;
     }
     return CAROM_OK;
 }
@@ -30,9 +32,6 @@ static carom_status judge(carom_context *context, field_job job, size_t count)
 {
     TRY(view_check(job.points, count, "points"));
     if (count > 0 && !job.verdicts) return FAIL(CAROM_INVALID_INPUT, "the output is NULL");
-    const gpu_backend *gpu = crm_gpu_of(context);
-    if (gpu)
-        return gpu->field_points(context, job.shape, job.points, count, job.limit, job.verdicts);
     return crm_parallel_for(context, count, POINTS_PER_TASK, judge_points, &job);
 }
 

@@ -1,9 +1,9 @@
 /* Batches of moving shapes, and of moving features. */
 #include "batch/feature_rows.h"
 
-#include "base/gpu.h"
 #include "base/parallel.h"
 #include "base/view.h"
+#include "deform/pairs.h"
 #include "query/impact.h"
 
 enum { SHAPES_PER_TASK = 4, FEATURES_PER_TASK = 4096 };
@@ -50,11 +50,19 @@ carom_status carom_time_of_impact_batch(carom_context *context, const carom_movi
     if (count > 0) REQUIRE(impacts);
     TRY(check_side(a, "a", count));
     TRY(check_side(b, "b", count));
-    TRY(crm_expect_host(context, a->motions.data, "a.motions"));
-    TRY(crm_expect_host(context, b->motions.data, "b.motions"));
     TRY(crm_read_impact_options(options, &(impact_goal){0}));
     return crm_parallel_for(context, count, SHAPES_PER_TASK, sweep_rows,
                             &(shape_batch){{a, b}, options, impacts});
+}
+
+carom_feature_pair crm_feature_row_impact(const feature_batch *batch, const moving_pair *pair)
+{
+    feature_impact impact;
+    if (!crm_feature_impact(pair, batch->thickness, 1, &impact)) return no_feature_pair();
+    const uint32_t last = (uint32_t)batch->vertices - 1, split = pair->form;
+    const feature first = {{0, split - 1, split - 1}, CAROM_NO_INDEX};
+    const feature second = {{split, split + 1 < last ? split + 1 : last, last}, CAROM_NO_INDEX};
+    return crm_describe_features(pair, &impact, (pair_names){.first = &first, .second = &second});
 }
 
 static carom_status start_batch(carom_pair_kind kind, double thickness, feature_batch *batch)
@@ -65,6 +73,21 @@ static carom_status start_batch(carom_pair_kind kind, double thickness, feature_
                              .vertices = kind == CAROM_EDGE_EDGE ? 4 : (int)kind + 1,
                              .thickness = thickness};
     return crm_check_clearance(thickness, "thickness");
+}
+
+carom_status crm_read_feature_row(const feature_batch *batch, const vec3 *before, const vec3 *after,
+                                  moving_pair *pair)
+{
+    pair->form = batch->form;
+    for (int k = 0; k < 4; k++) {
+        const int given = k < batch->vertices ? k : batch->vertices - 1;
+        pair->before[k] = before[given];
+        pair->after[k] = after[given];
+        if (!vec3_in_range(before[given]) || !vec3_in_range(after[given]))
+            return FAIL(CAROM_INVALID_INPUT, "vertex %d is not finite, or is beyond %g", given,
+                        CAROM_MAX_LENGTH);
+    }
+    return CAROM_OK;
 }
 
 carom_status carom_feature_impact(carom_pair_kind kind, const carom_vec3 *before,
@@ -92,8 +115,6 @@ carom_status carom_feature_impact_batch(carom_context *context, carom_pair_kind 
     batch.points = points;
     batch.times = times;
     batch.impacts = impacts;
-    const gpu_backend *gpu = crm_gpu_of(context);
-    if (gpu) return gpu->features(context, &batch, count);
     return crm_parallel_for(context, count, FEATURES_PER_TASK, ACTIVE_KERNEL(crm_feature_rows),
                             &batch);
 }

@@ -2,7 +2,6 @@
 #ifndef CAROM_BATCH_PAIR_ROWS_H
 #define CAROM_BATCH_PAIR_ROWS_H
 
-#include "batch/columns.h"
 #include "batch/posed_shapes.h"
 #include "query/separation.h"
 
@@ -12,6 +11,9 @@ typedef struct pair_batch {
     bool *collides;              /* NULL if the columns are wanted instead. */
     carom_separation_columns columns;
 } pair_batch;
+
+void crm_store_separation(const carom_separation_columns *columns, size_t row,
+                          const carom_separation *separation);
 
 enum { ROWS_AT_ONCE = 256 };
 

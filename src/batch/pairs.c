@@ -15,14 +15,6 @@ static carom_status read_sides(const carom_posed_shapes *a, const carom_posed_sh
     return read_posed_shapes(b, "b", count, &batch->sides[1]);
 }
 
-static carom_status read_host_sides(carom_context *context, const carom_posed_shapes *a,
-                                    const carom_posed_shapes *b, size_t count, pair_batch *batch)
-{
-    TRY(read_sides(a, b, count, batch));
-    TRY(expect_side_on_host(context, &batch->sides[0]));
-    return expect_side_on_host(context, &batch->sides[1]);
-}
-
 static carom_status pair_in_row(const pair_batch *batch, size_t row, shape_pair *pair)
 {
     const carom_pose poses[2] = {pose_in_row(&batch->sides[0], row),
@@ -32,6 +24,28 @@ static carom_status pair_in_row(const pair_batch *batch, size_t row, shape_pair 
     return status == CAROM_OK ? status : FAIL(status, "row %zu: %s", row, carom_last_error());
 }
 
+void crm_store_separation(const carom_separation_columns *columns, size_t row,
+                          const carom_separation *separation)
+{
+#define STORE(field)                                                                               \
+    if (columns->field) columns->field[row] = separation->field
+    STORE(distance);
+    STORE(lower);
+    STORE(upper);
+    STORE(normal);
+    STORE(point_a);
+    STORE(point_b);
+    STORE(deepest);
+    STORE(part_a);
+    STORE(part_b);
+    STORE(triangle_a);
+    STORE(triangle_b);
+    STORE(flags);
+    STORE(u);
+    STORE(v);
+#undef STORE
+}
+
 static carom_status answer_row(const pair_batch *batch, size_t row)
 {
     shape_pair pair;
@@ -39,7 +53,7 @@ static carom_status answer_row(const pair_batch *batch, size_t row)
     if (batch->collides) return crm_pair_collides(&pair, batch->limit, NULL, &batch->collides[row]);
     carom_separation separation;
     TRY(crm_pair_separation(&pair, batch->limit, NULL, &separation));
-    store_separation(&batch->columns, row, &separation);
+    crm_store_separation(&batch->columns, row, &separation);
     return CAROM_OK;
 }
 
@@ -68,13 +82,6 @@ static size_t rows_per_task(const pair_batch *batch, size_t count)
     return 2 * ROWS_AT_ONCE;
 }
 
-static carom_status answer_batch(carom_context *context, pair_batch *batch, size_t count)
-{
-    const gpu_backend *gpu = crm_gpu_of(context);
-    return gpu ? gpu->pairs(context, batch, count)
-               : crm_parallel_for(context, count, rows_per_task(batch, count), answer_rows, batch);
-}
-
 carom_status carom_collide_batch(carom_context *context, const carom_posed_shapes *a,
                                  const carom_posed_shapes *b, size_t count, double margin,
                                  bool *collides)
@@ -83,8 +90,10 @@ carom_status carom_collide_batch(carom_context *context, const carom_posed_shape
     pair_batch batch = {.limit = margin, .collides = collides};
     carom_status status = read_sides(a, b, count, &batch);
     if (status == CAROM_OK) status = crm_check_limit(margin, "margin");
-    if (status == CAROM_OK) status = answer_batch(context, &batch, count);
-    if (status != CAROM_OK) crm_set_true(context, collides, count);
+    if (status == CAROM_OK)
+        status =
+            crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
+    for (size_t i = 0; status != CAROM_OK && i < count; i++) collides[i] = true;
     return status;
 }
 
@@ -97,7 +106,7 @@ carom_status carom_distance_batch(carom_context *context, const carom_posed_shap
     TRY(read_sides(a, b, count, &batch));
     TRY(crm_check_limit(cutoff, "cutoff"));
     TRY(READ_OPTIONS(carom_separation_columns, columns, &batch.columns));
-    return answer_batch(context, &batch, count);
+    return crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
 }
 
 static carom_status collect_rows(void *data, size_t begin, size_t end, void *found)
@@ -121,7 +130,7 @@ carom_status carom_contacts_batch(carom_context *context, const carom_posed_shap
     REQUIRE(contacts);
     contacts->count = 0;
     pair_batch batch = {.limit = margin};
-    TRY(read_host_sides(context, a, b, count, &batch));
+    TRY(read_sides(a, b, count, &batch));
     TRY(crm_check_contact_margin(margin));
     const size_t usual = rows_per_task(&batch, count);
     /* The contacts of two meshes can take so long that the caller must be asked after each. */
@@ -154,10 +163,9 @@ carom_status carom_estimate_gap_batch(carom_context *context, const carom_posed_
                                       const carom_budget *budget, carom_estimate *estimates)
 {
     if (count > 0) REQUIRE(estimates);
-    TRY(crm_expect_host(context, estimates, "estimates"));
     for (size_t i = 0; i < count; i++) estimates[i] = (carom_estimate){.collides = true};
     estimate_batch batch = {.rows.limit = margin, .estimates = estimates};
-    TRY(read_host_sides(context, trees, others, count, &batch.rows));
+    TRY(read_sides(trees, others, count, &batch.rows));
     TRY(crm_read_budget(margin, budget, &batch.budget));
     return crm_parallel_for(context, count, ROWS_AT_ONCE / 4, estimate_rows, &batch);
 }

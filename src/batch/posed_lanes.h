@@ -204,7 +204,7 @@ LANE_INLINE void store_world_gaps(const row_block *block, lane_rows rows, gap_la
     store_vectors(columns->deepest, begin, rows, along(point_a, normal, 0.5 * distance));
     FOR_EACH_BIT (lane, doubles_bits(lane_less(doubles_splat(block->batch->limit), lower))) {
         const carom_separation beyond = separation_beyond(doubles_lane(lower, lane));
-        store_separation(columns, begin + row_in(rows, lane), &beyond);
+        crm_store_separation(columns, begin + row_in(rows, lane), &beyond);
     }
 }
 

@@ -2,7 +2,6 @@
 #ifndef CAROM_BATCH_POSED_SHAPES_H
 #define CAROM_BATCH_POSED_SHAPES_H
 
-#include "base/gpu.h"
 #include "base/view.h"
 #include "carom/batch.h"
 
@@ -17,13 +16,6 @@ static inline carom_status read_posed_shapes(const carom_posed_shapes *given, co
         return FAIL(CAROM_INVALID_INPUT, "set either %s.shape or %s.shapes", name, name);
     if (!read->poses.data) read->poses = (carom_view){&unmoved, 0, CAROM_F64};
     return view_check(read->poses, count, "poses");
-}
-
-static inline carom_status expect_side_on_host(carom_context *context,
-                                               const carom_posed_shapes *side)
-{
-    TRY(crm_expect_host(context, side->shapes, "shapes"));
-    return crm_expect_host(context, side->poses.data, "poses");
 }
 
 static inline const carom_shape *shape_in_row(const carom_posed_shapes *side, size_t row)

@@ -3,7 +3,6 @@
 
 #include "base/options.h"
 #include "base/parallel.h"
-#include "batch/columns.h"
 #include "batch/posed_shapes.h"
 #include "bounds/obb_tree.h"
 
@@ -53,17 +52,34 @@ static carom_status place_row(const target *to, bundle *rows, unsigned i)
     return crm_place(&pose, "pose", &rows->at[i]);
 }
 
+#define STORE(columns, row, result, field)                                                         \
+    if ((columns)->field) (columns)->field[row] = (result).field
+
 typedef struct point_job {
     target to;
     carom_view points;
     carom_nearest_columns columns;
 } point_job;
 
+static void store_nearest(const carom_nearest_columns *columns, size_t row, carom_nearest nearest)
+{
+    if (columns->unsigned_distance) columns->unsigned_distance[row] = fabs(nearest.distance);
+    STORE(columns, row, nearest, distance);
+    STORE(columns, row, nearest, gradient);
+    STORE(columns, row, nearest, closest);
+    STORE(columns, row, nearest, body);
+    STORE(columns, row, nearest, user);
+    STORE(columns, row, nearest, part);
+    STORE(columns, row, nearest, triangle);
+}
+
 static carom_status measure_rows(void *data, size_t begin, size_t end)
 {
     const point_job *job = data;
     const target *to = &job->to;
-    const unsigned manner = manner_for(&job->columns);
+    const unsigned manner =
+        PROBE_FIELD |
+        (job->columns.distance || job->columns.gradient ? PROBE_SIGNED : PROBE_UNSIGNED);
     for (bundle rows = {.begin = begin}; next_bundle(to, &rows, end);) {
         point_probe probes[MAX_BUNDLE];
         nearest_point found[MAX_BUNDLE];
@@ -87,9 +103,6 @@ static carom_status measure_points(carom_context *context, target to, carom_view
     point_job job = {.to = to, .points = points};
     TRY(view_check(points, count, "points"));
     TRY(READ_OPTIONS(carom_nearest_columns, columns, &job.columns));
-    const gpu_backend *gpu = crm_gpu_of(context);
-    if (gpu && !to.scene) return gpu->points(context, &to.shapes, points, count, &job.columns);
-    TRY(crm_expect_host(context, points.data, "points"));
     return crm_parallel_for(context, count, ROWS_PER_TASK, measure_rows, &job);
 }
 
@@ -127,6 +140,17 @@ static carom_status read_ray(const carom_rays *rays, size_t row, world_ray *ray)
                         ray);
 }
 
+static void store_hit(const carom_ray_hit_columns *columns, size_t row, carom_ray_hit hit)
+{
+    STORE(columns, row, hit, distance);
+    STORE(columns, row, hit, point);
+    STORE(columns, row, hit, normal);
+    STORE(columns, row, hit, body);
+    STORE(columns, row, hit, user);
+    STORE(columns, row, hit, part);
+    STORE(columns, row, hit, triangle);
+}
+
 static carom_status cast_rows(void *data, size_t begin, size_t end)
 {
     const ray_job *job = data;
@@ -154,9 +178,6 @@ static carom_status cast_rays(carom_context *context, target to, const carom_ray
     TRY(view_check(rays->directions, count, "directions"));
     if (rays->max_lengths.data) TRY(view_check(rays->max_lengths, count, "max_lengths"));
     TRY(READ_OPTIONS(carom_ray_hit_columns, columns, &job.columns));
-    TRY(crm_expect_host(context, rays->origins.data, "origins"));
-    TRY(crm_expect_host(context, rays->directions.data, "directions"));
-    TRY(expect_side_on_host(context, &to.shapes));
     return crm_parallel_for(context, count, ROWS_PER_TASK, cast_rows, &job);
 }
 

@@ -136,12 +136,12 @@ static carom_status finish_overlap(const row_block *block, size_t row, gap_chunk
                           doubles_lane(g->enough, lane),
                           doubles_lane(g->tolerance, lane)};
     if (pairing_of(d.pair.a, d.pair.b) != PAIRING_BOXES || !crm_box_depth(&d, &chunk->overlaps[i]))
-        TRY(KERNEL(crm_measure_overlap)(&d, doubles_lane(g->cutoff, lane), -INFINITY, NULL,
+        TRY(KERNEL(crm_measure_overlap)(&d, doubles_lane(g->cutoff, lane), -INFINITY,
                                         &chunk->overlaps[i]));
     pair_answer answer = {.found = {gap_of_bodies(&d, &chunk->overlaps[i]), NO_SITE, NO_SITE}};
     answer.deepest = middle_of(&answer.found.gap);
     const carom_separation separation = crm_publish(&pair, &answer, block->batch->limit);
-    store_separation(&block->batch->columns, block->begin + row, &separation);
+    crm_store_separation(&block->batch->columns, block->begin + row, &separation);
     return CAROM_OK;
 }
 

@@ -6,56 +6,50 @@
 
 typedef carom_aabb aabb;
 
-HOST_DEVICE static inline aabb aabb_empty(void)
+static inline aabb aabb_empty(void)
 {
     return (aabb){vec3_splat(INFINITY), vec3_splat(-INFINITY)};
 }
 
-/* False if it has a NaN, or is inside out. */
-HOST_DEVICE static inline bool aabb_is_valid(aabb box)
-{
-    return box.lower.x <= box.upper.x && box.lower.y <= box.upper.y && box.lower.z <= box.upper.z;
-}
-
-HOST_DEVICE static inline aabb aabb_union(aabb a, aabb b)
+static inline aabb aabb_union(aabb a, aabb b)
 {
     return (aabb){lowest(a.lower, b.lower), highest(a.upper, b.upper)};
 }
 
-HOST_DEVICE static inline aabb aabb_with(aabb box, vec3 point)
+static inline aabb aabb_with(aabb box, vec3 point)
 {
     return aabb_union(box, (aabb){point, point});
 }
 
-HOST_DEVICE static inline aabb aabb_grown(aabb box, double reach)
+static inline aabb aabb_grown(aabb box, double reach)
 {
     return (aabb){sub(box.lower, vec3_splat(reach)), add(box.upper, vec3_splat(reach))};
 }
 
-HOST_DEVICE static inline vec3 aabb_centre(aabb box)
+static inline vec3 aabb_centre(aabb box)
 {
     return scaled(add(box.lower, box.upper), 0.5);
 }
 
-HOST_DEVICE static inline vec3 aabb_sides(aabb box)
+static inline vec3 aabb_sides(aabb box)
 {
     return sub(box.upper, box.lower);
 }
 
-HOST_DEVICE static inline bool aabb_overlap(aabb a, aabb b)
+static inline bool aabb_overlap(aabb a, aabb b)
 {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y &&
            b.lower.y <= a.upper.y && a.lower.z <= b.upper.z && b.lower.z <= a.upper.z;
 }
 
 /* Cuts a box off where differences of its coordinates are still finite. */
-HOST_DEVICE static inline aabb aabb_finite_part(aabb box)
+static inline aabb aabb_finite_part(aabb box)
 {
     const vec3 high = vec3_splat(1e300), low = negated(high);
     return (aabb){lowest(highest(box.lower, low), high), lowest(highest(box.upper, low), high)};
 }
 
-HOST_DEVICE static inline double aabb_distance(aabb a, aabb b)
+static inline double aabb_distance(aabb a, aabb b)
 {
     const vec3 gap = highest(sub(a.lower, b.upper), sub(b.lower, a.upper));
     return norm(highest(gap, vec3_splat(0)));

@@ -36,7 +36,7 @@ typedef struct aabb_tree {
     tree_node top; /* The branch above the root. */
 } aabb_tree;
 
-HOST_DEVICE static inline aabb aabb_block_get(const aabb_block *block, unsigned lane)
+static inline aabb aabb_block_get(const aabb_block *block, unsigned lane)
 {
     return (aabb){double_block_get(&block->lower, lane), double_block_get(&block->upper, lane)};
 }

@@ -10,8 +10,4 @@
 carom_status crm_box_pairs(carom_context *context, const box_source *source,
                            carom_index_pairs *pairs);
 
-/* The same for a caller's views on the host, whose boxes it checks. */
-carom_status crm_overlapping_boxes(carom_context *context, carom_view lower, carom_view upper,
-                                   size_t count, carom_index_pairs *pairs);
-
 #endif

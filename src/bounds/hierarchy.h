@@ -12,27 +12,27 @@ typedef uint32_t tree_node;
 
 enum { NODE_INDEX_BITS = 27, MAX_NODES = 1 << NODE_INDEX_BITS };
 
-HOST_DEVICE static inline tree_node node_of(bool leaf, unsigned width, size_t index)
+static inline tree_node node_of(bool leaf, unsigned width, size_t index)
 {
     return (uint32_t)leaf << 31 | (width - 1) << NODE_INDEX_BITS | (uint32_t)index;
 }
 
-HOST_DEVICE static inline bool node_is_leaf(tree_node node)
+static inline bool node_is_leaf(tree_node node)
 {
     return node >> 31;
 }
 
-HOST_DEVICE static inline unsigned node_width(tree_node node)
+static inline unsigned node_width(tree_node node)
 {
     return (node >> NODE_INDEX_BITS) % BLOCK + 1;
 }
 
-HOST_DEVICE static inline unsigned node_lanes(tree_node node)
+static inline unsigned node_lanes(tree_node node)
 {
     return first_bits(node_width(node));
 }
 
-HOST_DEVICE static inline uint32_t node_index(tree_node node)
+static inline uint32_t node_index(tree_node node)
 {
     return node % MAX_NODES;
 }
@@ -63,7 +63,7 @@ typedef struct hierarchy {
     LIST(hierarchy_branch) branches;
 } hierarchy;
 
-HOST_DEVICE static inline index_range leaves_under(const hierarchy *layout, tree_node node)
+static inline index_range leaves_under(const hierarchy *layout, tree_node node)
 {
     const uint32_t index = node_index(node);
     return node_is_leaf(node) ? (index_range){index, index + 1}

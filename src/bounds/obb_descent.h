@@ -82,7 +82,7 @@ LANE_INLINE tree_node take_child(descent_level *level, unsigned lane)
 LANE_INLINE void descend_alone(const obb_tree *tree, descent_steps steps, void *searches,
                                unsigned which, float limit)
 {
-    descent_level levels[MAX_DESCENT];
+    descent_level levels[MAX_TREE_DEPTH];
     unsigned depth = 0;
     tree_node node = node_in(tree, root_slot(tree));
     for (;;) {
@@ -99,7 +99,8 @@ LANE_INLINE void descend_alone(const obb_tree *tree, descent_steps steps, void *
     }
 }
 
-/* What the searches that take turns share. */
+/* What the searches that take turns share. A tree of a million leaves is about six levels deep.
+ */
 enum { SHARED_LEVELS = 8 * MAX_BUNDLE };
 
 /* For the searches in the bits of `active`, in a tree whose root is a branch. */
@@ -140,7 +141,8 @@ LANE_INLINE void descend_in_turns(const obb_tree *tree, descent_steps steps, voi
             lanes[i] = steps.sieve(searches, i, nodes[i]) & node_lanes(nodes[i]);
             promising |= (unsigned)(lanes[i] != 0) << i;
         }
-        FOR_EACH_BIT (i, promising) steps.foresee(searches, i, nodes[i], lowest_bit(lanes[i]));
+        FOR_EACH_BIT (i, promising)
+            steps.foresee(searches, i, nodes[i], (unsigned)__builtin_ctz(lanes[i]));
         FOR_EACH_BIT (i, promising) limits[i] = steps.examine(searches, i, nodes[i], lanes[i]);
     }
 }

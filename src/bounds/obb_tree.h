@@ -26,22 +26,18 @@ typedef struct obb_tree {
     double unit;    /* A power of two. */
 } obb_tree;
 
-/* A GPU reserves stack for all of its threads, so it leaves deeper trees to the CPU. A tree of a
- * million leaves is about six levels deep. */
-enum { MAX_GPU_DESCENT = 16, MAX_DESCENT = ON_GPU ? (int)MAX_GPU_DESCENT : (int)MAX_TREE_DEPTH };
-
 /* The most searches that take turns in one tree; see obb_descent.h. */
-enum { MAX_BUNDLE = ON_GPU ? 1 : 32 };
+enum { MAX_BUNDLE = 32 };
 
 /* Names a node together with its box: its parent's index times BLOCK, plus its lane there. */
 typedef uint32_t obb_slot;
 
-HOST_DEVICE static inline obb_slot root_slot(const obb_tree *tree)
+static inline obb_slot root_slot(const obb_tree *tree)
 {
     return (tree->branch_count - 1) * BLOCK;
 }
 
-HOST_DEVICE static inline tree_node node_in(const obb_tree *tree, obb_slot slot)
+static inline tree_node node_in(const obb_tree *tree, obb_slot slot)
 {
     return tree->branches[slot / BLOCK].children[slot % BLOCK];
 }

@@ -1,4 +1,3 @@
-#include "base/gpu.h"
 #include "base/view.h"
 #include "bounds/box_pairs.h"
 #include "carom/bounds.h"
@@ -28,15 +27,21 @@ static void read_boxes(const void *data, const uint32_t *items, size_t count, aa
     }
 }
 
-carom_status crm_overlapping_boxes(carom_context *context, carom_view lower, carom_view upper,
-                                   size_t count, carom_index_pairs *pairs)
+static carom_status check_boxes(const box_views *views, size_t count)
 {
-    const box_views views = {lower, upper};
-    for (size_t i = 0; i < count; i++)
-        if (!aabb_is_valid(read_box(&views, i)))
+    if (count > CAROM_MAX_BOXES)
+        return FAIL(CAROM_INVALID_INPUT, "%zu boxes are more than the limit of %d", count,
+                    CAROM_MAX_BOXES);
+    TRY(view_check(views->lower, count, "lower"));
+    TRY(view_check(views->upper, count, "upper"));
+    for (size_t i = 0; i < count; i++) {
+        const aabb box = read_box(views, i);
+        if (!(box.lower.x <= box.upper.x && box.lower.y <= box.upper.y &&
+              box.lower.z <= box.upper.z))
             return FAIL(CAROM_INVALID_INPUT,
                         "box %zu has a NaN, or a lower corner that is above its upper one", i);
-    return crm_box_pairs(context, &(box_source){read_boxes, &views, (uint32_t)count}, pairs);
+    }
+    return CAROM_OK;
 }
 
 carom_status carom_overlapping_boxes(carom_context *context, carom_view lower, carom_view upper,
@@ -44,14 +49,11 @@ carom_status carom_overlapping_boxes(carom_context *context, carom_view lower, c
 {
     REQUIRE(pairs);
     pairs->count = 0;
-    if (count > CAROM_MAX_BOXES)
-        return FAIL(CAROM_INVALID_INPUT, "%zu boxes are more than the limit of %d", count,
-                    CAROM_MAX_BOXES);
-    TRY(view_check(lower, count, "lower"));
-    TRY(view_check(upper, count, "upper"));
-    const gpu_backend *gpu = crm_gpu_of(context);
-    const carom_status status =
-        (gpu ? gpu->boxes : crm_overlapping_boxes)(context, lower, upper, count, pairs);
+    const box_views views = {lower, upper};
+    TRY(check_boxes(&views, count));
+
+    const box_source source = {read_boxes, &views, (uint32_t)count};
+    const carom_status status = crm_box_pairs(context, &source, pairs);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
 }

@@ -13,7 +13,7 @@ typedef struct axis_search {
     double highest; /* No axis has a gap above this. */
 } axis_search;
 
-HOST_DEVICE static void try_axis(axis_search *search, vec3 axis, double length, int of_a, int of_b)
+static void try_axis(axis_search *search, vec3 axis, double length, int of_a, int of_b)
 {
     const transform *frame = search->pair->b_to_a;
     const double offset = dot(frame->origin, axis);
@@ -29,13 +29,13 @@ HOST_DEVICE static void try_axis(axis_search *search, vec3 axis, double length, 
                             search->highest};
 }
 
-HOST_DEVICE static vec3 clamped(vec3 point, vec3 half)
+static vec3 clamped(vec3 point, vec3 half)
 {
     return lowest(highest(point, negated(half)), half);
 }
 
 /* A guess at the point of a that touches b, once b is in `frame`. */
-HOST_DEVICE static vec3 touching_point(const axis_search *search, const transform *frame)
+static vec3 touching_point(const axis_search *search, const transform *frame)
 {
     const vec3 on_a = core_support(search->pair->a, search->normal);
     const vec3 on_b = transform_point(
@@ -47,7 +47,7 @@ HOST_DEVICE static vec3 touching_point(const axis_search *search, const transfor
     return along(on_a, edge, dot(sub(on_b, on_a), across) / dot(edge, across));
 }
 
-HOST_DEVICE bool crm_box_depth(const difference *d, core_gap *gap)
+bool crm_box_depth(const difference *d, core_gap *gap)
 {
     const convex_pair *pair = &d->pair;
     const transform own = transform_identity(), *other = pair->b_to_a;

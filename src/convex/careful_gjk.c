@@ -10,22 +10,22 @@
 enum { MAX_CAREFUL_ROUNDS = 1000 };
 
 /* The nearest point of the newest corner together with up to two others. */
-typedef struct subsimplex {
+typedef struct candidate {
     twofold square;
     vec3 nearest;
     int others[2];
     double weights[2];
     int count;
-} subsimplex;
+} candidate;
 
-HOST_DEVICE static void keep_nearer(subsimplex *best, twofold3 nearest, subsimplex other)
+static void keep_nearer(candidate *best, twofold3 nearest, candidate other)
 {
     other.square = twofold3_dot(nearest, nearest);
     other.nearest = twofold3_rounded(nearest);
     if (twofold_sub(other.square, best->square).high < 0) *best = other;
 }
 
-HOST_DEVICE static void try_edge(subsimplex *best, const corner *simplex, int i)
+static void try_edge(candidate *best, const corner *simplex, int i)
 {
     const twofold3 apex = twofold3_of(simplex[0].point);
     const twofold3 back = twofold3_between(simplex[i].point, simplex[0].point);
@@ -34,10 +34,10 @@ HOST_DEVICE static void try_edge(subsimplex *best, const corner *simplex, int i)
     /* Unlike a sum along the edge, this is perpendicular to it however short it is. */
     const twofold3 across = twofold3_cross(twofold3_cross(back, apex), back);
     keep_nearer(best, twofold3_scaled(across, twofold_divide((twofold){1, 0}, square)),
-                (subsimplex){.others = {i}, .weights = {pull.high / square.high}, .count = 1});
+                (candidate){.others = {i}, .weights = {pull.high / square.high}, .count = 1});
 }
 
-HOST_DEVICE static void try_face(subsimplex *best, const corner *simplex, int i, int j)
+static void try_face(candidate *best, const corner *simplex, int i, int j)
 {
     const twofold3 apex = twofold3_of(simplex[0].point);
     const twofold3 u = twofold3_between(simplex[0].point, simplex[i].point);
@@ -49,10 +49,10 @@ HOST_DEVICE static void try_face(subsimplex *best, const corner *simplex, int i,
     const double second = twofold3_dot(twofold3_cross(apex, u), normal).high / square.high;
     if (!(first > 0 && second > 0 && first + second <= 1)) return;
     keep_nearer(best, twofold3_scaled(normal, twofold_divide(twofold3_dot(normal, apex), square)),
-                (subsimplex){.others = {i, j}, .weights = {first, second}, .count = 2});
+                (candidate){.others = {i, j}, .weights = {first, second}, .count = 2});
 }
 
-HOST_DEVICE static bool holds_origin(const corner simplex[4])
+static bool holds_origin(const corner simplex[4])
 {
     const int whole =
         crm_orient3d(simplex[0].point, simplex[1].point, simplex[2].point, simplex[3].point);
@@ -65,11 +65,11 @@ HOST_DEVICE static bool holds_origin(const corner simplex[4])
 }
 
 /* Keeps only the corners around the simplex's nearest point, and returns that. */
-HOST_DEVICE static vec3 reduce(core_gap *gap)
+static vec3 reduce(core_gap *gap)
 {
     const corner *simplex = gap->simplex;
     const twofold3 apex = twofold3_of(simplex[0].point);
-    subsimplex best = {.square = twofold3_dot(apex, apex), .nearest = simplex[0].point};
+    candidate best = {.square = twofold3_dot(apex, apex), .nearest = simplex[0].point};
     for (int i = 1; i < gap->corners; i++) {
         try_edge(&best, simplex, i);
         for (int j = 1; j < i; j++) try_face(&best, simplex, j, i);
@@ -83,8 +83,7 @@ HOST_DEVICE static vec3 reduce(core_gap *gap)
     return best.nearest;
 }
 
-HOST_DEVICE OUT_OF_LINE bool crm_search_with_care(const difference *d, double cutoff, double enough,
-                                                  core_gap *gap)
+bool crm_search_with_care(const difference *d, double cutoff, double enough, core_gap *gap)
 {
     gap->corners = 0;
     gap->distance = gap->upper = INFINITY;
@@ -95,7 +94,7 @@ HOST_DEVICE OUT_OF_LINE bool crm_search_with_care(const difference *d, double cu
         gap->lower = done ? height : scalar_max(gap->lower, height);
         if (done) return false;
 
-        for (int i = gap->corners; i > 0; i--) gap->simplex[i] = gap->simplex[i - 1];
+        memmove(gap->simplex + 1, gap->simplex, (size_t)gap->corners * sizeof(corner));
         gap->simplex[0] = newest;
         if (++gap->corners == 4 && holds_origin(gap->simplex)) {
             gap->distance = gap->upper = 0;

@@ -15,7 +15,7 @@ typedef enum pairing {
     PAIRINGS
 } pairing;
 
-HOST_DEVICE static inline pairing pairing_of(const convex_body *a, const convex_body *b)
+static inline pairing pairing_of(const convex_body *a, const convex_body *b)
 {
     enum { S = PAIRING_SEGMENTS, B = PAIRING_BOXES };
     static const uint8_t table[FORMS][FORMS] = {

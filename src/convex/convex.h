@@ -41,7 +41,7 @@ typedef struct convex_body {
     };
 } convex_body;
 
-HOST_DEVICE static inline convex_body box_body(vec3 half, double rounding)
+static inline convex_body box_body(vec3 half, double rounding)
 {
     const core_form form = half.x > 0 || half.y > 0 ? FORM_BOX
                            : half.z > 0             ? FORM_SEGMENT
@@ -54,7 +54,7 @@ HOST_DEVICE static inline convex_body box_body(vec3 half, double rounding)
 }
 
 /* A triangle, measured from its middle. */
-HOST_DEVICE static inline convex_body triangle_body(const vec3 corners[3], vec3 *middle)
+static inline convex_body triangle_body(const vec3 corners[3], vec3 *middle)
 {
     convex_body body = {.kind = CORE_TRIANGLE};
     *middle = combined(vec3_splat(1.0 / 3), corners);

@@ -59,14 +59,13 @@ LANE_INLINE convex_gap gap_of_bodies(const difference *d, const core_gap *cores)
 
 /* Searches again from `gap->normal`, slowly and in twofold precision. Returns whether the cores
  * come within `enough`, which is at least `touching`. */
-HOST_DEVICE bool crm_search_with_care(const difference *d, double cutoff, double enough,
-                                      core_gap *gap);
+bool crm_search_with_care(const difference *d, double cutoff, double enough, core_gap *gap);
 
 /* For two cores of CORE_BOX. Returns false unless they overlap, and it is sure by how much. */
-HOST_DEVICE bool crm_box_depth(const difference *d, core_gap *gap);
+bool crm_box_depth(const difference *d, core_gap *gap);
 
-/* Measures cores that a search has found to touch or overlap. The rest is as in gap_goal. */
+/* Measures cores that a search has found to touch or overlap. The limits are as in gap_goal. */
 DECLARE_KERNEL(carom_status, crm_measure_overlap, const difference *d, double cutoff, double enough,
-               const polytope_room *room, core_gap *gap);
+               core_gap *gap);
 
 #endif

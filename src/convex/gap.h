@@ -23,7 +23,7 @@ typedef struct convex_gap {
     vec3 normal, point_a, point_b;
 } convex_gap;
 
-HOST_DEVICE static inline vec3 middle_of(const convex_gap *gap)
+static inline vec3 middle_of(const convex_gap *gap)
 {
     return scaled(add(gap->point_a, gap->point_b), 0.5);
 }
@@ -35,19 +35,15 @@ typedef struct warm_start {
     uint32_t count;
 } warm_start;
 
-typedef struct polytope_room polytope_room;
-
 /* A search that stops early leaves only the bounds. */
 typedef struct gap_goal {
     double cutoff;    /* It may stop once `lower` is above this, */
     double enough;    /* or once `upper` is at most this, give or take the error. */
     vec3 guess;       /* At the normal; zero for none. */
     warm_start *warm; /* Optional; it is read, and then replaced. */
-    /* Optional: all the memory that a depth may take, for a caller that has no heap. */
-    const polytope_room *room;
 } gap_goal;
 
-HOST_DEVICE static inline gap_goal goal_within(double cutoff)
+static inline gap_goal goal_within(double cutoff)
 {
     return (gap_goal){.cutoff = cutoff, .enough = -INFINITY};
 }

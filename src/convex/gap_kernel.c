@@ -16,7 +16,7 @@ LANE_INLINE pair_lanes in_every_lane(const convex_pair *pair)
         doubles_splat(FLAT_TOLERANCE * (pair->a->radius + pair->b->radius) + pair->error)};
 }
 
-HOST_DEVICE static bool solve_in_closed_form(const convex_pair *pair, pairing kind, convex_gap *gap)
+static bool solve_in_closed_form(const convex_pair *pair, pairing kind, convex_gap *gap)
 {
     const pair_lanes lanes = in_every_lane(pair);
     const gap_lanes found = closed_form_gap(kind, &lanes);
@@ -30,7 +30,7 @@ HOST_DEVICE static bool solve_in_closed_form(const convex_pair *pair, pairing ki
     return found.sure != 0;
 }
 
-HOST_DEVICE static bool stop_on_axes(const convex_pair *pair, const gap_goal *goal, convex_gap *gap)
+static bool stop_on_axes(const convex_pair *pair, const gap_goal *goal, convex_gap *gap)
 {
     const pair_lanes lanes = in_every_lane(pair);
     const box_verdict verdict = judge_boxes(&lanes);
@@ -43,35 +43,28 @@ HOST_DEVICE static bool stop_on_axes(const convex_pair *pair, const gap_goal *go
     return gap->lower > goal->cutoff || gap->upper <= goal->enough;
 }
 
-typedef struct gjk_round {
-    vec3 direction, corner;
-} gjk_round;
-
-/* The rounds of a search. */
+/* The latest rounds of a search. */
 typedef struct trail {
+    vec3 directions[MAX_GJK_ROUNDS], corners[MAX_GJK_ROUNDS];
     int count;
-    vec3 last_direction;
-    gjk_round *rounds; /* NULL unless a warm start needs them. */
 } trail;
 
 LANE_INLINE corner next_corner(const difference *d, dvec3 direction, trail *past)
 {
     const vec3 own = dvec3_lane(direction, 0);
     const corner newest = lowest_corner(d, own);
-    past->last_direction = own;
-    if (past->rounds) past->rounds[past->count] = (gjk_round){own, newest.point};
-    past->count++;
+    past->directions[past->count] = own;
+    past->corners[past->count++] = newest.point;
     return newest;
 }
 
-HOST_DEVICE static void leave_warm(const trail *past, const vec3 *simplex, int corners,
-                                   warm_start *warm)
+static void leave_warm(const trail *past, const vec3 *simplex, int corners, warm_start *warm)
 {
     warm->count = 0;
     for (int k = corners - 1; k >= 0; k--) {
         int round = past->count - 1;
-        while (round > 0 && !vec3_equal(past->rounds[round].corner, simplex[k])) round--;
-        warm->directions[warm->count++] = unit_or(past->rounds[round].direction, vec3_of(0, 0, 1));
+        while (round > 0 && !vec3_equal(past->corners[round], simplex[k])) round--;
+        warm->directions[warm->count++] = unit_or(past->directions[round], vec3_of(0, 0, 1));
     }
 }
 
@@ -102,13 +95,13 @@ LANE_INLINE void run_rounds(const difference *d, bool with_points, warm_start *w
     if (!warm) return;
     vec3 simplex[4];
     for (int i = 0; i < 4; i++) simplex[i] = dvec3_lane(g->corners[i], 0);
-    if (g->beyond) simplex[0] = past->rounds[past->count - 1].corner;
+    if (g->beyond) simplex[0] = past->corners[past->count - 1];
     leave_warm(past, simplex, g->beyond ? 1 : corners_in_lane(g, 0), warm);
 }
 
 /* The three below answer for the sign alone: 1 if the cores are apart, -1 if they overlap, and 0 if
  * that is too close to call. */
-HOST_DEVICE static int sign_from_warm(const difference *d, vec3 inner, const warm_start *warm)
+static int sign_from_warm(const difference *d, vec3 inner, const warm_start *warm)
 {
     dvec3 corners[4];
     corners[3] = dvec3_splat(inner);
@@ -120,17 +113,17 @@ HOST_DEVICE static int sign_from_warm(const difference *d, vec3 inner, const war
     return warm->count >= 3 && surely_enclose(corners[3], corners) ? -1 : 0;
 }
 
-HOST_DEVICE static int sign_by_portal(const difference *d, vec3 inner, warm_start *warm)
+static int sign_by_portal(const difference *d, vec3 inner, warm_start *warm)
 {
     portal_lanes p;
     portal_start(&p, dvec3_splat(inner), doubles_splat(2 * d->pair.error * d->scale),
                  is_positive(doubles_splat(1)));
-    gjk_round rounds[MAX_PORTAL_ROUNDS];
-    trail past = {.rounds = warm ? rounds : NULL};
+    trail past;
+    past.count = 0;
     for (int round = 0; round < MAX_PORTAL_ROUNDS && doubles_bits(p.live); round++)
         portal_advance(&p, dvec3_splat(next_corner(d, p.direction, &past).point), round);
     const int sign = p.beyond ? 1 : surely_enclose(p.inner, p.corners) ? -1 : 0;
-    if (warm && sign > 0) leave_warm(&past, &rounds[past.count - 1].corner, 1, warm);
+    if (warm && sign > 0) leave_warm(&past, &past.corners[past.count - 1], 1, warm);
     if (warm && sign < 0) {
         const vec3 portal[3] = {dvec3_lane(p.corners[0], 0), dvec3_lane(p.corners[1], 0),
                                 dvec3_lane(p.corners[2], 0)};
@@ -139,7 +132,7 @@ HOST_DEVICE static int sign_by_portal(const difference *d, vec3 inner, warm_star
     return sign;
 }
 
-HOST_DEVICE static int sign_of(const difference *d, warm_start *warm)
+static int sign_of(const difference *d, warm_start *warm)
 {
     const vec3 inner_b = transform_point(d->pair.b_to_a, d->pair.b->inner);
     const vec3 inner = scaled(sub(inner_b, d->pair.a->inner), d->scale);
@@ -148,7 +141,7 @@ HOST_DEVICE static int sign_of(const difference *d, warm_start *warm)
 }
 
 /* A point of both cores, from four corners that hold the origin. */
-HOST_DEVICE static vec3 common_point(const core_gap *gap)
+static vec3 common_point(const core_gap *gap)
 {
     const corner *c = gap->simplex;
     vec3 sum = vec3_splat(0);
@@ -171,12 +164,11 @@ LANE_INLINE bool search(const difference *d, vec3 guess, warm_start *warm, doubl
     g.cutoff = doubles_splat(cutoff);
     g.enough = doubles_splat(enough);
     g.tolerance = doubles_splat(d->tolerance);
-    gjk_round rounds[MAX_GJK_ROUNDS];
-    trail past = {.rounds = warm ? rounds : NULL};
+    trail past;
     run_rounds(d, with_points, warm, &g, &past);
     gap->lower = doubles_lane(g.lower, 0);
     gap->distance = gap->upper = g.enclosed ? 0 : doubles_lane(g.length, 0);
-    gap->normal = past.last_direction;
+    gap->normal = past.directions[past.count - 1];
     gap->on_a = with_points ? dvec3_lane(g.point_a, 0) : vec3_splat(0);
     if (g.near && with_points) read_simplex(&g, 0, gap);
     if (g.enclosed && with_points) gap->on_a = common_point(gap);
@@ -184,8 +176,7 @@ LANE_INLINE bool search(const difference *d, vec3 guess, warm_start *warm, doubl
     return crm_search_with_care(d, cutoff, enough, gap);
 }
 
-HOST_DEVICE carom_status KERNEL(crm_convex_gap)(const convex_pair *pair, const gap_goal *goal,
-                                                convex_gap *gap)
+carom_status KERNEL(crm_convex_gap)(const convex_pair *pair, const gap_goal *goal, convex_gap *gap)
 {
     const double rounding = pair->a->rounding + pair->b->rounding;
     const bool verdict_only = goal->enough >= goal->cutoff && goal->enough + rounding >= 0;
@@ -212,7 +203,7 @@ HOST_DEVICE carom_status KERNEL(crm_convex_gap)(const convex_pair *pair, const g
         (void)search(&d, guess, goal->warm, cutoff, near, false, &cores);
     else if (!(kind == PAIRING_BOXES && crm_box_depth(&d, &cores)) &&
              search(&d, guess, goal->warm, cutoff, near, true, &cores) && cores.upper > enough)
-        TRY(KERNEL(crm_measure_overlap)(&d, cutoff, enough, goal->room, &cores));
+        TRY(KERNEL(crm_measure_overlap)(&d, cutoff, enough, &cores));
     *gap = gap_of_bodies(&d, &cores);
     return CAROM_OK;
 }

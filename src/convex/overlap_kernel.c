@@ -3,7 +3,6 @@
  * The polytope's shallowest face bounds the depth from below, and the support plane behind that
  * face from above. Unlike the original, it may start with the origin just outside, and flat
  * differences are answered before it starts. */
-#include "base/memory.h"
 #include "convex/polytope.h"
 
 enum { CLIMBING_STEPS = 120, HILLS = 24 };
@@ -11,7 +10,7 @@ enum { CLIMBING_STEPS = 120, HILLS = 24 };
 /* The cosine of the angle within which two directions count as being on one hill. */
 static const double SAME_HILL = 0.97;
 
-HOST_DEVICE static vec3 across_simplex(const core_gap *gap, int corners)
+static vec3 across_simplex(const core_gap *gap, int corners)
 {
     const corner *c = gap->simplex;
     if (corners == 3)
@@ -23,7 +22,7 @@ HOST_DEVICE static vec3 across_simplex(const core_gap *gap, int corners)
 }
 
 /* Makes up a tetrahedron. Returns false if it comes on a plane at which the cores only touch. */
-HOST_DEVICE static bool fill_simplex(const difference *d, core_gap *gap)
+static bool fill_simplex(const difference *d, core_gap *gap)
 {
     while (gap->corners < 4) {
         const vec3 across = across_simplex(gap, gap->corners);
@@ -46,7 +45,7 @@ HOST_DEVICE static bool fill_simplex(const difference *d, core_gap *gap)
 
 /* Finds the point of a that goes with a point of a face. Returns the square of how far it misses.
  */
-HOST_DEVICE static double point_on_face(const polytope *p, unsigned slot, vec3 target, vec3 *on_a)
+static double point_on_face(const polytope *p, unsigned slot, vec3 target, vec3 *on_a)
 {
     const uint16_t *indices = p->faces[slot].corners;
     const corner a = p->vertices[indices[0]], b = p->vertices[indices[1]];
@@ -63,7 +62,7 @@ HOST_DEVICE static double point_on_face(const polytope *p, unsigned slot, vec3 t
 }
 
 /* The foot of the origin may be on another face in the same plane. */
-HOST_DEVICE static vec3 point_under_face(const polytope *p, unsigned slot)
+static vec3 point_under_face(const polytope *p, unsigned slot)
 {
     const double depth = p->depths[slot], close = HEIGHT_ERROR * HEIGHT_ERROR;
     const vec3 target = scaled(p->faces[slot].normal, depth);
@@ -78,7 +77,7 @@ HOST_DEVICE static vec3 point_under_face(const polytope *p, unsigned slot)
     return best;
 }
 
-HOST_DEVICE static vec3 slope_at(vec3 point, vec3 normal)
+static vec3 slope_at(vec3 point, vec3 normal)
 {
     return along(point, normal, -dot(point, normal));
 }
@@ -86,7 +85,7 @@ HOST_DEVICE static vec3 slope_at(vec3 point, vec3 normal)
 /* Climbs to the top of a hill, and offers that. The hill may be all but flat, so steps can grow
  * very long. One that fails may have crossed a ridge, so the slope beyond is blended in (Wolfe,
  * 1975). */
-HOST_DEVICE static void climb(const difference *d, vec3 normal, core_gap *gap)
+static void climb(const difference *d, vec3 normal, core_gap *gap)
 {
     const vec3 start = lowest_corner(d, normal).point;
     vec3 slope = slope_at(start, normal);
@@ -111,7 +110,7 @@ HOST_DEVICE static void climb(const difference *d, vec3 normal, core_gap *gap)
 
 /* The polytope runs out of vertices only where the depth hardly changes with the direction. Its
  * normals then sample those directions finely enough to show the hills. This spoils its depths. */
-HOST_DEVICE static void climb_hills(const difference *d, polytope *p, core_gap *gap)
+static void climb_hills(const difference *d, polytope *p, core_gap *gap)
 {
     climb(d, gap->normal, gap);
     for (unsigned i = 0; i < p->slot_count; i++) {
@@ -128,7 +127,7 @@ HOST_DEVICE static void climb_hills(const difference *d, polytope *p, core_gap *
 }
 
 /* Finds the points that touch once b has moved out, by moving it a little farther. */
-HOST_DEVICE static void find_points_outside(const difference *d, core_gap *gap)
+static void find_points_outside(const difference *d, core_gap *gap)
 {
     transform moved = *d->pair.b_to_a;
     moved.origin = along(moved.origin, gap->normal, (d->tolerance / 4 - gap->lower) / d->scale);
@@ -140,10 +139,10 @@ HOST_DEVICE static void find_points_outside(const difference *d, core_gap *gap)
     gap->on_a = there.on_a;
 }
 
-/* Returns false if the polytope is full. It can then go on in a larger room. */
-HOST_DEVICE static bool expand(const difference *d, double cutoff, double enough, polytope *p,
-                               core_gap *gap)
+static carom_status expand(const difference *d, double cutoff, double enough, polytope *p,
+                           core_gap *gap)
 {
+    gap->lower = -INFINITY;
     for (;;) {
         const unsigned slot = shallowest_face(p);
         const double depth = p->depths[slot];
@@ -155,59 +154,35 @@ HOST_DEVICE static bool expand(const difference *d, double cutoff, double enough
             if (depth > 0 || gap->upper == 0) gap->on_a = point_under_face(p, slot);
             gap->distance = gap->lower = height;
             gap->normal = normal;
-            return true;
+            return CAROM_OK;
         }
         if (height > gap->lower) {
             gap->lower = height;
             gap->normal = normal;
         }
         gap->distance = gap->lower;
-        if (gap->lower > cutoff || gap->upper <= enough) return true;
-        if (p->vertex_count == p->capacity) return false;
+        if (gap->lower > cutoff || gap->upper <= enough) return CAROM_OK;
+        if (p->vertex_count == MAX_VERTICES) break;
+        if (p->vertex_count == p->capacity) TRY(polytope_enlarge(p));
         polytope_grow(p, slot, lowest);
     }
-}
-
-HOST_DEVICE static bool measure_in(polytope_room room, const difference *d, double cutoff,
-                                   double enough, polytope *p, core_gap *gap)
-{
-    for (;;) {
-        if (!fill_simplex(d, gap)) return true;
-        if (polytope_start(p, room, gap->simplex)) break;
-        gap->corners = 1;
-    }
-    gap->lower = -INFINITY;
-    return expand(d, cutoff, enough, p, gap);
-}
-
-#if !ON_GPU
-static carom_status measure_freely(const difference *d, double cutoff, double enough, core_gap *gap)
-{
-    polytope p;
-    small_arrays few;
-    if (measure_in(ROOM_IN(&few), d, cutoff, enough, &p, gap)) return CAROM_OK;
-    large_arrays *many = NULL;
-    TRY(ALLOCATE(many, 1));
-    polytope_move(&p, ROOM_IN(many));
-    if (!expand(d, cutoff, enough, &p, gap)) {
-        climb_hills(d, &p, gap);
-        find_points_outside(d, gap);
-        gap->distance = gap->lower;
-    }
-    carom_free(many);
+    climb_hills(d, p, gap);
+    find_points_outside(d, gap);
+    gap->distance = gap->lower;
     return CAROM_OK;
 }
-#endif
 
-HOST_DEVICE carom_status KERNEL(crm_measure_overlap)(const difference *d, double cutoff,
-                                                     double enough, const polytope_room *room,
-                                                     core_gap *gap)
+carom_status KERNEL(crm_measure_overlap)(const difference *d, double cutoff, double enough,
+                                         core_gap *gap)
 {
-#if !ON_GPU
-    if (!room) return measure_freely(d, cutoff, enough, gap);
-#endif
+    small_room room;
     polytope p;
-    return room->capacity > 0 && measure_in(*room, d, cutoff, enough, &p, gap)
-               ? CAROM_OK
-               : CAROM_OUT_OF_MEMORY;
+    for (;;) {
+        if (!fill_simplex(d, gap)) return CAROM_OK;
+        if (polytope_start(&p, &room, gap->simplex)) break;
+        gap->corners = 1;
+    }
+    const carom_status status = expand(d, cutoff, enough, &p, gap);
+    carom_free(p.large);
+    return status;
 }

@@ -5,6 +5,7 @@
 #ifndef CAROM_CONVEX_POLYTOPE_H
 #define CAROM_CONVEX_POLYTOPE_H
 
+#include "base/memory.h"
 #include "convex/difference.h"
 #include "math/predicates.h"
 #include "math/twofold.h"
@@ -23,15 +24,7 @@ typedef struct polytope_face {
     side_index twins[3];
 } polytope_face;
 
-struct polytope_room {
-    corner *vertices;
-    polytope_face *faces;
-    double *depths;
-    uint16_t *scratch;
-    unsigned capacity; /* In vertices. */
-};
-
-#define POLYTOPE_ARRAYS(vertex_count)                                                              \
+#define POLYTOPE_ROOM(vertex_count)                                                                \
     struct {                                                                                       \
         corner vertices[vertex_count];                                                             \
         polytope_face faces[2 * (vertex_count)];                                                   \
@@ -39,12 +32,8 @@ struct polytope_room {
         uint16_t scratch[8 * (vertex_count)];                                                      \
     }
 
-#define ROOM_IN(arrays)                                                                            \
-    ((polytope_room){(arrays)->vertices, (arrays)->faces, (arrays)->depths, (arrays)->scratch,     \
-                     sizeof(arrays)->vertices / sizeof(corner)})
-
-typedef POLYTOPE_ARRAYS(FEW_VERTICES) small_arrays;
-typedef POLYTOPE_ARRAYS(MAX_VERTICES) large_arrays;
+typedef POLYTOPE_ROOM(FEW_VERTICES) small_room;
+typedef POLYTOPE_ROOM(MAX_VERTICES) large_room;
 
 typedef struct polytope {
     corner *vertices;
@@ -52,30 +41,34 @@ typedef struct polytope {
     double *depths; /* Of the origin below each face; infinite for a free slot. */
     uint16_t *free_slots, *pending, *horizon, *face_from; /* 2, 4, 1 and 1 for each vertex. */
     unsigned vertex_count, slot_count, free_count, capacity;
+    large_room *large; /* For the owner to free. */
 } polytope;
 
-LANE_INLINE void polytope_use(polytope *p, polytope_room room)
+LANE_INLINE void polytope_use(polytope *p, corner *vertices, polytope_face *faces, double *depths,
+                              uint16_t *scratch, unsigned capacity)
 {
-    /* shallowest_face() reads whole vectors. */
-    for (unsigned i = 0; DOUBLE_LANES > 1 && i < 2 * room.capacity; i++) room.depths[i] = INFINITY;
-    p->vertices = room.vertices;
-    p->faces = room.faces;
-    p->depths = room.depths;
-    p->free_slots = room.scratch;
-    p->pending = room.scratch + 2 * room.capacity;
-    p->horizon = room.scratch + 6 * room.capacity;
-    p->face_from = room.scratch + 7 * room.capacity;
-    p->capacity = room.capacity;
+    for (unsigned i = 0; i < 2 * capacity; i++) depths[i] = INFINITY;
+    p->vertices = vertices;
+    p->faces = faces;
+    p->depths = depths;
+    p->free_slots = scratch;
+    p->pending = scratch + 2 * capacity;
+    p->horizon = scratch + 6 * capacity;
+    p->face_from = scratch + 7 * capacity;
+    p->capacity = capacity;
 }
 
-HOST_DEVICE static inline void polytope_move(polytope *p, polytope_room larger)
+static inline carom_status polytope_enlarge(polytope *p)
 {
     const polytope old = *p;
-    polytope_use(p, larger);
+    TRY(ALLOCATE(p->large, 1));
+    polytope_use(p, p->large->vertices, p->large->faces, p->large->depths, p->large->scratch,
+                 MAX_VERTICES);
     memcpy(p->vertices, old.vertices, old.vertex_count * sizeof *p->vertices);
     memcpy(p->faces, old.faces, old.slot_count * sizeof *p->faces);
     memcpy(p->depths, old.depths, old.slot_count * sizeof *p->depths);
     memcpy(p->free_slots, old.free_slots, old.free_count * sizeof *p->free_slots);
+    return CAROM_OK;
 }
 
 LANE_INLINE void set_face(polytope *p, unsigned slot, unsigned i, unsigned j, unsigned k)
@@ -83,16 +76,16 @@ LANE_INLINE void set_face(polytope *p, unsigned slot, unsigned i, unsigned j, un
     const vec3 a = p->vertices[i].point, b = p->vertices[j].point, c = p->vertices[k].point;
     const vec3 area = accurate_area_vector(a, b, c);
     const vec3 normal = scaled(area, 1 / sqrt(squared(area) + 1e-300));
-    polytope_face *own = &p->faces[slot];
-    own->normal = normal;
-    own->corners[0] = (uint16_t)i;
-    own->corners[1] = (uint16_t)j;
-    own->corners[2] = (uint16_t)k;
+    polytope_face *face = &p->faces[slot];
+    face->normal = normal;
+    face->corners[0] = (uint16_t)i;
+    face->corners[1] = (uint16_t)j;
+    face->corners[2] = (uint16_t)k;
     p->depths[slot] = dot(normal, a);
 }
 
 /* Returns false if the corners lie in a plane. */
-LANE_INLINE bool polytope_start(polytope *p, polytope_room room, const corner simplex[4])
+LANE_INLINE bool polytope_start(polytope *p, small_room *room, const corner simplex[4])
 {
     static const struct {
         uint8_t corners[3], twins[3];
@@ -103,7 +96,7 @@ LANE_INLINE bool polytope_start(polytope *p, polytope_room room, const corner si
     const int turn =
         crm_orient3d(simplex[0].point, simplex[1].point, simplex[2].point, simplex[3].point);
     *p = (polytope){.vertex_count = 4, .slot_count = 4};
-    polytope_use(p, room);
+    polytope_use(p, room->vertices, room->faces, room->depths, room->scratch, FEW_VERTICES);
     for (int i = 0; i < 4; i++) p->vertices[i] = simplex[i < 2 && turn < 0 ? 1 - i : i];
     for (unsigned i = 0; i < 4; i++) {
         set_face(p, i, faces[i].corners[0], faces[i].corners[1], faces[i].corners[2]);
@@ -121,21 +114,21 @@ LANE_INLINE unsigned shallowest_face(const polytope *p)
         place = lane_select(lane_less(depths, least), here, place);
         least = lane_min(depths, least);
     }
-    const unsigned lane =
-        lowest_bit(doubles_bits(lane_at_most(least, doubles_splat(doubles_least(least)))));
+    const unsigned lane = (unsigned)__builtin_ctz(
+        doubles_bits(lane_at_most(least, doubles_splat(doubles_least(least)))));
     return (unsigned)doubles_lane(place, lane) + lane;
 }
 
 LANE_INLINE bool sees_face(const polytope *p, unsigned slot, vec3 point)
 {
-    const polytope_face *own = &p->faces[slot];
-    const double height = dot(own->normal, point) - p->depths[slot];
+    const polytope_face *face = &p->faces[slot];
+    const double height = dot(face->normal, point) - p->depths[slot];
     if (__builtin_expect(fabs(height) > HEIGHT_ERROR, 1)) return height > 0;
-    return crm_orient3d(p->vertices[own->corners[0]].point, p->vertices[own->corners[1]].point,
-                        p->vertices[own->corners[2]].point, point) > 0;
+    return crm_orient3d(p->vertices[face->corners[0]].point, p->vertices[face->corners[1]].point,
+                        p->vertices[face->corners[2]].point, point) > 0;
 }
 
-HOST_DEVICE static inline unsigned next_of_three(unsigned k)
+static inline unsigned next_of_three(unsigned k)
 {
     return 9U >> 2 * k & 3;
 }
@@ -181,9 +174,9 @@ LANE_INLINE void polytope_grow(polytope *p, unsigned seen, corner vertex)
         p->face_from[from] = slots[i];
     }
     for (unsigned i = 0; i < length; i++) {
-        polytope_face *own = &p->faces[slots[i]];
-        const unsigned next = p->face_from[own->corners[1]];
-        own->twins[1] = (side_index)(4 * next + 2);
+        polytope_face *face = &p->faces[slots[i]];
+        const unsigned next = p->face_from[face->corners[1]];
+        face->twins[1] = (side_index)(4 * next + 2);
         p->faces[next].twins[2] = (side_index)(4 * slots[i] + 1);
     }
 }

@@ -62,7 +62,7 @@ LANE_INLINE unsigned best_in_block(const vertex_block *block, dvec3 direction, d
     for (int i = 0; i < VECTORS; i++)
         bits |= doubles_bits(lane_at_most(most, heights[i])) << i * DOUBLE_LANES;
     *reach = doubles_lane(most, 0);
-    return lowest_bit(bits);
+    return (unsigned)__builtin_ctz(bits);
 }
 
 typedef struct map_place {
@@ -90,7 +90,7 @@ LANE_INLINE vec3 support_vertex(const support_map *map, block_range cell, vec3 d
     return vec3_of(best.block->x[best.lane], best.block->y[best.lane], best.block->z[best.lane]);
 }
 
-HOST_DEVICE static inline uint32_t support_index(const support_map *map, vec3 direction)
+static inline uint32_t support_index(const support_map *map, vec3 direction)
 {
     const map_place best = support_place(map, support_cell(map, direction), direction);
     return map->indices[(best.block - map->blocks) * MAP_BLOCK + best.lane];

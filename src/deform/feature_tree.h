@@ -37,37 +37,6 @@ typedef struct float_path {
  */
 #define BOX_SLACK 0x1p-20F
 
-/* Allows for coordinates that underflow in a float. */
-#define LEAST_SLACK 1e-30F
-
-/* A tree's coordinates are within 1, so a box may be cut off here. */
-#define OUT_OF_SIGHT 4.0
-
-/* No frame's unit is smaller. */
-#define LEAST_SPAN 1e-200
-
-/* The origin lies among most of the vertices, so a few strays do not cost the rest their digits. */
-HOST_DEVICE static inline vec3 origin_among(const feature *vertices, size_t count,
-                                            const vertex_path *paths)
-{
-    vec3 samples[3];
-    for (size_t i = 0; i < 3; i++)
-        samples[i] = paths[vertices[(2 * i + 1) * count / 6].vertices[0]].before;
-    return median_of(samples[0], samples[1], samples[2]);
-}
-
-HOST_DEVICE static inline double farthest_on_path(const vertex_path *path, vec3 origin)
-{
-    return largest(
-        highest(magnitudes(sub(path->before, origin)), magnitudes(sub(path->after, origin))));
-}
-
-/* Rounds a time up. */
-HOST_DEVICE static inline float float_horizon(double horizon)
-{
-    return (float)scalar_min(horizon * (1 + BOX_SLACK) + 1e-30, 1);
-}
-
 /* By end of the step, axis and lane. Unused lanes repeat a used one. */
 typedef struct moving_boxes {
     float lower[2][3][BLOCK], upper[2][3][BLOCK];
@@ -102,7 +71,7 @@ typedef struct feature_set {
     double least_bulk;                 /* Since the tree was built. */
 } feature_set;
 
-HOST_DEVICE static inline tree_node top_of(const feature_set *set)
+static inline tree_node top_of(const feature_set *set)
 {
     return node_of(false, 1, set->branch_count - 1);
 }

@@ -1,5 +1,4 @@
 /* The impacts of a step: the first, and all. */
-#include "base/context.h"
 #include "base/parallel.h"
 #include "deform/pairs.h"
 #include "deform/resting.h"
@@ -62,21 +61,10 @@ static carom_status search_in_waves(const surface_query *query, feature_search s
     return CAROM_OK;
 }
 
-/* A GPU pairs features with features, if it has their positions. */
-static bool runs_on_gpu(const surface_query *query)
-{
-    if (!crm_gpu_of(query->context) || query->options.shape || query->options.skip_resting)
-        return false;
-    const surface_copy *a = &query->surfaces[0]->copy, *b = &query->surfaces[1]->copy;
-    return a->placed && b->placed && a->device == b->device &&
-           a->device == query->context->card.queue.device;
-}
-
 /* With `first`, the list is only scratch. */
-static carom_status find_on_cpu(const surface_query *query, carom_feature_pairs *found,
-                                carom_feature_pair *first)
+static carom_status find_impacts(const surface_query *query, carom_feature_pairs *found,
+                                 carom_feature_pair *first)
 {
-    TRY(crm_fetch_surfaces(query));
     if (query->options.shape) {
         TRY(crm_meet_shape(query, blurred_search(query, 1, first != NULL), found));
         if (first) take_first(found, first);
@@ -102,25 +90,13 @@ carom_status carom_surface_first_impact(carom_context *context, const carom_surf
 {
     REQUIRE(first);
     surface_query query;
-    TRY(crm_read_surface_query(context, surface, options, &query));
+    TRY(crm_surface_query(context, surface, options, &query));
     carom_feature_pairs scratch = {0};
     carom_feature_pair earliest = no_feature_pair();
-    const carom_status status = runs_on_gpu(&query)
-                                    ? context->gpu->surface_impacts(&query, &earliest, NULL)
-                                    : find_on_cpu(&query, &scratch, &earliest);
+    const carom_status status = find_impacts(&query, &scratch, &earliest);
     carom_free(scratch.items);
     if (status == CAROM_OK) *first = earliest;
     return status;
-}
-
-static carom_status list_impacts(const surface_query *query, carom_feature_pairs *impacts)
-{
-    const gpu_backend *gpu = crm_gpu_of(query->context);
-    if (runs_on_gpu(query)) return gpu->surface_impacts(query, NULL, impacts);
-    TRY(crm_finish_features(find_on_cpu(query, impacts, NULL), impacts));
-    const surface_copy *copy = &query->surfaces[0]->copy;
-    if (!gpu || !copy->placed || !copy->given_there) return CAROM_OK;
-    return gpu->send_list(query->context, impacts, sizeof *impacts->items);
 }
 
 carom_status carom_surface_impacts(carom_context *context, const carom_surface *surface,
@@ -130,10 +106,8 @@ carom_status carom_surface_impacts(carom_context *context, const carom_surface *
     REQUIRE(impacts);
     impacts->count = 0;
     surface_query query;
-    TRY(crm_read_surface_query(context, surface, options, &query));
-    const carom_status status = list_impacts(&query, impacts);
-    if (status != CAROM_OK) impacts->count = 0;
-    return status;
+    TRY(crm_surface_query(context, surface, options, &query));
+    return crm_finish_features(find_impacts(&query, impacts, NULL), impacts);
 }
 
 carom_status carom_surface_safe_step(carom_context *context, const carom_surface *surface,

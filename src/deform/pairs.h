@@ -2,12 +2,11 @@
 #ifndef CAROM_DEFORM_PAIRS_H
 #define CAROM_DEFORM_PAIRS_H
 
-#include "base/sort.h"
 #include "deform/surface.h"
 #include "primitive/impact.h"
 #include "shape/shape.h"
 
-HOST_DEVICE static inline carom_feature_pair no_feature_pair(void)
+static inline carom_feature_pair no_feature_pair(void)
 {
     return (carom_feature_pair){
         .time = INFINITY,
@@ -26,27 +25,11 @@ typedef struct pair_names {
     bool reduced;   /* Whether to leave out the vertices whose weight is zero. */
 } pair_names;
 
-HOST_DEVICE carom_feature_pair crm_describe_features(const moving_pair *pair,
-                                                     const feature_impact *impact,
-                                                     pair_names names);
+carom_feature_pair crm_describe_features(const moving_pair *pair, const feature_impact *impact,
+                                         pair_names names);
 
 /* Orders pairs by their vertices alone. */
-HOST_DEVICE int crm_compare_features(const carom_feature_pair *a, const carom_feature_pair *b);
-
-/* Sorting by the minor key and then by the major one gives that order. */
-HOST_DEVICE static inline uint64_t major_key(const carom_feature_pair *pair)
-{
-    return pair_key(pair->vertices[0], pair->vertices[1]);
-}
-
-HOST_DEVICE static inline uint64_t minor_key(const carom_feature_pair *pair)
-{
-    return pair_key(pair->vertices[2], pair->vertices[3] << 2 | pair->count_a);
-}
-
-/* Of two pairs with the same features, a list keeps the nearer. Ties go by all that they hold, so
- * the one that is kept does not depend on the order. */
-HOST_DEVICE bool crm_is_better_pair(const carom_feature_pair *a, const carom_feature_pair *b);
+int crm_compare_features(const carom_feature_pair *a, const carom_feature_pair *b);
 
 /* Leaves a list empty after a failure, and otherwise sorted. Returns the status. */
 carom_status crm_finish_features(carom_status status, carom_feature_pairs *pairs);

@@ -1,6 +1,9 @@
 /* Fits the boxes of a feature tree to its vertices, from the leaves up. */
 #include "deform/feature_tree.h"
 
+/* Allows for coordinates that underflow in a float. */
+#define LEAST_SLACK 1e-30F
+
 LANE_INLINE floats slack_of(floats coordinates)
 {
     return lane_mul_add(lane_abs(coordinates), floats_splat(BOX_SLACK), floats_splat(LEAST_SLACK));

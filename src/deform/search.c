@@ -24,7 +24,7 @@ int crm_list_pairings(const surface_query *query, search_aim aim,
                                           {&first->sets[classes[0]], &second->sets[classes[1]]},
                                           query->within,
                                           way == 1};
-            if (made.sets[0]->features.count > 0 && made.sets[1]->features.count > 0)
+            if (made.sets[0]->leaf_count > 0 && made.sets[1]->leaf_count > 0)
                 pairings[count++] = made;
         }
     }

@@ -48,31 +48,22 @@ carom_status crm_collect_leaves(carom_context *context, const feature_search *se
 carom_status crm_collect_features(const surface_query *query, feature_search search, void *list,
                                   size_t item_size);
 
-HOST_DEVICE static inline bool filters_allow(const feature_pairing *pairing, const feature *first,
-                                             const feature *second)
-{
-    const vertex_filter a = filter_of(pairing->surfaces[0], first);
-    const vertex_filter b = filter_of(pairing->surfaces[1], second);
-    return (a.groups & b.mask) && (b.groups & a.mask);
-}
-
 /* For pairings other than those of crossings. */
-HOST_DEVICE static inline pair_form form_of(const feature_pairing *pairing)
+static inline pair_form form_of(const feature_pairing *pairing)
 {
     return pairing->sets[0]->corners == 1 ? VERTEX_FACE : EDGE_EDGE;
 }
 
 /* The path of one of a pair's four vertices. */
-HOST_DEVICE static inline const vertex_path *path_in_pair(const feature_pairing *pairing,
-                                                          pair_form form, const feature *first,
-                                                          const feature *second, int k)
+static inline const vertex_path *path_in_pair(const feature_pairing *pairing, pair_form form,
+                                              const feature *first, const feature *second, int k)
 {
     return k < (int)form ? &pairing->surfaces[0]->vertices.paths[first->vertices[k]]
                          : &pairing->surfaces[1]->vertices.paths[second->vertices[k - (int)form]];
 }
 
-HOST_DEVICE static inline moving_pair moving_pair_of(const feature_pairing *pairing,
-                                                     const feature *first, const feature *second)
+static inline moving_pair moving_pair_of(const feature_pairing *pairing, const feature *first,
+                                         const feature *second)
 {
     moving_pair pair;
     pair.form = form_of(pairing);

@@ -5,6 +5,9 @@
 #include "deform/search.h"
 #include "primitive/impact_filter.h"
 
+/* A tree's coordinates are within 1, so a box may be cut off here. */
+static const double OUT_OF_SIGHT = 4;
+
 typedef struct seeker {
     moving_boxes boxes; /* Grown by the reach, and in the second tree's floats. */
     moving_boxes whole; /* In its first lane, the same for all of the leaf. */
@@ -71,10 +74,13 @@ static void apply_filters(walk *w)
     unsigned kept = 0;
     for (unsigned i = 0; i < w->count; i++) {
         const uint32_t one = w->found.one[i], many = w->found.many[i];
+        const vertex_filter a =
+            filter_of(pairing->surfaces[0], &pairing->sets[0]->features.items[one]);
+        const vertex_filter b =
+            filter_of(pairing->surfaces[1], &pairing->sets[1]->features.items[many]);
         w->found.one[kept] = one;
         w->found.many[kept] = many;
-        kept += filters_allow(pairing, &pairing->sets[0]->features.items[one],
-                              &pairing->sets[1]->features.items[many]);
+        kept += (a.groups & b.mask) && (b.groups & a.mask);
     }
     w->count = kept;
 }
@@ -224,7 +230,7 @@ LANE_INLINE void prepare(const feature_search *search, uint32_t index, int ends,
     s->leaf = &set->leaves[index];
     s->index = index;
     s->lanes = first_bits(home.width);
-    s->horizon = float_horizon(search->horizon);
+    s->horizon = (float)scalar_min(search->horizon * (1 + BOX_SLACK) + 1e-30, 1);
     const double scale = pairing->surfaces[0]->vertices.frame.scale;
     const float reach = (float)scalar_min(search->reach * scale * (1 + BOX_SLACK), OUT_OF_SIGHT);
     for (unsigned at = 0; at <= BLOCK; at += FLOAT_LANES) {

@@ -29,7 +29,6 @@ void carom_surface_destroy(carom_surface *surface)
     carom_free(surface->filters);
     carom_free(surface->vertices.paths);
     carom_free(surface->vertices.floats);
-    carom_free(surface->copy.block);
     carom_free(surface);
 }
 
@@ -66,30 +65,45 @@ carom_status carom_surface_set_groups(carom_surface *surface, const uint64_t *gr
     return CAROM_OK;
 }
 
-carom_status crm_refuse_vertex(size_t index, bool after)
-{
-    return FAIL(CAROM_INVALID_INPUT, "vertex %zu is not finite %s the step, or is beyond %g", index,
-                after ? "after" : "before", CAROM_MAX_LENGTH);
-}
-
-static carom_status make_room(carom_surface *surface)
+static carom_status read_paths(carom_surface *surface, carom_view before, carom_view after,
+                               size_t count)
 {
     moving_vertices *vertices = &surface->vertices;
     vertices->count = surface->least_count;
     if (!vertices->paths) TRY(ALLOCATE(vertices->paths, vertices->count));
-    return vertices->floats ? CAROM_OK : ALLOCATE(vertices->floats, vertices->count);
+    if (!vertices->floats) TRY(ALLOCATE(vertices->floats, vertices->count));
+    for (size_t i = 0; i < count; i++) {
+        const vertex_path path = {view_vector(before, i), 0, view_vector(after, i), 0};
+        if (!vec3_in_range(path.before) || !vec3_in_range(path.after))
+            return FAIL(CAROM_INVALID_INPUT,
+                        "vertex %zu is not finite %s the step, or is beyond %g", i,
+                        vec3_in_range(path.before) ? "after" : "before", CAROM_MAX_LENGTH);
+        if (i < vertices->count) vertices->paths[i] = path;
+    }
+    return CAROM_OK;
 }
 
+static vec3 median_of(vec3 a, vec3 b, vec3 c)
+{
+    return highest(lowest(a, b), lowest(highest(a, b), c));
+}
+
+/* The origin lies among most of the vertices, so a few strays do not cost the rest their digits. */
 static void make_floats(const feature_set *used, moving_vertices *vertices)
 {
     const size_t count = used->features.count;
     const feature *features = used->features.items;
-    const vec3 origin = origin_among(features, count, vertices->paths);
-    double farthest = LEAST_SPAN;
-    for (size_t i = 0; i < count; i++)
-        farthest = scalar_max(farthest,
-                              farthest_on_path(&vertices->paths[features[i].vertices[0]], origin));
-    const double scale = 1 / power_of_two_above(farthest);
+    vec3 samples[3];
+    for (size_t i = 0; i < 3; i++)
+        samples[i] = vertices->paths[features[(2 * i + 1) * count / 6].vertices[0]].before;
+    const vec3 origin = median_of(samples[0], samples[1], samples[2]);
+    vec3 farthest = vec3_splat(1e-200);
+    for (size_t i = 0; i < count; i++) {
+        const vertex_path *path = &vertices->paths[features[i].vertices[0]];
+        farthest = highest(farthest, highest(magnitudes(sub(path->before, origin)),
+                                             magnitudes(sub(path->after, origin))));
+    }
+    const double scale = 1 / power_of_two_above(largest(farthest));
     vertices->frame = (float_frame){origin, scale};
     for (size_t i = 0; i < count; i++) {
         const uint32_t vertex = features[i].vertices[0];
@@ -100,80 +114,25 @@ static void make_floats(const feature_set *used, moving_vertices *vertices)
     }
 }
 
-static carom_status fit_trees(carom_context *context, carom_surface *surface)
-{
-    if (surface->least_count > 0) make_floats(&surface->sets[VERTICES], &surface->vertices);
-    for (int i = 0; i < FEATURE_CLASSES; i++)
-        TRY(crm_feature_tree_update(context, &surface->sets[i], &surface->vertices));
-    atomic_store(&surface->on_host, true);
-    return CAROM_OK;
-}
-
-static carom_status move_on_host(carom_context *context, carom_surface *surface, carom_view before,
-                                 carom_view after, size_t count)
-{
-    TRY(make_room(surface));
-    for (size_t i = 0; i < count; i++) {
-        const vertex_path path = {view_vector(before, i), 0, view_vector(after, i), 0};
-        if (!vec3_in_range(path.before) || !vec3_in_range(path.after))
-            return crm_refuse_vertex(i, vec3_in_range(path.before));
-        if (i < surface->least_count) surface->vertices.paths[i] = path;
-    }
-    return fit_trees(context, surface);
-}
-
-static carom_status move(const gpu_backend *gpu, carom_context *context, carom_surface *surface,
-                         carom_view before, carom_view after, size_t count)
-{
-    surface->placed = surface->copy.placed = false;
-    atomic_store(&surface->on_host, false);
-    if (!after.data) after = before;
-    TRY(view_check(before, count, "before"));
-    TRY(view_check(after, count, "after"));
-    TRY(crm_check_vertex_count(surface, count));
-    TRY((gpu ? gpu->move_surface : move_on_host)(context, surface, before, after, count));
-    surface->placed = true;
-    surface->copy.placed = gpu != NULL;
-    return CAROM_OK;
-}
-
-carom_status crm_surface_move(carom_context *context, carom_surface *surface, carom_view before,
-                              carom_view after, size_t count)
-{
-    return move(NULL, context, surface, before, after, count);
-}
-
 carom_status carom_surface_move(carom_context *context, carom_surface *surface, carom_view before,
                                 carom_view after, size_t count)
 {
     REQUIRE(surface);
-    return move(crm_gpu_of(context), context, surface, before, after, count);
-}
-
-static carom_status fetch_positions(carom_surface *surface)
-{
-    if (atomic_load(&surface->on_host)) return CAROM_OK;
-    TRY(make_room(surface));
-    TRY(crm_gpu_backend()->fetch_surface(surface));
-    return fit_trees(NULL, surface); /* A progress callback must not run under the lock. */
-}
-
-carom_status crm_fetch_surfaces(const surface_query *query)
-{
-    for (int i = 0; i < 2; i++) {
-        /* Where the positions are kept is no part of a surface's value. */
-        carom_surface *surface = (carom_surface *)query->surfaces[i];
-        if (atomic_load(&surface->on_host)) continue;
-        crm_lock(&surface->fetching);
-        const carom_status status = fetch_positions(surface);
-        crm_unlock(&surface->fetching);
-        TRY(status);
-    }
+    surface->placed = false;
+    if (!after.data) after = before;
+    TRY(view_check(before, count, "before"));
+    TRY(view_check(after, count, "after"));
+    TRY(crm_check_vertex_count(surface, count));
+    TRY(read_paths(surface, before, after, count));
+    if (surface->least_count > 0) make_floats(&surface->sets[VERTICES], &surface->vertices);
+    for (int i = 0; i < FEATURE_CLASSES; i++)
+        TRY(crm_feature_tree_update(context, &surface->sets[i], &surface->vertices));
+    surface->placed = true;
     return CAROM_OK;
 }
 
-carom_status crm_read_surface_query(carom_context *context, const carom_surface *surface,
-                                    const carom_surface_options *options, surface_query *query)
+carom_status crm_surface_query(carom_context *context, const carom_surface *surface,
+                               const carom_surface_options *options, surface_query *query)
 {
     if (!surface) return FAIL(CAROM_INVALID_INPUT, "the surface is NULL");
     carom_surface_options *chosen = &query->options;
@@ -191,11 +150,4 @@ carom_status crm_read_surface_query(carom_context *context, const carom_surface 
         return FAIL(CAROM_INVALID_INPUT, "the %ssurface has no positions yet",
                     surface->placed ? "other " : "");
     return CAROM_OK;
-}
-
-carom_status crm_surface_query(carom_context *context, const carom_surface *surface,
-                               const carom_surface_options *options, surface_query *query)
-{
-    TRY(crm_read_surface_query(context, surface, options, query));
-    return crm_fetch_surfaces(query);
 }

@@ -2,8 +2,6 @@
 #ifndef CAROM_DEFORM_SURFACE_H
 #define CAROM_DEFORM_SURFACE_H
 
-#include "base/gpu.h"
-#include "base/lock.h"
 #include "carom/surface.h"
 #include "deform/feature_tree.h"
 
@@ -20,28 +18,15 @@ typedef struct vertex_filter {
     uint64_t groups, mask;
 } vertex_filter;
 
-/* What a surface holds on a GPU. */
-typedef struct surface_copy {
-    void *block; /* For carom_free(). */
-    int device;
-    bool placed;      /* It has the positions of the step, */
-    bool given_there; /* and the caller had them there too. */
-} surface_copy;
-
 struct carom_surface {
     feature_set sets[FEATURE_CLASSES];
     size_t least_count;     /* One more than the highest index. */
     vertex_filter *filters; /* For each of those, or NULL. */
     moving_vertices vertices;
     bool placed;
-
-    surface_copy copy;
-    /* The positions that a GPU has reach the host and its trees when a query first needs them. */
-    ATOMIC(bool) on_host;
-    yield_lock fetching;
 };
 
-HOST_DEVICE static inline vertex_filter filter_of(const carom_surface *surface, const feature *own)
+static inline vertex_filter filter_of(const carom_surface *surface, const feature *own)
 {
     if (!surface->filters) return (vertex_filter){1, UINT64_MAX};
     vertex_filter all = {0, 0};
@@ -72,13 +57,6 @@ carom_status crm_list_features(const carom_elements *elements, carom_surface *su
 /* Refuses fewer vertices than the elements use. */
 carom_status crm_check_vertex_count(const carom_surface *surface, size_t count);
 
-/* Sets the message for a vertex that is not finite before the step or, if it is, after. */
-carom_status crm_refuse_vertex(size_t index, bool after);
-
-/* carom_surface_move() on the CPU, whatever the context. */
-carom_status crm_surface_move(carom_context *context, carom_surface *surface, carom_view before,
-                              carom_view after, size_t count);
-
 /* A caller's arguments, once they are checked. */
 typedef struct surface_query {
     carom_context *context;
@@ -87,14 +65,6 @@ typedef struct surface_query {
     carom_surface_options options;
 } surface_query;
 
-/* Checks them. The positions may then be on a GPU alone. */
-carom_status crm_read_surface_query(carom_context *context, const carom_surface *surface,
-                                    const carom_surface_options *options, surface_query *query);
-
-/* Brings them to the host. */
-carom_status crm_fetch_surfaces(const surface_query *query);
-
-/* Does both. */
 carom_status crm_surface_query(carom_context *context, const carom_surface *surface,
                                const carom_surface_options *options, surface_query *query);
 

@@ -1,5 +1,4 @@
 /* Fills a grid with the signed distances from a shape. */
-#include "base/gpu.h"
 #include "base/parallel.h"
 #include "fit/field.h"
 #include "shape/mesh_inside.h"
@@ -143,8 +142,10 @@ static void fill_tile(const field_build *build, node_place first, const float *b
     }
     if (build->source->kind == KIND_MESH && as_mesh(build->source)->info.solid)
         add_signs(build, first, below, values);
-    for (size_t i = 0; i < TILE_NODES; i++)
-        values[i] = banded_value(values[i], build->growth, build->band);
+    for (size_t i = 0; i < TILE_NODES; i++) {
+        const float value = values[i] - (float)build->growth;
+        values[i] = fabsf(value) <= (float)build->band ? value : copysignf(INFINITY, value);
+    }
 }
 
 static carom_status fill_tiles(void *data, size_t begin, size_t end)
@@ -168,10 +169,6 @@ carom_status crm_sample_source(field_build *build)
     TRY(ALLOCATE(grid->slots, tile_count(grid)));
     mark_tiles(build, (uint32_t[3]){0}, grid->tiles);
     TRY(crm_allocate_tiles(grid));
-    const gpu_backend *gpu = crm_gpu_of(build->context);
-    bool filled = false;
-    if (gpu) TRY(gpu->fill_tiles(build, &filled));
-    if (!filled)
-        TRY(crm_parallel_for(build->context, tile_count(grid), TILES_PER_TASK, fill_tiles, build));
+    TRY(crm_parallel_for(build->context, tile_count(grid), TILES_PER_TASK, fill_tiles, build));
     return crm_drop_empty_tiles(grid);
 }

@@ -17,32 +17,18 @@ static const uint64_t DIGIT_MASK = ((uint64_t)1 << DIGIT_BITS) - 1;
 
 typedef struct integer_term {
     uint64_t digits[TERM_DIGITS];
+    int exponent; /* In bits above the least that a term can have. */
     bool negative;
 } integer_term;
 
-/* Of the lowest bit of a double's integer, in bits above the least that it can be. */
-HOST_DEVICE static inline int exponent_of(double factor)
+/* Multiplies the `length` digits of a term by a double, which gives two more. */
+static inline void multiply(integer_term *term, int length, double factor)
 {
     uint64_t bits = 0;
     memcpy(&bits, &factor, sizeof bits);
     const int biased = (int)(bits >> 52 & 0x7ff);
-    return biased != 0 ? biased - 1 : 0;
-}
-
-/* The same for a product; negative if that is zero. */
-HOST_DEVICE static inline int exponent_of_product(const double factors[3])
-{
-    if (factors[0] == 0 || factors[1] == 0 || factors[2] == 0) return -1;
-    return exponent_of(factors[0]) + exponent_of(factors[1]) + exponent_of(factors[2]);
-}
-
-/* Multiplies the `length` digits of a term by a double's integer, which gives two more. */
-HOST_DEVICE static inline void multiply(integer_term *term, int length, double factor)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &factor, sizeof bits);
-    const bool is_normal = (bits >> 52 & 0x7ff) != 0;
-    const uint64_t integer = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)is_normal << 52;
+    const uint64_t integer = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)(biased != 0) << 52;
+    term->exponent += biased != 0 ? biased - 1 : 0;
     term->negative ^= bits >> 63;
 
     uint64_t carry = 0, previous = 0;
@@ -56,34 +42,38 @@ HOST_DEVICE static inline void multiply(integer_term *term, int length, double f
 }
 
 /* Fills the digits from `*first` up to `*end`, without carrying. All the others stand for zero. */
-HOST_DEVICE static inline void add_up(const product_of_three *terms, size_t count,
-                                      int64_t sum[SUM_DIGITS], int *first, int *end)
+static inline void add_up(const product_of_three *terms, size_t count, int64_t sum[SUM_DIGITS],
+                          int *first, int *end)
 {
     assert(count <= MAX_EXACT_TERMS);
+    integer_term integers[MAX_EXACT_TERMS];
+    size_t kept = 0;
     int low = SUM_DIGITS, high = 0;
     for (size_t i = 0; i < count; i++) {
-        const int exponent = exponent_of_product(terms[i].factors), place = exponent / DIGIT_BITS;
-        if (exponent < 0) continue;
+        const double *factors = terms[i].factors;
+        if (factors[0] == 0 || factors[1] == 0 || factors[2] == 0) continue;
+        integer_term term = {{1}, 0, false};
+        for (int k = 0; k < 3; k++) multiply(&term, 2 * k, factors[k]);
+        const int place = term.exponent / DIGIT_BITS;
         if (place < low) low = place;
         if (place + TERM_DIGITS > high) high = place + TERM_DIGITS;
+        integers[kept++] = term;
     }
     *first = low;
     *end = high;
-    for (int k = low; k < high; k++) sum[k] = 0;
+    if (kept == 0) return;
 
-    for (size_t i = 0; i < count; i++) {
-        const int exponent = exponent_of_product(terms[i].factors);
-        if (exponent < 0) continue;
-        integer_term term = {{1}, false};
-        for (int k = 0; k < 3; k++) multiply(&term, 2 * k, terms[i].factors[k]);
-        const int64_t weight = (int64_t)1 << exponent % DIGIT_BITS;
+    memset(sum + low, 0, (size_t)(high - low) * sizeof *sum);
+    for (size_t i = 0; i < kept; i++) {
+        const integer_term *term = &integers[i];
+        const int64_t weight = (int64_t)1 << term->exponent % DIGIT_BITS;
         for (int k = 0; k < TERM_DIGITS; k++)
-            sum[exponent / DIGIT_BITS + k] +=
-                (int64_t)term.digits[k] * (term.negative ? -weight : weight);
+            sum[term->exponent / DIGIT_BITS + k] +=
+                (int64_t)term->digits[k] * (term->negative ? -weight : weight);
     }
 }
 
-HOST_DEVICE OUT_OF_LINE int crm_sign_of_sum(const product_of_three *terms, size_t count)
+int crm_sign_of_sum(const product_of_three *terms, size_t count)
 {
     int64_t sum[SUM_DIGITS];
     int low = 0, high = 0;
@@ -100,7 +90,7 @@ HOST_DEVICE OUT_OF_LINE int crm_sign_of_sum(const product_of_three *terms, size_
     return carry < 0 ? -1 : carry > 0 || any != 0;
 }
 
-HOST_DEVICE double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent)
+double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent)
 {
     int64_t sum[SUM_DIGITS], carry = 0;
     int low = 0, high = 0;

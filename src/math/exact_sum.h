@@ -2,8 +2,6 @@
 #ifndef CAROM_MATH_EXACT_SUM_H
 #define CAROM_MATH_EXACT_SUM_H
 
-#include "base/host_device.h"
-
 #include <stddef.h>
 
 typedef struct product_of_three {
@@ -13,9 +11,9 @@ typedef struct product_of_three {
 enum { MAX_EXACT_TERMS = 24 };
 
 /* -1, 0 or 1. The factors must be finite. */
-HOST_DEVICE int crm_sign_of_sum(const product_of_three *terms, size_t count);
+int crm_sign_of_sum(const product_of_three *terms, size_t count);
 
 /* The sum, to within two roundings, split as by frexp(): it may be beyond the range of a double. */
-HOST_DEVICE double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent);
+double crm_value_of_sum(const product_of_three *terms, size_t count, int *exponent);
 
 #endif

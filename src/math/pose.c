@@ -1,20 +1,19 @@
 #include "math/pose.h"
 
-#include "carom/pose.h"
 #include "math/twofold.h"
 
-HOST_DEVICE static double quat_dot(carom_quat a, carom_quat b)
+static double quat_dot(carom_quat a, carom_quat b)
 {
     return (a.w * b.w + a.x * b.x) + (a.y * b.y + a.z * b.z);
 }
 
-HOST_DEVICE static double quat_squared(carom_quat q)
+static double quat_squared(carom_quat q)
 {
     return quat_dot(q, q);
 }
 
 /* Scales by a power of two, which keeps the rotation exactly. */
-HOST_DEVICE static carom_status rescale(carom_quat *q, const char *name)
+static carom_status rescale(carom_quat *q, const char *name)
 {
     if (!isfinite(q->w) || !isfinite(q->x) || !isfinite(q->y) || !isfinite(q->z))
         return FAIL(CAROM_INVALID_INPUT, "%s: the rotation is not finite", name);
@@ -29,7 +28,7 @@ HOST_DEVICE static carom_status rescale(carom_quat *q, const char *name)
     return CAROM_OK;
 }
 
-HOST_DEVICE carom_status crm_place(const carom_pose *pose, const char *name, placement *placed)
+carom_status crm_place(const carom_pose *pose, const char *name, placement *placed)
 {
     if (!pose) {
         *placed = (placement){transform_identity(), {1, 0, 0, 0}};
@@ -56,7 +55,7 @@ HOST_DEVICE carom_status crm_place(const carom_pose *pose, const char *name, pla
 /* For a rotation, each row is a multiple of the quaternion, and the longest cancels nothing
  * (Shepperd, 1978). Otherwise the nearest rotation is the rows' leading eigenvector (Bar-Itzhack,
  * 2000), and each product with them multiplies the error by that of the axes. */
-HOST_DEVICE static carom_quat rotation_of(const vec3 axes[3], int refinements)
+static carom_quat rotation_of(const vec3 axes[3], int refinements)
 {
     const vec3 x = axes[0], y = axes[1], z = axes[2];
     const carom_quat rows[4] = {{1 + x.x + y.y + z.z, y.z - z.y, z.x - x.z, x.y - y.x},
@@ -73,13 +72,18 @@ HOST_DEVICE static carom_quat rotation_of(const vec3 axes[3], int refinements)
     return (carom_quat){q.w / length, q.x / length, q.y / length, q.z / length};
 }
 
-HOST_DEVICE carom_quat crm_rotation_of(const vec3 axes[3])
+carom_quat crm_rotation_of(const vec3 axes[3])
 {
     return rotation_of(axes, 0);
 }
 
+carom_quat crm_nearest_rotation(const vec3 axes[3])
+{
+    return rotation_of(axes, 2);
+}
+
 /* With u the quaternion's vector part, the turned point is v + 2 (w u×v + u×(u×v)) / |q|². */
-HOST_DEVICE static twofold3 turned_precisely(carom_quat q, vec3 point)
+static twofold3 turned_precisely(carom_quat q, vec3 point)
 {
     const twofold3 u = twofold3_of(vec3_of(q.x, q.y, q.z)), v = twofold3_of(point);
     const twofold w = {q.w, 0}, length = twofold_add(twofold_multiply(w, w), twofold3_dot(u, u));
@@ -88,46 +92,10 @@ HOST_DEVICE static twofold3 turned_precisely(carom_quat q, vec3 point)
     return twofold3_add(v, twofold3_scaled(change, twofold_divide((twofold){2, 0}, length)));
 }
 
-HOST_DEVICE OUT_OF_LINE vec3 crm_precise_offset(const placement *a, vec3 point_a,
-                                                const placement *b, vec3 point_b)
+vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b)
 {
     const twofold3 turned = twofold3_add(turned_precisely(a->rotation, negated(point_a)),
                                          turned_precisely(b->rotation, point_b));
     return twofold3_rounded(
         twofold3_add(twofold3_between(a->frame.origin, b->frame.origin), turned));
-}
-
-HOST_DEVICE static carom_status check_rigid(const double m[16], const vec3 axes[3])
-{
-    for (int i = 0; i < 16; i++)
-        if (!(fabs(m[i]) <= CAROM_MAX_LENGTH))
-            return FAIL(CAROM_INVALID_INPUT, "the matrix is not finite, or reaches beyond %g",
-                        CAROM_MAX_LENGTH);
-    if (scalar_max(largest(magnitudes(vec3_of(m[12], m[13], m[14]))), fabs(m[15] - 1)) >
-        CAROM_RIGID_TOLERANCE)
-        return FAIL(CAROM_INVALID_INPUT,
-                    "the matrix is not rigid: its last row is %g %g %g %g, and not 0 0 0 1; "
-                    "is it transposed?",
-                    m[12], m[13], m[14], m[15]);
-    for (int i = 0; i < 3; i++)
-        if (fabs(norm(axes[i]) - 1) > CAROM_RIGID_TOLERANCE)
-            return FAIL(CAROM_INVALID_INPUT,
-                        "the matrix is not rigid: it scales %c by %.9g; scale the shape instead",
-                        "xyz"[i], norm(axes[i]));
-    for (int i = 0; i < 3; i++)
-        if (fabs(dot(axes[i], axes[(i + 1) % 3])) > CAROM_RIGID_TOLERANCE)
-            return FAIL(CAROM_INVALID_INPUT, "the matrix is not rigid: it shears %c and %c",
-                        "xyz"[i], "yzx"[i]);
-    if (dot(cross(axes[0], axes[1]), axes[2]) < 0)
-        return FAIL(CAROM_INVALID_INPUT,
-                    "the matrix is not rigid: it mirrors; mirror the shape instead");
-    return CAROM_OK;
-}
-
-HOST_DEVICE carom_status crm_pose_of_matrix(const double m[16], carom_pose *pose)
-{
-    const vec3 axes[3] = {{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}};
-    TRY(check_rigid(m, axes));
-    *pose = (carom_pose){{m[3], m[7], m[11]}, rotation_of(axes, 2)};
-    return CAROM_OK;
 }

@@ -11,24 +11,23 @@ typedef struct transform {
     vec3 origin;
 } transform;
 
-HOST_DEVICE static inline vec3 transform_direction(const transform *frame, vec3 direction)
+static inline vec3 transform_direction(const transform *frame, vec3 direction)
 {
     return combined(direction, frame->axes);
 }
 
-HOST_DEVICE static inline vec3 transform_point(const transform *frame, vec3 point)
+static inline vec3 transform_point(const transform *frame, vec3 point)
 {
     return add(combined(point, frame->axes), frame->origin);
 }
 
-HOST_DEVICE static inline vec3 untransform_point(const transform *frame, vec3 point)
+static inline vec3 untransform_point(const transform *frame, vec3 point)
 {
     return projected(sub(point, frame->origin), frame->axes);
 }
 
 /* `inner`, which is seen from `outer`, as seen from where `outer` is. */
-HOST_DEVICE static inline transform transform_compose(const transform *outer,
-                                                      const transform *inner)
+static inline transform transform_compose(const transform *outer, const transform *inner)
 {
     const transform whole = {{transform_direction(outer, inner->axes[0]),
                               transform_direction(outer, inner->axes[1]),
@@ -37,13 +36,13 @@ HOST_DEVICE static inline transform transform_compose(const transform *outer,
     return whole;
 }
 
-HOST_DEVICE static inline transform transform_identity(void)
+static inline transform transform_identity(void)
 {
     const transform same = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
     return same;
 }
 
-HOST_DEVICE static inline transform transform_inverse(const transform *frame)
+static inline transform transform_inverse(const transform *frame)
 {
     const vec3 *a = frame->axes;
     const transform inverse = {
@@ -59,17 +58,16 @@ typedef struct placement {
 } placement;
 
 /* `name` is what a message calls the pose. NULL is the identity. */
-HOST_DEVICE carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
+carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
 
 /* The unit quaternion of a right-handed frame. */
-HOST_DEVICE carom_quat crm_rotation_of(const vec3 axes[3]);
+carom_quat crm_rotation_of(const vec3 axes[3]);
 
-/* carom_pose_from_matrix() after its checks for NULL. */
-HOST_DEVICE carom_status crm_pose_of_matrix(const double m[16], carom_pose *pose);
+/* The same for axes that are only within CAROM_RIGID_TOLERANCE of such a frame. */
+carom_quat crm_nearest_rotation(const vec3 axes[3]);
 
 /* From `point_a` of a to `point_b` of b, in the world frame. The error is a few roundings of the
  * result plus 2^-100 of the points' and positions' lengths, however much of those cancels. */
-HOST_DEVICE vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b,
-                                    vec3 point_b);
+vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b);
 
 #endif

@@ -12,7 +12,7 @@ static const double ORIENT2D_ERROR = 0x4p-53, ORIENT3D_ERROR = 0x8p-53;
 /* More than all that the products in one minor can lose by underflow. */
 static const double UNDERFLOW_ERROR = 0x1p-1000;
 
-HOST_DEVICE int crm_orient2d(double ax, double ay, double bx, double by, double cx, double cy)
+int crm_orient2d(double ax, double ay, double bx, double by, double cx, double cy)
 {
     const double left = (bx - ax) * (cy - ay), right = (by - ay) * (cx - ax);
     if (fabs(left - right) > ORIENT2D_ERROR * (fabs(left) + fabs(right)) + UNDERFLOW_ERROR)
@@ -25,8 +25,7 @@ HOST_DEVICE int crm_orient2d(double ax, double ay, double bx, double by, double 
 }
 
 /* Writes the six terms of a × b · c. */
-HOST_DEVICE static product_of_three *triple_product_terms(product_of_three *terms, vec3 a, vec3 b,
-                                                          vec3 c)
+static product_of_three *triple_product_terms(product_of_three *terms, vec3 a, vec3 b, vec3 c)
 {
     *terms++ = (product_of_three){{a.x, b.y, c.z}};
     *terms++ = (product_of_three){{a.y, b.z, c.x}};
@@ -38,18 +37,18 @@ HOST_DEVICE static product_of_three *triple_product_terms(product_of_three *term
 }
 
 /* Whether a - b was rounded, by Knuth's error-free sum. */
-HOST_DEVICE static bool rounds(double a, double b)
+static bool rounds(double a, double b)
 {
     const double difference = a - b, from_b = a - difference;
     return (a - (difference + from_b)) + (from_b - b) != 0;
 }
 
-HOST_DEVICE static bool difference_rounds(vec3 a, vec3 b)
+static bool difference_rounds(vec3 a, vec3 b)
 {
     return rounds(a.x, b.x) || rounds(a.y, b.y) || rounds(a.z, b.z);
 }
 
-HOST_DEVICE OUT_OF_LINE static int exact_orient3d(vec3 a, vec3 b, vec3 c, vec3 d)
+static int exact_orient3d(vec3 a, vec3 b, vec3 c, vec3 d)
 {
     /* Most doubts in real meshes are flat faces along the axes, or repeated points. */
     if ((a.x == b.x && a.x == c.x && a.x == d.x) || (a.y == b.y && a.y == c.y && a.y == d.y) ||
@@ -69,7 +68,7 @@ HOST_DEVICE OUT_OF_LINE static int exact_orient3d(vec3 a, vec3 b, vec3 c, vec3 d
     return crm_sign_of_sum(terms, (size_t)(end - terms));
 }
 
-HOST_DEVICE int crm_orient3d(vec3 a, vec3 b, vec3 c, vec3 d)
+int crm_orient3d(vec3 a, vec3 b, vec3 c, vec3 d)
 {
     const vec3 u = sub(b, a), v = sub(c, a), w = sub(d, a);
     const vec3 plus = {u.y * v.z, u.z * v.x, u.x * v.y}, minus = {u.z * v.y, u.x * v.z, u.y * v.x};

@@ -2,13 +2,12 @@
 #ifndef CAROM_MATH_PREDICATES_H
 #define CAROM_MATH_PREDICATES_H
 
-#include "base/host_device.h"
 #include "carom/geometry.h"
 
 /* 1 if a, b, c turn anticlockwise, -1 if clockwise, and 0 if they lie on a line. */
-HOST_DEVICE int crm_orient2d(double ax, double ay, double bx, double by, double cx, double cy);
+int crm_orient2d(double ax, double ay, double bx, double by, double cx, double cy);
 
 /* The sign of (b - a) × (c - a) · (d - a): 1 if a, b, c turn anticlockwise as seen from d. */
-HOST_DEVICE int crm_orient3d(carom_vec3 a, carom_vec3 b, carom_vec3 c, carom_vec3 d);
+int crm_orient3d(carom_vec3 a, carom_vec3 b, carom_vec3 c, carom_vec3 d);
 
 #endif

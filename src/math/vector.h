@@ -69,54 +69,48 @@ typedef struct dvec3 {
 #define choose(chosen, yes, no) VECTOR_OPERATION(yes, choose)(chosen, yes, no)
 #endif
 
-HOST_DEVICE static inline vec3 vec3_of(double x, double y, double z)
+static inline vec3 vec3_of(double x, double y, double z)
 {
     const vec3 a = {x, y, z};
     return a;
 }
 
-HOST_DEVICE static inline vec3 vec3_splat(double x)
+static inline vec3 vec3_splat(double x)
 {
     return vec3_of(x, x, x);
 }
 
-HOST_DEVICE static inline double coordinate(vec3 a, int axis)
+static inline double coordinate(vec3 a, int axis)
 {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
-HOST_DEVICE static inline int largest_axis(vec3 a)
+static inline int largest_axis(vec3 a)
 {
     return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2;
 }
 
-HOST_DEVICE static inline bool vec3_equal(vec3 a, vec3 b)
+static inline bool vec3_equal(vec3 a, vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/* Coordinate by coordinate. */
-HOST_DEVICE static inline vec3 median_of(vec3 a, vec3 b, vec3 c)
-{
-    return highest(lowest(a, b), lowest(highest(a, b), c));
-}
-
 /* False for NaN too. */
-HOST_DEVICE static inline bool vec3_in_range(vec3 a)
+static inline bool vec3_in_range(vec3 a)
 {
     return fabs(a.x) <= CAROM_MAX_LENGTH && fabs(a.y) <= CAROM_MAX_LENGTH &&
            fabs(a.z) <= CAROM_MAX_LENGTH;
 }
 
 /* A unit vector along `a`, or `otherwise` if it is too short to have a direction. */
-HOST_DEVICE static inline vec3 unit_or(vec3 a, vec3 otherwise)
+static inline vec3 unit_or(vec3 a, vec3 otherwise)
 {
     const double length = norm(a);
     return length > 1e-150 ? scaled(a, 1 / length) : otherwise;
 }
 
 /* The shortest mean of two slopes. Across a ridge it rises on both sides (Wolfe, 1975). */
-HOST_DEVICE static inline vec3 blended_slope(vec3 own, vec3 beyond)
+static inline vec3 blended_slope(vec3 own, vec3 beyond)
 {
     const vec3 change = sub(beyond, own);
     return along(own, change, scalar_clamp(-dot(own, change) / (squared(change) + 1e-300), 0, 1));
@@ -124,7 +118,7 @@ HOST_DEVICE static inline vec3 blended_slope(vec3 own, vec3 beyond)
 
 /* Completes a unit vector to a right-handed frame, in which it is the third axis
  * (Duff and others, "Building an Orthonormal Basis, Revisited", 2017). */
-HOST_DEVICE static inline void frame_around(vec3 unit, vec3 axes[3])
+static inline void frame_around(vec3 unit, vec3 axes[3])
 {
     const double sign = copysign(1, unit.z), a = -1 / (sign + unit.z), b = unit.x * unit.y * a;
     axes[0] = vec3_of(1 + sign * unit.x * unit.x * a, sign * b, -sign * unit.x);
@@ -210,24 +204,24 @@ LANE_INLINE fvec3 fvec3_repeat(const float_block *block, unsigned lane)
     return a;
 }
 
-HOST_DEVICE static inline vec3 float_block_get(const float_block *block, unsigned lane)
+static inline vec3 float_block_get(const float_block *block, unsigned lane)
 {
     return vec3_of(block->x[lane], block->y[lane], block->z[lane]);
 }
 
-HOST_DEVICE static inline vec3 double_block_get(const double_block *block, unsigned lane)
+static inline vec3 double_block_get(const double_block *block, unsigned lane)
 {
     return vec3_of(block->x[lane], block->y[lane], block->z[lane]);
 }
 
-HOST_DEVICE static inline void float_block_set(float_block *block, unsigned lane, vec3 a)
+static inline void float_block_set(float_block *block, unsigned lane, vec3 a)
 {
     block->x[lane] = (float)a.x;
     block->y[lane] = (float)a.y;
     block->z[lane] = (float)a.z;
 }
 
-HOST_DEVICE static inline void double_block_set(double_block *block, unsigned lane, vec3 a)
+static inline void double_block_set(double_block *block, unsigned lane, vec3 a)
 {
     block->x[lane] = a.x;
     block->y[lane] = a.y;

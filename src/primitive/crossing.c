@@ -3,14 +3,14 @@
 #include "math/predicates.h"
 
 /* The turn of three points, looking along a coordinate axis. */
-HOST_DEVICE static int turn(int axis, vec3 a, vec3 b, vec3 c)
+static int turn(int axis, vec3 a, vec3 b, vec3 c)
 {
     if (axis == 0) return crm_orient2d(a.y, a.z, b.y, b.z, c.y, c.z);
     if (axis == 1) return crm_orient2d(a.z, a.x, b.z, b.x, c.z, c.x);
     return crm_orient2d(a.x, a.y, b.x, b.y, c.x, c.y);
 }
 
-HOST_DEVICE static bool mixed_signs(int a, int b, int c)
+static bool mixed_signs(int a, int b, int c)
 {
     return (a < 0 || b < 0 || c < 0) && (a > 0 || b > 0 || c > 0);
 }
@@ -22,7 +22,7 @@ typedef struct triangle {
     int turn; /* Along that axis; 0 if the corners lie on a line. */
 } triangle;
 
-HOST_DEVICE static triangle triangle_of(const vec3 corners[3])
+static triangle triangle_of(const vec3 corners[3])
 {
     /* The likeliest axis goes first, which spares the exact arithmetic. */
     const vec3 normal = magnitudes(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])));
@@ -35,13 +35,13 @@ HOST_DEVICE static triangle triangle_of(const vec3 corners[3])
     return made;
 }
 
-HOST_DEVICE static int height(const triangle *t, vec3 point)
+static int height(const triangle *t, vec3 point)
 {
     return crm_orient3d(t->corners[0], t->corners[1], t->corners[2], point);
 }
 
 /* Segments in one plane meet if their boxes overlap and no view puts one to a side of the other. */
-HOST_DEVICE static bool segments_meet(vec3 p, vec3 q, vec3 r, vec3 s)
+static bool segments_meet(vec3 p, vec3 q, vec3 r, vec3 s)
 {
     if (largest(sub(highest(lowest(p, q), lowest(r, s)), lowest(highest(p, q), highest(r, s)))) > 0)
         return false;
@@ -54,7 +54,7 @@ HOST_DEVICE static bool segments_meet(vec3 p, vec3 q, vec3 r, vec3 s)
 }
 
 /* In a plane, two convex shapes are apart only if an edge of one separates them. */
-HOST_DEVICE static bool coplanar_segment_meets(const triangle *t, vec3 p, vec3 q)
+static bool coplanar_segment_meets(const triangle *t, vec3 p, vec3 q)
 {
     const vec3 *c = t->corners;
     for (int i = 0; i < 3; i++)
@@ -66,7 +66,7 @@ HOST_DEVICE static bool coplanar_segment_meets(const triangle *t, vec3 p, vec3 q
 }
 
 /* The heights are those of `p` and `q` above the triangle. They may be one point. */
-HOST_DEVICE static bool segment_meets(const triangle *t, vec3 p, int height_p, vec3 q, int height_q)
+static bool segment_meets(const triangle *t, vec3 p, int height_p, vec3 q, int height_q)
 {
     const vec3 *c = t->corners;
     if (t->turn == 0) return segments_meet(p, q, c[0], c[1]) || segments_meet(p, q, c[0], c[2]);
@@ -76,18 +76,18 @@ HOST_DEVICE static bool segment_meets(const triangle *t, vec3 p, int height_p, v
     return first * second >= 0 && !mixed_signs(first, second, crm_orient3d(p, q, c[2], c[0]));
 }
 
-HOST_DEVICE static bool edge_meets(const triangle *t, vec3 p, vec3 q)
+static bool edge_meets(const triangle *t, vec3 p, vec3 q)
 {
     return segment_meets(t, p, height(t, p), q, height(t, q));
 }
 
-HOST_DEVICE bool crm_segment_meets_triangle(vec3 start, vec3 end, const vec3 corners[3])
+bool crm_segment_meets_triangle(vec3 start, vec3 end, const vec3 corners[3])
 {
     const triangle target = triangle_of(corners);
     return edge_meets(&target, start, end);
 }
 
-HOST_DEVICE static bool boundary_meets(const triangle *t, const vec3 corners[3])
+static bool boundary_meets(const triangle *t, const vec3 corners[3])
 {
     const int heights[3] = {height(t, corners[0]), height(t, corners[1]), height(t, corners[2])};
     for (int i = 0; i < 3; i++)
@@ -98,7 +98,7 @@ HOST_DEVICE static bool boundary_meets(const triangle *t, const vec3 corners[3])
 
 /* Cuts a triangle into pieces whose far side, from their second corner to their third, stays clear
  * of the first corner. A proper triangle is one already; a flat one is up to two segments. */
-HOST_DEVICE static int spokes_of(const triangle *t, vec3 pieces[2][3])
+static int spokes_of(const triangle *t, vec3 pieces[2][3])
 {
     const vec3 *c = t->corners;
     if (t->turn != 0) {
@@ -117,7 +117,7 @@ HOST_DEVICE static int spokes_of(const triangle *t, vec3 pieces[2][3])
 
 /* What two pieces share is convex. If it is more than their common corner, then following it away
  * from that corner leads to the far side of one of them. */
-HOST_DEVICE static bool meet_beyond_corner(const triangle *a, const triangle *b)
+static bool meet_beyond_corner(const triangle *a, const triangle *b)
 {
     vec3 pieces_a[2][3], pieces_b[2][3];
     const int count_a = spokes_of(a, pieces_a), count_b = spokes_of(b, pieces_b);
@@ -129,12 +129,12 @@ HOST_DEVICE static bool meet_beyond_corner(const triangle *a, const triangle *b)
 }
 
 /* For three points on a line: whether `point` is past `end`, coming from `start`. */
-HOST_DEVICE static bool overshoots(vec3 start, vec3 end, vec3 point)
+static bool overshoots(vec3 start, vec3 end, vec3 point)
 {
     return !vec3_equal(point, end) && segments_meet(start, point, end, end);
 }
 
-HOST_DEVICE static bool meet_beyond_edge(const triangle *a, const triangle *b)
+static bool meet_beyond_edge(const triangle *a, const triangle *b)
 {
     const vec3 p = a->corners[0], q = a->corners[1], tip_a = a->corners[2], tip_b = b->corners[2];
     if (a->turn != 0 && b->turn != 0)
@@ -144,7 +144,7 @@ HOST_DEVICE static bool meet_beyond_edge(const triangle *a, const triangle *b)
            (overshoots(q, p, tip_a) && overshoots(q, p, tip_b));
 }
 
-HOST_DEVICE static void swap_corners(vec3 corners[3], int i, int j)
+static void swap_corners(vec3 corners[3], int i, int j)
 {
     const vec3 kept = corners[i];
     corners[i] = corners[j];
@@ -152,7 +152,7 @@ HOST_DEVICE static void swap_corners(vec3 corners[3], int i, int j)
 }
 
 /* Moves the distinct corners that two triangles share to the front of both, and counts them. */
-HOST_DEVICE static int align_shared(vec3 a[3], vec3 b[3])
+static int align_shared(vec3 a[3], vec3 b[3])
 {
     int shared = 0;
     for (int i = 0; i < 3; i++) {
@@ -168,7 +168,7 @@ HOST_DEVICE static int align_shared(vec3 a[3], vec3 b[3])
     return shared;
 }
 
-HOST_DEVICE bool crm_triangles_meet_elsewhere(const vec3 a[3], const vec3 b[3])
+bool crm_triangles_meet_elsewhere(const vec3 a[3], const vec3 b[3])
 {
     vec3 corners_a[3] = {a[0], a[1], a[2]}, corners_b[3] = {b[0], b[1], b[2]};
     const int shared = align_shared(corners_a, corners_b);
@@ -181,7 +181,7 @@ HOST_DEVICE bool crm_triangles_meet_elsewhere(const vec3 a[3], const vec3 b[3])
     }
 }
 
-HOST_DEVICE ray_passage crm_ray_passage(vec3 start, vec3 towards, const vec3 corners[3])
+ray_passage crm_ray_passage(vec3 start, vec3 towards, const vec3 corners[3])
 {
     int sides[3];
     for (int i = 0; i < 3; i++)

@@ -7,10 +7,10 @@
 /* Whether two triangles have a point in common besides their equal corners and what lies between
  * those. A triangle with no area is the segment or point that it covers. Two proper triangles with
  * the same three corners do meet. */
-HOST_DEVICE bool crm_triangles_meet_elsewhere(const vec3 a[3], const vec3 b[3]);
+bool crm_triangles_meet_elsewhere(const vec3 a[3], const vec3 b[3]);
 
 /* The segment may be a point, and the triangle may have no area. */
-HOST_DEVICE bool crm_segment_meets_triangle(vec3 start, vec3 end, const vec3 corners[3]);
+bool crm_segment_meets_triangle(vec3 start, vec3 end, const vec3 corners[3]);
 
 typedef enum ray_passage {
     RAY_MISSES,
@@ -20,6 +20,6 @@ typedef enum ray_passage {
 } ray_passage;
 
 /* How the ray from `start` through `towards` passes a triangle. */
-HOST_DEVICE ray_passage crm_ray_passage(vec3 start, vec3 towards, const vec3 corners[3]);
+ray_passage crm_ray_passage(vec3 start, vec3 towards, const vec3 corners[3]);
 
 #endif

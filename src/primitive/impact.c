@@ -38,7 +38,7 @@ typedef struct advance {
 } advance;
 
 /* The positive root of height + slope s + bend s², with height > 0 and bend <= 0, rounded down. */
-HOST_DEVICE static double first_root(double height, double slope, double bend)
+static double first_root(double height, double slope, double bend)
 {
     const double root = sqrt(slope * slope - 4 * height * bend);
     if (slope < 0) return 2 * height / (root - slope) * (1 - ROUNDING);
@@ -47,7 +47,7 @@ HOST_DEVICE static double first_root(double height, double slope, double bend)
 
 /* For how long n(s)·corner(s) > thickness |n(s)| holds for every corner. `span` is how far ahead
  * the cubic term is bounded. */
-HOST_DEVICE static double free_time(const moment *now, const vec3 n[3], double span)
+static double free_time(const moment *now, const vec3 n[3], double span)
 {
     const double length = norm(n[0]), thickness = now->thickness * (1 + ROUNDING);
     double reach[3] = {0, 0, 0}; /* thickness |n(s)| is at most this polynomial. */
@@ -76,7 +76,7 @@ HOST_DEVICE static double free_time(const moment *now, const vec3 n[3], double s
     return step;
 }
 
-HOST_DEVICE static void try_plane(const moment *now, turning_normal n, double span, advance *best)
+static void try_plane(const moment *now, turning_normal n, double span, advance *best)
 {
     const double size = largest(magnitudes(n.terms[0]));
     /* A plane that turns faster than this is of no use, and its squares might overflow. */
@@ -91,7 +91,7 @@ HOST_DEVICE static void try_plane(const moment *now, turning_normal n, double sp
 
 /* The shorter side is first made perpendicular to the longer, so the normal is perpendicular to
  * both within a few roundings, however thin the difference is. */
-HOST_DEVICE static turning_normal normal_of_face(const vec3 corners[4], const vec3 velocities[4])
+static turning_normal normal_of_face(const vec3 corners[4], const vec3 velocities[4])
 {
     const int longer =
         squared(sub(corners[1], corners[0])) >= squared(sub(corners[2], corners[0])) ? 1 : 2;
@@ -104,7 +104,7 @@ HOST_DEVICE static turning_normal normal_of_face(const vec3 corners[4], const ve
                              cross(base_rate, rise_rate)}};
 }
 
-HOST_DEVICE static turning_normal normal_of_side(const moment *now, int from, int to)
+static turning_normal normal_of_side(const moment *now, int from, int to)
 {
     const vec3 side = sub(now->corners[to], now->corners[from]);
     const vec3 pivot = cross(now->corners[from], side);
@@ -113,19 +113,18 @@ HOST_DEVICE static turning_normal normal_of_side(const moment *now, int from, in
                              {0, 0, 0}}};
 }
 
-HOST_DEVICE static turning_normal fixed_normal(vec3 normal)
+static turning_normal fixed_normal(vec3 normal)
 {
     return (turning_normal){{normal, {0, 0, 0}, {0, 0, 0}}};
 }
 
-HOST_DEVICE static int next_corner(const moment *now, int corner)
+static int next_corner(const moment *now, int corner)
 {
     static const int around[2][4] = {{1, 2, 0, 0}, {1, 3, 0, 2}};
     return around[now->count == 4][corner];
 }
 
-HOST_DEVICE static void try_nearest_side(const moment *now, double span, double remaining,
-                                         advance *best)
+static void try_nearest_side(const moment *now, double span, double remaining, advance *best)
 {
     int nearest = 0;
     double least = INFINITY, place = 0;
@@ -150,8 +149,7 @@ HOST_DEVICE static void try_nearest_side(const moment *now, double span, double 
         try_plane(now, fixed_normal(now->corners[place == 0 ? nearest : next]), span, best);
 }
 
-HOST_DEVICE static advance best_advance(const moment *now, double span, double remaining,
-                                        bool quick)
+static advance best_advance(const moment *now, double span, double remaining, bool quick)
 {
     advance best = {0};
     try_plane(now, normal_of_face(now->corners, now->velocities), span, &best);
@@ -165,13 +163,13 @@ HOST_DEVICE static advance best_advance(const moment *now, double span, double r
 }
 
 /* Outside a kernel there is one lane, so these two only change types. */
-HOST_DEVICE static void into_lanes(const vec3 points[4], dvec3 lanes[4])
+static void into_lanes(const vec3 points[4], dvec3 lanes[4])
 {
     for (int k = 0; k < 4; k++) lanes[k] = dvec3_splat(points[k]);
 }
 
 /* Returns their extent. */
-HOST_DEVICE static double find_corners(pair_form form, const vec3 points[4], vec3 corners[4])
+static double find_corners(pair_form form, const vec3 points[4], vec3 corners[4])
 {
     dvec3 given[4], found[4];
     into_lanes(points, given);
@@ -180,13 +178,13 @@ HOST_DEVICE static double find_corners(pair_form form, const vec3 points[4], vec
     return extent_of_difference(form, found);
 }
 
-HOST_DEVICE static double scale_for(double extent)
+static double scale_for(double extent)
 {
     return 1 / power_of_two_above(scalar_max(extent, 0x1p-900));
 }
 
 /* For a difference that is scaled to an extent of at most 1. */
-HOST_DEVICE static feature_gap gap_of_difference(pair_form form, const vec3 corners[4], vec3 normal)
+static feature_gap gap_of_difference(pair_form form, const vec3 corners[4], vec3 normal)
 {
     dvec3 lanes[4];
     into_lanes(corners, lanes);
@@ -212,7 +210,7 @@ HOST_DEVICE static feature_gap gap_of_difference(pair_form form, const vec3 corn
     return gap;
 }
 
-HOST_DEVICE feature_gap crm_feature_gap(pair_form form, const vec3 points[4])
+feature_gap crm_feature_gap(pair_form form, const vec3 points[4])
 {
     vec3 corners[4];
     const double scale = scale_for(find_corners(form, points, corners));
@@ -223,14 +221,14 @@ HOST_DEVICE feature_gap crm_feature_gap(pair_form form, const vec3 points[4])
     return gap;
 }
 
-HOST_DEVICE double crm_extent_of(const moving_pair *pair)
+double crm_extent_of(const moving_pair *pair)
 {
     vec3 corners[4];
     return scalar_max(find_corners(pair->form, pair->before, corners),
                       find_corners(pair->form, pair->after, corners));
 }
 
-HOST_DEVICE static void move_to(moment *now, const vec3 start[4], double time)
+static void move_to(moment *now, const vec3 start[4], double time)
 {
     for (int k = 0; k < 4; k++) {
         now->corners[k] = along(start[k], now->velocities[k], time);
@@ -238,8 +236,8 @@ HOST_DEVICE static void move_to(moment *now, const vec3 start[4], double time)
     }
 }
 
-HOST_DEVICE bool crm_feature_impact(const moving_pair *pair, double thickness, double horizon,
-                                    feature_impact *impact)
+bool crm_feature_impact(const moving_pair *pair, double thickness, double horizon,
+                        feature_impact *impact)
 {
     vec3 start[4], end[4];
     const double extent =

@@ -29,13 +29,13 @@ typedef struct feature_impact {
 #define IMPACT_ACCURACY 1e-12
 
 /* Returns false if the pair is proved apart up to `horizon`. The horizon changes no time. */
-HOST_DEVICE bool crm_feature_impact(const moving_pair *pair, double thickness, double horizon,
-                                    feature_impact *impact);
+bool crm_feature_impact(const moving_pair *pair, double thickness, double horizon,
+                        feature_impact *impact);
 
 /* The largest coordinate of its difference, at either end of the step. */
-HOST_DEVICE double crm_extent_of(const moving_pair *pair);
+double crm_extent_of(const moving_pair *pair);
 
 /* Where features touch, the normal is that of their plane, to either side. */
-HOST_DEVICE feature_gap crm_feature_gap(pair_form form, const vec3 points[4]);
+feature_gap crm_feature_gap(pair_form form, const vec3 points[4]);
 
 #endif

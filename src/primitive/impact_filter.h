@@ -6,7 +6,7 @@
 #ifndef CAROM_PRIMITIVE_IMPACT_FILTER_H
 #define CAROM_PRIMITIVE_IMPACT_FILTER_H
 
-#include "primitive/impact.h"
+#include "primitive/feature_pair.h"
 
 /* The constants allow for squares and products that underflow. */
 LANE_INLINE doubles length_above(doubles square)
@@ -66,19 +66,6 @@ LANE_INLINE unsigned lanes_proved_apart(pair_form form, const dvec3 before[4], c
     if ((wanted & ~apart) == 0) return wanted;
     return wanted &
            (apart | doubles_bits(never_coplanar(start, end, doubles_splat(thickness), extent)));
-}
-
-/* The same for one pair. */
-LANE_INLINE bool pair_proved_apart(const moving_pair *pair, double thickness, double horizon)
-{
-    dvec3 before[4], after[4];
-    for (int k = 0; k < 4; k++) {
-        before[k] = dvec3_splat(pair->before[k]);
-        after[k] = dvec3_splat(pair->after[k]);
-    }
-    return pair->form == VERTEX_FACE
-               ? lanes_proved_apart(VERTEX_FACE, before, after, thickness, horizon, 1)
-               : lanes_proved_apart(EDGE_EDGE, before, after, thickness, horizon, 1);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #include "math/twofold.h"
 #include "primitive/closest.h"
 
-HOST_DEVICE vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point)
+vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point)
 {
     const dvec3 c[3] = {dvec3_splat(corners[0]), dvec3_splat(corners[1]), dvec3_splat(corners[2])};
     const dvec3 from = dvec3_splat(point);
@@ -17,12 +17,12 @@ HOST_DEVICE vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point)
     return dvec3_lane(best.a, 0);
 }
 
-HOST_DEVICE double crm_distance_to_triangle(const vec3 corners[3], vec3 point)
+double crm_distance_to_triangle(const vec3 corners[3], vec3 point)
 {
     return norm(sub(crm_nearest_on_triangle(corners, point), point));
 }
 
-HOST_DEVICE vec3 crm_unit_normal(const vec3 corners[3])
+vec3 crm_unit_normal(const vec3 corners[3])
 {
     return unit_or(accurate_area_vector(corners[0], corners[1], corners[2]), vec3_splat(0));
 }

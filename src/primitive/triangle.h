@@ -5,10 +5,10 @@
 #include "math/vector.h"
 
 /* Within a few roundings of the coordinates, even if the triangle has no area. */
-HOST_DEVICE double crm_distance_to_triangle(const vec3 corners[3], vec3 point);
-HOST_DEVICE vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point);
+double crm_distance_to_triangle(const vec3 corners[3], vec3 point);
+vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point);
 
 /* Within 2^-40 radians however thin the triangle is; zero if it has no area. */
-HOST_DEVICE vec3 crm_unit_normal(const vec3 corners[3]);
+vec3 crm_unit_normal(const vec3 corners[3]);
 
 #endif

@@ -35,7 +35,7 @@ static void offer(approach *search, const convex_gap *gap, uint32_t triangle_a, 
 
 static void offer_pieces(approach *search, uint32_t triangle_a, uint32_t triangle_b, vec3 guess)
 {
-    const gap_goal goal = {search->reach, search->enough, guess, NULL, NULL};
+    const gap_goal goal = {search->reach, search->enough, guess, NULL};
     convex_gap gap;
     (void)crm_piece_gap(&search->members->pair, triangle_a, triangle_b, &goal, &gap);
     offer(search, &gap, triangle_a, triangle_b);

@@ -128,7 +128,7 @@ carom_status crm_escape_by_hulls(escape *e)
     if (e->length <= e->depth + e->accuracy) return CAROM_OK;
     const convex_body a = crm_hull_of(e->pair->a), b = crm_hull_of(e->pair->b);
     const convex_pair hulls = {&a, &b, &e->pair->b_to_a, e->pair->error};
-    const gap_goal goal = {INFINITY, -e->length, e->shift, NULL, NULL};
+    const gap_goal goal = {INFINITY, -e->length, e->shift, NULL};
     convex_gap gap;
     TRY(ACTIVE_KERNEL(crm_convex_gap)(&hulls, &goal, &gap));
     if (gap.upper <= -e->length + e->pair->error) return CAROM_OK;

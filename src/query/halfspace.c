@@ -3,29 +3,29 @@
 
 /* Planes whose normals are opposite to within this many radians, a few dozen roundings, face each
  * other. Otherwise the rounding of a quaternion would make a floor meet its ceiling. */
-static const double FACING = 0x1p-46;
+static const double PARALLEL = 0x1p-46;
 
-HOST_DEVICE static convex_gap gap_along(vec3 normal, vec3 point_a, double distance, double error)
+static convex_gap gap_along(vec3 normal, vec3 point_a, double distance, double error)
 {
     return (convex_gap){distance, distance - error, distance + error,
                         normal,   point_a,          along(point_a, normal, distance)};
 }
 
-HOST_DEVICE static convex_gap between_halfspaces(const shape_pair *pair)
+static convex_gap between_halfspaces(const shape_pair *pair)
 {
     const vec3 up = {0, 0, 1}, other = pair->b_to_a.axes[2], origin = pair->b_to_a.origin;
     const vec3 foot = {origin.x, origin.y, 0};
-    if (norm(add(up, other)) <= FACING)
-        return gap_along(up, foot, origin.z, pair->error + FACING * norm(origin));
+    if (norm(add(up, other)) <= PARALLEL)
+        return gap_along(up, foot, origin.z, pair->error + PARALLEL * norm(origin));
     return (convex_gap){-INFINITY, -INFINITY, -INFINITY, up, foot, origin};
 }
 
-HOST_DEVICE static site site_of(shape_point lowest)
+static site site_of(shape_point lowest)
 {
     return (site){CAROM_NO_INDEX, lowest.part, lowest.triangle};
 }
 
-HOST_DEVICE pair_gap crm_halfspace_gap(const shape_pair *pair)
+pair_gap crm_halfspace_gap(const shape_pair *pair)
 {
     const transform *frame = &pair->b_to_a;
     if (pair->a->kind == pair->b->kind)

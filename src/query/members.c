@@ -153,8 +153,8 @@ convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *tria
     /* The line between points that all but meet has no reliable direction. */
     convex_gap searched;
     if (distance > error && distance < 0x1p26 * error &&
-        crm_piece_gap(pair, triangles->a, triangles->b,
-                      &(gap_goal){INFINITY, 0, normal, NULL, NULL}, &searched) == CAROM_OK)
+        crm_piece_gap(pair, triangles->a, triangles->b, &(gap_goal){INFINITY, 0, normal, NULL},
+                      &searched) == CAROM_OK)
         gap.normal = searched.normal;
     return gap;
 }

@@ -1,12 +1,12 @@
 #include "query/pair.h"
 
-HOST_DEVICE static double taxicab(vec3 a)
+static double taxicab(vec3 a)
 {
     return fabs(a.x) + fabs(a.y) + fabs(a.z);
 }
 
-HOST_DEVICE shape_pair crm_pair_of(const carom_shape *a, const placement *at_a,
-                                   const carom_shape *b, const placement *at_b)
+shape_pair crm_pair_of(const carom_shape *a, const placement *at_a, const carom_shape *b,
+                       const placement *at_b)
 {
     const transform *frame_a = &at_a->frame, *frame_b = &at_b->frame;
     const double radii = a->radius + b->radius, centres = taxicab(a->centre) + taxicab(b->centre);
@@ -25,9 +25,8 @@ HOST_DEVICE shape_pair crm_pair_of(const carom_shape *a, const placement *at_a,
     return pair;
 }
 
-HOST_DEVICE carom_status crm_pair_from(const carom_shape *a, const carom_pose *pose_a,
-                                       const carom_shape *b, const carom_pose *pose_b,
-                                       shape_pair *pair)
+carom_status crm_pair_from(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,
+                           const carom_pose *pose_b, shape_pair *pair)
 {
     if (!a || !b) return FAIL(CAROM_INVALID_INPUT, "shape %s is NULL", a ? "b" : "a");
     placement at_a, at_b;
@@ -37,14 +36,14 @@ HOST_DEVICE carom_status crm_pair_from(const carom_shape *a, const carom_pose *p
     return CAROM_OK;
 }
 
-HOST_DEVICE carom_status crm_check_reach(double reach, const char *name)
+carom_status crm_check_reach(double reach, const char *name)
 {
     if (reach >= 0) return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "the %s is %s, but must be at least 0", name,
                 isnan(reach) ? "NaN" : "negative");
 }
 
-HOST_DEVICE carom_status crm_check_limit(double limit, const char *name)
+carom_status crm_check_limit(double limit, const char *name)
 {
     return isnan(limit) ? FAIL(CAROM_INVALID_INPUT, "the %s is NaN", name) : CAROM_OK;
 }

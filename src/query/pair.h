@@ -23,21 +23,20 @@ typedef struct shape_pair {
 /* Centres this many radii from their origins can be posed in plain doubles within that error. */
 #define PLAIN_CENTRE_LIMIT 8.0
 
-HOST_DEVICE shape_pair crm_pair_of(const carom_shape *a, const placement *at_a,
-                                   const carom_shape *b, const placement *at_b);
+shape_pair crm_pair_of(const carom_shape *a, const placement *at_a, const carom_shape *b,
+                       const placement *at_b);
 
 /* The same from a caller's arguments, which it checks. */
-HOST_DEVICE carom_status crm_pair_from(const carom_shape *a, const carom_pose *pose_a,
-                                       const carom_shape *b, const carom_pose *pose_b,
-                                       shape_pair *pair);
+carom_status crm_pair_from(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,
+                           const carom_pose *pose_b, shape_pair *pair);
 
 /* Checks a length that must be at least zero, and may be infinite. */
-HOST_DEVICE carom_status crm_check_reach(double reach, const char *name);
+carom_status crm_check_reach(double reach, const char *name);
 
 /* Checks a length that may be anything but NaN. */
-HOST_DEVICE carom_status crm_check_limit(double limit, const char *name);
+carom_status crm_check_limit(double limit, const char *name);
 
-HOST_DEVICE static inline shape_pair pair_shifted(const shape_pair *pair, vec3 shift_of_b)
+static inline shape_pair pair_shifted(const shape_pair *pair, vec3 shift_of_b)
 {
     shape_pair shifted = *pair;
     shifted.b_to_a.origin = add(pair->b_to_a.origin, shift_of_b);
@@ -45,7 +44,7 @@ HOST_DEVICE static inline shape_pair pair_shifted(const shape_pair *pair, vec3 s
 }
 
 /* It has no place in the world. */
-HOST_DEVICE static inline shape_pair pair_exchanged(const shape_pair *pair)
+static inline shape_pair pair_exchanged(const shape_pair *pair)
 {
     return (shape_pair){.a = pair->b,
                         .b = pair->a,
@@ -54,8 +53,7 @@ HOST_DEVICE static inline shape_pair pair_exchanged(const shape_pair *pair)
 }
 
 /* Restates a pair's gap for the same two shapes, exchanged. */
-HOST_DEVICE static inline convex_gap gap_from_other_side(const shape_pair *pair,
-                                                         const convex_gap *gap)
+static inline convex_gap gap_from_other_side(const shape_pair *pair, const convex_gap *gap)
 {
     const transform *frame = &pair->b_to_a;
     return (convex_gap){gap->distance,
@@ -67,7 +65,7 @@ HOST_DEVICE static inline convex_gap gap_from_other_side(const shape_pair *pair,
 }
 
 /* How closely the bounds on a distance are promised to agree, apart from the error. */
-HOST_DEVICE static inline double pair_accuracy(const shape_pair *pair)
+static inline double pair_accuracy(const shape_pair *pair)
 {
     const double size_a = pair->a->kind == KIND_HALFSPACE ? 0 : shape_size(pair->a);
     const double size_b = pair->b->kind == KIND_HALFSPACE ? 0 : shape_size(pair->b);
@@ -75,18 +73,18 @@ HOST_DEVICE static inline double pair_accuracy(const shape_pair *pair)
 }
 
 /* By how much the bounds are widened, for the shapes that these two stand for. */
-HOST_DEVICE static inline double pair_blur(const shape_pair *pair)
+static inline double pair_blur(const shape_pair *pair)
 {
     return pair->a->blur + pair->b->blur;
 }
 
-HOST_DEVICE static inline bool pair_has(const shape_pair *pair, shape_kind kind)
+static inline bool pair_has(const shape_pair *pair, shape_kind kind)
 {
     return pair->a->kind == kind || pair->b->kind == kind;
 }
 
 /* A lower bound on the signed distance of two finite shapes, from their bounding spheres. */
-HOST_DEVICE static inline double sphere_gap(const shape_pair *pair)
+static inline double sphere_gap(const shape_pair *pair)
 {
     return norm(pair->b_to_a.origin) - pair->a->radius - pair->b->radius - 2 * pair->error;
 }

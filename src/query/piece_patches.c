@@ -118,7 +118,7 @@ static carom_status lower_seed(const patch_maker *maker, const near_pair *seed, 
     if (*sure || is_on_face(maker, seed)) return CAROM_OK;
     convex_gap fresh;
     TRY(crm_piece_gap(maker->pair, seed->triangles[0], seed->triangles[1],
-                      &(gap_goal){INFINITY, -INFINITY, gap->normal, NULL, NULL}, &fresh));
+                      &(gap_goal){INFINITY, -INFINITY, gap->normal, NULL}, &fresh));
     *sure = dot(fresh.normal, gap->normal) > 0.95;
     if (*sure) *gap = fresh;
     return CAROM_OK;

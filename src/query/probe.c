@@ -2,6 +2,9 @@
 
 #include "bounds/obb_tree.h"
 
+/* A centre this many radii from its origin can be posed in plain doubles, at a few roundings. */
+static const double PLAIN_CENTRE_LIMIT = 2;
+
 /* From farther than this many radii, a ray is first moved along its exact line. */
 static const double PLAIN_RAY_LIMIT = 16;
 
@@ -28,6 +31,41 @@ carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_
                        direction,
                        max_length};
     return CAROM_OK;
+}
+
+static bool centre_is_far(const carom_shape *shape)
+{
+    return largest(magnitudes(shape->centre)) > PLAIN_CENTRE_LIMIT * shape->radius;
+}
+
+/* From the shape's centre to a point, along the world's axes. */
+static inline vec3 offset_of(const carom_shape *shape, const placement *at, vec3 point)
+{
+    if (!centre_is_far(shape))
+        return sub(sub(point, at->frame.origin), transform_direction(&at->frame, shape->centre));
+    const placement unmoved = {transform_identity(), {1, 0, 0, 0}};
+    return crm_precise_offset(at, shape->centre, &unmoved, point);
+}
+
+void crm_posed_points(const carom_shape *shape, const placement *at, const point_probe *probes,
+                      unsigned count, nearest_point *found)
+{
+    point_probe seen[MAX_BUNDLE];
+    memcpy(seen, probes, count * sizeof *seen);
+    for (unsigned i = 0; i < count; i++) {
+        seen[i].point = projected(offset_of(shape, &at[i], probes[i].point), at[i].frame.axes);
+    }
+    crm_probe_points(shape, seen, count, found);
+    for (unsigned i = 0; i < count; i++) {
+        const transform *frame = &at[i].frame;
+        const vec3 closest = found[i].closest;
+        found[i].gradient = transform_direction(frame, found[i].gradient);
+        /* Measured from whichever is nearer, the point or the shape's origin. */
+        found[i].closest =
+            squared(seen[i].point) < squared(shape->centre)
+                ? add(probes[i].point, transform_direction(frame, sub(closest, seen[i].point)))
+                : transform_point(frame, add(shape->centre, closest));
+    }
 }
 
 /* What rounding drops from a - b (Knuth). */

@@ -13,7 +13,7 @@ typedef struct world_ray {
 } world_ray;
 
 /* These check a caller's arguments. */
-HOST_DEVICE static inline carom_status crm_check_point(vec3 point)
+static inline carom_status crm_check_point(vec3 point)
 {
     if (vec3_in_range(point)) return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "the point is not finite, or is beyond %g", CAROM_MAX_LENGTH);
@@ -21,29 +21,14 @@ HOST_DEVICE static inline carom_status crm_check_point(vec3 point)
 
 carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_ray *ray);
 
-/* A centre up to two radii from its origin can be posed in plain doubles, at a few roundings. */
-HOST_DEVICE static inline bool centre_is_far(const carom_shape *shape)
-{
-    return largest(magnitudes(shape->centre)) > 2 * shape->radius;
-}
-
-/* From the shape's centre to a point, along the world's axes. */
-HOST_DEVICE static inline vec3 offset_of(const carom_shape *shape, const placement *at, vec3 point)
-{
-    if (!centre_is_far(shape))
-        return sub(sub(point, at->frame.origin), transform_direction(&at->frame, shape->centre));
-    const placement unmoved = {transform_identity(), {1, 0, 0, 0}};
-    return crm_precise_offset(at, shape->centre, &unmoved, point);
-}
-
 /* carom_signed_distance() and carom_raycast() after their checks, for up to MAX_BUNDLE rows that
  * have one shape. Each row has its own placement. */
-HOST_DEVICE void crm_posed_points(const carom_shape *shape, const placement *at,
-                                  const point_probe *probes, unsigned count, nearest_point *found);
+void crm_posed_points(const carom_shape *shape, const placement *at, const point_probe *probes,
+                      unsigned count, nearest_point *found);
 void crm_posed_rays(const carom_shape *shape, const placement *at, const world_ray *rays,
                     unsigned count, ray_hit *hits);
 
-HOST_DEVICE static inline carom_nearest public_nearest(nearest_point found)
+static inline carom_nearest public_nearest(nearest_point found)
 {
     return (carom_nearest){.distance = found.distance,
                            .gradient = found.gradient,

@@ -84,7 +84,7 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
     const bool wants_depth = s->enough < 0;
     /* A search for a mere verdict would give no points. */
     const gap_goal goal = {wants_depth ? s->reach : scalar_max(s->reach, s->tolerance),
-                           wants_depth ? -INFINITY : 0, guess, NULL, NULL};
+                           wants_depth ? -INFINITY : 0, guess, NULL};
     *c = (cell){.arcs = {a, b}};
     s->cells++;
     /* A deep overlap needs few digits, and round shapes are slow to give more. */

@@ -18,7 +18,7 @@ static carom_status convex_gap_of(const shape_pair *pair, double cutoff, double 
                                   warm_start *warm, pair_gap *found)
 {
     const convex_pair bodies = {body_of(pair->a), body_of(pair->b), &pair->b_to_a, pair->error};
-    const gap_goal goal = {cutoff, enough, {0, 0, 0}, warm, NULL};
+    const gap_goal goal = {cutoff, enough, {0, 0, 0}, warm};
     found->a = found->b = NO_SITE;
     return ACTIVE_KERNEL(crm_convex_gap)(&bodies, &goal, &found->gap);
 }
@@ -87,11 +87,27 @@ static double parameter_on(const shape_pair *pair, const pair_answer *result, in
 
 carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, double cutoff)
 {
-    carom_separation made = separation_of(pair, result, cutoff);
-    if (made.flags & CAROM_BEYOND_CUTOFF) return made;
-    made.u = parameter_on(pair, result, 0);
-    made.v = parameter_on(pair, result, 1);
-    return made;
+    const convex_gap *gap = &result->found.gap;
+    const double blur = pair_blur(pair);
+    if (gap->lower > cutoff + blur) return separation_beyond(gap->lower - blur);
+    const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
+    const transform *to_world = &pair->a_to_world;
+    return (carom_separation){
+        .distance = gap->distance,
+        .lower = gap->lower - blur,
+        .upper = gap->upper + blur,
+        .normal = transform_direction(to_world, gap->normal),
+        .point_a = transform_point(to_world, gap->point_a),
+        .point_b = transform_point(to_world, gap->point_b),
+        .deepest = transform_point(to_world, result->deepest),
+        .part_a = result->found.a.part,
+        .part_b = result->found.b.part,
+        .triangle_a = result->found.a.triangle,
+        .triangle_b = result->found.b.triangle,
+        .u = parameter_on(pair, result, 0),
+        .v = parameter_on(pair, result, 1),
+        .flags = (width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0U) |
+                 (result->depth_unknown ? CAROM_DEPTH_UNKNOWN : 0U)};
 }
 
 /* What a carom_cache holds. Directions are in a's frame. */

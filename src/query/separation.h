@@ -22,12 +22,12 @@ carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *re
 carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result);
 
 /* For a pair with at least one half-space. */
-HOST_DEVICE pair_gap crm_halfspace_gap(const shape_pair *pair);
+pair_gap crm_halfspace_gap(const shape_pair *pair);
 
 /* The public form of a result, in the world frame. */
 carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, double cutoff);
 
-HOST_DEVICE static inline carom_separation separation_beyond(double lower)
+static inline carom_separation separation_beyond(double lower)
 {
     return (carom_separation){.distance = INFINITY,
                               .lower = lower,
@@ -40,33 +40,6 @@ HOST_DEVICE static inline carom_separation separation_beyond(double lower)
                               .flags = CAROM_BEYOND_CUTOFF,
                               .u = -1,
                               .v = -1};
-}
-
-/* crm_publish() but for the parameters of swept shapes. */
-HOST_DEVICE static inline carom_separation separation_of(const shape_pair *pair,
-                                                         const pair_answer *result, double cutoff)
-{
-    const convex_gap *gap = &result->found.gap;
-    const double blur = pair_blur(pair);
-    if (gap->lower > cutoff + blur) return separation_beyond(gap->lower - blur);
-    const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
-    const transform *to_world = &pair->a_to_world;
-    return (carom_separation){
-        .distance = gap->distance,
-        .lower = gap->lower - blur,
-        .upper = gap->upper + blur,
-        .normal = transform_direction(to_world, gap->normal),
-        .point_a = transform_point(to_world, gap->point_a),
-        .point_b = transform_point(to_world, gap->point_b),
-        .deepest = transform_point(to_world, result->deepest),
-        .part_a = result->found.a.part,
-        .part_b = result->found.b.part,
-        .triangle_a = result->found.a.triangle,
-        .triangle_b = result->found.b.triangle,
-        .flags = (width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0U) |
-                 (result->depth_unknown ? CAROM_DEPTH_UNKNOWN : 0U),
-        .u = -1,
-        .v = -1};
 }
 
 /* These are carom_collide_cached() and carom_distance_cached() after their checks. */

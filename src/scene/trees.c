@@ -68,10 +68,10 @@ carom_status crm_scene_refresh(const carom_scene *scene)
     /* The trees are no part of a scene's value. */
     carom_scene *cached = (carom_scene *)scene;
     if (!atomic_load_explicit(&cached->stale, memory_order_acquire)) return CAROM_OK;
-    crm_lock(&cached->lock);
+    lock_acquire(&cached->lock);
     carom_status status = CAROM_OK;
     if (atomic_load_explicit(&cached->stale, memory_order_relaxed)) status = update(cached);
     if (status == CAROM_OK) atomic_store_explicit(&cached->stale, false, memory_order_release);
-    crm_unlock(&cached->lock);
+    lock_release(&cached->lock);
     return status;
 }

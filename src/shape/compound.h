@@ -4,7 +4,7 @@
 
 #include "bounds/aabb_tree.h"
 #include "carom/compound.h"
-#include "shape/nearest.h"
+#include "shape/shape.h"
 
 /* A shape that is no compound. Nested compounds are flattened into these. */
 typedef struct compound_member {
@@ -35,6 +35,5 @@ transform crm_part_frame(const carom_part *part, vec3 origin);
 void crm_compound_clear(compound_shape *compound);
 size_t crm_compound_memory(const compound_shape *compound);
 shape_point crm_compound_support(const compound_shape *compound, vec3 direction);
-nearest_point crm_compound_nearest(const compound_shape *compound, point_probe probe);
 
 #endif

@@ -18,21 +18,21 @@ typedef struct convex_hull {
     struct triangle_mesh *skin; /* Only triangles and their tree; the vertices are the outline's. */
 } convex_hull;
 
-HOST_DEVICE static inline const convex_body *body_of(const carom_shape *shape)
+static inline const convex_body *body_of(const carom_shape *shape)
 {
     return &((const convex_shape *)shape)->body;
 }
 
-HOST_DEVICE static inline const convex_hull *as_convex_hull(const carom_shape *shape)
+static inline const convex_hull *as_convex_hull(const carom_shape *shape)
 {
     return (const convex_hull *)shape;
 }
 
 /* The hull of any finite shape. It refers to the shape. */
-HOST_DEVICE convex_body crm_hull_of(const carom_shape *shape);
+convex_body crm_hull_of(const carom_shape *shape);
 
 /* The same in `room`, or a convex shape's own body. */
-HOST_DEVICE static inline const convex_body *hull_body(const carom_shape *shape, convex_body *room)
+static inline const convex_body *hull_body(const carom_shape *shape, convex_body *room)
 {
     if (shape->kind == KIND_CONVEX) return body_of(shape);
     *room = crm_hull_of(shape);

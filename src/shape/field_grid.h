@@ -28,18 +28,18 @@ typedef struct field_grid {
     uint32_t slot_count;
 } field_grid;
 
-HOST_DEVICE static inline size_t tile_count(const field_grid *grid)
+static inline size_t tile_count(const field_grid *grid)
 {
     return (size_t)grid->tiles[0] * grid->tiles[1] * grid->tiles[2];
 }
 
-HOST_DEVICE static inline size_t tile_of(const field_grid *grid, node_place node)
+static inline size_t tile_of(const field_grid *grid, node_place node)
 {
     return ((size_t)(node.i / TILE) * grid->tiles[1] + node.j / TILE) * grid->tiles[2] +
            node.k / TILE;
 }
 
-HOST_DEVICE static inline node_place first_node_of(const field_grid *grid, size_t tile)
+static inline node_place first_node_of(const field_grid *grid, size_t tile)
 {
     const size_t row = tile / grid->tiles[2];
     return (node_place){(uint32_t)(row / grid->tiles[1] * TILE),
@@ -48,25 +48,25 @@ HOST_DEVICE static inline node_place first_node_of(const field_grid *grid, size_
 }
 
 /* A node of a tile, by its index there. */
-HOST_DEVICE static inline node_place node_in_tile(node_place first, uint32_t index)
+static inline node_place node_in_tile(node_place first, uint32_t index)
 {
     return (node_place){first.i + index / (TILE * TILE), first.j + index / TILE % TILE,
                         first.k + index % TILE};
 }
 
-HOST_DEVICE static inline vec3 place_of(node_place node)
+static inline vec3 place_of(node_place node)
 {
     return vec3_of(node.i, node.j, node.k);
 }
 
-HOST_DEVICE static inline float *node_value(const field_grid *grid, node_place node)
+static inline float *node_value(const field_grid *grid, node_place node)
 {
     return &grid->stored[grid->slots[tile_of(grid, node)]]
                 .values[(node.i % TILE * TILE + node.j % TILE) * TILE + node.k % TILE];
 }
 
 /* Returns false for a place beyond the nodes. */
-HOST_DEVICE static inline bool find_cell(const field_grid *grid, vec3 at, node_place *cell)
+static inline bool find_cell(const field_grid *grid, vec3 at, node_place *cell)
 {
     const uint32_t *tiles = grid->tiles;
     if (!(at.x >= 0 && at.x < TILE * tiles[0] - 1 && at.y >= 0 && at.y < TILE * tiles[1] - 1 &&
@@ -76,16 +76,9 @@ HOST_DEVICE static inline bool find_cell(const field_grid *grid, vec3 at, node_p
     return true;
 }
 
-/* What a node stores, given its distance from a source that is still to grow. */
-HOST_DEVICE static inline float banded_value(float distance, double growth, double band)
-{
-    const float value = distance - (float)growth;
-    return fabsf(value) <= (float)band ? value : copysignf(INFINITY, value);
-}
-
 /* Whether the zero surface of a distance may enter a tile's cells. All are within twice the tile's
  * side of its first node. */
-HOST_DEVICE static inline bool may_hold_surface(const field_grid *grid, size_t tile)
+static inline bool may_hold_surface(const field_grid *grid, size_t tile)
 {
     const float value = fabsf(grid->stored[grid->slots[tile]].values[0]);
     return grid->slots[tile] >= FIRST_SLOT && (value <= 2 * TILE || value == INFINITY);

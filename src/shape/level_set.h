@@ -25,7 +25,7 @@ typedef struct level_set_shape {
     level_set_parts parts;
 } level_set_shape;
 
-HOST_DEVICE static inline const level_set_shape *as_level_set(const carom_shape *shape)
+static inline const level_set_shape *as_level_set(const carom_shape *shape)
 {
     return (const level_set_shape *)shape;
 }
@@ -42,8 +42,8 @@ void crm_level_set_parts_free(level_set_parts *parts);
 size_t crm_level_set_memory(const level_set_shape *field);
 
 /* crm_probe_points() from the grid. */
-HOST_DEVICE void crm_sample_field(const level_set_shape *field, const point_probe *probes,
-                                  unsigned count, nearest_point *found);
+void crm_sample_field(const level_set_shape *field, const point_probe *probes, unsigned count,
+                      nearest_point *found);
 
 /* What the grid alone says of a point's distance, without the error. Where it has no value, one
  * end is infinite. The point is measured from the shape's centre. */
@@ -51,9 +51,6 @@ typedef struct field_range {
     double least, most;
 } field_range;
 
-HOST_DEVICE field_range crm_field_range(const level_set_shape *field, vec3 point);
-
-/* Whether such a point's distance is at most `limit`. The grid tells, wherever it can. */
-HOST_DEVICE bool crm_field_within(const level_set_shape *field, vec3 point, double limit);
+field_range crm_field_range(const level_set_shape *field, vec3 point);
 
 #endif

@@ -22,8 +22,7 @@ typedef struct sample {
 } sample;
 
 /* Corner 4i + 2j + k. */
-HOST_DEVICE static inline void find_corners(const field_grid *grid, node_place cell,
-                                            const float *corners[8])
+static inline void find_corners(const field_grid *grid, node_place cell, const float *corners[8])
 {
     const uint32_t last = TILE - 1;
     const bool in_one_tile =
@@ -38,7 +37,7 @@ HOST_DEVICE static inline void find_corners(const field_grid *grid, node_place c
     }
 }
 
-HOST_DEVICE static inline sample interpolate(const float *const corners[8], vec3 t)
+static inline sample interpolate(const float *const corners[8], vec3 t)
 {
     double rises[4], edges[4];
     for (int i = 0; i < 4; i++) {
@@ -56,7 +55,7 @@ HOST_DEVICE static inline sample interpolate(const float *const corners[8], vec3
                                                (rises[1] - rises[0] + rises[3] - rises[2]) / 2)))};
 }
 
-HOST_DEVICE static sample sample_at(const field_grid *grid, vec3 at)
+static sample sample_at(const field_grid *grid, vec3 at)
 {
     node_place cell;
     if (!find_cell(grid, at, &cell)) return (sample){.value = INFINITY};
@@ -65,13 +64,13 @@ HOST_DEVICE static sample sample_at(const field_grid *grid, vec3 at)
     return interpolate(corners, sub(at, place_of(cell)));
 }
 
-HOST_DEVICE static bool is_clear(sample own)
+static bool is_clear(sample own)
 {
     return squared(own.slope) >= CLEAR_SLOPE * CLEAR_SLOPE && own.twist <= CLEAR_TWIST;
 }
 
 /* On a ridge, borrows the slope of the side whose tangent plane best foretells the value. */
-HOST_DEVICE static bool mend_slope(const field_grid *grid, vec3 at, sample *own)
+static bool mend_slope(const field_grid *grid, vec3 at, sample *own)
 {
     if (fabs(own->value) <= NEAR) return squared(own->slope) >= FAINT_SLOPE * FAINT_SLOPE;
     double least = INFINITY;
@@ -87,8 +86,8 @@ HOST_DEVICE static bool mend_slope(const field_grid *grid, vec3 at, sample *own)
     return least < INFINITY && least * copysign(1, own->value) >= -MOST_SHORTFALL;
 }
 
-HOST_DEVICE void crm_sample_field(const level_set_shape *field, const point_probe *probes,
-                                  unsigned count, nearest_point *found)
+void crm_sample_field(const level_set_shape *field, const point_probe *probes, unsigned count,
+                      nearest_point *found)
 {
     const field_grid *grid = &field->parts.grid;
     const vec3 shift = sub(field->mesh.shape.centre, grid->origin);
@@ -106,8 +105,8 @@ HOST_DEVICE void crm_sample_field(const level_set_shape *field, const point_prob
         sample own = {.value = INFINITY};
         if (corners[i][0]) own = interpolate(corners[i], sub(places[i], place_of(cells[i])));
         if (!isfinite(own.value) || !(is_clear(own) || mend_slope(grid, places[i], &own))) {
-            const point_probe probe = {probes[i].point, probes[i].reach, PROBE_SIGNED};
-            crm_probe_geometry(&field->mesh.shape, &probe, 1, &found[i]);
+            found[i] = crm_probe_point(
+                &field->mesh.shape, (point_probe){probes[i].point, probes[i].reach, PROBE_SIGNED});
             if (!isfinite(own.value) || found[i].distance == INFINITY) continue;
             own.slope = found[i].gradient;
         }
@@ -118,7 +117,7 @@ HOST_DEVICE void crm_sample_field(const level_set_shape *field, const point_prob
     }
 }
 
-HOST_DEVICE field_range crm_field_range(const level_set_shape *field, vec3 point)
+field_range crm_field_range(const level_set_shape *field, vec3 point)
 {
     const field_grid *grid = &field->parts.grid;
     const carom_shape *shape = &field->mesh.shape;
@@ -147,11 +146,4 @@ HOST_DEVICE field_range crm_field_range(const level_set_shape *field, vec3 point
     const double clear = (field->parts.band - sqrt(nearest)) * grid->cell;
     return inside ? (field_range){-INFINITY, -clear}
                   : (field_range){clear + 0.99 * grid->cell, INFINITY};
-}
-
-HOST_DEVICE bool crm_field_within(const level_set_shape *field, vec3 point, double limit)
-{
-    const field_range range = crm_field_range(field, point);
-    if (range.least > limit || range.most <= limit) return range.most <= limit;
-    return crm_shape_nearest(&field->mesh.shape, point).distance <= limit;
 }

@@ -60,37 +60,36 @@ typedef struct triangle_mesh {
     LIST(rim_edge) rims;
 } triangle_mesh;
 
-HOST_DEVICE static inline const triangle_mesh *as_mesh(const carom_shape *shape)
+static inline const triangle_mesh *as_mesh(const carom_shape *shape)
 {
     return (const triangle_mesh *)shape;
 }
 
 /* The length of `triangles` and `roles`. */
-HOST_DEVICE static inline uint32_t triangles_with_caps(const triangle_mesh *mesh)
+static inline uint32_t triangles_with_caps(const triangle_mesh *mesh)
 {
     return mesh->info.triangles + mesh->cap_count;
 }
 
 /* The index by which a result names a triangle: CAROM_NO_INDEX for a cap or in a level set. */
-HOST_DEVICE static inline uint32_t given_triangle(const triangle_mesh *mesh, uint32_t triangle)
+static inline uint32_t given_triangle(const triangle_mesh *mesh, uint32_t triangle)
 {
     return triangle < mesh->info.triangles && mesh->shape.type == CAROM_MESH ? triangle
                                                                              : CAROM_NO_INDEX;
 }
 
-HOST_DEVICE static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
+static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
 {
     return sub(mesh->vertices[vertex], mesh->shape.centre);
 }
 
-HOST_DEVICE static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle,
-                                               vec3 corners[3])
+static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle, vec3 corners[3])
 {
     for (int i = 0; i < 3; i++)
         corners[i] = centred_vertex(mesh, mesh->triangles[triangle].corners[i]);
 }
 
-HOST_DEVICE static inline leaf_points corners_in_leaves(const triangle_mesh *mesh)
+static inline leaf_points corners_in_leaves(const triangle_mesh *mesh)
 {
     return (leaf_points){mesh->leaves, sizeof *mesh->leaves, 3};
 }
@@ -105,13 +104,13 @@ LANE_INLINE void prefetch_triangle(const triangle_mesh *mesh, tree_node node, un
 }
 
 /* Twice the area, along the normal. */
-HOST_DEVICE static inline vec3 area_vector(const vec3 corners[3])
+static inline vec3 area_vector(const vec3 corners[3])
 {
     return cross(sub(corners[1], corners[0]), sub(corners[2], corners[0]));
 }
 
 /* Whether two corners are one vertex. */
-HOST_DEVICE static inline bool is_collapsed(mesh_triangle triangle)
+static inline bool is_collapsed(mesh_triangle triangle)
 {
     const uint32_t *c = triangle.corners;
     return c[0] == c[1] || c[1] == c[2] || c[2] == c[0];

@@ -4,7 +4,7 @@
 
 /* Directions with no simple relation to each other or to the axes: the additive sequence of the
  * real root of x⁴ = x + 1. */
-HOST_DEVICE static vec3 ray_direction(int attempt)
+static vec3 ray_direction(int attempt)
 {
     const vec3 steps =
         scaled(vec3_of(0.8191725133961644, 0.6710436067037892, 0.5497004779019702), attempt + 1);
@@ -22,12 +22,12 @@ typedef struct parity_ray {
 } parity_ray;
 
 /* Allows for the rounding of the corners, too. */
-HOST_DEVICE static double crack_clearance(const triangle_mesh *mesh)
+static double crack_clearance(const triangle_mesh *mesh)
 {
     return mesh->crack_width + 0x1p-44 * mesh->shape.radius;
 }
 
-HOST_DEVICE static bool passes_near_edge(const parity_ray *ray, const vec3 corners[3])
+static bool passes_near_edge(const parity_ray *ray, const vec3 corners[3])
 {
     vec3 seen[3];
     for (int i = 0; i < 3; i++) seen[i] = cross(sub(corners[i], ray->start), ray->direction);
@@ -39,9 +39,9 @@ HOST_DEVICE static bool passes_near_edge(const parity_ray *ray, const vec3 corne
     return false;
 }
 
-HOST_DEVICE static carom_status pass_triangle(void *data, uint32_t triangle, double *reach)
+static carom_status pass_triangle(void *data, uint32_t triangle, double *reach)
 {
-    const parity_ray *ray = (const parity_ray *)data;
+    const parity_ray *ray = data;
     const triangle_mesh *mesh = ray->mesh;
     if (ray->skipped != CAROM_NO_INDEX && mesh->shells[triangle] == ray->skipped) return CAROM_OK;
     vec3 corners[3];
@@ -56,8 +56,8 @@ HOST_DEVICE static carom_status pass_triangle(void *data, uint32_t triangle, dou
     return CAROM_OK;
 }
 
-HOST_DEVICE bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt,
-                                     uint32_t skipped, crossing_visitor *visit, void *data)
+bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt, uint32_t skipped,
+                         crossing_visitor *visit, void *data)
 {
     parity_ray ray = {mesh, point, ray_direction(attempt), skipped, visit, data};
     double reach = 4 * mesh->tree.unit;
@@ -84,9 +84,9 @@ typedef struct tally {
     layer_winding open[MOST_OPEN_LAYERS + 1]; /* Sorted, and none with a winding of 0. */
 } tally;
 
-HOST_DEVICE static void count_crossing(void *data, uint32_t triangle, int way)
+static void count_crossing(void *data, uint32_t triangle, int way)
 {
-    tally *t = (tally *)data;
+    tally *t = data;
     const triangle_role role = t->mesh->roles[triangle];
     const uint32_t layer = t->mesh->layers ? t->mesh->layers[triangle] : 0;
     if (t->mesh->rims.count > 0) t->weighted += (int64_t)way * role.weight;
@@ -98,31 +98,31 @@ HOST_DEVICE static void count_crossing(void *data, uint32_t triangle, int way)
     while (at < t->open + t->count && at->layer < layer) at++;
     const size_t later = (size_t)(t->open + t->count - at);
     if (later == 0 || at->layer != layer) {
-        for (size_t i = later; i > 0; i--) at[i] = at[i - 1];
+        memmove(at + 1, at, later * sizeof *at);
         *at = (layer_winding){layer, role.facing == 0 ? 1 : way * role.facing};
         if (++t->count > MOST_OPEN_LAYERS) t->end = t->open[--t->count].layer;
         return;
     }
     at->winding += way * role.facing;
     if (at->winding != 0 && role.facing != 0) return;
-    for (size_t i = 1; i < later; i++) at[i - 1] = at[i];
+    memmove(at, at + 1, (later - 1) * sizeof *at);
     t->count--;
 }
 
 /* The solid angle of a triangle of unit vectors, in whole spheres (Van Oosterom and Strackee,
  * 1983). Measuring from the third corner's antipode keeps it accurate where it jumps. */
-HOST_DEVICE static double sphere_share(vec3 a, vec3 b, vec3 c)
+static double sphere_share(vec3 a, vec3 b, vec3 c)
 {
     const vec3 off_a = add(a, c), off_b = add(b, c);
     return atan2(dot(cross(off_a, off_b), c), dot(off_a, off_b)) / (2 * PI);
 }
 
-HOST_DEVICE static vec3 bearing(const triangle_mesh *mesh, vec3 point, uint32_t vertex)
+static vec3 bearing(const triangle_mesh *mesh, vec3 point, uint32_t vertex)
 {
     return unit_or(sub(centred_vertex(mesh, vertex), point), vec3_of(0, 0, 1));
 }
 
-HOST_DEVICE double crm_triangle_winding(const triangle_mesh *mesh, uint32_t triangle, vec3 point)
+double crm_triangle_winding(const triangle_mesh *mesh, uint32_t triangle, vec3 point)
 {
     const uint32_t *c = mesh->triangles[triangle].corners;
     return sphere_share(bearing(mesh, point, c[0]), bearing(mesh, point, c[1]),
@@ -130,7 +130,7 @@ HOST_DEVICE double crm_triangle_winding(const triangle_mesh *mesh, uint32_t tria
 }
 
 /* The generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013), as it is defined. */
-HOST_DEVICE static double full_winding(const triangle_mesh *mesh, vec3 point)
+static double full_winding(const triangle_mesh *mesh, vec3 point)
 {
     double winding = 0;
     for (uint32_t i = 0; i < triangles_with_caps(mesh); i++) {
@@ -142,7 +142,7 @@ HOST_DEVICE static double full_winding(const triangle_mesh *mesh, vec3 point)
 
 /* A curtain from the rims, running away against the ray, closes the mesh without meeting the ray.
  * So the crossings and the curtain give the same number, at the cost of the rims alone. */
-HOST_DEVICE static double curtain_winding(const triangle_mesh *mesh, vec3 point, vec3 direction)
+static double curtain_winding(const triangle_mesh *mesh, vec3 point, vec3 direction)
 {
     double winding = 0;
     for (size_t i = 0; i < mesh->rims.count; i++) {
@@ -155,8 +155,7 @@ HOST_DEVICE static double curtain_winding(const triangle_mesh *mesh, vec3 point,
 
 /* Whether a point is in a shell but in none of that shell's voids, or else is enclosed by patches
  * in doubt or by open shells. Returns false if the ray is in doubt. */
-HOST_DEVICE static bool judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt,
-                                     bool *inside)
+static bool judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt, bool *inside)
 {
     tally t = {.mesh = mesh};
     bool in_void = false;
@@ -178,7 +177,7 @@ HOST_DEVICE static bool judge_by_ray(const triangle_mesh *mesh, vec3 point, int 
     return true;
 }
 
-HOST_DEVICE OUT_OF_LINE bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
+bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
 {
     const aabb bounds = mesh->shape.bounds;
     const vec3 beyond = highest(sub(sub(bounds.lower, mesh->shape.centre), point),

@@ -61,8 +61,7 @@ LANE_INLINE floats triangle_squares(const mesh_leaf *leaf, unsigned at, fvec3 po
 }
 
 /* Ties go to the earlier triangle. */
-HOST_DEVICE static void decide_in_doubles(nearest_search *search, const candidate *some,
-                                          unsigned count)
+static void decide_in_doubles(nearest_search *search, const candidate *some, unsigned count)
 {
     double_block block[3];
     uint32_t triangles[DOUBLE_LANES];
@@ -98,7 +97,7 @@ HOST_DEVICE static void decide_in_doubles(nearest_search *search, const candidat
     }
 }
 
-HOST_DEVICE static void settle_candidates(nearest_search *search)
+static void settle_candidates(nearest_search *search)
 {
     unsigned kept = 0;
     for (unsigned i = 0; i < search->count; i++) {
@@ -182,8 +181,8 @@ LANE_INLINE void start_search(nearest_search *search, const triangle_mesh *mesh,
     search->best = (shape_point){probe.point, CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
 
-HOST_DEVICE void KERNEL(crm_mesh_closest)(const triangle_mesh *mesh, const point_probe *probes,
-                                          unsigned count, shape_point *closest)
+void KERNEL(crm_mesh_closest)(const triangle_mesh *mesh, const point_probe *probes, unsigned count,
+                              shape_point *closest)
 {
     nearest_search searches[MAX_BUNDLE];
     float limits[MAX_BUNDLE];

@@ -61,8 +61,7 @@ LANE_INLINE unsigned triangles_near(void *searches, unsigned which, tree_node no
     return bits;
 }
 
-LANE_INLINE void foresee_triangle(const void *searches, unsigned which, tree_node node,
-                                  unsigned lane)
+LANE_INLINE void foresee(const void *searches, unsigned which, tree_node node, unsigned lane)
 {
     prefetch_triangle(((const ray_search *)searches)[which].mesh, node, lane);
 }
@@ -107,8 +106,8 @@ LANE_INLINE void aim(ray_search *search, vec3 start, vec3 direction)
     }
 }
 
-HOST_DEVICE void KERNEL(crm_mesh_along_rays)(const triangle_mesh *mesh, mesh_ray *rays,
-                                             unsigned count, item_visitor *visit)
+void KERNEL(crm_mesh_along_rays)(const triangle_mesh *mesh, mesh_ray *rays, unsigned count,
+                                 item_visitor *visit)
 {
     ray_search searches[MAX_BUNDLE];
     float limits[MAX_BUNDLE];
@@ -130,15 +129,15 @@ HOST_DEVICE void KERNEL(crm_mesh_along_rays)(const triangle_mesh *mesh, mesh_ray
         search->visit = visit;
         limits[i] = limit_of(search);
     }
-    descend(&mesh->tree,
-            (descent_steps){entries, triangles_near, foresee_triangle, visit_triangles,
-                            corners_in_leaves(mesh)},
-            searches, count, limits);
+    descend(
+        &mesh->tree,
+        (descent_steps){entries, triangles_near, foresee, visit_triangles, corners_in_leaves(mesh)},
+        searches, count, limits);
 }
 
-HOST_DEVICE carom_status KERNEL(crm_mesh_along_ray)(const triangle_mesh *mesh, vec3 start,
-                                                    vec3 direction, double thickness, double *reach,
-                                                    item_visitor *visit, void *data)
+carom_status KERNEL(crm_mesh_along_ray)(const triangle_mesh *mesh, vec3 start, vec3 direction,
+                                        double thickness, double *reach, item_visitor *visit,
+                                        void *data)
 {
     mesh_ray ray = {start, direction, thickness, *reach, data, CAROM_OK};
     KERNEL(crm_mesh_along_rays)(mesh, &ray, 1, visit);

@@ -1,13 +1,10 @@
 #include "shape/nearest.h"
 
+#include "shape/compound.h"
 #include "shape/level_set.h"
 #include "shape/mesh_inside.h"
 #include "shape/surface.h"
-
-#if !ON_GPU
-#include "shape/compound.h"
 #include "shape/tube.h"
-#endif
 
 /* From this many radii, rounding hides as much of a shape's form as the spread of the lines of
  * sight changes. A point that is farther is drawn in, which errs by less than a rounding of its
@@ -21,7 +18,7 @@ static const double ON_SURFACE = 0x1p-48;
 /* `away` leads from the nearest point of the boundary. Going on that way, a point outside only gets
  * farther from a convex shape, while one inside must meet the boundary again. That holds however
  * thin the hull is, where the heights above its faces would be lost in rounding. */
-HOST_DEVICE OUT_OF_LINE static bool hull_contains(const carom_shape *shape, vec3 point, vec3 away)
+static bool hull_contains(const carom_shape *shape, vec3 point, vec3 away)
 {
     const double rounding = RAY_ROUNDING * shape->radius;
     if (as_convex_hull(shape)->outline.dimension < 3 ||
@@ -32,20 +29,19 @@ HOST_DEVICE OUT_OF_LINE static bool hull_contains(const carom_shape *shape, vec3
     return hit.distance < INFINITY;
 }
 
-HOST_DEVICE static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
+static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
 {
     return shape->kind == KIND_MESH ? crm_mesh_contains(as_mesh(shape), point)
                                     : hull_contains(shape, point, away);
 }
 
-HOST_DEVICE static bool may_be_inside(const carom_shape *shape, vec3 point)
+static bool may_be_inside(const carom_shape *shape, vec3 point)
 {
     return squared(point) <= shape->radius * shape->radius;
 }
 
 /* `foot` is the nearest point of the shape's triangles. */
-HOST_DEVICE static nearest_point surface_nearest(const carom_shape *shape, point_probe probe,
-                                                 shape_point foot)
+static nearest_point surface_nearest(const carom_shape *shape, point_probe probe, shape_point foot)
 {
     if (foot.triangle == CAROM_NO_INDEX) return nearest_none();
 
@@ -71,26 +67,63 @@ HOST_DEVICE static nearest_point surface_nearest(const carom_shape *shape, point
     return found;
 }
 
-/* For a shape with no triangles of its own. A GPU asks only of primitives. */
-HOST_DEVICE static nearest_point other_nearest(const carom_shape *shape, point_probe probe)
+typedef struct member_search {
+    const compound_shape *compound;
+    vec3 point;
+    unsigned manner;
+    nearest_point best;
+    uint32_t member;
+} member_search;
+
+/* The least signed distance wins, so a depth is that in one part. Ties go to the earlier member. */
+static carom_status keep_nearest(void *data, uint32_t index, double *reach)
 {
-#if !ON_GPU
-    if (shape->kind == KIND_COMPOUND) return crm_compound_nearest(as_compound(shape), probe);
+    member_search *search = data;
+    const compound_member *member = &search->compound->members[index];
+    const point_probe seen = {untransform_point(&member->frame, search->point), *reach,
+                              search->manner};
+    const nearest_point found = crm_probe_point(member->shape, seen);
+    if (found.distance > search->best.distance ||
+        (found.distance == search->best.distance && index >= search->member))
+        return CAROM_OK;
+    search->best = (nearest_point){found.distance, transform_point(&member->frame, found.closest),
+                                   transform_direction(&member->frame, found.gradient),
+                                   member->part, found.triangle};
+    search->member = index;
+    *reach = scalar_clamp(found.distance * (1 + 0x1p-46), 0, *reach);
+    return CAROM_OK;
+}
+
+static nearest_point compound_nearest(const compound_shape *compound, point_probe probe)
+{
+    member_search search = {compound, probe.point, probe.manner & PROBE_FIELD, nearest_none(), 0};
+    (void)crm_aabb_tree_near(&compound->tree, (aabb){probe.point, probe.point}, &probe.reach,
+                             keep_nearest, &search);
+    return search.best;
+}
+
+/* For a shape with no triangles of its own. */
+static nearest_point other_nearest(const carom_shape *shape, point_probe probe)
+{
+    if (shape->kind == KIND_COMPOUND) return compound_nearest(as_compound(shape), probe);
     if (shape->type == CAROM_SWEPT) return crm_swept_nearest(as_tube(shape), probe);
     if (shape->type == CAROM_REVOLVED) return crm_revolved_nearest(as_tube(shape), probe.point);
-#endif
     return crm_primitive_nearest(shape, probe.point);
 }
 
-HOST_DEVICE static bool is_beyond_horizon(const carom_shape *shape, vec3 point)
+static bool is_beyond_horizon(const carom_shape *shape, vec3 point)
 {
     const double horizon = HORIZON * shape->radius;
     return shape->kind != KIND_HALFSPACE && squared(point) > horizon * horizon;
 }
 
-HOST_DEVICE OUT_OF_LINE void crm_probe_geometry(const carom_shape *shape, const point_probe *probes,
-                                                unsigned count, nearest_point *found)
+void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsigned count,
+                      nearest_point *found)
 {
+    if (shape->type == CAROM_LEVEL_SET && count > 0 && probes->manner & PROBE_FIELD) {
+        crm_sample_field(as_level_set(shape), probes, count, found);
+        return;
+    }
     point_probe seen[MAX_BUNDLE];
     memcpy(seen, probes, count * sizeof *seen);
     for (unsigned i = 0; i < count; i++) {
@@ -114,18 +147,7 @@ HOST_DEVICE OUT_OF_LINE void crm_probe_geometry(const carom_shape *shape, const 
     }
 }
 
-HOST_DEVICE void crm_probe_points(const carom_shape *shape, const point_probe *probes,
-                                  unsigned count, nearest_point *found)
+nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point)
 {
-    if (shape->type == CAROM_LEVEL_SET && count > 0 && probes->manner & PROBE_FIELD)
-        crm_sample_field(as_level_set(shape), probes, count, found);
-    else
-        crm_probe_geometry(shape, probes, count, found);
-}
-
-HOST_DEVICE nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point)
-{
-    nearest_point found;
-    crm_probe_geometry(shape, &(point_probe){point, INFINITY, PROBE_SIGNED}, 1, &found);
-    return found;
+    return crm_probe_point(shape, (point_probe){point, INFINITY, PROBE_SIGNED});
 }

@@ -14,7 +14,7 @@ typedef struct nearest_point {
     uint32_t part, triangle;
 } nearest_point;
 
-HOST_DEVICE nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point);
+nearest_point crm_shape_nearest(const carom_shape *shape, vec3 point);
 
 typedef enum probe_manner {
     PROBE_SIGNED = 0,
@@ -29,26 +29,22 @@ typedef struct point_probe {
 } point_probe;
 
 /* For up to MAX_BUNDLE points. A point's answer does not depend on the others. */
-HOST_DEVICE void crm_probe_points(const carom_shape *shape, const point_probe *probes,
-                                  unsigned count, nearest_point *found);
+void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsigned count,
+                      nearest_point *found);
 
-/* The same without PROBE_FIELD, whatever the manner. */
-HOST_DEVICE void crm_probe_geometry(const carom_shape *shape, const point_probe *probes,
-                                    unsigned count, nearest_point *found);
-
-HOST_DEVICE static inline nearest_point crm_probe_point(const carom_shape *shape, point_probe probe)
+static inline nearest_point crm_probe_point(const carom_shape *shape, point_probe probe)
 {
     nearest_point found;
     crm_probe_points(shape, &probe, 1, &found);
     return found;
 }
 
-HOST_DEVICE static inline nearest_point nearest_none(void)
+static inline nearest_point nearest_none(void)
 {
     return (nearest_point){INFINITY, {0, 0, 0}, {0, 0, 1}, CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
 
 /* For a point that is already at most 2^26 radii away. */
-HOST_DEVICE nearest_point crm_primitive_nearest(const carom_shape *primitive, vec3 point);
+nearest_point crm_primitive_nearest(const carom_shape *primitive, vec3 point);
 
 #endif

@@ -3,18 +3,18 @@
 #include "shape/convex_shape.h"
 #include "shape/nearest.h"
 
-HOST_DEVICE static nearest_point found(double distance, vec3 closest, vec3 gradient)
+static nearest_point found(double distance, vec3 closest, vec3 gradient)
 {
     return (nearest_point){distance, closest, gradient, CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
 
-HOST_DEVICE static vec3 with_signs_of(vec3 sizes, vec3 signs)
+static vec3 with_signs_of(vec3 sizes, vec3 signs)
 {
     return vec3_of(copysign(sizes.x, signs.x), copysign(sizes.y, signs.y),
                    copysign(sizes.z, signs.z));
 }
 
-HOST_DEVICE static nearest_point box_nearest(vec3 half, double rounding, vec3 point)
+static nearest_point box_nearest(vec3 half, double rounding, vec3 point)
 {
     const vec3 gaps = sub(magnitudes(point), half), outside = highest(gaps, vec3_splat(0));
     double distance = largest(gaps);
@@ -31,7 +31,7 @@ HOST_DEVICE static nearest_point box_nearest(vec3 half, double rounding, vec3 po
 }
 
 /* In the half plane where y is zero. Each corner is judged by the offset from itself. */
-HOST_DEVICE static nearest_point cone_nearest(vec3 half, vec3 point)
+static nearest_point cone_nearest(vec3 half, vec3 point)
 {
     const vec3 apex = {0, 0, half.z}, rim = {half.x, 0, -half.z};
     const vec3 from_apex = sub(point, apex), from_rim = sub(point, rim);
@@ -45,13 +45,13 @@ HOST_DEVICE static nearest_point cone_nearest(vec3 half, vec3 point)
     return found(above_side, along(apex, down, slant), side);
 }
 
-HOST_DEVICE static vec3 swung(vec3 a, vec3 outward)
+static vec3 swung(vec3 a, vec3 outward)
 {
     return vec3_of(a.x * outward.x, a.x * outward.y, a.z);
 }
 
 /* Works in the half plane through the axis and the point, where a cylinder is a box. */
-HOST_DEVICE static nearest_point revolved_nearest(const convex_body *body, vec3 point)
+static nearest_point revolved_nearest(const convex_body *body, vec3 point)
 {
     const vec3 flat = {point.x, point.y, 0}, outward = unit_or(flat, vec3_of(1, 0, 0));
     const vec3 seen = {norm(flat), 0, point.z}, half = {body->half.x, INFINITY, body->half.z};
@@ -60,7 +60,7 @@ HOST_DEVICE static nearest_point revolved_nearest(const convex_body *body, vec3 
     return found(near.distance, swung(near.closest, outward), swung(near.gradient, outward));
 }
 
-HOST_DEVICE static vec3 over(vec3 a, vec3 b)
+static vec3 over(vec3 a, vec3 b)
 {
     return vec3_of(a.x / b.x, a.y / b.y, a.z / b.z);
 }
@@ -70,7 +70,7 @@ HOST_DEVICE static vec3 over(vec3 a, vec3 b)
  * Instead of his cases and bisection, we raise the radii and coordinates to a fraction of a
  * rounding, so that none is zero, and use Newton's method on 1 / |u| (Moré and Sorensen, 1983).
  * That is concave, so s rises steadily to the root; at its slowest, by half at each of 50 steps. */
-HOST_DEVICE static nearest_point ellipsoid_nearest(vec3 true_radii, vec3 point)
+static nearest_point ellipsoid_nearest(vec3 true_radii, vec3 point)
 {
     enum { MAX_STEPS = 256 };
     const vec3 trace = vec3_splat(0x1p-56 * largest(true_radii));
@@ -94,7 +94,7 @@ HOST_DEVICE static nearest_point ellipsoid_nearest(vec3 true_radii, vec3 point)
                  with_signs_of(scaled(normal, 1 / norm(normal)), point));
 }
 
-HOST_DEVICE nearest_point crm_primitive_nearest(const carom_shape *primitive, vec3 point)
+nearest_point crm_primitive_nearest(const carom_shape *primitive, vec3 point)
 {
     if (primitive->kind == KIND_HALFSPACE)
         return found(point.z, vec3_of(point.x, point.y, 0), vec3_of(0, 0, 1));

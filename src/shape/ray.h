@@ -21,7 +21,7 @@ typedef struct ray_hit {
     uint32_t part, triangle;
 } ray_hit;
 
-HOST_DEVICE static inline ray_hit ray_miss(void)
+static inline ray_hit ray_miss(void)
 {
     return (ray_hit){INFINITY, {0, 0, 0}, {0, 0, 0}, CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
@@ -34,7 +34,7 @@ void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, r
 
 /* These take a ray that starts within a few radii, and whose thickness covers their rounding. */
 ray_hit crm_primitive_ray(const carom_shape *primitive, const ray_probe *ray);
-HOST_DEVICE void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays,
-                                  unsigned count, ray_hit *hits);
+void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, unsigned count,
+                      ray_hit *hits);
 
 #endif

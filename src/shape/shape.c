@@ -28,7 +28,6 @@ carom_status crm_shape_create(carom_shape_type type, shape_kind kind, size_t byt
     (*shape)->type = type;
     (*shape)->kind = kind;
     atomic_init(&(*shape)->references, 1);
-    atomic_init(&(*shape)->copies, NULL);
     return CAROM_OK;
 }
 
@@ -63,6 +62,22 @@ carom_status crm_expect_finite(const carom_shape *shape)
     if (!shape) return FAIL(CAROM_INVALID_INPUT, "the shape is NULL");
     if (shape->kind != KIND_HALFSPACE) return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "expected a finite shape, but this is a half-space");
+}
+
+shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
+{
+    if (shape->kind == KIND_MESH) return ACTIVE_KERNEL(crm_mesh_support)(as_mesh(shape), direction);
+    if (shape->kind == KIND_COMPOUND) return crm_compound_support(as_compound(shape), direction);
+    if (shape->kind == KIND_TUBE) {
+        const curve *chain = &as_tube(shape)->body;
+        const arc whole = crm_arc_of(chain, CAROM_NO_INDEX);
+        return (shape_point){crm_arc_support(chain, &whole, direction), CAROM_NO_INDEX,
+                             CAROM_NO_INDEX};
+    }
+    const convex_body *body = body_of(shape);
+    return (shape_point){
+        along(core_support(body, direction), direction, body->rounding / norm(direction)),
+        CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
 
 static vec3 support_of_shape(const void *shape, vec3 direction)
@@ -132,11 +147,6 @@ void carom_shape_release(carom_shape *shape)
     if (shape->kind == KIND_MESH) crm_mesh_clear((triangle_mesh *)shape);
     if (shape->kind == KIND_COMPOUND) crm_compound_clear((compound_shape *)shape);
     if (shape->kind == KIND_TUBE) crm_tube_clear((tube_shape *)shape);
-    for (shape_copy *copy = atomic_load(&shape->copies), *next = NULL; copy; copy = next) {
-        next = copy->next;
-        carom_free(copy->block);
-        carom_free(copy);
-    }
     carom_free(shape);
 }
 

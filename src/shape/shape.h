@@ -7,6 +7,8 @@
 #include "carom/shape.h"
 #include "math/pose.h"
 
+#include <stdatomic.h>
+
 /* Queries are written for these, and not for each type. */
 typedef enum shape_kind {
     KIND_CONVEX,
@@ -15,13 +17,6 @@ typedef enum shape_kind {
     KIND_COMPOUND,
     KIND_TUBE
 } shape_kind;
-
-/* A shape's copy on one GPU. A shape only ever gains copies, and frees them with itself. */
-typedef struct shape_copy {
-    struct shape_copy *next;
-    int device;
-    void *block; /* For carom_free(). */
-} shape_copy;
 
 /* Queries measure from `centre`, so a shape far from its own origin loses no accuracy. */
 struct carom_shape {
@@ -33,17 +28,16 @@ struct carom_shape {
     double blur;   /* How far it may be from what it stands for, if it is or holds a level set. */
     bool curved;   /* It is or holds a shape that has only the looser accuracy. */
     aabb bounds;
-    ATOMIC(size_t) references;
-    ATOMIC(shape_copy *) copies;
+    atomic_size_t references;
 };
 
-HOST_DEVICE static inline double shape_size(const carom_shape *shape)
+static inline double shape_size(const carom_shape *shape)
 {
     return largest(aabb_sides(shape->bounds));
 }
 
 /* Half the sides of a box along the axes of `frame`'s parent that holds a finite shape. */
-HOST_DEVICE static inline vec3 turned_half(const carom_shape *shape, const transform *frame)
+static inline vec3 turned_half(const carom_shape *shape, const transform *frame)
 {
     const vec3 spread[3] = {magnitudes(frame->axes[0]), magnitudes(frame->axes[1]),
                             magnitudes(frame->axes[2])};
@@ -77,7 +71,7 @@ typedef struct shape_point {
 } shape_point;
 
 /* A point of a finite shape that is farthest along a direction, as for core_support(). */
-HOST_DEVICE shape_point crm_shape_support(const carom_shape *shape, vec3 direction);
+shape_point crm_shape_support(const carom_shape *shape, vec3 direction);
 
 /* Holds a posed shape, grown by `padding`, with room for any rounding in a query. A half-space's is
  * infinite, except above a floor that is exactly level. */

@@ -8,14 +8,14 @@
 #include "shape/nearest.h"
 
 /* NULL for any other shape. */
-HOST_DEVICE static inline const triangle_mesh *surface_of(const carom_shape *shape)
+static inline const triangle_mesh *surface_of(const carom_shape *shape)
 {
     if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->skin;
     return shape->kind == KIND_MESH ? as_mesh(shape) : NULL;
 }
 
 /* Of unit length and right to 2^-40, or zero for a triangle without area. */
-HOST_DEVICE static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32_t triangle)
+static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32_t triangle)
 {
     const uint32_t *c = mesh->triangles[triangle].corners;
     const vec3 corners[3] = {mesh->vertices[c[0]], mesh->vertices[c[1]], mesh->vertices[c[2]]};
@@ -23,13 +23,13 @@ HOST_DEVICE static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32
 }
 
 /* 1 if a triangle's normal points out of the shape, -1 if into it, and 0 if its sides are alike. */
-HOST_DEVICE static inline int triangle_facing(const carom_shape *shape, uint32_t triangle)
+static inline int triangle_facing(const carom_shape *shape, uint32_t triangle)
 {
     if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->outline.dimension == 3;
     return as_mesh(shape)->info.solid ? as_mesh(shape)->roles[triangle].facing : 0;
 }
 
-HOST_DEVICE static inline uint32_t triangle_name(const carom_shape *shape, uint32_t triangle)
+static inline uint32_t triangle_name(const carom_shape *shape, uint32_t triangle)
 {
     return shape->kind == KIND_MESH ? given_triangle(as_mesh(shape), triangle) : CAROM_NO_INDEX;
 }

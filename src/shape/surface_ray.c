@@ -6,7 +6,7 @@
 
 /* Keeps the part of a polygon where dot(point, normal) <= limit. Returns how many corners it has.
  */
-HOST_DEVICE static int clip(const vec3 *polygon, int count, vec3 normal, double limit, vec3 *kept)
+static int clip(const vec3 *polygon, int count, vec3 normal, double limit, vec3 *kept)
 {
     int length = 0;
     for (int i = 0; i < count; i++) {
@@ -21,7 +21,7 @@ HOST_DEVICE static int clip(const vec3 *polygon, int count, vec3 normal, double 
 
 /* The first point of a triangle in a square tube about the ray. Every new corner is a real point of
  * an edge, so this holds for slivers and for triangles that are seen edge on. */
-HOST_DEVICE static double depth_in_tube(const vec3 corners[3], double thickness)
+static double depth_in_tube(const vec3 corners[3], double thickness)
 {
     static const vec3 walls[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, -1}};
     /* Rounding may dent the polygon, but a wall can add no more than half as many corners again. */
@@ -41,7 +41,7 @@ typedef struct triangle_hit {
     uint32_t triangle;
 } triangle_hit;
 
-HOST_DEVICE static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thickness)
+static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thickness)
 {
     vec3 weighted = vec3_splat(0);
     double sum = 0, magnitude = 0, doubts = 0, least = INFINITY, most = -INFINITY;
@@ -80,9 +80,9 @@ typedef struct surface_search {
 } surface_search;
 
 /* Ties go to the earlier triangle, so the answer does not depend on the order of the search. */
-HOST_DEVICE static carom_status keep_first(void *data, uint32_t triangle, double *reach)
+static carom_status keep_first(void *data, uint32_t triangle, double *reach)
 {
-    surface_search *search = (surface_search *)data;
+    surface_search *search = data;
     vec3 corners[3];
     centred_corners(search->mesh, triangle, corners);
     for (int i = 0; i < 3; i++) corners[i] = untransform_point(&search->frame, corners[i]);
@@ -96,7 +96,7 @@ HOST_DEVICE static carom_status keep_first(void *data, uint32_t triangle, double
     return CAROM_OK;
 }
 
-HOST_DEVICE static ray_hit hit_of(const surface_search *search, const ray_probe *ray)
+static ray_hit hit_of(const surface_search *search, const ray_probe *ray)
 {
     if (search->best.depth == INFINITY) return ray_miss();
     const double distance = scalar_max(search->best.depth, 0);
@@ -108,8 +108,8 @@ HOST_DEVICE static ray_hit hit_of(const surface_search *search, const ray_probe 
                      CAROM_NO_INDEX, triangle_name(search->shape, search->best.triangle)};
 }
 
-HOST_DEVICE void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays,
-                                  unsigned count, ray_hit *hits)
+void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, unsigned count,
+                      ray_hit *hits)
 {
     const triangle_mesh *mesh = surface_of(mesh_or_hull);
     surface_search searches[MAX_BUNDLE];

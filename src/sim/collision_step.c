@@ -125,9 +125,9 @@ static carom_status respond(collision_problem *problem, carom_response response)
     TRY(crm_count_crossings(problem, problem->end, 1, &count, &(carom_feature_pair){0},
                             &(uint32_t){0}));
     problem->report.crossings = count;
-    return crm_surface_move(problem->context, problem->surface,
-                            carom_view_f64(&problem->start->x, 3),
-                            carom_view_f64(&problem->end->x, 3), problem->count);
+    return carom_surface_move(problem->context, problem->surface,
+                              carom_view_f64(&problem->start->x, 3),
+                              carom_view_f64(&problem->end->x, 3), problem->count);
 }
 
 static carom_status take_step(caller_step *step, const carom_view views[3])

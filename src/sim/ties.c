@@ -107,8 +107,8 @@ static carom_status move_surface(collision_problem *problem, const vec3 *start, 
 {
     const double begun = clock_seconds();
     const carom_status status =
-        crm_surface_move(problem->context, problem->surface, carom_view_f64(&start->x, 3),
-                         carom_view_f64(end ? &end->x : NULL, 3), problem->count);
+        carom_surface_move(problem->context, problem->surface, carom_view_f64(&start->x, 3),
+                           carom_view_f64(end ? &end->x : NULL, 3), problem->count);
     problem->passes++;
     problem->search_seconds += clock_seconds() - begun;
     return status;

@@ -1,4 +1,3 @@
-#include "base/gpu.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
@@ -192,28 +191,6 @@ TEST(options_of_older_and_newer_callers_are_read)
     assert_fails(READ_OPTIONS(known, given, &out), CAROM_INVALID_INPUT, "sizeof(known)");
 }
 
-TEST(a_device_that_is_misnamed_or_missing_is_refused)
-{
-    carom_context *context = NULL;
-    carom_context_options options = {.size = sizeof options};
-    const char *const misnamed[] = {"", "gpu", "cuda:", "cuda:-1", "cuda:1x", "cuda:12345678901"};
-    for (size_t i = 0; i < COUNT_OF(misnamed); i++) {
-        options.device = misnamed[i];
-        assert_fails(carom_context_create(&options, &context), CAROM_INVALID_INPUT,
-                     "must be cpu, cuda");
-    }
-    options.device = "cuda:4000";
-    assert_fails(carom_context_create(&options, &context), CAROM_DEVICE_ERROR,
-                 crm_gpu_backend() ? "there is no GPU" : "-DCAROM_CUDA=ON");
-    assert_null(context);
-
-    void *block = NULL;
-    context = context_with((carom_context_options){.device = "cpu"});
-    assert_null(carom_gpu_name(context));
-    assert_fails(carom_gpu_allocate(context, 8, &block), CAROM_INVALID_INPUT, "has no GPU");
-    carom_context_destroy(context);
-}
-
 TEST(an_impossible_block_is_refused)
 {
     assert_null(crm_allocate(SIZE_MAX / 2, 4));
@@ -230,7 +207,6 @@ int main(void)
         cmocka_unit_test(the_callers_scheduler_replaces_the_pool),
         cmocka_unit_test(the_environment_sets_the_default_threads),
         cmocka_unit_test(options_of_older_and_newer_callers_are_read),
-        cmocka_unit_test(a_device_that_is_misnamed_or_missing_is_refused),
         cmocka_unit_test(an_impossible_block_is_refused),
     };
     return RUN_TESTS(tests);

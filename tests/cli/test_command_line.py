@@ -45,8 +45,6 @@ def test_help_covers_each_command(carom, command):
         ("check a.obj --clearance 0,5", "decimal point"),
         ("check a.obj --threads 0", "whole number from 1"),
         ("check a.obj --threads 1.5", "whole number from 1"),
-        ("ccd a.obj b.obj --device gpu", "must be cpu, cuda, or cuda:N"),
-        ("levelset a.obj --device cuda:4000", "cuda"),
         ("check a.obj --json=yes", "--json takes no value"),
         ("info a.obj --self", "info does not take --self"),
         ("info a.obj b.obj", "one mesh, but 2 files"),

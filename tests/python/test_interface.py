@@ -114,7 +114,7 @@ def oddments():
     return [*unmade, *arrays, *plain, *nested, *ours]
 
 
-HAVE_SIDE_EFFECTS = {"save", "set_context", "set_device", "set_progress_hook", "set_threads"}
+HAVE_SIDE_EFFECTS = {"save", "set_progress_hook", "set_threads"}
 
 
 @pytest.mark.filterwarnings("ignore")

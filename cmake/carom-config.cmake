@@ -2,9 +2,6 @@
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
-if("@CAROM_CUDA@")
-  find_dependency(CUDAToolkit)
-endif()
 include("${CMAKE_CURRENT_LIST_DIR}/carom-targets.cmake")
 
 if(NOT TARGET carom::carom)
