@@ -190,8 +190,11 @@ LANE_INLINE void gjk_advance(gjk_lanes *g, dvec3 corner, dvec3 on_a, int round, 
         g->upper = lane_select(g->live, g->length, g->upper);
         g->point_a = choose(g->live, gjk_point_a(g), g->point_a);
     }
+    /* The bounds have met once the nearest point is the foot of a support plane that faces the
+     * origin. A direction that the caller chose may find the same foot from behind. */
     const doubles miss = squared(along(g->nearest, g->direction, -height));
-    const double_mask converged = g->live & lane_at_most(miss, g->tolerance * g->tolerance);
+    const double_mask converged = g->live & lane_at_most(miss, g->tolerance * g->tolerance) &
+                                  lane_at_most(-g->tolerance, height);
     g->converged |= doubles_bits(converged);
     g->live = doubles_unless(g->live, converged);
     if (doubles_bits(g->live) == 0) return;

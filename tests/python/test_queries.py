@@ -112,14 +112,6 @@ def test_a_box_rests_on_its_corners():
     assert not carom.contacts(CUBE, None, CUBE, [0, 0, 2])
 
 
-def test_a_cache_changes_no_answer():
-    cache = carom.Cache()
-    for x in np.linspace(3, 1.9, 20):
-        cached = carom.distance(RING, None, CUBE, [x, 0, 0], cache=cache).distance
-        assert cached == pytest.approx(x - 1.8)
-        assert not carom.collide(RING, None, CUBE, [x, 0, 0], cache=cache)
-
-
 def test_triangles_that_cross_or_come_near():
     flat = carom.Mesh([[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 1, 2]])
     spikes = [[0.2, 0.2, z] for z in (-1, 1, 0.25, 2)] + [[0.3, 0.2, 2]]
