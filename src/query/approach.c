@@ -33,11 +33,19 @@ static void offer(approach *search, const convex_gap *gap, uint32_t triangle_a, 
     search->guess = gap->normal;
 }
 
+static convex_gap meeting_at(vec3 point, double error)
+{
+    return (convex_gap){0, -error, error, {0, 0, 1}, point, point};
+}
+
 static void offer_pieces(approach *search, uint32_t triangle_a, uint32_t triangle_b, vec3 guess)
 {
+    const shape_pair *pair = &search->members->pair;
     const gap_goal goal = {search->reach, search->enough, guess, NULL};
     convex_gap gap;
-    (void)crm_piece_gap(&search->members->pair, triangle_a, triangle_b, &goal, &gap);
+    /* Only pieces that meet need memory, so a failure is an answer too. */
+    if (crm_piece_gap(pair, triangle_a, triangle_b, &goal, &gap) != CAROM_OK)
+        gap = meeting_at(vec3_splat(0), pair->error);
     offer(search, &gap, triangle_a, triangle_b);
 }
 
@@ -64,11 +72,6 @@ static carom_status offer_triangles(triangle_search *triangles, const triangle_g
     const convex_gap gap = crm_gap_of_triangles(&search->members->pair, pair);
     offer(search, &gap, pair->a, pair->b);
     return CAROM_OK;
-}
-
-static convex_gap meeting_at(vec3 point, double error)
-{
-    return (convex_gap){0, -error, error, {0, 0, 1}, point, point};
 }
 
 static carom_status offer_crossing(triangle_search *triangles, uint32_t a, uint32_t b)
@@ -128,6 +131,7 @@ static bool run(const shape_pair *pair, double reach, double enough, bool with_p
         offer_pieces(&search, best->a.triangle, best->b.triangle,
                      projected(best->gap.normal, hinted.pair.a_to_world.axes));
     }
+    /* A walk fails only where its visitor does, and these cannot. */
     if (search.reach >= 0) (void)crm_visit_members(pair, &search.reach, search_members, &search);
     if (search.found && search.reach >= 0)
         best->gap.lower = scalar_max(search.reach, nextafter(enough, INFINITY));

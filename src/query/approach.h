@@ -1,4 +1,4 @@
-/* How near two finite shapes come, short of measuring an overlap. Nothing here allocates. */
+/* How near two finite shapes come, short of measuring an overlap. Nothing here fails. */
 #ifndef CAROM_QUERY_APPROACH_H
 #define CAROM_QUERY_APPROACH_H
 

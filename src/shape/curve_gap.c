@@ -295,11 +295,13 @@ curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double to
 {
     curve_piece only = {bezier_line((ball){from, 0}, (ball){to, 0}), 0, 1};
     const curve line = {.pieces = {&only, 1, 1}};
-    return crm_curve_gap(&(curve_pair){{chain, &line},
-                                       {CAROM_NO_INDEX, 0},
-                                       transform_identity(),
-                                       tolerance,
-                                       cutoff,
-                                       -INFINITY,
-                                       true});
+    curve_gap gap = crm_curve_gap(&(curve_pair){{chain, &line},
+                                                {CAROM_NO_INDEX, 0},
+                                                transform_identity(),
+                                                tolerance,
+                                                cutoff,
+                                                -INFINITY,
+                                                true});
+    if (gap.lower <= cutoff) gap.value = scalar_min(gap.value, gap.lower + 2 * tolerance);
+    return gap;
 }

@@ -36,7 +36,8 @@ typedef struct curve_pair {
 curve_gap crm_curve_gap(const curve_pair *pair);
 
 /* The same for a segment in the curve's frame, which may be a point. The search is exhaustive:
- * with one side straight, its work grows only with the other's length. */
+ * with one side straight, its work grows only with the other's length. Should it still run out of
+ * levels, `value` comes down to what it has proved, and so errs towards contact. */
 curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
                                double cutoff);
 

@@ -116,34 +116,36 @@ static size_t piece_at_nearest_joint(const curve *body, double from_axis, double
     return best - (best == count);
 }
 
-/* By Newton's method from the nearest joint. `*clamped` tells whether it has come to a rim. */
-static station nearest_station(const curve *body, double from_axis, double z, bool *clamped)
+/* By Newton's method from the nearest joint. Returns whether that converged. `*clamped` tells
+ * whether it has come to a rim. */
+static bool find_station(const curve *body, double from_axis, double z, station *found,
+                         bool *clamped)
 {
     double t = 0;
     size_t index = piece_at_nearest_joint(body, from_axis, z, &t);
-    station at = {0};
     *clamped = false;
     for (int i = 0; i < MOST_STEPS; i++) {
         const bezier *piece = &body->pieces.items[index].shape;
         double bend = 0;
-        at = station_at(piece, t, &bend);
+        const station at = *found = station_at(piece, t, &bend);
         const double out = at.radius - from_axis, straight = 1 + at.slope * at.slope;
         const double move = (z - at.z - out * at.slope) /
                             (scalar_max(straight + out * bend, 0.25 * straight) *
                              (piece->control[3].center.z - piece->control[0].center.z));
-        if (fabs(move) < 1e-6) break;
+        if (fabs(move) < 1e-6) return true;
         if (t == (move > 0 ? 1 : 0)) {
             *clamped = index == (move > 0 ? body->pieces.count - 1 : 0);
-            if (*clamped) break;
+            if (*clamped) return true;
             index = move > 0 ? index + 1 : index - 1;
             t = 1 - t;
         } else {
             t = scalar_clamp(t + move, 0, 1);
         }
     }
-    return at;
+    return false;
 }
 
+/* A point that cannot be read counts as too deep, which leaves the pair to the general search. */
 static reading read_revolved(const curve *body, vec3 point)
 {
     const double from_axis = sqrt(point.x * point.x + point.y * point.y);
@@ -152,7 +154,9 @@ static reading read_revolved(const curve *body, vec3 point)
     if (below > 0 && from_axis <= ends[0].radius) return (reading){below, {0, 0, -1}};
     if (above > 0 && from_axis <= ends[1].radius) return (reading){above, {0, 0, 1}};
     bool clamped = false;
-    const station at = nearest_station(body, from_axis, point.z, &clamped);
+    station at;
+    if (!find_station(body, from_axis, point.z, &at, &clamped))
+        return (reading){-INFINITY, {0, 0, 1}};
     const double out = from_axis - at.radius, up = point.z - at.z;
     const bool by_rim = clamped && out * out + up * up > 1e-280 && out - at.slope * up > 0;
     const double level = by_rim ? out : 1, rise = by_rim ? up : -at.slope;
@@ -250,8 +254,11 @@ static void add_root(ring_search *search, size_t stretch, const ring ends[2])
         if (side == last) leads[!side] /= 2;
         last = side;
     }
-    /* The direction to a concave shape may jump, and that is no contact. */
-    if (fabs(own.lead) < 1e-2) add_ring(search, &own, stretch);
+    /* The direction to a concave shape may jump, and then there is no root to converge to. */
+    if (fabs(own.lead) < 1e-2)
+        add_ring(search, &own, stretch);
+    else
+        search->failed |= gap_of(&own) <= search->margin;
 }
 
 /* The other shape lies beyond the last ring of a fan. */
