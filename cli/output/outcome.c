@@ -19,8 +19,8 @@ static const struct warning_kind {
     [CAROM_EVENT_CRUSHED] =
         {"crushed",
          "are forced into each other, by things that cannot give way or by too much speed"},
-    [CAROM_EVENT_TOO_MANY_IMPACTS] =
-        {"too_many_impacts", "have too many impacts in one step, and the rest are taken together"},
+    [CAROM_EVENT_TOO_MANY_IMPACTS] = {"too_many_impacts",
+                                      "have too many impacts in one step to take them one by one"},
     [CAROM_EVENT_CROSSED] = {"crossed",
                              "have a crossing, which the penalty response does not prevent"},
 };

@@ -153,8 +153,9 @@ CAROM_API carom_status carom_simulation_strike(carom_simulation *simulation, car
 /** Moves time on. Steps end at the multiples of `step`, and at the end of `duration`.
  *
  * @retval CAROM_CANCELLED  It stopped between two steps, and may go on.
- * @retval CAROM_CONFLICT   Scripted bodies pinch a deformable one, or a body has left the range of
- *                          numbers. The message says when and where. The last good state is kept.
+ * @retval CAROM_CONFLICT   Scripted bodies pinch a deformable one or strike too often for one step,
+ *                          or a body has left the range of numbers. The message says when and
+ *                          where. The last good state is kept.
  */
 CAROM_API carom_status carom_simulation_advance(carom_context *context,
                                                 carom_simulation *simulation, double duration);
@@ -171,7 +172,8 @@ typedef enum carom_event_kind {
     /** The rest are warnings. This pair overlapped when it was placed, and is being eased apart. */
     CAROM_EVENT_STARTED_OVERLAPPING = 4,
     CAROM_EVENT_CRUSHED = 5, /**< The pair is forced deep into each other. The run goes on. */
-    /** A step had too many impacts to take one by one, and the rest were taken together. */
+    /** A step had too many impacts to take one by one. The rest were taken together, or their
+     * bodies waited for the next step. */
     CAROM_EVENT_TOO_MANY_IMPACTS = 6,
     /** Under CAROM_RESPONSE_PENALTY, a deformable body has been found crossing something. */
     CAROM_EVENT_CROSSED = 7

@@ -22,6 +22,7 @@ typedef struct encounter {
     vec3 origin;                /* from here. */
     double sizes[2];            /* 0 for a half-space. */
     vec3 lift;                  /* Of b, out of a resting contact. */
+    double most_lift;           /* A longer one might take it past what it would meet. */
 } encounter;
 
 /* Takes the shape's place in the sweep's frame from the caller. */
@@ -128,7 +129,8 @@ static carom_status make_room(encounter *e, double time, convex_gap gap, double 
     sweep *search = &e->search;
     *made = gap.lower >= slack;
     search->clearance = scalar_clamp(gap.lower - slack, 0, search->clearance);
-    const double most = 4 * scalar_max(-gap.upper, 0) + 2 * MOST_LIFTS * slack;
+    const double most =
+        scalar_min(4 * scalar_max(-gap.upper, 0) + 2 * MOST_LIFTS * slack, e->most_lift);
     for (int i = 0; i < MOST_LIFTS && !*made; i++) {
         const vec3 shift = scaled(gap.normal, slack - gap.distance);
         if (!(norm(add(e->lift, shift)) <= most)) break;
@@ -200,6 +202,7 @@ static carom_status sweep_from_start(encounter *e, double horizon, double least,
 static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
 {
     sweep *search = &e->search;
+    e->most_lift = goal.most_lift > 0 ? goal.most_lift : INFINITY;
     search->clearance = goal.clearance;
     search->error += OFFSET_ERROR * goal.clearance;
     search->tolerance += 16 * search->error + 1e-140;

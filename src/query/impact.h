@@ -10,6 +10,7 @@ typedef struct impact_goal {
     bool skip_resting;
     double slack;       /* How much nearer resting things may come; 0 for the public default. */
     double resting_gap; /* A start within this of the clearance counts as resting too. */
+    double most_lift;   /* If more than 0, how far a resting b may be moved out to be swept. */
 } impact_goal;
 
 /* Checks a caller's options. */

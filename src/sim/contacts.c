@@ -226,7 +226,7 @@ static double distant_gap(const contact_job *job, const body_pair *pair, double 
     /* Rings are far cheaper than a search, and their points are awaited in its place. */
     if (job->ahead->precise && fast && !pair->pressing && !pair->by_rings)
         return slop_of(pair, response);
-    return travel > pair->thickness / 2 ? pair->thickness / 2 : INFINITY;
+    return travel > safe_travel(pair) ? safe_travel(pair) : INFINITY;
 }
 
 static carom_status update(const contact_job *job, body_pair *pair, scratch *room)
@@ -243,7 +243,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     const double distant = distant_gap(job, pair, span * speed);
     const double margin = job->sim->options.response == CAROM_RESPONSE_PENALTY
                               ? crm_proximity_of(job->sim, pair)
-                              : scalar_min(travel, pair->thickness / 2) + LOOKOUT * pair->size;
+                              : scalar_min(travel, safe_travel(pair)) + LOOKOUT * pair->size;
     const double enough = scalar_min(margin, distant);
 
     const relative_pose pose = relative_pose_of(a, b);

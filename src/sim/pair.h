@@ -74,6 +74,12 @@ static inline double slop_of(const body_pair *pair, carom_response response)
     return (response == CAROM_RESPONSE_EVENT ? 4e-6 : 5e-4) * pair->size;
 }
 
+/* Contacts are found this far ahead, so a pair that travels no farther needs no sweep. */
+static inline double safe_travel(const body_pair *pair)
+{
+    return pair->thickness / 2;
+}
+
 /* How much deeper a pair that has contacts may go, before the search for impacts stops it. */
 static inline double search_slack(const body_pair *pair)
 {

@@ -1,7 +1,8 @@
 /* The paths of the bodies through a stride: the first impact on them, and moving along them.
  *
  * A body in free flight follows its parabola. One that a contact presses moves at the rates that
- * the solution gave it for the end of the stride, since those are what keep the contact open. */
+ * the solution gave it for the end of the stride, since those are what keep the contact open. One
+ * that is halted stays where it is, and keeps its speed for later. */
 #include "base/parallel.h"
 #include "query/impact.h"
 #include "sim/simulation.h"
@@ -27,6 +28,7 @@ moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, doub
 {
     const sim_body *body = &sim->bodies.items[slot];
     const body_rates *easing = &sim->easing.items[slot];
+    if (body->halted) return crm_free_motion(body, 0);
     moving_shape motion = crm_free_motion(body, span);
     if (body->pressed) {
         motion.velocity = scaled(sim->rates.items[slot].velocity, span);
@@ -45,6 +47,7 @@ static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, d
     const sim_body *body = &sim->bodies.items[slot];
     const vec3 rate = turning_rate(sim, slot);
     *share = 1;
+    if (body->halted) return vec3_splat(0);
     if (!tumbles(body)) return scaled(add(rate, sim->easing.items[slot].spin), span);
     *share = scalar_min(EVEN_TURN / (norm(rate) * span + 1e-300), horizon);
     const carom_quat end =
@@ -58,6 +61,8 @@ typedef struct arrival {
     size_t pair;
     bool due; /* Otherwise only the search ends there. */
 } arrival;
+
+typedef LIST(arrival) arrival_list;
 
 typedef struct arrival_job {
     const carom_simulation *sim;
@@ -88,8 +93,8 @@ static bool has_awaited(const body_pair *pair)
     return false;
 }
 
-/* Brings `next` forward to a pair's impact, or to where its turns are no longer even. */
-static carom_status search_pair(const arrival_job *job, const body_pair *pair,
+/* Brings `next` forward to a pair's impact, or to where the search can see no further. */
+static carom_status search_pair(const arrival_job *job, const body_pair *pair, double travel,
                                 moving_shape sides[2], arrival *next)
 {
     double shares[2];
@@ -103,12 +108,32 @@ static carom_status search_pair(const arrival_job *job, const body_pair *pair,
                               .horizon = scalar_min(next->share, job->horizon),
                               .skip_resting = true,
                               .slack = search_slack(pair),
-                              .resting_gap = held ? search_slack(pair) : 0};
+                              .resting_gap = held ? search_slack(pair) : 0,
+                              .most_lift = safe_travel(pair)};
     carom_impact impact;
     TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
-    if (impact.time < next->share && !(impact.flags & CAROM_STARTS_IN_CONTACT && held))
-        *next = (arrival){impact.time, next->pair, true};
+    /* A body that is wedged cannot be lifted clear and swept. It moves only as far as its contacts
+     * look ahead. */
+    const bool wedged = held && impact.flags & CAROM_STARTS_IN_CONTACT;
+    const double share = wedged ? safe_travel(pair) / travel : impact.time;
+    if (share < next->share) *next = (arrival){share, next->pair, !wedged};
     return CAROM_OK;
+}
+
+/* A bound on how far any point of one body passes the other in the whole span. */
+static double travel_of_pair(const arrival_job *job, const body_pair *pair)
+{
+    const sim_body *a = &job->sim->bodies.items[pair->a], *b = &job->sim->bodies.items[pair->b];
+    const body_rates *ra = &job->sim->rates.items[pair->a], *rb = &job->sim->rates.items[pair->b];
+    const double of_a = !a->halted, of_b = !b->halted;
+    const vec3 early = along(scaled(b->now.velocity, of_b), a->now.velocity, -of_a),
+               late = along(scaled(rb->velocity, of_b), ra->velocity, -of_a);
+    const double speed =
+        crm_passing_speed(a, b, highest(magnitudes(early), magnitudes(late)),
+                          (vec3[]){scaled(ra->spin, of_a), scaled(rb->spin, of_b)});
+    const double pull =
+        a->pressed != b->pressed ? norm(a->acceleration) + norm(b->acceleration) : 0;
+    return job->span * speed + job->span * job->span * pull;
 }
 
 /* Adds an arrival for each pair that is searched, even if that is infinite. */
@@ -116,37 +141,61 @@ static carom_status search_pairs(void *data, size_t begin, size_t end, void *fou
 {
     const arrival_job *job = data;
     const carom_simulation *sim = job->sim;
-    LIST(arrival) *arrivals = found;
+    arrival_list *arrivals = found;
     for (size_t i = begin; i < end; i++) {
         const body_pair *pair = &sim->pairs.items[i];
         const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
         if (!is_active(a) && !is_active(b)) continue;
-        const body_rates *ra = &sim->rates.items[pair->a], *rb = &sim->rates.items[pair->b];
-        const vec3 early = sub(b->now.velocity, a->now.velocity),
-                   late = sub(rb->velocity, ra->velocity);
-        const double travel =
-            job->span * crm_passing_speed(a, b, highest(magnitudes(early), magnitudes(late)),
-                                          (vec3[]){ra->spin, rb->spin}) +
-            job->span * job->span *
-                (a->pressed != b->pressed ? norm(a->acceleration) + norm(b->acceleration) : 0);
+        const double travel = travel_of_pair(job, pair);
         const bool searched =
-            (pair->distant || travel > pair->thickness / 2) && pair->gap < travel * job->horizon;
+            (pair->distant || travel > safe_travel(pair)) && pair->gap < travel * job->horizon;
         if (!searched && !has_awaited(pair)) continue;
         moving_shape sides[2] = {crm_planned_motion(sim, pair->a, job->span),
                                  crm_planned_motion(sim, pair->b, job->span)};
         arrival next = {first_awaited(pair, a, b, sides), i, true};
-        if (searched) TRY(search_pair(job, pair, sides, &next));
+        if (searched) TRY(search_pair(job, pair, travel, sides, &next));
         TRY(LIST_PUSH(arrivals, next));
     }
     return CAROM_OK;
 }
 
+/* Halts the dynamic bodies that would meet something. Returns a pair of one, or NULL if there is
+ * none left to halt. */
+static const body_pair *halt_arriving(carom_simulation *sim, const arrival_list *arrivals,
+                                      double horizon)
+{
+    const body_pair *found = NULL;
+    for (size_t i = 0; i < arrivals->count; i++) {
+        const body_pair *pair = &sim->pairs.items[arrivals->items[i].pair];
+        for (int k = 0; k < 2 && arrivals->items[i].share < horizon; k++) {
+            sim_body *body = &sim->bodies.items[k ? pair->b : pair->a];
+            if (body->inverse_mass == 0 || body->halted) continue;
+            body->halted = true;
+            found = pair;
+        }
+    }
+    return found;
+}
+
+/* A halted body may stand in the way of another, so halting calls for a new search. */
+static carom_status find_arrivals(carom_simulation *sim, const stride *ahead, arrival_job job,
+                                  arrival_list *arrivals)
+{
+    for (bool warned = false;; warned = true) {
+        arrivals->count = 0;
+        TRY(PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK, search_pairs, &job,
+                          arrivals));
+        const body_pair *pair = ahead->halting ? halt_arriving(sim, arrivals, job.horizon) : NULL;
+        if (!pair) return CAROM_OK;
+        if (!warned) TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_TOO_MANY_IMPACTS, sim->time, 0));
+    }
+}
+
 carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, double *time)
 {
-    LIST(arrival) arrivals = {0};
-    arrival_job job = {sim, ahead->span, *time / ahead->span};
-    const carom_status status = PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK,
-                                              search_pairs, &job, &arrivals);
+    arrival_list arrivals = {0};
+    const arrival_job job = {sim, ahead->span, *time / ahead->span};
+    const carom_status status = find_arrivals(sim, ahead, job, &arrivals);
     if (status != CAROM_OK) {
         carom_free(arrivals.items);
         return status;
@@ -190,8 +239,10 @@ static void move_body(carom_simulation *sim, uint32_t slot, double span, double 
                                       : travel_of(now->velocity, body->acceleration, time);
     const vec3 spin = along(now->spin, sub(last->spin, now->spin), time / span);
     const vec3 momentum = tumbles(body) ? momentum_of(body, spin) : spin;
-    now->rotation = rotation_after(sim, slot, span, horizon, time);
-    now->position = add(now->position, along(travel, sim->easing.items[slot].velocity, time));
+    if (!body->halted) {
+        now->rotation = rotation_after(sim, slot, span, horizon, time);
+        now->position = add(now->position, along(travel, sim->easing.items[slot].velocity, time));
+    }
     now->velocity = along(now->velocity, sub(last->velocity, now->velocity), time / span);
     crm_refresh_body(body, sim->options.gravity);
     now->spin = tumbles(body) ? applied(&body->inverse_inertia, momentum) : spin;

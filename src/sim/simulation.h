@@ -63,6 +63,8 @@ typedef struct stride {
     /* Whether each impact is taken at its own time. Otherwise only those that could tunnel are, and
      * the rest are taken at the start of the stride. */
     bool precise;
+    /* Whether a dynamic body that would meet something is halted, rather than ending the stride. */
+    bool halting;
 } stride;
 
 /* How a body would move in `span` from its present rates, as far as they are known. */

@@ -23,7 +23,7 @@ static carom_status start_rates(carom_simulation *sim, double span, double *fast
             (body_rates){along(body->now.velocity, body->acceleration, span), body->inverse_mass,
                          along(body->now.spin, applied(&body->inverse_inertia, torque), span), 0};
         sim->easing.items[i] = (body_rates){.inverse_mass = body->inverse_mass};
-        body->pressed = body->swept = false;
+        body->pressed = body->swept = body->halted = false;
         *fastest = scalar_max(*fastest, squared(body->now.velocity));
     }
     sim->rates.items[sim->bodies.count] = sim->easing.items[sim->bodies.count] = (body_rates){0};

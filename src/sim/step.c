@@ -4,7 +4,10 @@
  * due, solve the lasting contacts for a whole step ahead, and move along the resulting paths as far
  * as the next impact. The event response takes a stride for every impact. The impulse response does
  * so while that is cheap, and after that only for what could tunnel. The penalty response takes
- * short strides, and has springs in place of impacts. */
+ * short strides, and has springs in place of impacts.
+ *
+ * No stride goes unswept. Once a step has taken very many, the bodies that still have an impact
+ * ahead are halted until the next step. A scripted body cannot be halted, and may stop the run. */
 #include "base/context.h"
 #include "base/parallel.h"
 #include "sim/simulation.h"
@@ -16,7 +19,8 @@ enum {
     PRECISE_STRIDES = 32,
     PRECISE_WORK = 1024,
     EVENTS_PER_BODY = 64,
-    GUARDED_STRIDES = 1024, /* After the precise ones. Past these, nothing shortens a stride. */
+    COARSE_STRIDES = 1024,  /* After the precise ones, */
+    HALTING_STRIDES = 1024, /* and after those. */
     MOST_ROUNDS = 3,
 };
 
@@ -42,8 +46,7 @@ static carom_status meet(carom_simulation *sim, const stride *ahead)
     }
 }
 
-static carom_status take_stride(carom_simulation *sim, const stride *ahead, bool guarded,
-                                double until)
+static carom_status take_stride(carom_simulation *sim, const stride *ahead, double until)
 {
     const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     TRY(meet(sim, ahead));
@@ -56,7 +59,7 @@ static carom_status take_stride(carom_simulation *sim, const stride *ahead, bool
     if (soft) {
         TRY(crm_note_penalty_impacts(sim));
         crm_ease_springs(sim, time);
-    } else if (guarded) {
+    } else {
         TRY(crm_find_pairs(sim, ahead, crm_planned_motion));
         TRY(crm_find_next_impact(sim, ahead, &time));
     }
@@ -101,16 +104,20 @@ static void forget_contacts(carom_simulation *sim)
 carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, double until)
 {
     const carom_response response = sim->options.response;
-    stride ahead = {context, sim->options.step, false};
+    stride ahead = {context, sim->options.step, false, false};
     if (response == CAROM_RESPONSE_PENALTY) ahead.span /= crm_penalty_substeps(sim);
     const size_t precise = precise_strides(sim);
     for (size_t count = 0; sim->time < until; count++) {
         ahead.precise = count < precise;
+        ahead.halting = count >= precise + COARSE_STRIDES;
+        if (response == CAROM_RESPONSE_EVENT && count == precise) TRY(note_crowding(sim));
         if (response != CAROM_RESPONSE_PENALTY &&
-            count == precise + (response == CAROM_RESPONSE_EVENT ? 0 : GUARDED_STRIDES))
-            TRY(note_crowding(sim));
-        const carom_status status =
-            take_stride(sim, &ahead, count < precise + GUARDED_STRIDES, until);
+            count == precise + COARSE_STRIDES + HALTING_STRIDES)
+            return FAIL(CAROM_CONFLICT,
+                        "at time %g, a scripted body strikes others too often for one step; "
+                        "take shorter steps",
+                        sim->time);
+        const carom_status status = take_stride(sim, &ahead, until);
         if (status == CAROM_CONFLICT) forget_contacts(sim);
         TRY(status);
     }

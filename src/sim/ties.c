@@ -11,6 +11,10 @@
  */
 static const double DANGER = 0.01;
 
+/* A contact beside held vertices opens only by levering the free ones, which then move as far as
+ * the gap over their share of the weights. Below this share, the place counts as held. */
+static const double LEAST_FREE_SHARE = 1.0 / 16;
+
 void crm_collision_free(collision_problem *problem)
 {
     carom_free(problem->obstacles.items);
@@ -88,18 +92,21 @@ void crm_weigh_ties(collision_problem *problem, size_t begin)
 {
     for (size_t i = begin; i < problem->ties.count; i++) {
         tie *own = &problem->ties.items[i];
-        double mobility = 0;
-        for (int k = 0; k < 4; k++)
-            mobility +=
-                own->weights[k] * own->weights[k] * problem->inverse_masses[own->vertices[k]];
+        double mobility = 0, free_share = 0;
+        for (int k = 0; k < 4; k++) {
+            const double inverse_mass = problem->inverse_masses[own->vertices[k]];
+            mobility += own->weights[k] * own->weights[k] * inverse_mass;
+            free_share += inverse_mass > 0 ? fabs(own->weights[k]) : 0;
+        }
         if (own->obstacle != CAROM_NO_INDEX) {
             /* The trace bounds the turning in every direction, so that friction is stable too. */
             const obstacle *solid = &problem->obstacles.items[own->obstacle];
             const vec3 *rows = solid->inverse_inertia.rows;
             mobility +=
                 solid->inverse_mass + (rows[0].x + rows[1].y + rows[2].z) * squared(own->arm) / 2;
+            free_share += solid->inverse_mass > 0;
         }
-        own->mass = mobility > 0 ? 1 / mobility : 0;
+        own->mass = free_share >= LEAST_FREE_SHARE ? 1 / mobility : 0;
     }
 }
 
