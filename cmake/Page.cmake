@@ -1,7 +1,7 @@
-# Turns the replay page in src/io/page into C, as the text before its data and the text after.
+# Turns the replay page in src/io/replay/page into C, as the text before its data and the text after.
 
 function(carom_add_page result)
-  set(folder ${PROJECT_SOURCE_DIR}/src/io/page)
+  set(folder ${PROJECT_SOURCE_DIR}/src/io/replay/page)
   set(scripts geometry.js recording.js framing.js renderer.js orbit.js energy.js player.js)
   file(READ ${folder}/page.html head)
   set(tail "<script>\n'use strict';\n")

@@ -2,8 +2,8 @@
 #include "base/parallel.h"
 #include "base/view.h"
 #include "query/pair.h"
-#include "query/probe.h"
-#include "shape/level_set.h"
+#include "query/point_ray/probe.h"
+#include "shape/level_set/level_set.h"
 
 enum { POINTS_PER_TASK = 4096 };
 

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/view.h"
 #include "deform/pairs.h"
-#include "query/impact.h"
+#include "query/time_of_impact/impact.h"
 
 enum { SHAPES_PER_TASK = 4, FEATURES_PER_TASK = 4096 };
 

@@ -3,7 +3,7 @@
 #define CAROM_BATCH_PAIR_ROWS_H
 
 #include "batch/posed_shapes.h"
-#include "query/separation.h"
+#include "query/distance/separation.h"
 
 typedef struct pair_batch {
     carom_posed_shapes sides[2]; /* With the poses filled in. */

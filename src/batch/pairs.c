@@ -3,8 +3,8 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "batch/pair_rows.h"
-#include "query/contacts.h"
-#include "query/estimate.h"
+#include "query/contact/contacts.h"
+#include "query/distance/estimate.h"
 
 enum { SLOW_ROWS_PER_TASK = 4 };
 

@@ -4,7 +4,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "batch/posed_shapes.h"
-#include "bounds/obb_tree.h"
+#include "bounds/bvh/obb_tree.h"
 
 enum { ROWS_PER_TASK = 256 };
 

@@ -2,7 +2,7 @@
  * rows, and then advances them a vector at a time. */
 #include "batch/support_table.h"
 #include "convex/gjk_lane.h"
-#include "convex/portal.h"
+#include "convex/mpr.h"
 
 typedef struct core_lanes {
     posed_lanes posed;

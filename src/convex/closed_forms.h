@@ -2,7 +2,7 @@
 #ifndef CAROM_CONVEX_CLOSED_FORMS_H
 #define CAROM_CONVEX_CLOSED_FORMS_H
 
-#include "convex/gap.h"
+#include "convex/distance.h"
 #include "convex/gjk.h"
 #include "primitive/closest.h"
 

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "deform/moving_boxes.h"
 #include "deform/pairs.h"
-#include "query/impact.h"
+#include "query/time_of_impact/impact.h"
 #include "shape/convex_shape.h"
 #include "shape/nearest.h"
 

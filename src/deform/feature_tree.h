@@ -6,7 +6,7 @@
 #ifndef CAROM_DEFORM_FEATURE_TREE_H
 #define CAROM_DEFORM_FEATURE_TREE_H
 
-#include "bounds/hierarchy.h"
+#include "bounds/bvh/hierarchy.h"
 #include "carom/context.h"
 
 /* A vertex, an edge or a triangle. The shorter two repeat their last vertex. */

@@ -1,6 +1,6 @@
 /* Each leaf of the first set seeks its neighbours in the second set's tree. Pairs of features whose
  * boxes meet are gathered, and sieved in doubles with a pair in each lane. */
-#include "bounds/matches.h"
+#include "bounds/bvh/matches.h"
 #include "deform/moving_boxes.h"
 #include "deform/search.h"
 #include "primitive/impact_filter.h"

@@ -3,7 +3,7 @@
 
 #include "base/options.h"
 #include "base/view.h"
-#include "query/motion.h"
+#include "query/time_of_impact/motion.h"
 
 carom_status carom_surface_create(const carom_elements *elements, carom_surface **surface)
 {

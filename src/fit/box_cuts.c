@@ -2,7 +2,7 @@
  * sample of the triangles. Those tried are across the piece's box, and along its largest faces. */
 #include "base/parallel.h"
 #include "fit/boxes.h"
-#include "shape/mesh_inside.h"
+#include "shape/mesh/probe/inside.h"
 
 enum { SAMPLE_SIZE = 600, STATIONS = 8, HALVINGS = 4, FACES = 12, PROBES = 128 };
 

@@ -5,7 +5,7 @@
 #ifndef CAROM_FIT_BOXES_H
 #define CAROM_FIT_BOXES_H
 
-#include "bounds/obb.h"
+#include "bounds/volumes/obb.h"
 #include "fit/cell.h"
 
 typedef struct mesh_piece {

@@ -4,7 +4,7 @@
  * within the corners' hull, even one that all but lies in a wall. */
 #include "fit/cell.h"
 
-#include "shape/mesh_inside.h"
+#include "shape/mesh/probe/inside.h"
 
 /* A part of the mesh's radius. Its share for one wall is far above the rounding of all the clips.
  */

@@ -6,8 +6,8 @@
 #define CAROM_FIT_CELL_H
 
 #include "base/memory.h"
-#include "bounds/point_set.h"
-#include "shape/mesh.h"
+#include "bounds/volumes/point_set.h"
+#include "shape/mesh/mesh.h"
 
 enum { MAX_WALLS = 24 };
 

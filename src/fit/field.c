@@ -2,7 +2,7 @@
 #include "fit/field.h"
 
 #include "base/options.h"
-#include "shape/compound.h"
+#include "shape/compound/compound.h"
 
 enum { USUAL_RESOLUTION = 128, LEAST_MARGIN = 3, WIDEST_MARGIN = 64 };
 

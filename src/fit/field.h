@@ -3,7 +3,7 @@
 #define CAROM_FIT_FIELD_H
 
 #include "fit/packets.h"
-#include "shape/level_set.h"
+#include "shape/level_set/level_set.h"
 
 /* Half the diagonal of a cell. */
 #define CELL_RADIUS 0.8660254037844387

@@ -1,7 +1,7 @@
 /* Fills a grid with the signed distances from a shape. */
 #include "base/parallel.h"
 #include "fit/field.h"
-#include "shape/mesh_inside.h"
+#include "shape/mesh/probe/inside.h"
 
 enum { TILES_PER_TASK = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef CAROM_FIT_PACKETS_H
 #define CAROM_FIT_PACKETS_H
 
-#include "shape/mesh.h"
+#include "shape/mesh/mesh.h"
 
 enum { PACKET_SIDE = 4, PACKET_POINTS = 64 };
 

@@ -3,8 +3,8 @@
  *
  * A distance from a convex body stays above its tangent plane at the middle. That plane costs three
  * products a point, and culls nearly every box and triangle that does not hold a nearest point. */
-#include "bounds/obb_tests.h"
-#include "bounds/waiting.h"
+#include "bounds/bvh/obb_tests.h"
+#include "bounds/bvh/waiting.h"
 #include "fit/packets.h"
 
 enum { LAYERS = PACKET_POINTS / BLOCK };

@@ -6,7 +6,7 @@
  * rounding leaves no gap between them. */
 #include "base/sort.h"
 #include "fit/spheres.h"
-#include "shape/mesh_inside.h"
+#include "shape/mesh/probe/inside.h"
 #include "shape/nearest.h"
 
 enum { FEW_RIVALS = 6, MOST_TRIANGLE_CUTS = 10, MOST_CUBE_CUTS = 7 };

@@ -8,7 +8,7 @@
 #define CAROM_FIT_SPHERES_H
 
 #include "fit/cell.h"
-#include "shape/sphere_tree.h"
+#include "shape/sphere_tree/sphere_tree.h"
 
 /* A point inside a solid, and its distance from the surface. */
 typedef carom_ball inner_point;

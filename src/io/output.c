@@ -1,6 +1,6 @@
 #include "io/output.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <math.h>
 #include <stdarg.h>

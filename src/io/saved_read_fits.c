@@ -1,8 +1,8 @@
 /* Reads level sets and sphere trees. They were fitted to a source that is not saved, so what they
  * claim about it is taken on trust. All that their own queries rely on is checked. */
 #include "io/saved_reader.h"
-#include "shape/level_set.h"
-#include "shape/sphere_tree.h"
+#include "shape/level_set/level_set.h"
+#include "shape/sphere_tree/sphere_tree.h"
 
 static carom_status take_tiles(reader *in, field_grid *grid)
 {

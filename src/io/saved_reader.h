@@ -3,7 +3,7 @@
 #define CAROM_IO_SAVED_READER_H
 
 #include "base/memory.h"
-#include "io/saved_format.h"
+#include "io/saved/format.h"
 
 typedef struct record {
     carom_shape *shape;

@@ -1,10 +1,10 @@
 /* Triangles that look like a shape. */
-#include "io/replay.h"
+#include "io/replay/replay.h"
 #include "math/trigonometry.h"
-#include "shape/compound.h"
+#include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
-#include "shape/mesh.h"
-#include "shape/tube.h"
+#include "shape/mesh/mesh.h"
+#include "shape/curve/tube.h"
 
 /* Round shapes get this many facets around, or the fewer where a compound has many members. */
 enum { FINE = 48, COARSE = 16, MANY_MEMBERS = 100 };

@@ -1,6 +1,6 @@
 #include "math/pose.h"
 
-#include "math/twofold.h"
+#include "math/double_double.h"
 
 static double quat_dot(carom_quat a, carom_quat b)
 {

@@ -1,6 +1,6 @@
 #include "primitive/triangle.h"
 
-#include "math/twofold.h"
+#include "math/double_double.h"
 #include "primitive/closest.h"
 
 vec3 crm_nearest_on_triangle(const vec3 corners[3], vec3 point)

@@ -1,10 +1,10 @@
 #include "query/members.h"
 
-#include "query/mesh_pair.h"
-#include "query/tube_gap.h"
-#include "shape/compound.h"
+#include "query/midphase/mesh_pair.h"
+#include "query/distance/tube.h"
+#include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
-#include "shape/mesh.h"
+#include "shape/mesh/mesh.h"
 
 static member_pair as_they_are(const shape_pair *whole)
 {

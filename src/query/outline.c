@@ -1,8 +1,8 @@
 #include "query/outline.h"
 
 #include "shape/convex_shape.h"
-#include "shape/mesh.h"
-#include "shape/tube.h"
+#include "shape/mesh/mesh.h"
+#include "shape/curve/tube.h"
 
 enum { RIM_CORNERS = 16, SIDE_NAME = 2 * RIM_CORNERS, NAMES_PER_JOINT = 64 };
 

@@ -3,7 +3,7 @@
 #define CAROM_QUERY_PAIR_H
 
 #include "carom/query.h"
-#include "convex/gap.h"
+#include "convex/distance.h"
 #include "shape/shape.h"
 
 typedef struct shape_pair {

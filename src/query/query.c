@@ -1,5 +1,5 @@
 /* The public questions about one pair. */
-#include "query/contacts.h"
+#include "query/contact/contacts.h"
 
 carom_status carom_collide_cached(const carom_shape *a, const carom_pose *pose_a,
                                   const carom_shape *b, const carom_pose *pose_b, double margin,

@@ -2,7 +2,7 @@
 #ifndef CAROM_SCENE_BODY_PAIR_H
 #define CAROM_SCENE_BODY_PAIR_H
 
-#include "query/separation.h"
+#include "query/distance/separation.h"
 #include "scene/matching.h"
 
 static inline carom_body_pair names_of(body_match pair)

@@ -1,8 +1,8 @@
 /* The first impact among moving bodies, and of a shape that is cast through a scene. */
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "bounds/box_pairs.h"
-#include "query/impact.h"
+#include "bounds/broad_phase/box_pairs.h"
+#include "query/time_of_impact/impact.h"
 #include "scene/body_pair.h"
 
 enum { PAIRS_PER_TASK = 32 };

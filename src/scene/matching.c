@@ -1,7 +1,7 @@
 #include "scene/matching.h"
 
 #include "base/options.h"
-#include "bounds/box_pairs.h"
+#include "bounds/broad_phase/box_pairs.h"
 
 carom_status crm_matching_start(const carom_scene *scene, const carom_against *against,
                                 matching *match)

@@ -2,7 +2,7 @@
 #ifndef CAROM_SCENE_PROBES_H
 #define CAROM_SCENE_PROBES_H
 
-#include "query/probe.h"
+#include "query/point_ray/probe.h"
 #include "scene/scene.h"
 
 /* carom_scene_signed_distance() and carom_scene_raycast() after their checks. */

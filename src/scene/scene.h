@@ -3,7 +3,7 @@
 #define CAROM_SCENE_SCENE_H
 
 #include "base/lock.h"
-#include "bounds/aabb_tree.h"
+#include "bounds/bvh/aabb_tree.h"
 #include "carom/scene.h"
 #include "query/pair.h"
 

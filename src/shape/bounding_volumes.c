@@ -1,11 +1,11 @@
 /* Balls and boxes around a shape. */
-#include "bounds/ball.h"
-#include "bounds/obb.h"
-#include "bounds/point_set.h"
-#include "shape/compound.h"
+#include "bounds/volumes/ball.h"
+#include "bounds/volumes/obb.h"
+#include "bounds/volumes/point_set.h"
+#include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
-#include "shape/mesh.h"
-#include "shape/tube.h"
+#include "shape/mesh/mesh.h"
+#include "shape/curve/tube.h"
 
 static vec3 farther(vec3 a, vec3 b, vec3 from)
 {

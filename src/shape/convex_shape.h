@@ -2,7 +2,7 @@
 #ifndef CAROM_SHAPE_CONVEX_SHAPE_H
 #define CAROM_SHAPE_CONVEX_SHAPE_H
 
-#include "bounds/hull.h"
+#include "bounds/hull/hull.h"
 #include "convex/convex.h"
 #include "shape/shape.h"
 

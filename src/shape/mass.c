@@ -1,8 +1,8 @@
 /* The material of each type of shape. */
 #include "shape/convex_shape.h"
 #include "shape/material.h"
-#include "shape/mesh.h"
-#include "shape/sphere_tree.h"
+#include "shape/mesh/mesh.h"
+#include "shape/sphere_tree/sphere_tree.h"
 
 /* A volume under this part of the terms that it was summed from is only rounding. */
 static const double FLATNESS = 0x1p-46;

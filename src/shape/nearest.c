@@ -1,10 +1,10 @@
 #include "shape/nearest.h"
 
-#include "shape/compound.h"
-#include "shape/level_set.h"
-#include "shape/mesh_inside.h"
-#include "shape/surface.h"
-#include "shape/tube.h"
+#include "shape/compound/compound.h"
+#include "shape/level_set/level_set.h"
+#include "shape/mesh/probe/inside.h"
+#include "shape/mesh/probe/surface.h"
+#include "shape/curve/tube.h"
 
 /* From this many radii, rounding hides as much of a shape's form as the spread of the lines of
  * sight changes. A point that is farther is drawn in, which errs by less than a rounding of its

@@ -1,8 +1,8 @@
 #include "shape/ray.h"
 
-#include "shape/compound.h"
-#include "shape/surface.h"
-#include "shape/tube.h"
+#include "shape/compound/compound.h"
+#include "shape/mesh/probe/surface.h"
+#include "shape/curve/tube.h"
 
 static ray_hit halfspace_ray(const ray_probe *ray)
 {

@@ -1,9 +1,9 @@
 #include "shape/shape.h"
 
 #include "shape/convex_shape.h"
-#include "shape/level_set.h"
-#include "shape/sphere_tree.h"
-#include "shape/tube.h"
+#include "shape/level_set/level_set.h"
+#include "shape/sphere_tree/sphere_tree.h"
+#include "shape/curve/tube.h"
 
 static const char *const TYPE_NAMES[] = {[CAROM_SPHERE] = "sphere",
                                          [CAROM_BOX] = "box",

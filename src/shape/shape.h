@@ -3,7 +3,7 @@
 #define CAROM_SHAPE_SHAPE_H
 
 #include "base/status.h"
-#include "bounds/aabb.h"
+#include "bounds/volumes/aabb.h"
 #include "carom/shape.h"
 #include "math/pose.h"
 

@@ -1,10 +1,10 @@
 /* What a rigid body is made of. */
 #include "sim/body.h"
 
-#include "shape/compound.h"
+#include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
-#include "shape/mesh.h"
-#include "shape/tube.h"
+#include "shape/mesh/mesh.h"
+#include "shape/curve/tube.h"
 
 #include <stdio.h>
 

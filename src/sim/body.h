@@ -3,7 +3,7 @@
 #define CAROM_SIM_BODY_H
 
 #include "carom/simulation.h"
-#include "query/motion.h"
+#include "query/time_of_impact/motion.h"
 #include "sim/inertia.h"
 
 /* How a rigid body stands and moves. A body's "centre" is its centre of mass. */

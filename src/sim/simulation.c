@@ -2,7 +2,7 @@
 #include "sim/simulation.h"
 
 #include "base/options.h"
-#include "sim/soft_system.h"
+#include "sim/deformable/system.h"
 
 enum { MOST_BODIES = 100000000, MOST_REPEATS = 100000 };
 

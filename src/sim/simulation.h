@@ -3,7 +3,7 @@
 #define CAROM_SIM_SIMULATION_H
 
 #include "scene/scene.h"
-#include "sim/pair.h"
+#include "sim/rigid/pair.h"
 
 /* What the caller has said about two bodies. */
 typedef struct pair_rule {

@@ -11,7 +11,7 @@
 #include "base/context.h"
 #include "base/parallel.h"
 #include "sim/simulation.h"
-#include "sim/soft_system.h"
+#include "sim/deformable/system.h"
 
 enum {
     /* The impulse response is precise for this many strides of a step, or for as many as have this

@@ -1,4 +1,4 @@
-#include "bounds/hull.h"
+#include "bounds/hull/hull.h"
 #include "support/exact.h"
 #include "support/meshes.h"
 

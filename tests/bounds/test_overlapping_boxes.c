@@ -1,5 +1,5 @@
 #include "base/sort.h"
-#include "bounds/aabb.h"
+#include "bounds/volumes/aabb.h"
 #include "support/harness.h"
 #include "support/random.h"
 

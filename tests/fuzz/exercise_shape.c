@@ -1,8 +1,8 @@
 /* Asks a shape a question of each kind, at the shape's own scale. */
 #include "fuzz.h"
 #include "math/vector.h"
-#include "shape/compound.h"
-#include "shape/level_set.h"
+#include "shape/compound/compound.h"
+#include "shape/level_set/level_set.h"
 
 static bool is_unit(vec3 v)
 {

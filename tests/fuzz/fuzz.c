@@ -1,8 +1,8 @@
 #include "fuzz.h"
 
 #include "base/memory.h"
-#include "io/checksum.h"
-#include "io/envelope.h"
+#include "io/saved/checksum.h"
+#include "io/saved/envelope.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 /* Decodes the input as a saved simulation, and runs it on. */
 #include "fuzz.h"
-#include "io/saved_format.h"
+#include "io/saved/format.h"
 #include "io/source.h"
 
 /* Each saved shape within has an envelope of its own, just after its length. */

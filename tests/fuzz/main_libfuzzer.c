@@ -1,6 +1,6 @@
 /* Hands a target to libFuzzer, which has the main(). */
 #include "fuzz.h"
-#include "io/checksum.h"
+#include "io/saved/checksum.h"
 
 /* A fit of spheres takes thousands of steps, so only some inputs may finish one. They are picked
  * by checksum, which a mutation does not inherit. */

@@ -1,4 +1,4 @@
-#include "io/checksum.h"
+#include "io/saved/checksum.h"
 #include "support/meshes.h"
 
 #include <dirent.h>

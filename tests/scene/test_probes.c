@@ -1,6 +1,6 @@
 /* Points and rays on compounds, scenes and batches, against single calls on each shape. */
 #include "query/specimens.h"
-#include "shape/mesh.h"
+#include "shape/mesh/mesh.h"
 
 enum { SHAPES = 9, BODIES = 60, ROWS = 700 };
 

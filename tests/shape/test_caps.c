@@ -1,5 +1,5 @@
 /* Meshes that are filled in spite of holes, and the caps that close them. */
-#include "shape/mesh.h"
+#include "shape/mesh/mesh.h"
 #include "support/meshes.h"
 
 static double cap_area(const carom_shape *shape)

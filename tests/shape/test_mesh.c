@@ -1,6 +1,6 @@
 /* Building meshes, and their self-intersections. */
 #include "primitive/crossing.h"
-#include "shape/mesh.h"
+#include "shape/mesh/mesh.h"
 #include "support/meshes.h"
 
 static size_t check_self_intersections(const soup *mesh)

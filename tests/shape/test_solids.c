@@ -1,5 +1,5 @@
 /* Which meshes are solids, and what is inside them. */
-#include "bounds/aabb.h"
+#include "bounds/volumes/aabb.h"
 #include "support/meshes.h"
 
 static const vec3 ORIGIN = {0, 0, 0};

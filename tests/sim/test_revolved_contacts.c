@@ -1,5 +1,5 @@
 /* The quick contacts of revolved shapes, against the certified distance. */
-#include "sim/revolved_contacts.h"
+#include "query/contact/revolved.h"
 #include "support/harness.h"
 #include "support/random.h"
 

@@ -1,5 +1,5 @@
 /* A saved simulation goes on with the same bits, and damage to one is refused. */
-#include "io/checksum.h"
+#include "io/saved/checksum.h"
 #include "sim/sheets.h"
 
 /* It has a sleeper, a steered body, a force, a rule, a free slot and a shared shape. */

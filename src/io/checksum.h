@@ -1,9 +1,0 @@
-#ifndef CAROM_IO_CHECKSUM_H
-#define CAROM_IO_CHECKSUM_H
-
-#include "carom/base.h"
-
-/* The CRC-32 of zlib and PNG. */
-uint32_t crm_checksum(const void *bytes, size_t size);
-
-#endif

@@ -1,0 +1,233 @@
+#include "query/contact/near_pieces.h"
+
+#include "base/disjoint_sets.h"
+#include "primitive/triangle.h"
+#include "query/midphase/mesh_convex.h"
+#include "query/midphase/mesh_pair.h"
+#include "query/distance/tube.h"
+
+enum { MANY_PAIRS = 32768 };
+
+typedef struct gathering {
+    triangle_search triangles;
+    near_pieces *found;
+    size_t limit;
+} gathering;
+
+static carom_status keep(near_pieces *found, const convex_gap *gap, uint32_t a, uint32_t b)
+{
+    return LIST_PUSH(&found->pairs, (near_pair){.gap = *gap, .triangles = {a, b}});
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
+static carom_status keep_triangle(void *data, uint32_t triangle, double *reach)
+{
+    near_pieces *found = data;
+    const gap_goal goal = goal_within(*reach);
+    convex_gap gap;
+    TRY(crm_piece_gap(found->pair, triangle, triangle, &goal, &gap));
+    return gap.lower <= *reach ? keep(found, &gap, triangle, triangle) : CAROM_OK;
+}
+
+/* A gap is in a's frame. These give one side's point and outward normal in that side's own. */
+static vec3 own_point(const shape_pair *pair, int side, const convex_gap *gap)
+{
+    return side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
+}
+
+static vec3 own_normal(const shape_pair *pair, int side, const convex_gap *gap)
+{
+    return side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
+}
+
+/* Whether a normal of one piece is also that of its whole shape. If it is, then from just outside,
+ * the nearest point lies straight back. */
+static bool is_true_normal(const shape_pair *pair, int side, const convex_gap *gap)
+{
+    const carom_shape *shape = side ? pair->b : pair->a;
+    const vec3 point = own_point(pair, side, gap);
+    const vec3 normal = own_normal(pair, side, gap);
+    const double radius =
+        shape->kind == KIND_TUBE ? shape->radius : scalar_min(pair->a->radius, pair->b->radius);
+    const nearest_point seen =
+        crm_shape_nearest(shape, along(point, normal, 0x1p-12 * radius + 64 * pair->error));
+    return seen.distance > 0 && dot(seen.gradient, normal) > 1 - 5e-5;
+}
+
+/* The least gap of a piece is a local minimum of its curve, unless it is at a joint and goes on
+ * falling beyond that. It counts even if it is buried in another part of the same shape. */
+static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
+                             const convex_gap *gap)
+{
+    const carom_shape *shape = side ? pair->b : pair->a;
+    const curve *chain = &as_tube(shape)->body;
+    const vec3 point = own_point(pair, side, gap);
+    const vec3 normal = own_normal(pair, side, gap);
+    for (int way = -1; way <= 1; way += 2) {
+        const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
+        if (norm(sub(edge_along(chain, end, normal), point)) <= 4 * pair_accuracy(pair) &&
+            crm_curve_rises_beyond(chain, piece, way, normal, 1e-3))
+            return false;
+    }
+    return true;
+}
+
+static bool belongs_to_tube(const shape_pair *pair, int side, uint32_t piece, const convex_gap *gap)
+{
+    const carom_shape *shape = side ? pair->b : pair->a;
+    if (shape->type == CAROM_SWEPT && !is_local_minimum(pair, side, piece, gap)) return false;
+    return shape->kind != KIND_TUBE || !has_false_normals(pair) || is_true_normal(pair, side, gap);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
+static carom_status keep_tube_piece(void *data, uint32_t piece_a, uint32_t piece_b, double *reach)
+{
+    near_pieces *found = data;
+    const shape_pair *pair = found->pair;
+    const gap_goal goal = goal_within(*reach);
+    convex_gap gap;
+    TRY(crm_piece_gap(pair, piece_a, piece_b, &goal, &gap));
+    if (gap.lower > *reach || !belongs_to_tube(pair, 0, piece_a, &gap) ||
+        !belongs_to_tube(pair, 1, piece_b, &gap))
+        return CAROM_OK;
+    return keep(found, &gap, piece_a, piece_b);
+}
+
+/* Halves the reach beyond the nearest pair. If most pairs are that near, the limit grows instead.
+ */
+static void thin_out(gathering *all)
+{
+    near_pair *pairs = all->found->pairs.items;
+    double least = INFINITY;
+    for (size_t i = 0; i < all->limit; i++) least = scalar_min(least, pairs[i].gap.distance);
+    const double half =
+        scalar_max((all->triangles.reach - least) / 2, pair_accuracy(all->found->pair));
+    all->triangles.reach = scalar_min(all->triangles.reach, least + half);
+    size_t kept = 0;
+    for (size_t i = 0; i < all->limit; i++)
+        if (pairs[i].gap.distance <= all->triangles.reach) pairs[kept++] = pairs[i];
+    all->found->pairs.count = kept;
+    if (4 * kept > 3 * all->limit) all->limit *= 2;
+}
+
+static carom_status keep_triangles(triangle_search *search, const triangle_gap *pair)
+{
+    gathering *all = (gathering *)search;
+    const convex_gap gap = crm_gap_of_triangles(all->found->pair, pair);
+    TRY(keep(all->found, &gap, pair->a, pair->b));
+    if (all->found->pairs.count == all->limit) thin_out(all);
+    return CAROM_OK;
+}
+
+static const carom_shape *shape_on(const near_pieces *found, int side)
+{
+    return side ? found->pair->b : found->pair->a;
+}
+
+/* The vertices of a tube are the joints between its pieces. */
+static uint32_t vertex_of(const carom_shape *shape, uint32_t piece, size_t corner)
+{
+    return shape->kind == KIND_MESH ? as_mesh(shape)->triangles[piece].corners[corner]
+                                    : piece + (corner > 0);
+}
+
+static carom_status find_regions(near_pieces *found, int side)
+{
+    const uint32_t count = (uint32_t)found->pairs.count;
+    TRY(ALLOCATE(found->corners[side], 3 * (size_t)count));
+    keyed *corners = found->corners[side];
+    for (size_t i = 0; i < 3 * (size_t)count; i++)
+        corners[i] = (keyed){
+            vertex_of(shape_on(found, side), found->pairs.items[i / 3].triangles[side], i % 3),
+            i / 3};
+    TRY(crm_sort_keyed(corners, 3 * (size_t)count));
+
+    disjoint_sets sets;
+    TRY(sets_create(&sets, count));
+    for (size_t i = 1; i < 3 * (size_t)count; i++)
+        if (corners[i].key == corners[i - 1].key)
+            (void)sets_join(sets, (uint32_t)corners[i].value, (uint32_t)corners[i - 1].value,
+                            false);
+    for (uint32_t i = 0; i < count; i++)
+        found->pairs.items[i].regions[side] = sets_find(sets, i).root;
+    carom_free(sets.links);
+    return CAROM_OK;
+}
+
+carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found)
+{
+    found->pair = pair;
+    if (pair_has(pair, KIND_TUBE)) {
+        TRY(crm_visit_tube_pieces(pair, &reach, keep_tube_piece, found));
+    } else if (pair->a->kind == pair->b->kind) {
+        gathering all = {
+            {.visit = keep_triangles, .reach = reach + pair->error, .nearest_first = true},
+            found,
+            MANY_PAIRS};
+        TRY(ACTIVE_KERNEL(crm_search_triangles)(pair, &all.triangles));
+    } else {
+        const mesh_and_body mixed = mesh_and_body_of(pair);
+        TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, &reach, keep_triangle, found));
+    }
+    for (int side = 0; side < 2; side++)
+        if (shape_on(found, side)->kind != KIND_CONVEX) TRY(find_regions(found, side));
+    return CAROM_OK;
+}
+
+void crm_near_pieces_free(near_pieces *found)
+{
+    carom_free(found->pairs.items);
+    carom_free(found->corners[0]);
+    carom_free(found->corners[1]);
+}
+
+static size_t first_with_key(const keyed *entries, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (entries[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The point and the direction are in the mesh's frame. */
+static bool rises_from(const shape_pair *pair, const vec3 corners[3], vec3 point, vec3 up)
+{
+    /* The normal of a curved shape is good to the root of the accuracy. */
+    const double slope = pair->a->curved || pair->b->curved ? 2e-3 : 1e-6;
+    const double near = pair_accuracy(pair) + 16 * pair->error;
+    bool rises = false;
+    for (int i = 0; i < 3; i++)
+        rises |= dot(sub(corners[i], point), up) > slope * norm(sub(corners[i], point)) + near;
+    return rises && crm_distance_to_triangle(corners, point) <= near;
+}
+
+static bool is_exposed_on(const near_pieces *found, const near_pair *pair, int side)
+{
+    if (shape_on(found, side)->kind != KIND_MESH) return true;
+    if (pair_has(found->pair, KIND_TUBE)) return is_true_normal(found->pair, side, &pair->gap);
+    const triangle_mesh *mesh = as_mesh(shape_on(found, side));
+    const vec3 point = own_point(found->pair, side, &pair->gap);
+    const vec3 up = own_normal(found->pair, side, &pair->gap);
+    const keyed *entries = found->corners[side];
+    const size_t count = 3 * found->pairs.count;
+    for (int k = 0; k < 3; k++) {
+        const uint32_t vertex = mesh->triangles[pair->triangles[side]].corners[k];
+        for (size_t i = first_with_key(entries, count, vertex);
+             i < count && entries[i].key == vertex; i++) {
+            vec3 corners[3];
+            centred_corners(mesh, found->pairs.items[entries[i].value].triangles[side], corners);
+            if (rises_from(found->pair, corners, point, up)) return false;
+        }
+    }
+    return true;
+}
+
+bool crm_is_exposed(const near_pieces *found, const near_pair *pair)
+{
+    return is_exposed_on(found, pair, 0) && is_exposed_on(found, pair, 1);
+}

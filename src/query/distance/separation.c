@@ -1,0 +1,179 @@
+#include "query/distance/separation.h"
+
+#include "query/distance/approach.h"
+#include "query/distance/tube.h"
+#include "shape/convex_shape.h"
+
+static bool both_convex(const shape_pair *pair)
+{
+    return pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX;
+}
+
+static bool both_swept(const shape_pair *pair)
+{
+    return pair->a->type == CAROM_SWEPT && pair->b->type == CAROM_SWEPT;
+}
+
+static carom_status convex_gap_of(const shape_pair *pair, double cutoff, double enough,
+                                  warm_start *warm, pair_gap *found)
+{
+    const convex_pair bodies = {body_of(pair->a), body_of(pair->b), &pair->b_to_a, pair->error};
+    const gap_goal goal = {cutoff, enough, {0, 0, 0}, warm};
+    found->a = found->b = NO_SITE;
+    return ACTIVE_KERNEL(crm_convex_gap)(&bodies, &goal, &found->gap);
+}
+
+/* A sphere that is clear of a level set needs one reading of its grid. */
+static bool gap_by_field(const shape_pair *pair, pair_gap *found)
+{
+    const bool first = pair->a->type == CAROM_LEVEL_SET;
+    const carom_shape *field = first ? pair->a : pair->b, *sphere = first ? pair->b : pair->a;
+    if (field->type != CAROM_LEVEL_SET || sphere->type != CAROM_SPHERE) return false;
+    const transform *frame = &pair->b_to_a;
+    const vec3 centre = first ? frame->origin : untransform_point(frame, vec3_splat(0));
+    const nearest_point seen = crm_probe_point(field, (point_probe){centre, INFINITY, PROBE_FIELD});
+    const double radius = body_of(sphere)->rounding, distance = seen.distance - radius;
+    if (distance <= field->blur) return false;
+    const vec3 normal = first ? seen.gradient : negated(transform_direction(frame, seen.gradient));
+    const vec3 point = first ? seen.closest : scaled(normal, radius);
+    *found = (pair_gap){{distance, distance - pair->error, distance + pair->error, normal, point,
+                         along(point, normal, distance)},
+                        NO_SITE,
+                        NO_SITE};
+    return true;
+}
+
+/* Returns whether they are within reach, and tells of an overlap as crm_find_nearest() does. */
+static bool approach_shapes(const shape_pair *pair, double reach, pair_answer *result)
+{
+    if (gap_by_field(pair, &result->found)) return true;
+    if (!both_swept(pair)) return crm_find_nearest(pair, reach, &result->found);
+    const gap_goal goal = goal_within(reach);
+    const uint32_t whole[2] = {CAROM_NO_INDEX, CAROM_NO_INDEX};
+    result->found =
+        (pair_gap){crm_swept_gap(pair, whole, &goal, result->parameters), NO_SITE, NO_SITE};
+    return result->found.gap.lower <= reach;
+}
+
+carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *result)
+{
+    convex_gap *gap = &result->found.gap;
+    const double reach = scalar_max(cutoff, 0);
+    result->lift = vec3_splat(0);
+    result->depth_unknown = false;
+    if (both_convex(pair))
+        TRY(convex_gap_of(pair, cutoff, -INFINITY, result->warm, &result->found));
+    else if (pair_has(pair, KIND_HALFSPACE))
+        result->found = crm_halfspace_gap(pair);
+    else if (!approach_shapes(pair, reach, result))
+        gap->lower = scalar_max(nextafter(reach, INFINITY), sphere_gap(pair));
+    else if (gap->lower <= 0)
+        return crm_separate_concave(pair, result);
+    result->deepest = middle_of(gap);
+    return CAROM_OK;
+}
+
+static double parameter_on(const shape_pair *pair, const pair_answer *result, int side)
+{
+    const carom_shape *shape = side ? pair->b : pair->a;
+    if (shape->type != CAROM_SWEPT) return -1;
+    if (both_swept(pair)) return result->parameters[side];
+    const convex_gap *gap = &result->found.gap;
+    const bool touches_there = gap->distance >= 0 || pair_has(pair, KIND_HALFSPACE);
+    const vec3 point = !touches_there ? result->deepest : side ? gap->point_b : gap->point_a;
+    return crm_swept_parameter(as_tube(shape),
+                               side ? untransform_point(&pair->b_to_a, point) : point);
+}
+
+carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, double cutoff)
+{
+    const convex_gap *gap = &result->found.gap;
+    const double blur = pair_blur(pair);
+    if (gap->lower > cutoff + blur) return separation_beyond(gap->lower - blur);
+    const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
+    const transform *to_world = &pair->a_to_world;
+    return (carom_separation){
+        .distance = gap->distance,
+        .lower = gap->lower - blur,
+        .upper = gap->upper + blur,
+        .normal = transform_direction(to_world, gap->normal),
+        .point_a = transform_point(to_world, gap->point_a),
+        .point_b = transform_point(to_world, gap->point_b),
+        .deepest = transform_point(to_world, result->deepest),
+        .part_a = result->found.a.part,
+        .part_b = result->found.b.part,
+        .triangle_a = result->found.a.triangle,
+        .triangle_b = result->found.b.triangle,
+        .u = parameter_on(pair, result, 0),
+        .v = parameter_on(pair, result, 1),
+        .flags = (width > pair_accuracy(pair) + rounding ? CAROM_WIDE_BOUNDS : 0U) |
+                 (result->depth_unknown ? CAROM_DEPTH_UNKNOWN : 0U)};
+}
+
+/* What a carom_cache holds. Directions are in a's frame. */
+typedef struct hint {
+    warm_start warm;
+    vec3 normal;
+    site a, b;
+} hint;
+
+_Static_assert(sizeof(hint) <= sizeof(carom_cache), "a hint must fit in a cache");
+
+/* Takes nothing in a cache on trust. */
+static inline void recall(const carom_cache *cache, warm_start *warm, pair_answer *result)
+{
+    result->warm = NULL;
+    result->found.a = result->found.b = NO_SITE;
+    result->found.gap.normal = vec3_splat(0);
+    if (!cache) return;
+    hint last;
+    memcpy(&last, cache, sizeof last);
+    *warm = last.warm;
+    if (warm->count > 4) warm->count = 0;
+    for (uint32_t i = 0; i < warm->count; i++)
+        if (!(fabs(squared(warm->directions[i]) - 1) < 0x1p-50)) warm->count = 0;
+    result->warm = warm;
+    result->found.a = last.a;
+    result->found.b = last.b;
+    if (vec3_in_range(last.normal)) result->found.gap.normal = last.normal;
+}
+
+static inline void remember(carom_cache *cache, const pair_answer *result)
+{
+    const pair_gap *found = &result->found;
+    if (cache)
+        memcpy(cache, &(hint){*result->warm, found->gap.normal, found->a, found->b}, sizeof(hint));
+}
+
+carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cache *cache,
+                               bool *collides)
+{
+    warm_start warm;
+    pair_answer result;
+    recall(cache, &warm, &result);
+    margin += pair_blur(pair);
+    if (both_convex(pair)) {
+        result.found.gap.lower = sphere_gap(pair);
+        if (result.found.gap.lower <= margin)
+            TRY(convex_gap_of(pair, margin, margin, result.warm, &result.found));
+    } else if (margin < 0 || pair_has(pair, KIND_HALFSPACE)) {
+        TRY(crm_separate(pair, margin, &result));
+    } else if (!gap_by_field(pair, &result.found)) {
+        result.found.gap.lower = crm_come_within(pair, margin, &result.found) ? margin : INFINITY;
+    }
+    remember(cache, &result);
+    *collides = !(result.found.gap.lower > margin);
+    return CAROM_OK;
+}
+
+carom_status crm_pair_separation(const shape_pair *pair, double cutoff, carom_cache *cache,
+                                 carom_separation *result)
+{
+    warm_start warm;
+    pair_answer own;
+    recall(cache, &warm, &own);
+    TRY(crm_separate(pair, cutoff + pair_blur(pair), &own));
+    remember(cache, &own);
+    *result = crm_publish(pair, &own, cutoff);
+    return CAROM_OK;
+}

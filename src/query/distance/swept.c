@@ -1,0 +1,144 @@
+/* A swept shape against another, or against a convex piece: the least gap of any of its balls. */
+#include "query/members.h"
+#include "query/distance/tube.h"
+
+enum { MOST_LEVELS = 80, MOST_CELLS = 4000000 };
+
+static convex_gap gap_of_ball(ball own, vec3 normal, double value, double lower, double error)
+{
+    if (value == INFINITY)
+        return (convex_gap){.distance = value, .lower = lower - error, .upper = value};
+    const vec3 point = along(own.center, normal, own.radius);
+    return (convex_gap){value,  lower - error, value + error,
+                        normal, point,         along(point, normal, value)};
+}
+
+/* Where two centres coincide, this is the way across both curves. */
+static vec3 across_curves(const curve_pair *curves, const curve_gap *found)
+{
+    vec3 tangents[2], axes[3];
+    for (int k = 0; k < 2; k++) {
+        const curve_place place = found->places[k];
+        tangents[k] =
+            bezier_at(&curves->curves[k]->pieces.items[place.piece].shape, place.t).slope.center;
+    }
+    frame_around(unit_or(tangents[0], vec3_of(0, 0, 1)), axes);
+    const vec3 other = unit_or(transform_direction(&curves->b_to_a, tangents[1]), axes[2]);
+    const vec3 across = cross(axes[2], other);
+    return squared(across) > 1e-12 ? unit_or(across, axes[0]) : axes[0];
+}
+
+convex_gap crm_swept_gap(const shape_pair *pair, const uint32_t pieces[2], const gap_goal *goal,
+                         double parameters[2])
+{
+    const double radii = pair->a->radius + pair->b->radius;
+    const curve_pair curves = {{&as_tube(pair->a)->body, &as_tube(pair->b)->body},
+                               {pieces[0], pieces[1]},
+                               pair->b_to_a,
+                               CURVE_TOLERANCE / 4 * radii + pair->error + 1e-150,
+                               goal->cutoff + 2 * pair->error,
+                               goal->enough,
+                               false};
+    const curve_gap found = crm_curve_gap(&curves);
+    vec3 normal = sub(found.balls[1].center, found.balls[0].center);
+    if (found.value < INFINITY) {
+        normal = norm(normal) > pair->error + 1e-150 ? unit_or(normal, normal)
+                                                     : across_curves(&curves, &found);
+        for (int k = 0; k < 2; k++) parameters[k] = parameter_at(curves.curves[k], found.places[k]);
+    }
+    return gap_of_ball(found.balls[0], normal, found.value, found.lower, pair->error);
+}
+
+/* The signed distance from a convex body stays above each of its tangent planes. */
+typedef struct ball_search {
+    const shape_pair *pair;
+    const convex_body *body;
+    vec3 origin; /* Of the body, in b's frame. */
+    double tolerance, enough, reach, lower;
+    size_t cells;
+
+    double value;
+    ball best;
+    double parameter;
+    vec3 normal;
+} ball_search;
+
+/* Tries one ball of an arc, and bounds the whole arc by the plane that it finds. */
+static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
+{
+    const transform *frame = &s->pair->b_to_a;
+    const ball own = bezier_at(&part->hull, t).value;
+    const nearest_point found =
+        crm_nearest_on_piece(s->pair, s->body, s->origin, untransform_point(frame, own.center));
+    *normal = negated(transform_direction(frame, found.gradient));
+    const double value = found.distance - own.radius;
+    if (is_stretch(part) && value < s->value) {
+        s->value = value;
+        s->best = own;
+        s->parameter =
+            parameter_at(&as_tube(s->pair->a)->body,
+                         (curve_place){part->begin, part->from + t * (part->to - part->from)});
+        s->normal = *normal;
+        s->reach = value <= s->enough ? -INFINITY : scalar_min(s->reach, value - s->tolerance);
+    }
+    s->cells++;
+    const vec3 leading =
+        transform_point(frame, add(s->origin, core_support(s->body, found.gradient)));
+    const double reach = bezier_reach(&part->hull, *normal, 1);
+    const double bound = dot(leading, *normal) - s->body->rounding - reach;
+    if (bound > s->reach || found.distance < 0) return bound;
+
+    /* So near an edge that the normal has lost digits, its tilt costs the length of that edge.
+     * Measured from the ball, it costs only that of the arc. */
+    const double tilt = scalar_min(s->pair->error / (found.distance + 1e-300), 2);
+    const double length = bezier_spread(&part->hull, own.center);
+    const double widest = bezier_reach(&part->hull, vec3_splat(0), 1);
+    const double from_ball = found.distance + dot(own.center, *normal) - reach - tilt * length;
+    return scalar_max(scalar_max(bound, from_ball),
+                      s->body->kind == CORE_TRIANGLE ? -widest : bound);
+}
+
+/* Where an arc falls all the way to one end, halving would creep up on that end. */
+static double bound_arc(ball_search *s, const arc *part)
+{
+    vec3 normal;
+    const double bound = try_ball(s, part, 0.5, &normal);
+    if (bound > s->reach || !is_stretch(part) || (part->from > 0 && part->to < 1)) return bound;
+    const ball chord = ball_step(part->hull.control[0], part->hull.control[3], 1);
+    const bool at_last = dot(chord.center, normal) + chord.radius > 0;
+    if (at_last ? part->to < 1 : part->from > 0) return bound;
+    return scalar_max(bound, try_ball(s, part, at_last, &normal));
+}
+
+static void explore(ball_search *s, const arc *part, double bound, int level)
+{
+    if (bound > s->reach || level == MOST_LEVELS || s->cells > MOST_CELLS) {
+        s->lower = scalar_min(s->lower, bound);
+        return;
+    }
+    arc halves[2];
+    crm_halve_arc(&as_tube(s->pair->a)->body, part, halves);
+    double bounds[2];
+    for (int i = 0; i < 2; i++) bounds[i] = scalar_max(bound, bound_arc(s, &halves[i]));
+    const int first = bounds[1] < bounds[0];
+    explore(s, &halves[first], bounds[first], level + 1);
+    explore(s, &halves[!first], bounds[!first], level + 1);
+}
+
+convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2],
+                                const gap_goal *goal, double parameters[2])
+{
+    convex_body room;
+    /* Tighter than the accuracy, since the place is good only to the root of this. */
+    ball_search s = {.pair = pair,
+                     .tolerance = 0x1p-30 * pair->a->radius + 64 * pair->error + 1e-150,
+                     .enough = goal->enough,
+                     .reach = goal->cutoff + 2 * pair->error,
+                     .lower = INFINITY,
+                     .value = INFINITY};
+    s.body = crm_piece_body(pair->b, pieces[1], &room, &s.origin);
+    const arc whole = crm_arc_of(&as_tube(pair->a)->body, pieces[0]);
+    explore(&s, &whole, bound_arc(&s, &whole), 0);
+    parameters[0] = s.parameter;
+    return gap_of_ball(s.best, s.normal, s.value, scalar_min(s.lower, s.value), pair->error);
+}

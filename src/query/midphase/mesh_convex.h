@@ -1,0 +1,29 @@
+/* The triangles of a mesh that come close to a convex body. */
+#ifndef CAROM_QUERY_MIDPHASE_MESH_CONVEX_H
+#define CAROM_QUERY_MIDPHASE_MESH_CONVEX_H
+
+#include "query/pair.h"
+#include "shape/convex_shape.h"
+#include "shape/mesh/mesh.h"
+
+typedef struct mesh_and_body {
+    const triangle_mesh *mesh;
+    const convex_body *body;
+    transform mesh_to_body;
+    double error;
+} mesh_and_body;
+
+/* For a mesh and a convex shape, in either order. */
+static inline mesh_and_body mesh_and_body_of(const shape_pair *pair)
+{
+    if (pair->b->kind == KIND_MESH)
+        return (mesh_and_body){as_mesh(pair->b), body_of(pair->a), pair->b_to_a, pair->error};
+    return (mesh_and_body){as_mesh(pair->a), body_of(pair->b), transform_inverse(&pair->b_to_a),
+                           pair->error};
+}
+
+/* Visits the triangles that may be within `*reach` of the body, roughly the nearest first. */
+DECLARE_KERNEL(carom_status, crm_triangles_near_body, const mesh_and_body *pair, double *reach,
+               item_visitor *visit, void *data);
+
+#endif

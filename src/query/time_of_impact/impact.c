@@ -1,0 +1,299 @@
+/* Sets a sweep up, deals with a start in contact, and describes what it found. */
+#include "query/time_of_impact/impact.h"
+
+#include "base/options.h"
+#include "query/distance/approach.h"
+#include "query/members.h"
+#include "query/distance/separation.h"
+#include "query/time_of_impact/sweep.h"
+#include "shape/nearest.h"
+
+enum { EFFORT = 1 << 18, LIFT_EFFORT = 64, MOST_LIFTS = 8 };
+
+/* Parts of a size: how near to the clearance an impact is promised to be, and how much nearer
+ * resting shapes may come. */
+static const double ACCURACY = 1e-6, RESTING_SLACK = 1e-5;
+
+typedef struct encounter {
+    sweep search;
+    mover sides[2];
+    convex_body hulls[2];
+    const moving_shape *leader; /* The sweep's frame follows its pivot, */
+    vec3 origin;                /* from here. */
+    double sizes[2];            /* 0 for a half-space. */
+    vec3 lift;                  /* Of b, out of a resting contact. */
+    double most_lift;           /* A longer one might take it past what it would meet. */
+} encounter;
+
+/* Takes the shape's place in the sweep's frame from the caller. */
+static void enter_shape(encounter *e, int side, const moving_shape *moving, vec3 centre)
+{
+    const carom_shape *shape = moving->shape;
+    const transform *frame = &moving->at.frame;
+    const bool finite = shape->kind != KIND_HALFSPACE;
+    const course path = {{{frame->axes[0], frame->axes[1], frame->axes[2]}, centre},
+                         sub(moving->velocity, e->leader->velocity),
+                         moving->spin,
+                         sub(moving->acceleration, e->leader->acceleration),
+                         transform_direction(frame, sub(shape->centre, moving->pivot))};
+    e->sides[side] = (mover){path, shape, finite ? hull_body(shape, &e->hulls[side]) : NULL, NULL};
+    e->sizes[side] = finite ? shape_size(shape) : 0;
+    e->search.error += SHAPE_ERROR * norm(path.spin) * (norm(path.arm) + shape->radius) +
+                       OFFSET_ERROR * (norm(moving->velocity) + norm(moving->acceleration));
+    e->search.tolerance += (shape->curved ? 0x1p-23 : 0x1p-32) * shape->radius;
+}
+
+static void begin(encounter *e, const moving_shape *a, double error)
+{
+    e->search = (sweep){.error = error, .first = INFINITY, .effort_left = EFFORT};
+    e->leader = a;
+    e->origin = transform_point(&a->at.frame, a->shape->centre);
+    e->lift = vec3_splat(0);
+    enter_shape(e, 0, a, vec3_splat(0));
+}
+
+/* The measures of a concave overlap need a real shape on both sides. */
+static void sound_element(const shape_pair *pair, convex_gap *gap)
+{
+    vec3 deepest = gap->point_a;
+    nearest_point best = crm_shape_nearest(pair->a, deepest);
+    best.distance = scalar_min(best.distance, 0);
+    for (int k = 0; k < 3; k++) {
+        const vec3 corner = transform_point(&pair->b_to_a, body_of(pair->b)->corners[k]);
+        const nearest_point seen = crm_shape_nearest(pair->a, corner);
+        if (seen.distance >= best.distance) continue;
+        best = seen;
+        deepest = corner;
+    }
+    *gap = (convex_gap){best.distance,
+                        best.distance - pair->error,
+                        best.distance,
+                        best.gradient,
+                        along(deepest, best.gradient, -best.distance),
+                        deepest};
+}
+
+/* In the sweep's frame. Beyond `reach`, only `lower` is known. */
+static carom_status measure(const encounter *e, double time, double reach, pair_gap *found)
+{
+    stance now[2];
+    for (int i = 0; i < 2; i++) crm_take_stance(&e->sides[i], time, &now[i]);
+    const shape_pair pair = crm_pair_of_stances(&e->search, now);
+    pair_answer answer = {.found = no_hint()};
+    convex_gap *gap = &answer.found.gap;
+    if (pair_has(&pair, KIND_HALFSPACE) ||
+        (pair.a->kind == KIND_CONVEX && pair.b->kind == KIND_CONVEX))
+        TRY(crm_separate(&pair, reach, &answer));
+    else if (!crm_find_nearest(&pair, reach, &answer.found))
+        gap->lower = INFINITY;
+    else if (gap->lower <= 0 && e->sides[1].element)
+        sound_element(&pair, gap);
+    else if (gap->lower <= 0)
+        TRY(crm_separate_concave(&pair, &answer));
+    *found = answer.found;
+    if (gap->lower > reach) return CAROM_OK;
+    found->gap.normal = transform_direction(&pair.a_to_world, gap->normal);
+    found->gap.point_a = transform_point(&pair.a_to_world, gap->point_a);
+    return CAROM_OK;
+}
+
+static carom_impact describe(const encounter *e, const pair_gap *found, double time, uint32_t flags)
+{
+    const convex_gap *gap = &found->gap;
+    const vec3 travel = travel_of(e->leader->velocity, e->leader->acceleration, time);
+    const vec3 point = add(e->origin, add(travel, gap->point_a));
+    const double distance = gap->distance - dot(e->lift, gap->normal);
+    return (carom_impact){.time = time,
+                          .distance = distance,
+                          .normal = gap->normal,
+                          .point_a = point,
+                          .point_b =
+                              distance > -INFINITY ? along(point, gap->normal, distance) : point,
+                          .part_a = found->a.part,
+                          .part_b = found->b.part,
+                          .triangle_a = found->a.triangle,
+                          .triangle_b = found->b.triangle,
+                          .flags = flags};
+}
+
+static void shift_b(encounter *e, vec3 shift)
+{
+    e->lift = add(e->lift, shift);
+    e->sides[1].path.start.origin = add(e->sides[1].path.start.origin, shift);
+}
+
+/* Makes a contact at some time one that is `slack` short of it: by a smaller clearance if there is
+ * a gap, and otherwise by moving b out. That fails where b is wedged. */
+static carom_status make_room(encounter *e, double time, convex_gap gap, double slack, bool *made)
+{
+    sweep *search = &e->search;
+    *made = gap.lower >= slack;
+    search->clearance = scalar_clamp(gap.lower - slack, 0, search->clearance);
+    const double most =
+        scalar_min(4 * scalar_max(-gap.upper, 0) + 2 * MOST_LIFTS * slack, e->most_lift);
+    for (int i = 0; i < MOST_LIFTS && !*made; i++) {
+        const vec3 shift = scaled(gap.normal, slack - gap.distance);
+        if (!(norm(add(e->lift, shift)) <= most)) break;
+        shift_b(e, shift);
+        pair_gap found;
+        TRY(measure(e, time, slack, &found));
+        gap = found.gap;
+        *made = gap.lower >= 0.75 * slack;
+    }
+    return CAROM_OK;
+}
+
+/* A lift keeps its direction while the contact may turn, and so runs out although nothing closes.
+ * If that is what ended the search, this lifts b afresh. */
+static carom_status renew_lift(encounter *e, const convex_gap *met, double least, double slack,
+                               bool *renewed)
+{
+    const double time = e->search.first;
+    const vec3 passing = sub(velocity_on(&e->sides[0].path, met->point_a, time),
+                             velocity_on(&e->sides[1].path, met->point_a, time));
+    const double turning = norm(e->sides[0].path.spin) + norm(e->sides[1].path.spin) +
+                           norm(passing) / (e->sizes[0] + e->sizes[1]);
+    *renewed = false;
+    if (squared(e->lift) == 0 || dot(passing, met->normal) > slack + 4 * turning * norm(e->lift))
+        return CAROM_OK;
+    shift_b(e, negated(e->lift));
+    pair_gap found;
+    TRY(measure(e, time, INFINITY, &found));
+    return found.gap.distance < least ? CAROM_OK : make_room(e, time, found.gap, slack, renewed);
+}
+
+/* Planes that face each other overlap as soon as either tilts. */
+static bool tilt_together(const mover sides[2])
+{
+    if (sides[0].body || sides[1].body || sides[1].element) return false;
+    const vec3 normal = sides[0].path.start.axes[2];
+    return squared(cross(sides[0].path.spin, normal)) + squared(cross(sides[1].path.spin, normal)) >
+           0;
+}
+
+/* `least` is the distance below which resting shapes have closed. */
+static carom_status sweep_from_start(encounter *e, double horizon, double least, double slack,
+                                     carom_impact *impact)
+{
+    sweep *search = &e->search;
+    const double allowed =
+        ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 1e-139;
+    bool renewed = horizon > 0;
+    *impact = no_impact();
+    double from = 0;
+    while (renewed) {
+        search->first = INFINITY;
+        crm_sweep_shapes(search, e->sides, from, horizon);
+        if (search->first == INFINITY) {
+            *impact = no_impact();
+            break;
+        }
+        pair_gap found;
+        TRY(measure(e, search->first, INFINITY, &found));
+        const bool converged = found.gap.distance - search->clearance <= allowed;
+        *impact = describe(e, &found, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
+        if (!converged || (search->effort_left -= LIFT_EFFORT) < 0) break;
+        TRY(renew_lift(e, &found.gap, least, slack, &renewed));
+        from = impact->time;
+    }
+    return CAROM_OK;
+}
+
+static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
+{
+    sweep *search = &e->search;
+    e->most_lift = goal.most_lift > 0 ? goal.most_lift : INFINITY;
+    search->clearance = goal.clearance;
+    search->error += OFFSET_ERROR * goal.clearance;
+    search->tolerance += 16 * search->error + 1e-140;
+    const double smaller = scalar_min(e->sizes[0], e->sizes[1]);
+    const double usual = RESTING_SLACK * (smaller > 0 ? smaller : e->sizes[0] + e->sizes[1]);
+    const double slack = scalar_max(goal.slack > 0 ? goal.slack : usual, 8 * search->tolerance);
+    const double contact = goal.clearance + search->tolerance + goal.resting_gap;
+    const bool doomed = goal.horizon > 0 && tilt_together(e->sides);
+    pair_gap found;
+    TRY(measure(e, 0, doomed ? INFINITY : contact, &found));
+    if (found.gap.lower > contact && !doomed)
+        return sweep_from_start(e, goal.horizon, 0, slack, impact);
+    *impact = describe(e, &found, 0,
+                       found.gap.lower <= contact ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
+    bool skipped = false;
+    if (goal.skip_resting && !doomed) TRY(make_room(e, 0, found.gap, slack, &skipped));
+    return skipped
+               ? sweep_from_start(e, goal.horizon, found.gap.distance - slack / 2, slack, impact)
+               : CAROM_OK;
+}
+
+carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impact_goal goal,
+                              carom_impact *impact)
+{
+    const shape_pair pair = crm_pair_of(a->shape, &a->at, b->shape, &b->at);
+    encounter e;
+    begin(&e, a, 2 * pair.error);
+    enter_shape(&e, 1, b, transform_direction(&pair.a_to_world, pair.b_to_a.origin));
+    /* A half-space that tilts swings the other shape's whole distance. */
+    if (pair_has(&pair, KIND_HALFSPACE))
+        e.search.error += SHAPE_ERROR * (norm(a->spin) + norm(b->spin)) *
+                          (norm(pair.b_to_a.origin) + crm_closing_speed(e.sides, 0, 1));
+    return find_impact(&e, goal, impact);
+}
+
+carom_status crm_element_impact(const moving_shape *a, const vec3 before[3], const vec3 after[3],
+                                impact_goal goal, carom_impact *impact)
+{
+    const carom_shape *shape = a->shape;
+    const placement corner = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, before[0]}, {1, 0, 0, 0}};
+    const shape_pair pair = crm_pair_of(shape, &a->at, &(carom_shape){0}, &corner);
+    element_path element = {0};
+    for (int k = 0; k < 3; k++) {
+        element.corners[k] = sub(before[k], before[0]);
+        element.velocities[k] = sub(after[k], before[k]);
+    }
+    const vec3 middle = combined(vec3_splat(1.0 / 3), element.corners);
+    const vec3 velocity = combined(vec3_splat(1.0 / 3), element.velocities);
+    for (int k = 0; k < 3; k++) {
+        element.corners[k] = sub(element.corners[k], middle);
+        element.velocities[k] = sub(element.velocities[k], velocity);
+        element.radius = scalar_max(element.radius, norm(element.corners[k]));
+        element.speed = scalar_max(element.speed, norm(element.velocities[k]));
+    }
+    const double extent = element.radius + element.speed;
+    encounter e;
+    begin(&e, a, 2 * pair.error + SHAPE_ERROR * (extent + norm(velocity)));
+    course path = {transform_identity(), sub(velocity, a->velocity),
+                   .acceleration = negated(a->acceleration)};
+    path.start.origin = add(transform_direction(&pair.a_to_world, pair.b_to_a.origin), middle);
+    e.sides[1] = (mover){.path = path, .element = &element};
+    e.sizes[1] = element.radius;
+    e.search.tolerance += 0x1p-32 * extent;
+    if (shape->kind == KIND_HALFSPACE)
+        e.search.error +=
+            SHAPE_ERROR * norm(a->spin) * (norm(path.start.origin) + norm(path.velocity));
+    return find_impact(&e, goal, impact);
+}
+
+carom_status crm_read_impact_options(const carom_impact_options *options, impact_goal *goal)
+{
+    carom_impact_options chosen;
+    TRY(READ_OPTIONS(carom_impact_options, options, &chosen));
+    *goal = (impact_goal){chosen.clearance, 1, .skip_resting = chosen.skip_resting != 0};
+    return crm_check_clearance(chosen.clearance, "clearance");
+}
+
+carom_status carom_time_of_impact(const carom_shape *a, const carom_motion *motion_a,
+                                  const carom_shape *b, const carom_motion *motion_b,
+                                  const carom_impact_options *options, carom_impact *impact)
+{
+    REQUIRE(impact);
+    if (!a || !b) return FAIL(CAROM_INVALID_INPUT, "shape %s is NULL", a ? "b" : "a");
+    moving_shape sides[2] = {{.shape = a}, {.shape = b}};
+    impact_goal goal;
+    TRY(crm_read_motion(motion_a, "motion_a", &sides[0]));
+    TRY(crm_read_motion(motion_b, "motion_b", &sides[1]));
+    TRY(crm_read_impact_options(options, &goal));
+    goal.clearance += a->blur + b->blur;
+    carom_impact found;
+    TRY(crm_shape_impact(&sides[0], &sides[1], goal, &found));
+    *impact = found;
+    return CAROM_OK;
+}

@@ -1,0 +1,174 @@
+/* The inside of a mesh, and the steps that build one. */
+#ifndef CAROM_SHAPE_MESH_MESH_H
+#define CAROM_SHAPE_MESH_MESH_H
+
+#include "bounds/bvh/aabb_tree.h"
+#include "bounds/bvh/obb_tree.h"
+#include "carom/mesh.h"
+#include "shape/shape.h"
+
+typedef struct mesh_triangle {
+    uint32_t corners[3];
+} mesh_triangle;
+
+/* Up to BLOCK triangles. Unused lanes repeat the first. */
+typedef struct mesh_leaf {
+    float_block corners[3]; /* In the tree's floats. */
+    uint32_t vertices[3][BLOCK];
+    uint32_t triangles[BLOCK];
+} mesh_leaf;
+
+/* How a triangle counts when a ray asks whether a point is inside. */
+typedef struct triangle_role {
+    /* 1 if its normal points out of the material, -1 if into it. 0 if its shell is one-sided, so
+     * that only the parity of crossings has a meaning, or is a sheet, which no cap closes. */
+    int8_t facing;
+    int8_t weight; /* In the winding number of the surface whose boundary is `rims`. */
+    bool borders_crack;
+} triangle_role;
+
+/* An edge around a hole. */
+typedef struct rim_edge {
+    uint32_t from, to;
+} rim_edge;
+
+typedef struct triangle_mesh {
+    carom_shape shape;
+    carom_mesh_info info;
+    vec3 *vertices;           /* Distinct and all in use, with the coordinates as given. */
+    mesh_triangle *triangles; /* In the order given, and then the caps. */
+    /* A mesh that is filled in spite of holes has them spanned by *caps*: triangles like any other,
+     * but which `info` does not count and which no result names. */
+    uint32_t cap_count;
+
+    obb_tree tree;
+    mesh_leaf *leaves;
+
+    uint32_t *shells; /* For each given triangle. Until the build ends, for the caps too. */
+    /* For each triangle, twice its shell's place in an order where each shell is followed by its
+     * voids, plus one for a void. CAROM_NO_INDEX for a sheet. NULL if all would be 0. */
+    uint32_t *layers;
+    /* For each given triangle, a word. If those along a ray do not cancel, it starts within a
+     * closed surface that may be a part. NULL unless parts share edges and cannot be told apart. */
+    uint64_t *cycles;
+    /* A triangle of each connected piece, voids included. If no surface comes between, then all of
+     * a piece is inside another shape or none of it is. */
+    LIST(uint32_t) pieces;
+    triangle_role *roles;
+    double crack_width; /* The widest gap that was ignored. */
+    /* Of a filled mesh whose winding number may reach one half outside the caps; else empty. */
+    LIST(rim_edge) rims;
+} triangle_mesh;
+
+static inline const triangle_mesh *as_mesh(const carom_shape *shape)
+{
+    return (const triangle_mesh *)shape;
+}
+
+/* The length of `triangles` and `roles`. */
+static inline uint32_t triangles_with_caps(const triangle_mesh *mesh)
+{
+    return mesh->info.triangles + mesh->cap_count;
+}
+
+/* The index by which a result names a triangle: CAROM_NO_INDEX for a cap or in a level set. */
+static inline uint32_t given_triangle(const triangle_mesh *mesh, uint32_t triangle)
+{
+    return triangle < mesh->info.triangles && mesh->shape.type == CAROM_MESH ? triangle
+                                                                             : CAROM_NO_INDEX;
+}
+
+static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
+{
+    return sub(mesh->vertices[vertex], mesh->shape.centre);
+}
+
+static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle, vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] = centred_vertex(mesh, mesh->triangles[triangle].corners[i]);
+}
+
+static inline leaf_points corners_in_leaves(const triangle_mesh *mesh)
+{
+    return (leaf_points){mesh->leaves, sizeof *mesh->leaves, 3};
+}
+
+/* Asks the memory for one triangle of a leaf, without waiting for it. */
+LANE_INLINE void prefetch_triangle(const triangle_mesh *mesh, tree_node node, unsigned lane)
+{
+    const mesh_leaf *leaf = &mesh->leaves[node_index(node)];
+    for (int k = 0; k < 3; k++) prefetch(&mesh->vertices[leaf->vertices[k][lane]].y);
+    prefetch(&mesh->triangles[leaf->triangles[lane]].corners[1]);
+    if (mesh->roles) prefetch(&mesh->roles[leaf->triangles[lane]]);
+}
+
+/* Twice the area, along the normal. */
+static inline vec3 area_vector(const vec3 corners[3])
+{
+    return cross(sub(corners[1], corners[0]), sub(corners[2], corners[0]));
+}
+
+/* Whether two corners are one vertex. */
+static inline bool is_collapsed(mesh_triangle triangle)
+{
+    const uint32_t *c = triangle.corners;
+    return c[0] == c[1] || c[1] == c[2] || c[2] == c[0];
+}
+
+void crm_mesh_clear(triangle_mesh *mesh);
+size_t crm_mesh_memory(const triangle_mesh *mesh);
+
+typedef struct mesh_arrays {
+    carom_view vertices, triangles;
+    size_t vertex_count, triangle_count;
+    vec3 scale;
+} mesh_arrays;
+
+/* For a zeroed mesh. After a failure it can only be freed. */
+carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const mesh_arrays *arrays,
+                            carom_fill fill);
+
+/* The steps of that, in order. */
+carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
+carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, carom_fill fill);
+
+/* A part of the second step, since the tree must hold the caps, and voids are found with it. */
+carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
+
+/* Visits the triangles that may come within `thickness` of a ray before `*reach`, roughly in order.
+ * The start is measured from the mesh's centre, and is near the mesh. The direction is a unit. */
+DECLARE_KERNEL(carom_status, crm_mesh_along_ray, const triangle_mesh *mesh, vec3 start,
+               vec3 direction, double thickness, double *reach, item_visitor *visit, void *data);
+
+/* The arguments and the result of crm_mesh_along_ray(). */
+typedef struct mesh_ray {
+    vec3 start, direction;
+    double thickness, reach;
+    void *data;
+    carom_status status;
+} mesh_ray;
+
+/* The same for up to MAX_BUNDLE rays, which is faster. */
+DECLARE_KERNEL(void, crm_mesh_along_rays, const triangle_mesh *mesh, mesh_ray *rays, unsigned count,
+               item_visitor *visit);
+
+DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
+
+/* A search for a mesh's self-intersections, caps included. */
+typedef struct self_pairing {
+    const triangle_mesh *mesh;
+    /* If not NULL, only triangles of different shells are paired. For each obb_slot, the one shell
+     * of all that is under it, or CAROM_NO_INDEX. */
+    const uint32_t *slot_shells;
+} self_pairing;
+
+/* Appends the pairs in no particular order, each with its lower triangle first. */
+carom_status crm_mesh_find_self_pairs(carom_context *context, self_pairing pairing,
+                                      carom_index_pairs *pairs);
+
+/* The same, for those whose earlier leaf is a child of the branches in a range. */
+DECLARE_KERNEL(carom_status, crm_mesh_self_pairs, void *pairing, size_t begin, size_t end,
+               carom_index_pairs *pairs);
+
+#endif

@@ -1,0 +1,94 @@
+/* A deformable body, and the model that moves it.
+ *
+ * Each edge is a spring, and each pair of faces on an edge, or of segments at a vertex, is a hinge.
+ * Their stiffnesses follow from the areas and the lengths around them, so that the material, and
+ * not the mesh, sets the behaviour. They act on positions, once in each of many short substeps
+ * (Macklin and others, 2019). One that is too stiff for the substep only softens, so slivers are
+ * harmless. */
+#ifndef CAROM_SIM_DEFORMABLE_BODY_H
+#define CAROM_SIM_DEFORMABLE_BODY_H
+
+#include "base/memory.h"
+#include "carom/deformable.h"
+#include "math/vector.h"
+
+typedef struct spring {
+    uint32_t ends[2];
+    double length, stiffness;
+    double give; /* The part of its length by which it buckles before it resists being pushed. */
+} spring;
+
+/* The part of its stiffness that a spring has while it buckles. */
+#define BUCKLED 0.01
+
+/* The weighted sum of its vertices is zero when it is flat, and about as long as its angle. */
+typedef struct hinge {
+    uint32_t vertices[4];
+    double weights[4];
+    double angle, stiffness;
+} hinge;
+
+/* With the defaults filled in. */
+typedef struct soft_material {
+    double mass, thickness;
+    double stretch[2], bending[2]; /* Of cloth, and of rods. */
+    double stretch_limit, damping;
+} soft_material;
+
+typedef struct hold {
+    vec3 target;
+    double arrival; /* NaN if the vertex is free. */
+} hold;
+
+typedef struct soft_body {
+    uint32_t count;
+    vec3 *rest, *positions, *velocities;
+    hold *holds;
+    uint32_t *given[3]; /* Triangles, segments and particles, as they were given. */
+    uint32_t element_counts[3];
+    soft_material material;
+
+    /* All that follows is made from the above. */
+    uint32_t *twins; /* For each vertex, the first at the same position. Only those take part. */
+    double *masses;
+    LIST(spring) springs; /* Neighbours in the list share no vertex, so none waits for another. */
+    LIST(hinge) hinges;
+    double scale;                   /* The mean length of an edge. */
+    double spring_rate, hinge_rate; /* Typical angular frequencies. */
+    uint32_t first;                 /* Its first vertex in the simulation's system. */
+} soft_body;
+
+static inline uint32_t corner_of(const soft_body *body, int kind, size_t element, int corner)
+{
+    return body->twins[body->given[kind][element * (size_t)(3 - kind) + (size_t)corner]];
+}
+
+static inline bool is_held(const soft_body *body, uint32_t vertex)
+{
+    return !isnan(body->holds[vertex].arrival) || body->masses[vertex] == 0;
+}
+
+/* Allocates a body's own arrays, by its counts. */
+carom_status crm_soft_body_allocate(soft_body *body);
+void crm_soft_body_free(soft_body *body);
+
+/* The area of a body's triangles, the length of its segments, and the mean length of an edge. */
+typedef struct soft_measures {
+    double area, length, scale, size;
+} soft_measures;
+
+soft_measures crm_measure_soft_body(const soft_body *body);
+
+/* Makes all that follows from a body's own arrays and its material. */
+carom_status crm_build_soft_model(soft_body *body);
+
+/* These change `points` or `velocities`, which are the body's part of the system's arrays. */
+void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double substep,
+                     int period, vec3 *points);
+void crm_damp(const soft_body *body, const double *inverse_masses, const vec3 *points, double time,
+              vec3 *velocities);
+
+void crm_describe_soft_body(const soft_body *body, carom_body_state *state);
+void crm_add_soft_energy(const soft_body *body, vec3 gravity, carom_energy *energy);
+
+#endif

@@ -1,0 +1,34 @@
+/* The springs of one step, in the form in which its many substeps sweep them. */
+#ifndef CAROM_SIM_DEFORMABLE_SPRINGS_H
+#define CAROM_SIM_DEFORMABLE_SPRINGS_H
+
+#include "base/kernel.h"
+#include "sim/deformable/body.h"
+
+enum { BUNDLED_SPRINGS = BLOCK };
+
+/* No two of its springs share a vertex. The lanes from `count` on are zero. */
+typedef struct spring_bundle {
+    uint32_t ends[2][BUNDLED_SPRINGS];
+    double length[BUNDLED_SPRINGS];
+    double share[BUNDLED_SPRINGS];      /* Of its stretch that a substep undoes. */
+    double first_part[BUNDLED_SPRINGS]; /* Of that move, which falls to the first end. */
+    double limit[BUNDLED_SPRINGS];      /* The stretch from which a substep undoes all. */
+    double give;
+    uint32_t count;
+} spring_bundle;
+
+typedef LIST(spring_bundle) spring_bundles;
+
+/* Appends a body's springs. Their ends, and `inverse_masses`, count the system's vertices. */
+carom_status crm_bundle_springs(const soft_body *body, const double *inverse_masses, double substep,
+                                spring_bundles *bundles);
+
+/* One number beyond the last point must be readable. */
+DECLARE_KERNEL(void, crm_pull_springs, const spring_bundles *bundles, vec3 *points);
+
+/* Moves each point on as far as it came from `previous`, and by its fall. */
+DECLARE_KERNEL(void, crm_carry_points, size_t count, const vec3 *falls, vec3 *previous,
+               vec3 *points);
+
+#endif

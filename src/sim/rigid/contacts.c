@@ -1,0 +1,293 @@
+/* The contacts of each pair. They are measured afresh only once its bodies have moved enough,
+ * relative to each other, to matter. Until then their points ride along with the bodies. */
+#include "query/contact/contacts.h"
+
+#include "base/parallel.h"
+#include "query/distance/approach.h"
+#include "query/contact/revolved.h"
+#include "sim/simulation.h"
+
+enum { PAIRS_PER_TASK = 64 };
+
+/* Parts of a pair's size: how far it may drift before flat faces are measured again, how far beyond
+ * its travel contacts are kept, and how near a point must be to inherit an impulse. */
+static const double DRIFT = 0.01, LOOKOUT = 0.01, SAME_PLACE = 0.05;
+
+/* The same, for an uneven pair: how far it may drift, and which of its points touch. */
+static const double UNEVEN_DRIFT = 1e-3;
+
+double crm_passing_speed(const sim_body *a, const sim_body *b, vec3 velocity, const vec3 spins[2])
+{
+    /* A large body turns only as much of itself past the other as that reaches. */
+    const double reach = a->swing <= 4 * b->radius
+                             ? a->swing
+                             : scalar_min(a->swing, norm(sub(b->now.position, a->now.position)) +
+                                                        b->swing + 2 * b->radius);
+    return norm(velocity) + norm(spins[0]) * reach + norm(spins[1]) * b->swing;
+}
+
+double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec3 normal)
+{
+    const vec3 a = sim->bodies.items[pair->a].acceleration,
+               b = sim->bodies.items[pair->b].acceleration;
+    const double pull = scalar_max(fabs(dot(a, normal)), fabs(dot(b, normal))) +
+                        0.1 * sqrt(scalar_max(squared(a), squared(b)));
+    const double step = sim->options.step;
+    return (sim->options.response == CAROM_RESPONSE_EVENT ? 1.25 : 2) * step * pull +
+           1e-6 * pair->size / step;
+}
+
+static relative_pose relative_pose_of(const sim_body *a, const sim_body *b)
+{
+    return (relative_pose){projected(sub(b->now.position, a->now.position), a->axes),
+                           quat_after(quat_inverse(a->now.rotation), b->now.rotation)};
+}
+
+/* About the angle between two rotations, and never less than the chord of that angle. */
+static double angle_between(carom_quat p, carom_quat q)
+{
+    return 2 * norm(quat_vector(quat_after(p, quat_inverse(q))));
+}
+
+static void inherit(const body_pair *pair, contact_point *fresh)
+{
+    contact_point *heir = NULL;
+    double least = SAME_PLACE * SAME_PLACE * pair->size * pair->size;
+    FOR_EACH_POINT(own, old, pair)
+    {
+        const double apart =
+            old->id == fresh->id ? -1 : squared(sub(old->anchors[1], fresh->anchors[1]));
+        if (old->impulse == 0 || apart >= least) continue;
+        least = apart;
+        heir = old;
+    }
+    if (!heir) return;
+    fresh->impulse = heir->impulse;
+    fresh->friction = heir->friction;
+    heir->impulse = 0;
+}
+
+typedef struct scratch {
+    carom_contact_list contacts;
+    __typeof__(((body_pair *)NULL)->patches) patches;
+} scratch;
+
+/* The contacts are measured from a's centre. */
+static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b, scratch *room)
+{
+    room->patches.count = 0;
+    const vec3 offset = sub(b->now.position, a->now.position);
+    for (size_t i = 0; i < room->contacts.count; i++) {
+        const carom_contact *found = &room->contacts.items[i];
+        patch *own = i > 0 ? &room->patches.items[room->patches.count - 1] : NULL;
+        if (!own || found->patch != found[-1].patch || own->count == PATCH_POINTS) {
+            TRY(LIST_RESERVE(&room->patches, 1));
+            own = &room->patches.items[room->patches.count++];
+            own->own_normal = projected(found->normal, a->axes);
+            own->count = own->awaited = 0;
+        }
+        own->points[own->count++] =
+            (contact_point){.anchors = {projected(found->point_a, a->axes),
+                                        projected(sub(found->point_b, offset), b->axes)},
+                            .id = found->id};
+    }
+    const size_t count = room->patches.count;
+    patch *items = NULL;
+    if (count > pair->patches.capacity) TRY(ALLOCATE(items, count));
+    FOR_EACH_POINT(own, point, room) inherit(pair, point);
+    if (items) {
+        carom_free(pair->patches.items);
+        pair->patches.items = items;
+        pair->patches.capacity = count;
+    }
+    if (count > 0) memcpy(pair->patches.items, room->patches.items, count * sizeof(patch));
+    pair->patches.count = count;
+    return CAROM_OK;
+}
+
+/* A pair without contacts is searched this far, so that it need not be again for a while. */
+static double cutoff_of(const body_pair *pair, double margin)
+{
+    return margin + pair->skin + (pair->patches.count == 0 ? 0.1 * pair->size : 0);
+}
+
+/* Leaves `covered` negative if it cannot tell. */
+static carom_status find_by_rings(body_pair *pair, const shape_pair *shapes, double margin,
+                                  carom_contact_list *contacts)
+{
+    revolved_contacts found;
+    double rest = cutoff_of(pair, margin);
+    if (!crm_revolved_contacts(shapes, rest, &found)) return CAROM_OK;
+    for (const carom_contact *own = found.items; own < found.items + found.count; own++) {
+        if (own->distance <= margin + pair->skin)
+            TRY(LIST_PUSH(contacts, *own));
+        else
+            rest = scalar_min(rest, own->distance);
+    }
+    pair->covered = rest - pair->skin;
+    return CAROM_OK;
+}
+
+/* A patch keeps its outermost points, which on a finely curved mesh hover above the ones that bear
+ * it. If a patch rises like that, a second search with next to no margin takes over what is near.
+ */
+static carom_status find_bearing_points(body_pair *pair, const shape_pair *shapes,
+                                        carom_contact_list *contacts)
+{
+    if (!pair_has(shapes, KIND_MESH) && !pair_has(shapes, KIND_COMPOUND)) return CAROM_OK;
+    carom_contact *items = contacts->items;
+    double least = INFINITY;
+    for (size_t i = 0; i < contacts->count; i++) least = scalar_min(least, items[i].distance);
+    const double near = scalar_max(least, pair->skin) + UNEVEN_DRIFT * pair->size;
+    for (size_t i = 0, deepest = 0; i < contacts->count; i++) {
+        if (items[i].patch != items[deepest].patch) deepest = i;
+        const bool on_mesh = pair_blur(shapes) > 0 || items[i].triangle_a != CAROM_NO_INDEX ||
+                             items[i].triangle_b != CAROM_NO_INDEX;
+        pair->uneven |= on_mesh && items[deepest].distance <= near && items[i].distance > near;
+    }
+    if (!pair->uneven) return CAROM_OK;
+    size_t kept = 0;
+    for (size_t i = 0; i < contacts->count; i++) {
+        items[i].patch = ~items[i].patch; /* Apart from the numbers of the second search. */
+        if (items[i].distance > near) items[kept++] = items[i];
+    }
+    contacts->count = kept;
+    return crm_sharp_contacts(shapes, near, contacts);
+}
+
+/* If the pair is apart by more than `enough`, this may find only how far. */
+static carom_status find_in_general(body_pair *pair, const shape_pair *shapes, double margin,
+                                    double enough, carom_contact_list *contacts)
+{
+    if (pair->patches.count == 0) {
+        const double cutoff = cutoff_of(pair, margin);
+        pair_answer answer = {.found = no_hint()};
+        answer.found.gap.lower = cutoff;
+        if (pair_has(shapes, KIND_HALFSPACE) ||
+            (shapes->a->kind == KIND_CONVEX && shapes->b->kind == KIND_CONVEX))
+            TRY(crm_separate(shapes, cutoff, &answer));
+        else if (!crm_find_nearest(shapes, cutoff, &answer.found))
+            answer.found.gap.lower = scalar_max(cutoff, sphere_gap(shapes));
+        if (answer.found.gap.lower - pair->skin > enough) {
+            pair->covered = answer.found.gap.lower - pair->skin;
+            return CAROM_OK;
+        }
+    }
+    TRY(crm_pair_contacts(shapes, margin + pair->skin, contacts));
+    pair->covered = margin;
+    return find_bearing_points(pair, shapes, contacts);
+}
+
+/* Finds the contacts within `margin`. */
+static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *b, double margin,
+                            double enough, scratch *room)
+{
+    const placement at[2] = {placement_of(a), placement_of(b)};
+    shape_pair shapes = crm_pair_of(a->shape, &at[0], b->shape, &at[1]);
+    shapes.a_to_world.origin = combined(sub(a->shape->centre, a->centre), a->axes);
+    room->contacts.count = 0;
+    pair->covered = -1;
+    pair->uneven = false;
+    if (pair->by_rings) TRY(find_by_rings(pair, &shapes, margin, &room->contacts));
+    /* The search for an impact is certain, so what it has met must be there. */
+    if (pair->covered < 0 || (pair->due && room->contacts.count == 0))
+        TRY(find_in_general(pair, &shapes, margin, enough, &room->contacts));
+    TRY(adopt(pair, a, b, room));
+    pair->measured = relative_pose_of(a, b);
+    return CAROM_OK;
+}
+
+static void carry_points(body_pair *pair, const sim_body *a, const sim_body *b)
+{
+    const vec3 offset = sub(b->now.position, a->now.position);
+    FOR_EACH_POINT(own, point, pair)
+    {
+        if (point == own->points) own->normal = combined(own->own_normal, a->axes);
+        const vec3 on_a = combined(point->anchors[0], a->axes);
+        const vec3 on_b = add(offset, combined(point->anchors[1], b->axes));
+        point->arm = scaled(add(on_a, on_b), 0.5);
+        point->gap = dot(sub(on_b, on_a), own->normal) - pair->skin;
+        pair->gap = scalar_min(pair->gap, point->gap);
+        own->awaited = 0;
+    }
+}
+
+typedef struct contact_job {
+    carom_simulation *sim;
+    const stride *ahead;
+} contact_job;
+
+/* The gap beyond which a pair's next contact is left to a search for its time. */
+static double distant_gap(const contact_job *job, const body_pair *pair, double travel)
+{
+    const carom_response response = job->sim->options.response;
+    if (response == CAROM_RESPONSE_PENALTY || pair->due) return INFINITY;
+    const bool fast = travel > crm_resting_speed(job->sim, pair, vec3_splat(0)) * job->ahead->span;
+    /* Rings are far cheaper than a search, and their points are awaited in its place. */
+    if (job->ahead->precise && fast && !pair->pressing && !pair->by_rings)
+        return slop_of(pair, response);
+    return travel > safe_travel(pair) ? safe_travel(pair) : INFINITY;
+}
+
+static carom_status update(const contact_job *job, body_pair *pair, scratch *room)
+{
+    const sim_body *a = &job->sim->bodies.items[pair->a], *b = &job->sim->bodies.items[pair->b];
+    pair->active = is_active(a) || is_active(b) || a->placed || b->placed;
+    if (!pair->active) return CAROM_OK;
+    const double span = job->ahead->span;
+    const double speed = crm_passing_speed(a, b, sub(b->now.velocity, a->now.velocity),
+                                           (vec3[]){a->now.spin, b->now.spin});
+    const double travel =
+        span *
+        (speed + span * sqrt(scalar_max(squared(a->acceleration), squared(b->acceleration))));
+    const double distant = distant_gap(job, pair, span * speed);
+    const double margin = job->sim->options.response == CAROM_RESPONSE_PENALTY
+                              ? crm_proximity_of(job->sim, pair)
+                              : scalar_min(travel, safe_travel(pair)) + LOOKOUT * pair->size;
+    const double enough = scalar_min(margin, distant);
+
+    const relative_pose pose = relative_pose_of(a, b);
+    const double shift = norm(sub(pose.offset, pair->measured.offset));
+    const double angle = angle_between(pose.rotation, pair->measured.rotation);
+    const bool rolls = a->round || b->round || job->sim->options.response == CAROM_RESPONSE_EVENT;
+    const double leeway = (rolls ? 1e-6 : pair->uneven ? UNEVEN_DRIFT : DRIFT) * pair->size;
+    pair->gap = pair->covered - shift - angle * b->swing;
+    const bool holds =
+        pair->patches.count == 0
+            ? pair->gap > enough
+            : pair->gap >= margin && shift + angle * (b->swing + b->radius) / 2 <= leeway;
+    if (!holds) {
+        const carom_status status =
+            measure(pair, a, b, margin + (rolls ? 0.1 : 1.5) * DRIFT * pair->size, enough, room);
+        /* After a failure the old patches stay, and must not pass for all that is there now. */
+        if (status != CAROM_OK) pair->covered = -1;
+        TRY(status);
+        pair->gap = pair->covered;
+    }
+    carry_points(pair, a, b);
+    pair->distant = pair->gap > distant;
+    if (pair->distant && pair->patches.count > 0) {
+        pair->patches.count = 0;
+        pair->covered = pair->gap;
+        pair->measured = pose;
+    }
+    return CAROM_OK;
+}
+
+static carom_status update_range(void *data, size_t begin, size_t end)
+{
+    const contact_job *job = data;
+    scratch room = {0};
+    carom_status status = CAROM_OK;
+    for (size_t i = begin; i < end && status == CAROM_OK; i++)
+        status = update(job, &job->sim->pairs.items[i], &room);
+    carom_free(room.contacts.items);
+    carom_free(room.patches.items);
+    return status;
+}
+
+carom_status crm_find_contacts(carom_simulation *sim, const stride *ahead)
+{
+    return crm_parallel_for(ahead->context, sim->pairs.count, PAIRS_PER_TASK, update_range,
+                            &(contact_job){sim, ahead});
+}

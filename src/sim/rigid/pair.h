@@ -1,0 +1,109 @@
+/* Two rigid bodies whose boxes meet, and their contacts. A pair lasts from step to step, so that
+ * its contacts can be reused and its impulses start the next solution. */
+#ifndef CAROM_SIM_RIGID_PAIR_H
+#define CAROM_SIM_RIGID_PAIR_H
+
+#include "base/memory.h"
+#include "sim/body.h"
+
+enum { PATCH_POINTS = 4 };
+
+typedef struct contact_point {
+    vec3 arm;        /* From a's centre to halfway between the surfaces, in the world frame. */
+    double gap;      /* Less the pair's skin. */
+    double impulse;  /* On b in the latest step, along the normal */
+    vec3 friction;   /* and across it. */
+    vec3 anchors[2]; /* On each body, from its centre and in its own frame. */
+    uint64_t id;
+} contact_point;
+
+typedef struct patch {
+    vec3 normal, own_normal; /* In the world frame, and in a's. */
+    uint32_t count;
+    /* A bit for each point that is on its way to an impact, and so is left out of the solution. */
+    uint32_t awaited;
+    contact_point points[PATCH_POINTS];
+} patch;
+
+/* Where b stands in a's frame. */
+typedef struct relative_pose {
+    vec3 offset;
+    carom_quat rotation;
+} relative_pose;
+
+typedef struct body_pair {
+    uint32_t a, b; /* Slots. a is the larger body. */
+    LIST(patch) patches;
+    relative_pose measured; /* When the patches were found. */
+    double covered;         /* They held all that was then within this gap; -1 before that. */
+    double gap;             /* A bound on the least, for where the bodies are now. */
+
+    double size;      /* The smaller radius, which tolerances scale with. */
+    double thickness; /* An overlap of much more than this might come out on the wrong side. */
+    double skin;      /* The gap that counts as touching. */
+    double restitution, friction;
+    bool by_rings; /* Its contacts come from crm_revolved_contacts(), where that can tell them. */
+
+    bool active;   /* One of the bodies moves. */
+    bool pressing; /* In the latest step. */
+    bool touching; /* As the events have it. */
+    bool distant;  /* Its next contact is left to a search for the time of impact. */
+    bool due;      /* Time has been brought to its impact. */
+    bool uneven;   /* Its patches are curved, so their corners are not the points that touch. */
+    bool warned;
+    double deepest; /* The overlap that it was placed with, and has not yet been eased out of. */
+
+    /* Under the penalty response: the spring and the damper of each point, times the substep. */
+    double spring, damper, damping_ratio;
+    double onset, absorbed; /* The time and the impulse of an impact under way; else -1 and 0. */
+} body_pair;
+
+static inline uint64_t key_of_slots(uint32_t a, uint32_t b)
+{
+    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+static inline uint64_t key_of_pair(const body_pair *pair)
+{
+    return key_of_slots(pair->a, pair->b);
+}
+
+/* The overlap that is left alone, as a part of a pair's size. */
+static inline double slop_of(const body_pair *pair, carom_response response)
+{
+    return (response == CAROM_RESPONSE_EVENT ? 4e-6 : 5e-4) * pair->size;
+}
+
+/* Contacts are found this far ahead, so a pair that travels no farther needs no sweep. */
+static inline double safe_travel(const body_pair *pair)
+{
+    return pair->thickness / 2;
+}
+
+/* How much deeper a pair that has contacts may go, before the search for impacts stops it. */
+static inline double search_slack(const body_pair *pair)
+{
+    return pair->thickness / 4;
+}
+
+static inline vec3 arm_of_b(const sim_body *a, const sim_body *b, const contact_point *point)
+{
+    return sub(point->arm, sub(b->now.position, a->now.position));
+}
+
+/* How fast a point's gap shrinks. */
+static inline double closing_at(const sim_body *a, const sim_body *b, vec3 normal,
+                                const contact_point *point)
+{
+    return dot(sub(velocity_at(a, point->arm), velocity_at(b, arm_of_b(a, b, point))), normal);
+}
+
+/* Runs a statement for each point of a pair, with `own` set to its patch. */
+#define FOR_EACH_POINT(own, point, pair)                                                           \
+    for (patch * (own) = (pair)->patches.items;                                                    \
+         (pair)->patches.count > 0 && (own) < (pair)->patches.items + (pair)->patches.count;       \
+         (own)++)                                                                                  \
+        for (contact_point * (point) = (own)->points; (point) < (own)->points + (own)->count;      \
+             (point)++)
+
+#endif

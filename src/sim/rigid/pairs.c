@@ -1,0 +1,172 @@
+/* The broad phase of a simulation. Boxes have room to spare, and all pairs are found afresh
+ * whenever a body is about to leave its own. */
+#include "base/sort.h"
+#include "bounds/broad_phase/box_pairs.h"
+#include "query/contact/revolved.h"
+#include "sim/simulation.h"
+
+/* Parts of a body's radius: by how much its box must clear it, and by how much it is made to. */
+static const double CLEARANCE = 0.02, ROOM = 0.08;
+
+/* Concave shapes are far cheaper to measure apart than in overlap, so they rest this part of their
+ * size apart. */
+static const double CONCAVE_SKIN = 2e-3;
+
+/* Two things with no thickness cannot tell which side of each other they are on, once they touch.
+ * So a skin makes a pair's material up to this part of its size. */
+static const double LEAST_CORE = 2e-3;
+
+moving_shape crm_free_motion(const sim_body *body, double span)
+{
+    return (moving_shape){body->shape,
+                          placement_of(body),
+                          scaled(body->now.velocity, span),
+                          scaled(body->now.spin, span),
+                          scaled(body->acceleration, span * span),
+                          body->centre};
+}
+
+static aabb box_of(const carom_simulation *sim, const sim_body *body, moving_shape motion,
+                   double share)
+{
+    const double radius = body->radius < INFINITY ? body->radius : 0;
+    const double reach = body->filter.padding + share * radius + sim->options.proximity;
+    if (body->swing == 0) motion.spin = vec3_splat(0);
+    return crm_swept_box(&motion, crm_posed_box(body->shape, &motion.at, reach));
+}
+
+static bool holds(aabb outer, aabb inner)
+{
+    return vec3_equal(lowest(outer.lower, inner.lower), outer.lower) &&
+           vec3_equal(highest(outer.upper, inner.upper), outer.upper);
+}
+
+void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
+{
+    const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+    const pair_rule rule = crm_rule_for(sim, pair->a, pair->b);
+    pair->restitution = rule.restitution;
+    pair->friction = rule.friction;
+    pair->size = b->radius > 0                           ? b->radius
+                 : a->radius > 0 && a->radius < INFINITY ? 1e-3 * a->radius
+                                                         : 1e-3;
+    pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
+    const unsigned kinds = 1U << a->shape->kind | 1U << b->shape->kind;
+    const bool apart = (kinds & (1U << KIND_MESH | 1U << KIND_TUBE)) &&
+                       sim->options.response == CAROM_RESPONSE_IMPULSE &&
+                       !(kinds & 1U << KIND_HALFSPACE);
+    pair->by_rings = sim->options.response != CAROM_RESPONSE_EVENT &&
+                     crm_suits_revolved_contacts(a->shape, b->shape);
+    pair->skin = a->filter.padding + b->filter.padding +
+                 scalar_max(apart ? CONCAVE_SKIN * pair->size : 0,
+                            LEAST_CORE * pair->size - a->core - b->core);
+    if (sim->options.response == CAROM_RESPONSE_PENALTY)
+        pair->damping_ratio = crm_damping_ratio(rule.restitution);
+}
+
+static body_pair new_pair(const carom_simulation *sim, carom_index_pair slots)
+{
+    const bool larger = sim->bodies.items[slots.a].radius >= sim->bodies.items[slots.b].radius;
+    body_pair pair = {.a = larger ? slots.a : slots.b,
+                      .b = larger ? slots.b : slots.a,
+                      .measured.rotation.w = 1,
+                      .covered = -1,
+                      .onset = -1};
+    crm_describe_pair(sim, &pair);
+    return pair;
+}
+
+static bool may_meet(const carom_simulation *sim, carom_index_pair slots)
+{
+    return (sim->bodies.items[slots.a].mass > 0 || sim->bodies.items[slots.b].mass > 0) &&
+           !crm_rule_for(sim, slots.a, slots.b).ignored;
+}
+
+/* Drops the pairs from `*old` on whose keys are below `key`. There must be room for their events.
+ */
+static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
+{
+    for (; *old < sim->pairs.count; ++*old) {
+        const body_pair *pair = &sim->pairs.items[*old];
+        if (key_of_pair(pair) >= key) return;
+        if (pair->touching)
+            (void)crm_add_pair_event(sim, pair, CAROM_EVENT_CONTACT_ENDS, sim->time, 0);
+        carom_free(pair->patches.items);
+    }
+}
+
+/* Keeps the pairs that were found again, and leaves in `found` those that are new. */
+static void keep_found(carom_simulation *sim, carom_index_pairs *found)
+{
+    body_pair *pairs = sim->pairs.items;
+    size_t old = 0, kept = 0, fresh = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        const uint64_t key = pair_key(found->items[i].a, found->items[i].b);
+        drop_pairs_below(sim, key, &old);
+        if (old < sim->pairs.count && key_of_pair(&pairs[old]) == key)
+            pairs[kept++] = pairs[old++];
+        else if (may_meet(sim, found->items[i]))
+            found->items[fresh++] = found->items[i];
+    }
+    drop_pairs_below(sim, UINT64_MAX, &old);
+    sim->pairs.count = kept;
+    found->count = fresh;
+}
+
+/* Both lists are sorted, and nothing can fail once there is room. It works in place, because fresh
+ * memory for a large pile's pairs takes longer to map than to fill. */
+static carom_status merge_pairs(carom_simulation *sim, carom_index_pairs *found)
+{
+    TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
+    if (found->count > sim->pairs.count)
+        TRY(LIST_RESERVE(&sim->pairs, found->count - sim->pairs.count));
+    keep_found(sim, found);
+    body_pair *pairs = sim->pairs.items;
+    size_t old = sim->pairs.count;
+    sim->pairs.count += found->count;
+    for (size_t left = found->count; left > 0; left--) {
+        const carom_index_pair slots = found->items[left - 1];
+        for (; old > 0 && key_of_pair(&pairs[old - 1]) > pair_key(slots.a, slots.b); old--)
+            pairs[old - 1 + left] = pairs[old - 1];
+        pairs[old + left - 1] = new_pair(sim, slots);
+    }
+    return CAROM_OK;
+}
+
+static carom_status list_pairs(carom_simulation *sim, carom_context *context, uint32_t *slots,
+                               carom_index_pairs *found)
+{
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++)
+        if (sim->bodies.items[slot].shape) slots[count++] = slot;
+    const slot_boxes boxes = {sim->boxes.items, slots, 0};
+    TRY(crm_box_pairs(context, &(box_source){crm_read_slot_boxes, &boxes, count}, found));
+    for (size_t i = 0; i < found->count; i++)
+        found->items[i] = (carom_index_pair){slots[found->items[i].a], slots[found->items[i].b]};
+    TRY(crm_sort_pairs(found));
+    return merge_pairs(sim, found);
+}
+
+carom_status crm_find_pairs(carom_simulation *sim, const stride *ahead, motion_source *motion_of)
+{
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        const sim_body *body = &sim->bodies.items[slot];
+        if (!body->shape || !(is_active(body) || body->placed)) continue;
+        moving_shape motion = motion_of(sim, slot, ahead->span);
+        if (holds(sim->boxes.items[slot], box_of(sim, body, motion, CLEARANCE))) continue;
+        /* A slow body's box also allows for the next steps. */
+        if (norm(motion.velocity) < 0.1 * body->radius)
+            motion.velocity = scaled(motion.velocity, 3);
+        sim->boxes.items[slot] = box_of(sim, body, motion, ROOM);
+        sim->pairs_are_stale = true;
+    }
+    if (!sim->pairs_are_stale) return CAROM_OK;
+    uint32_t *slots = NULL;
+    carom_index_pairs found = {0};
+    TRY(ALLOCATE(slots, sim->bodies.count));
+    const carom_status status = list_pairs(sim, ahead->context, slots, &found);
+    sim->pairs_are_stale = status != CAROM_OK;
+    carom_free(slots);
+    carom_free(found.items);
+    return status;
+}

@@ -1,0 +1,278 @@
+/* The paths of the bodies through a stride: the first impact on them, and moving along them.
+ *
+ * A body in free flight follows its parabola. One that a contact presses moves at the rates that
+ * the solution gave it for the end of the stride, since those are what keep the contact open. One
+ * that is halted stays where it is, and keeps its speed for later. */
+#include "base/parallel.h"
+#include "query/time_of_impact/impact.h"
+#include "sim/simulation.h"
+
+enum { PAIRS_PER_TASK = 256 };
+
+/* Up to this many radians, a tumbling body's turn is close to an even one. */
+static const double EVEN_TURN = 0.5;
+
+static vec3 turning_rate(const carom_simulation *sim, uint32_t slot)
+{
+    const sim_body *body = &sim->bodies.items[slot];
+    const vec3 last = sim->rates.items[slot].spin;
+    return body->pressed ? last : scaled(add(body->now.spin, last), 0.5);
+}
+
+static bool tumbles(const sim_body *body)
+{
+    return body->inverse_mass > 0 && !is_isotropic(&body->own);
+}
+
+moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, double span)
+{
+    const sim_body *body = &sim->bodies.items[slot];
+    const body_rates *easing = &sim->easing.items[slot];
+    if (body->halted) return crm_free_motion(body, 0);
+    moving_shape motion = crm_free_motion(body, span);
+    if (body->pressed) {
+        motion.velocity = scaled(sim->rates.items[slot].velocity, span);
+        motion.acceleration = vec3_splat(0);
+    }
+    motion.velocity = along(motion.velocity, easing->velocity, span);
+    motion.spin = scaled(add(turning_rate(sim, slot), easing->spin), span);
+    return motion;
+}
+
+/* The even turn that agrees with a body's tumbling at the start and after `share` of the span. In
+ * between it has a little less energy, so it aims no further than the `horizon` of the stride. */
+static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, double horizon,
+                      double *share)
+{
+    const sim_body *body = &sim->bodies.items[slot];
+    const vec3 rate = turning_rate(sim, slot);
+    *share = 1;
+    if (body->halted) return vec3_splat(0);
+    if (!tumbles(body)) return scaled(add(rate, sim->easing.items[slot].spin), span);
+    *share = scalar_min(EVEN_TURN / (norm(rate) * span + 1e-300), horizon);
+    const carom_quat end =
+        crm_turn_freely(&body->own, body->now.rotation, momentum_of(body, rate), *share * span);
+    return along(scaled(turn_of(quat_after(end, quat_inverse(body->now.rotation))), 1 / *share),
+                 sim->easing.items[slot].spin, span);
+}
+
+typedef struct arrival {
+    double share; /* Of the span. */
+    size_t pair;
+    bool due; /* Otherwise only the search ends there. */
+} arrival;
+
+typedef LIST(arrival) arrival_list;
+
+typedef struct arrival_job {
+    const carom_simulation *sim;
+    double span, horizon;
+} arrival_job;
+
+static double first_awaited(const body_pair *pair, const sim_body *a, const sim_body *b,
+                            const moving_shape sides[2])
+{
+    double first = INFINITY;
+    FOR_EACH_POINT(own, point, pair)
+    {
+        if (!(own->awaited >> (point - own->points) & 1)) continue;
+        const double closing = dot(
+            own->normal, sub(add(sides[0].velocity, cross(sides[0].spin, point->arm)),
+                             add(sides[1].velocity, cross(sides[1].spin, arm_of_b(a, b, point)))));
+        const double gain = dot(own->normal, sub(sides[0].acceleration, sides[1].acceleration));
+        const double speeds = closing + sqrt(closing * closing + 2 * gain * point->gap);
+        if (speeds > 0) first = scalar_min(first, 2 * point->gap / speeds);
+    }
+    return first;
+}
+
+static bool has_awaited(const body_pair *pair)
+{
+    for (size_t i = 0; i < pair->patches.count; i++)
+        if (pair->patches.items[i].awaited) return true;
+    return false;
+}
+
+/* Brings `next` forward to a pair's impact, or to where the search can see no further. */
+static carom_status search_pair(const arrival_job *job, const body_pair *pair, double travel,
+                                moving_shape sides[2], arrival *next)
+{
+    double shares[2];
+    sides[0].spin = even_turn(job->sim, pair->a, job->span, job->horizon, &shares[0]);
+    sides[1].spin = even_turn(job->sim, pair->b, job->span, job->horizon, &shares[1]);
+    const double even = scalar_min(shares[0], shares[1]);
+    if (even < scalar_min(next->share, job->horizon)) *next = (arrival){even, next->pair, false};
+    /* A pair with contacts is only kept from going too deep. */
+    const bool held = pair->patches.count > 0;
+    const impact_goal goal = {.clearance = held ? 0 : pair->skin,
+                              .horizon = scalar_min(next->share, job->horizon),
+                              .skip_resting = true,
+                              .slack = search_slack(pair),
+                              .resting_gap = held ? search_slack(pair) : 0,
+                              .most_lift = safe_travel(pair)};
+    carom_impact impact;
+    TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
+    /* A body that is wedged cannot be lifted clear and swept. It moves only as far as its contacts
+     * look ahead. */
+    const bool wedged = held && impact.flags & CAROM_STARTS_IN_CONTACT;
+    const double share = wedged ? safe_travel(pair) / travel : impact.time;
+    if (share < next->share) *next = (arrival){share, next->pair, !wedged};
+    return CAROM_OK;
+}
+
+/* A bound on how far any point of one body passes the other in the whole span. */
+static double travel_of_pair(const arrival_job *job, const body_pair *pair)
+{
+    const sim_body *a = &job->sim->bodies.items[pair->a], *b = &job->sim->bodies.items[pair->b];
+    const body_rates *ra = &job->sim->rates.items[pair->a], *rb = &job->sim->rates.items[pair->b];
+    const double of_a = !a->halted, of_b = !b->halted;
+    const vec3 early = along(scaled(b->now.velocity, of_b), a->now.velocity, -of_a),
+               late = along(scaled(rb->velocity, of_b), ra->velocity, -of_a);
+    const double speed =
+        crm_passing_speed(a, b, highest(magnitudes(early), magnitudes(late)),
+                          (vec3[]){scaled(ra->spin, of_a), scaled(rb->spin, of_b)});
+    const double pull =
+        a->pressed != b->pressed ? norm(a->acceleration) + norm(b->acceleration) : 0;
+    return job->span * speed + job->span * job->span * pull;
+}
+
+/* Adds an arrival for each pair that is searched, even if that is infinite. */
+static carom_status search_pairs(void *data, size_t begin, size_t end, void *found)
+{
+    const arrival_job *job = data;
+    const carom_simulation *sim = job->sim;
+    arrival_list *arrivals = found;
+    for (size_t i = begin; i < end; i++) {
+        const body_pair *pair = &sim->pairs.items[i];
+        const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+        if (!is_active(a) && !is_active(b)) continue;
+        const double travel = travel_of_pair(job, pair);
+        const bool searched =
+            (pair->distant || travel > safe_travel(pair)) && pair->gap < travel * job->horizon;
+        if (!searched && !has_awaited(pair)) continue;
+        moving_shape sides[2] = {crm_planned_motion(sim, pair->a, job->span),
+                                 crm_planned_motion(sim, pair->b, job->span)};
+        arrival next = {first_awaited(pair, a, b, sides), i, true};
+        if (searched) TRY(search_pair(job, pair, travel, sides, &next));
+        TRY(LIST_PUSH(arrivals, next));
+    }
+    return CAROM_OK;
+}
+
+/* Halts the dynamic bodies that would meet something. Returns a pair of one, or NULL if there is
+ * none left to halt. */
+static const body_pair *halt_arriving(carom_simulation *sim, const arrival_list *arrivals,
+                                      double horizon)
+{
+    const body_pair *found = NULL;
+    for (size_t i = 0; i < arrivals->count; i++) {
+        const body_pair *pair = &sim->pairs.items[arrivals->items[i].pair];
+        for (int k = 0; k < 2 && arrivals->items[i].share < horizon; k++) {
+            sim_body *body = &sim->bodies.items[k ? pair->b : pair->a];
+            if (body->inverse_mass == 0 || body->halted) continue;
+            body->halted = true;
+            found = pair;
+        }
+    }
+    return found;
+}
+
+/* A halted body may stand in the way of another, so halting calls for a new search. */
+static carom_status find_arrivals(carom_simulation *sim, const stride *ahead, arrival_job job,
+                                  arrival_list *arrivals)
+{
+    for (bool warned = false;; warned = true) {
+        arrivals->count = 0;
+        TRY(PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK, search_pairs, &job,
+                          arrivals));
+        const body_pair *pair = ahead->halting ? halt_arriving(sim, arrivals, job.horizon) : NULL;
+        if (!pair) return CAROM_OK;
+        if (!warned) TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_TOO_MANY_IMPACTS, sim->time, 0));
+    }
+}
+
+carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, double *time)
+{
+    arrival_list arrivals = {0};
+    const arrival_job job = {sim, ahead->span, *time / ahead->span};
+    const carom_status status = find_arrivals(sim, ahead, job, &arrivals);
+    if (status != CAROM_OK) {
+        carom_free(arrivals.items);
+        return status;
+    }
+    double first = job.horizon;
+    for (size_t i = 0; i < sim->pairs.count; i++) sim->pairs.items[i].due = false;
+    for (size_t i = 0; i < arrivals.count; i++) first = scalar_min(first, arrivals.items[i].share);
+    for (size_t i = 0; i < arrivals.count; i++) {
+        body_pair *pair = &sim->pairs.items[arrivals.items[i].pair];
+        pair->due = arrivals.items[i].due && arrivals.items[i].share == first;
+        sim->bodies.items[pair->a].swept = sim->bodies.items[pair->b].swept = true;
+    }
+    if (first < job.horizon) *time = first * ahead->span;
+    carom_free(arrivals.items);
+    return CAROM_OK;
+}
+
+static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, double span,
+                                 double horizon, double time)
+{
+    const sim_body *body = &sim->bodies.items[slot];
+    double share = 1;
+    if (body->swept || !tumbles(body)) {
+        const vec3 turn = even_turn(sim, slot, span, horizon, &share);
+        if (time <= share * span * (1 + 0x1p-40))
+            return quat_unit(
+                quat_after(quat_turning(scaled(turn, time / span)), body->now.rotation));
+    }
+    const carom_quat turned = crm_turn_freely(&body->own, body->now.rotation,
+                                              momentum_of(body, turning_rate(sim, slot)), time);
+    return quat_after(quat_turning(scaled(sim->easing.items[slot].spin, time)), turned);
+}
+
+static void move_body(carom_simulation *sim, uint32_t slot, double span, double horizon,
+                      double time)
+{
+    sim_body *body = &sim->bodies.items[slot];
+    const body_rates *last = &sim->rates.items[slot];
+    rigid_state *now = &body->now;
+    const vec3 travel = body->pressed ? scaled(last->velocity, time)
+                                      : travel_of(now->velocity, body->acceleration, time);
+    const vec3 spin = along(now->spin, sub(last->spin, now->spin), time / span);
+    const vec3 momentum = tumbles(body) ? momentum_of(body, spin) : spin;
+    if (!body->halted) {
+        now->rotation = rotation_after(sim, slot, span, horizon, time);
+        now->position = add(now->position, along(travel, sim->easing.items[slot].velocity, time));
+    }
+    now->velocity = along(now->velocity, sub(last->velocity, now->velocity), time / span);
+    crm_refresh_body(body, sim->options.gravity);
+    now->spin = tumbles(body) ? applied(&body->inverse_inertia, momentum) : spin;
+}
+
+carom_status crm_check_paths(const carom_simulation *sim, double span)
+{
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        const sim_body *body = &sim->bodies.items[slot];
+        const body_rates *last = &sim->rates.items[slot];
+        /* No speed on the way exceeds those at its ends. */
+        const vec3 speeds = add(highest(magnitudes(body->now.velocity), magnitudes(last->velocity)),
+                                magnitudes(sim->easing.items[slot].velocity));
+        if (vec3_in_range(last->velocity) && vec3_in_range(speeds) &&
+            vec3_in_range(along(magnitudes(body->now.position), speeds, span)) &&
+            (norm(last->spin) + norm(body->now.spin) + norm(sim->easing.items[slot].spin)) * span <=
+                CAROM_MAX_TURN)
+            continue;
+        return FAIL(CAROM_CONFLICT, "at time %g, %s is too far away or too fast to go on",
+                    sim->time, crm_label_body(body).text);
+    }
+    return CAROM_OK;
+}
+
+void crm_move_bodies(carom_simulation *sim, double span, double sought, double time)
+{
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        sim_body *body = &sim->bodies.items[slot];
+        if (!body->shape) continue;
+        if (is_active(body)) move_body(sim, slot, span, sought / span, time);
+        body->placed = false;
+    }
+}
