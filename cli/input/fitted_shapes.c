@@ -3,7 +3,6 @@
 #include "carom/sphere_tree.h"
 #include "input/saved_shapes.h"
 #include "input/shape_types.h"
-#include "support/shape_names.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,12 +25,12 @@ static bool load_fitted(world *all, const char *path, carom_shape_type type, siz
     if (!saved && (type != CAROM_SPHERE_TREE || has_mesh_ending(path)))
         return FAIL(
             "%s: this is not a saved %s; to make one of a mesh, use \"of\" instead of \"file\"",
-            path, name_type(type));
+            path, carom_shape_type_name(type));
     const recipe how = {.form = saved ? AS_MESH : AS_SPHERE_LIST, .scale = {1, 1, 1}};
     if (!world_load(all, path, &how, asset_index)) return false;
     const carom_shape_type found = carom_shape_type_of(all->assets[*asset_index].pieces->shape);
     return found == type || FAIL("%s: expected a saved %s, but found a saved %s", path,
-                                 name_type(type), name_type(found));
+                                 carom_shape_type_name(type), carom_shape_type_name(found));
 }
 
 static bool read_fitted_file(shape_reader *reader, const field *file, carom_shape_type type,

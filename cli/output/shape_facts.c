@@ -4,7 +4,6 @@
 #include "carom/level_set.h"
 #include "carom/mesh.h"
 #include "carom/swept.h"
-#include "support/shape_names.h"
 
 #include <math.h>
 
@@ -84,7 +83,7 @@ void add_shape_facts(table *sheet, const carom_shape *shape)
     const carom_shape_type type = carom_shape_type_of(shape);
     carom_mesh_info mesh;
     const bool is_mesh = carom_mesh_describe(shape, &mesh) == CAROM_OK;
-    TABLE_ENTRY(sheet, "Kind", "%s", is_mesh ? describe_kind(&mesh) : name_type(type));
+    TABLE_ENTRY(sheet, "Kind", "%s", is_mesh ? describe_kind(&mesh) : carom_shape_type_name(type));
     if (is_mesh) {
         TABLE_ENTRY(sheet, "Triangles", "%u", (unsigned)mesh.triangles);
         TABLE_ENTRY(sheet, "Vertices", "%u", (unsigned)mesh.vertices);
@@ -138,7 +137,7 @@ void write_tree_figures(json_writer *out, const carom_sphere_tree_info *tree)
 
 void write_shape_facts(json_writer *out, const carom_shape *shape)
 {
-    write_string(out, "type", type_keyword(carom_shape_type_of(shape)));
+    write_string(out, "type", carom_shape_type_keyword(carom_shape_type_of(shape)));
     carom_mesh_info mesh;
     const bool is_mesh = carom_mesh_describe(shape, &mesh) == CAROM_OK;
     if (is_mesh) write_mesh(out, &mesh);

@@ -31,6 +31,12 @@ CAROM_API carom_status carom_ellipsoid_create(carom_vec3 radii, carom_shape **el
 /** Solid where z <= 0. */
 CAROM_API carom_status carom_halfspace_create(carom_shape **halfspace);
 
+/** Makes a primitive whose type is known only at run time, as in a binding or a file reader.
+ * `lengths` holds the `count` numbers that the type's own function takes, in their order. Another
+ * count, or a type that is no primitive, gives CAROM_INVALID_INPUT. */
+CAROM_API carom_status carom_primitive_create(carom_shape_type type, const double *lengths,
+                                              size_t count, carom_shape **primitive);
+
 /** The arguments that made a primitive. Those that its type does not take are zero. */
 typedef struct carom_primitive_info {
     double radius, length;

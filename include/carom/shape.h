@@ -39,6 +39,13 @@ typedef enum carom_shape_type {
 
 CAROM_API carom_shape_type carom_shape_type_of(const carom_shape *shape);
 
+/** What messages call a type, such as "level set". NULL if it is no type of this release. The text
+ * is never freed. */
+CAROM_API const char *carom_shape_type_name(carom_shape_type type);
+
+/** The same as one word, as scene files have it, such as "levelset". */
+CAROM_API const char *carom_shape_type_keyword(carom_shape_type type);
+
 /** The smallest axis-aligned box around a shape, in its own frame. A half-space's is infinite. */
 CAROM_API carom_aabb carom_shape_bounds(const carom_shape *shape);
 

@@ -9,6 +9,18 @@ FUNCTION(instruction_set)
     return PyArg_ParseTuple(args, "") ? PyUnicode_FromString(carom_instruction_set()) : NULL;
 }
 
+/* The number of each type of shape, by its keyword. The numbers have no gaps. */
+static bool add_type_numbers(PyObject *module)
+{
+    REFERENCE types = PyDict_New();
+    for (carom_shape_type type = CAROM_SPHERE; types && carom_shape_type_keyword(type); type++) {
+        REFERENCE number = PyLong_FromLong(type);
+        if (!number || PyDict_SetItemString(types, carom_shape_type_keyword(type), number) < 0)
+            return false;
+    }
+    return types && PyModule_AddObjectRef(module, "SHAPE_TYPES", types) == 0;
+}
+
 static bool add_constants(PyObject *module)
 {
 #define CONSTANT(name)                                                                             \
@@ -18,21 +30,7 @@ static bool add_constants(PyObject *module)
     static const struct {
         const char *name;
         long value;
-    } constants[] = {CONSTANT(SPHERE),
-                     CONSTANT(BOX),
-                     CONSTANT(CAPSULE),
-                     CONSTANT(CYLINDER),
-                     CONSTANT(CONE),
-                     CONSTANT(ELLIPSOID),
-                     CONSTANT(HALFSPACE),
-                     CONSTANT(CONVEX),
-                     CONSTANT(MESH),
-                     CONSTANT(COMPOUND),
-                     CONSTANT(SWEPT),
-                     CONSTANT(REVOLVED),
-                     CONSTANT(LEVEL_SET),
-                     CONSTANT(SPHERE_TREE),
-                     CONSTANT(FILL_AUTO),
+    } constants[] = {CONSTANT(FILL_AUTO),
                      CONSTANT(FILL_SOLID),
                      CONSTANT(FILL_SURFACE),
                      CONSTANT(WIDE_BOUNDS),
@@ -93,8 +91,9 @@ PyMODINIT_FUNC PyInit__core(void)
     REFERENCE module = PyModule_Create(&definition);
     for (size_t i = 0; module && lists[i]; i++)
         if (PyModule_AddFunctions(module, lists[i]) != 0) return NULL;
-    if (!module || !add_shape_type(module) || !add_scene_type(module) ||
-        !add_record_types(module) || !add_conflict_error(module) || !add_constants(module))
+    if (!module || !add_shape_type(module) || !add_type_numbers(module) ||
+        !add_scene_type(module) || !add_record_types(module) || !add_conflict_error(module) ||
+        !add_constants(module))
         return NULL;
     return Py_NewRef(module);
 }

@@ -4,26 +4,15 @@
 #include "shape_object.h"
 #include "work.h"
 
-static carom_status create_primitive(int type, carom_vec3 n, carom_shape **shape)
-{
-    switch (type) {
-    case CAROM_SPHERE: return carom_sphere_create(n.x, shape);
-    case CAROM_BOX: return carom_box_create(n, shape);
-    case CAROM_CAPSULE: return carom_capsule_create(n.x, n.y, shape);
-    case CAROM_CYLINDER: return carom_cylinder_create(n.x, n.y, shape);
-    case CAROM_CONE: return carom_cone_create(n.x, n.y, shape);
-    case CAROM_ELLIPSOID: return carom_ellipsoid_create(n, shape);
-    default: return carom_halfspace_create(shape);
-    }
-}
-
 FUNCTION(make_primitive)
 {
     int type = 0;
-    carom_vec3 lengths = {0};
+    double lengths[3] = {0};
     carom_shape *shape = NULL;
-    if (!PyArg_ParseTuple(args, "i|ddd", &type, INTO_XYZ(lengths))) return NULL;
-    const bool ok = succeeded(create_primitive(type, lengths, &shape));
+    if (!PyArg_ParseTuple(args, "i|ddd", &type, lengths, lengths + 1, lengths + 2)) return NULL;
+    const size_t count = (size_t)PyTuple_Size(args) - 1;
+    const bool ok =
+        succeeded(carom_primitive_create((carom_shape_type)type, lengths, count, &shape));
     return take_shape(ok, shape);
 }
 

@@ -25,20 +25,7 @@ VERSION: str
 LAYOUTS: dict[str, tuple[dict[str, tuple[str, int]], int]]
 CACHE_BYTES: int
 MAX_THREADS: int
-SPHERE: int
-BOX: int
-CAPSULE: int
-CYLINDER: int
-CONE: int
-ELLIPSOID: int
-HALFSPACE: int
-CONVEX: int
-MESH: int
-COMPOUND: int
-SWEPT: int
-REVOLVED: int
-LEVEL_SET: int
-SPHERE_TREE: int
+SHAPE_TYPES: dict[str, int]
 FILL_AUTO: int
 FILL_SOLID: int
 FILL_SURFACE: int

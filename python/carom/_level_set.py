@@ -29,7 +29,7 @@ def _options(resolution: int, band: int | None, thickness: float) -> tuple[int, 
     return resolution, cells, real(thickness, "thickness")
 
 
-class LevelSet(Shape, of_type=_core.LEVEL_SET):
+class LevelSet(Shape, of_type="levelset"):
     """A solid's signed distance on a grid. Make one with a `from_` method, or `load` one.
 
     `signed_distance` reads it in constant time, and is right to within `error`. Against other

@@ -68,7 +68,7 @@ def _fill_of(solid: bool | None) -> int:
     return _core.FILL_SOLID if solid else _core.FILL_SURFACE
 
 
-class Convex(Shape, of_type=_core.CONVEX):
+class Convex(Shape, of_type="convex"):
     """The hull of (n, 3) points or of a mesh's vertices. They may repeat, and may be flat."""
 
     def __init__(self, vertices: ArrayLike | HasVertices | TrimeshScene) -> None:
@@ -120,7 +120,7 @@ def _triangles_of(hull: Convex) -> Indices:
     return np.array([face[[0, i, i + 1]] for face in faces for i in range(1, len(face) - 1)])
 
 
-class Mesh(Shape, of_type=_core.MESH):
+class Mesh(Shape, of_type="mesh"):
     """Triangles, which may be open, non-manifold or degenerate. A closed mesh is a solid.
 
     Args:
@@ -223,7 +223,7 @@ def as_shape(given: Shape | HasVertices | TrimeshScene) -> Shape:
     return given if isinstance(given, Shape) else Mesh(given)
 
 
-class Compound(Shape, of_type=_core.COMPOUND):
+class Compound(Shape, of_type="compound"):
     """The union of some (shape, pose) parts, which may overlap and may be compounds.
 
     Results name a part by its place in `parts`. None may be a half-space.

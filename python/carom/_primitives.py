@@ -10,7 +10,7 @@ from carom._arrays import Floats, real, vector
 from carom._shape import Shape
 
 
-class Sphere(Shape, of_type=_core.SPHERE):
+class Sphere(Shape, of_type="sphere"):
     """A solid ball. With no radius it is a point."""
 
     def __init__(self, radius: float) -> None:
@@ -25,7 +25,7 @@ class Sphere(Shape, of_type=_core.SPHERE):
         return f"{type(self).__name__}(radius={self.radius})"
 
 
-class Box(Shape, of_type=_core.BOX):
+class Box(Shape, of_type="box"):
     """A solid box. `size` holds the full lengths of its three edges."""
 
     def __init__(self, size: ArrayLike) -> None:
@@ -59,19 +59,19 @@ class _Axial(Shape):
         return f"{type(self).__name__}(radius={self.radius}, length={self.length})"
 
 
-class Capsule(_Axial, of_type=_core.CAPSULE):
+class Capsule(_Axial, of_type="capsule"):
     """A cylinder along z with round caps. `length` is between the centres of the caps."""
 
 
-class Cylinder(_Axial, of_type=_core.CYLINDER):
+class Cylinder(_Axial, of_type="cylinder"):
     """A solid cylinder along z, centred on its origin."""
 
 
-class Cone(_Axial, of_type=_core.CONE):
+class Cone(_Axial, of_type="cone"):
     """A solid cone, with its base at z = -length / 2 and its apex at z = length / 2."""
 
 
-class Ellipsoid(Shape, of_type=_core.ELLIPSOID):
+class Ellipsoid(Shape, of_type="ellipsoid"):
     """A solid ellipsoid, with its three radii along x, y and z."""
 
     def __init__(self, radii: ArrayLike) -> None:
@@ -86,7 +86,7 @@ class Ellipsoid(Shape, of_type=_core.ELLIPSOID):
         return f"{type(self).__name__}(radii={self.radii.tolist()})"
 
 
-class HalfSpace(Shape, of_type=_core.HALFSPACE):
+class HalfSpace(Shape, of_type="halfspace"):
     """Solid where z <= 0."""
 
     def __init__(self) -> None:

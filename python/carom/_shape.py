@@ -39,11 +39,11 @@ class Shape(_core.Shape):
     _type: ClassVar[int]
     _classes: ClassVar[dict[int, type[Shape]]] = {}
 
-    def __init_subclass__(cls, of_type: int | None = None, **keywords: Any) -> None:
+    def __init_subclass__(cls, of_type: str | None = None, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if of_type is not None:
-            cls._type = of_type
-            Shape._classes[of_type] = cls
+            cls._type = _core.SHAPE_TYPES[of_type]
+            Shape._classes[cls._type] = cls
 
     @classmethod
     def _of(cls, made: _core.Shape) -> Self:

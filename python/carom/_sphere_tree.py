@@ -18,7 +18,7 @@ from carom._sides import Shapes, Side
 _USUAL_COUNT = 64
 
 
-class SphereTree(Shape, of_type=_core.SPHERE_TREE):
+class SphereTree(Shape, of_type="spheretree"):
     """Spheres in levels from one to many, each of which covers the same shape.
 
     In ordinary queries it is the union of its leaves, and a result's `part` names one.

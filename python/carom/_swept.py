@@ -12,7 +12,7 @@ from carom._arrays import Floats, float_rows, numbers, table
 from carom._shape import Shape
 
 
-class Swept(Shape, of_type=_core.SWEPT):
+class Swept(Shape, of_type="swept"):
     """The union of the spheres with centre C(u) and radius r(u), for u from 0 to k.
 
     Args:
@@ -41,7 +41,7 @@ class Swept(Shape, of_type=_core.SWEPT):
         return f"<{type(self).__name__}: {len(self.control_points)} control points>"
 
 
-class Revolved(Shape, of_type=_core.REVOLVED):
+class Revolved(Shape, of_type="revolved"):
     """A solid of revolution about the z axis, with flat ends.
 
     Args:

@@ -76,8 +76,7 @@ static size_t rows_per_task(const pair_batch *batch, size_t count)
     enum { SAMPLES = 8 };
     for (size_t i = 0; i < 2 * SAMPLES && count > 0; i++) {
         const carom_shape *shape = shape_in_row(&batch->sides[i % 2], i / 2 * count / SAMPLES);
-        if (shape && shape->kind != KIND_CONVEX && shape->kind != KIND_HALFSPACE)
-            return SLOW_ROWS_PER_TASK;
+        if (shape && !shape_is_convex(shape)) return SLOW_ROWS_PER_TASK;
     }
     return 2 * ROWS_AT_ONCE;
 }

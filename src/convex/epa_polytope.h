@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "convex/minkowski.h"
-#include "math/predicates.h"
 #include "math/double_double.h"
+#include "math/predicates.h"
 
 enum { FEW_VERTICES = 64, MAX_VERTICES = 4096 };
 

@@ -2,8 +2,8 @@
 #ifndef CAROM_CONVEX_GJK_LANE_H
 #define CAROM_CONVEX_GJK_LANE_H
 
-#include "convex/minkowski.h"
 #include "convex/gjk.h"
+#include "convex/minkowski.h"
 
 LANE_INLINE int corners_in_lane(const gjk_lanes *g, unsigned lane)
 {

@@ -4,8 +4,8 @@
  * The corners are taken as exact once they have been rounded, which moves the bodies by less than
  * their error. Twofold precision then solves that nearby problem. */
 #include "convex/minkowski.h"
-#include "math/predicates.h"
 #include "math/double_double.h"
+#include "math/predicates.h"
 
 enum { MAX_CAREFUL_ROUNDS = 1000 };
 

@@ -71,12 +71,12 @@ static bool is_out_of_reach(const shape_job *job, const vec3 before[3], const ve
     const lookout view = look_from(job, middle, sqrt(radius), sqrt(speed), horizon);
     const nearest_point nearest = view.nearest;
     if (view.clear) return true;
-    if (shape->kind != KIND_CONVEX && shape->kind != KIND_HALFSPACE) return false;
+    if (!shape_is_convex(shape)) return false;
 
     /* The plane across the way from the middle still parts most elements from a convex shape. */
     const vec3 normal = transform_direction(&moving->at.frame, nearest.gradient);
     const double turned =
-        shape->kind == KIND_HALFSPACE
+        !shape_is_finite(shape)
             ? view.swing
             : horizon * norm(moving->spin) *
                   (norm(sub(shape->centre, moving->pivot)) + body_of(shape)->radius);

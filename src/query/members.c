@@ -1,7 +1,7 @@
 #include "query/members.h"
 
-#include "query/midphase/mesh_pair.h"
 #include "query/distance/tube.h"
+#include "query/midphase/mesh_pair.h"
 #include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"

@@ -33,8 +33,7 @@ typedef struct pace {
 
 static inline bool has_concave_shape(body_match pair)
 {
-    return (pair.a->shape->kind != KIND_CONVEX && pair.a->shape->kind != KIND_HALFSPACE) ||
-           (pair.b->shape->kind != KIND_CONVEX && pair.b->shape->kind != KIND_HALFSPACE);
+    return !shape_is_convex(pair.a->shape) || !shape_is_convex(pair.b->shape);
 }
 
 /* Counts a pair that has been tested, and polls after each slow one or many quick ones. */

@@ -4,7 +4,7 @@
 
 #include "bounds/hull/hull.h"
 #include "convex/convex.h"
-#include "shape/shape.h"
+#include "shape/face.h"
 
 typedef struct convex_shape {
     carom_shape shape;
@@ -39,8 +39,22 @@ static inline const convex_body *hull_body(const carom_shape *shape, convex_body
     return room;
 }
 
-void crm_convex_hull_clear(convex_hull *made);
-size_t crm_convex_hull_memory(const convex_hull *made);
+/* The radius of all that turning moves, which leaves out a rounding. */
+static inline double turning_radius(const carom_shape *shape)
+{
+    return shape->kind == KIND_CONVEX ? body_of(shape)->radius : shape->radius;
+}
+
+/* The operations that follow from the body alone. */
+shape_point crm_convex_support(const carom_shape *shape, vec3 direction);
+double crm_convex_depth(const carom_shape *shape);
+
+#define CONVEX_OPS                                                                                 \
+    .kind = KIND_CONVEX, .support = crm_convex_support, .core_depth = crm_convex_depth
+
+extern const shape_ops crm_box_ops, crm_hull_ops;
+
+void crm_hull_face(const carom_shape *shape, uint32_t piece, vec3 direction, support_face *made);
 
 carom_status crm_hull_skin_build(convex_hull *made);
 void crm_hull_skin_free(struct triangle_mesh *skin);

@@ -32,11 +32,38 @@ static inline void join(material *whole, const material *piece)
     whole->area = area;
 }
 
-/* Exact for a revolved shape. Where a swept one passes through itself, that counts twice. */
-material crm_tube_material(const carom_shape *tube);
+/* For a body that is symmetric about its axes. `variance` is the mean of x², y² and z². */
+static inline material upright_material(double volume, vec3 variance)
+{
+    const vec3 v = scaled(variance, volume);
+    return (material){.volume = volume, .spread = {{v.x, 0, 0}, {0, v.y, 0}, {0, 0, v.z}}};
+}
 
-/* Of a union of balls, to about 0.3%. */
-carom_status crm_union_material(const carom_ball *balls, uint32_t count, vec3 origin,
-                                material *whole);
+/* Adds a body that is symmetric about an axis. The variances are across that and along it. */
+static inline void add_round(material *whole, double volume, vec3 centre, vec3 axis, double across,
+                             double lengthwise)
+{
+    const double v = volume * across;
+    material piece = {volume, 0, centre, {{v, 0, 0}, {0, v, 0}, {0, 0, v}}};
+    add_outer(piece.spread, axis, axis, volume * (lengthwise - across));
+    join(whole, &piece);
+}
+
+/* Sums over the triangles of a shell, and over their cones from its first corner. */
+typedef struct shell_sums {
+    bool started;
+    vec3 apex;
+    double area, volume, volume_terms;
+    vec3 area_moment, moment, spread[3];
+} shell_sums;
+
+/* `facing` is 1 if the triangle faces out of a solid, -1 if into it, and otherwise 0. */
+void crm_sum_triangle(shell_sums *sums, const vec3 *vertices, const uint32_t corners[3],
+                      int facing);
+material crm_shell_material(const shell_sums *sums, const carom_shape *shape);
+
+/* The spread about `centre` of a unit mass on a shape that has no volume. Unless the type knows its
+ * surface, it is taken as a plate or a rod that fills its bounds. */
+void crm_spread_shell(const carom_shape *shape, vec3 centre, vec3 spread[3]);
 
 #endif

@@ -39,12 +39,20 @@ static inline nearest_point crm_probe_point(const carom_shape *shape, point_prob
     return found;
 }
 
+static inline bool may_be_inside(const carom_shape *shape, vec3 point)
+{
+    return squared(point) <= shape->radius * shape->radius;
+}
+
+/* For a shape without parts or triangles. */
+static inline nearest_point nearest_at(double distance, vec3 closest, vec3 gradient)
+{
+    return (nearest_point){distance, closest, gradient, CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
+
 static inline nearest_point nearest_none(void)
 {
     return (nearest_point){INFINITY, {0, 0, 0}, {0, 0, 1}, CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
-
-/* For a point that is already at most 2^26 radii away. */
-nearest_point crm_primitive_nearest(const carom_shape *primitive, vec3 point);
 
 #endif

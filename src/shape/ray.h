@@ -32,9 +32,4 @@ static inline ray_hit ray_miss(void)
 /* Casts up to MAX_BUNDLE rays, and overwrites them. A ray's hit does not depend on the others. */
 void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, ray_hit *hits);
 
-/* These take a ray that starts within a few radii, and whose thickness covers their rounding. */
-ray_hit crm_primitive_ray(const carom_shape *primitive, const ray_probe *ray);
-void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, unsigned count,
-                      ray_hit *hits);
-
 #endif

@@ -1,32 +1,15 @@
 #include "shape/shape.h"
 
 #include "shape/convex_shape.h"
-#include "shape/level_set/level_set.h"
-#include "shape/sphere_tree/sphere_tree.h"
-#include "shape/curve/tube.h"
+#include "shape/ops.h"
 
-static const char *const TYPE_NAMES[] = {[CAROM_SPHERE] = "sphere",
-                                         [CAROM_BOX] = "box",
-                                         [CAROM_CAPSULE] = "capsule",
-                                         [CAROM_CYLINDER] = "cylinder",
-                                         [CAROM_CONE] = "cone",
-                                         [CAROM_ELLIPSOID] = "ellipsoid",
-                                         [CAROM_HALFSPACE] = "half-space",
-                                         [CAROM_CONVEX] = "convex hull",
-                                         [CAROM_MESH] = "mesh",
-                                         [CAROM_COMPOUND] = "compound",
-                                         [CAROM_SWEPT] = "swept shape",
-                                         [CAROM_REVOLVED] = "revolved shape",
-                                         [CAROM_LEVEL_SET] = "level set",
-                                         [CAROM_SPHERE_TREE] = "sphere tree"};
-
-carom_status crm_shape_create(carom_shape_type type, shape_kind kind, size_t bytes,
-                              carom_shape **shape)
+carom_status crm_shape_create(const shape_ops *ops, size_t bytes, carom_shape **shape)
 {
     *shape = crm_allocate_zeroed(1, bytes);
     if (!*shape) return CAROM_OUT_OF_MEMORY;
-    (*shape)->type = type;
-    (*shape)->kind = kind;
+    (*shape)->ops = ops;
+    (*shape)->type = ops->type;
+    (*shape)->kind = ops->kind;
     atomic_init(&(*shape)->references, 1);
     return CAROM_OK;
 }
@@ -45,16 +28,16 @@ carom_status crm_shape_set_bounds(carom_shape *shape, aabb bounds)
     shape->centre = aabb_centre(bounds);
     if (shape_size(shape) > 0 && shape_size(shape) < CAROM_MIN_SIZE)
         return FAIL(CAROM_INVALID_INPUT, "the %s is smaller than the least size, %g",
-                    TYPE_NAMES[shape->type], CAROM_MIN_SIZE);
+                    shape->ops->name, CAROM_MIN_SIZE);
     return CAROM_OK;
 }
 
 carom_status crm_expect_type(const carom_shape *shape, carom_shape_type type)
 {
-    if (!shape) return FAIL(CAROM_INVALID_INPUT, "the %s is NULL", TYPE_NAMES[type]);
+    if (!shape) return FAIL(CAROM_INVALID_INPUT, "the %s is NULL", crm_ops_of(type)->name);
     if (shape->type == type) return CAROM_OK;
-    return FAIL(CAROM_INVALID_INPUT, "expected a %s, but the shape's type is %s", TYPE_NAMES[type],
-                TYPE_NAMES[shape->type]);
+    return FAIL(CAROM_INVALID_INPUT, "expected a %s, but the shape's type is %s",
+                crm_ops_of(type)->name, shape->ops->name);
 }
 
 carom_status crm_expect_finite(const carom_shape *shape)
@@ -66,18 +49,25 @@ carom_status crm_expect_finite(const carom_shape *shape)
 
 shape_point crm_shape_support(const carom_shape *shape, vec3 direction)
 {
-    if (shape->kind == KIND_MESH) return ACTIVE_KERNEL(crm_mesh_support)(as_mesh(shape), direction);
-    if (shape->kind == KIND_COMPOUND) return crm_compound_support(as_compound(shape), direction);
-    if (shape->kind == KIND_TUBE) {
-        const curve *chain = &as_tube(shape)->body;
-        const arc whole = crm_arc_of(chain, CAROM_NO_INDEX);
-        return (shape_point){crm_arc_support(chain, &whole, direction), CAROM_NO_INDEX,
-                             CAROM_NO_INDEX};
-    }
+    return shape->ops->support(shape, direction);
+}
+
+double crm_core_depth(const carom_shape *shape)
+{
+    return shape->ops->core_depth(shape);
+}
+
+shape_point crm_convex_support(const carom_shape *shape, vec3 direction)
+{
     const convex_body *body = body_of(shape);
     return (shape_point){
         along(core_support(body, direction), direction, body->rounding / norm(direction)),
         CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
+
+double crm_convex_depth(const carom_shape *shape)
+{
+    return scalar_max(-crm_shape_nearest(shape, body_of(shape)->inner).distance, 0);
 }
 
 static vec3 support_of_shape(const void *shape, vec3 direction)
@@ -140,13 +130,7 @@ void carom_shape_release(carom_shape *shape)
 {
     if (!shape || atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) > 1)
         return;
-    if (shape->type == CAROM_CONVEX) crm_convex_hull_clear((convex_hull *)shape);
-    if (shape->type == CAROM_LEVEL_SET)
-        crm_level_set_parts_free(&((level_set_shape *)shape)->parts);
-    if (shape->type == CAROM_SPHERE_TREE) crm_sphere_tree_clear((sphere_tree *)shape);
-    if (shape->kind == KIND_MESH) crm_mesh_clear((triangle_mesh *)shape);
-    if (shape->kind == KIND_COMPOUND) crm_compound_clear((compound_shape *)shape);
-    if (shape->kind == KIND_TUBE) crm_tube_clear((tube_shape *)shape);
+    if (shape->ops->clear) shape->ops->clear(shape);
     carom_free(shape);
 }
 
@@ -162,14 +146,5 @@ carom_aabb carom_shape_bounds(const carom_shape *shape)
 
 size_t carom_shape_memory(const carom_shape *shape)
 {
-    switch (carom_shape_type_of(shape)) {
-    case CAROM_CONVEX: return crm_convex_hull_memory(as_convex_hull(shape));
-    case CAROM_MESH: return crm_mesh_memory(as_mesh(shape));
-    case CAROM_COMPOUND: return crm_compound_memory(as_compound(shape));
-    case CAROM_SWEPT:
-    case CAROM_REVOLVED: return crm_tube_memory(as_tube(shape));
-    case CAROM_LEVEL_SET: return crm_level_set_memory(as_level_set(shape));
-    case CAROM_SPHERE_TREE: return crm_sphere_tree_memory(as_sphere_tree(shape));
-    default: return crm_block_bytes(shape);
-    }
+    return shape && shape->ops->memory ? shape->ops->memory(shape) : crm_block_bytes(shape);
 }

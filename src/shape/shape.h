@@ -9,27 +9,45 @@
 
 #include <stdatomic.h>
 
-/* Queries are written for these, and not for each type. */
+typedef struct shape_ops shape_ops;
+
+/* What a shape's convex pieces are. Queries are written for these, and not for each type. */
 typedef enum shape_kind {
     KIND_CONVEX,
     KIND_HALFSPACE,
     KIND_MESH,
     KIND_COMPOUND,
-    KIND_TUBE
+    KIND_TUBE,
+    KINDS
 } shape_kind;
 
 /* Queries measure from `centre`, so a shape far from its own origin loses no accuracy. */
 struct carom_shape {
-    carom_shape_type type;
+    const shape_ops *ops;
+    carom_shape_type type; /* These two repeat the table's, to spare each query a load. */
     shape_kind kind;
     vec3 centre;
     double radius; /* Of a sphere about the centre that holds the shape; 0 for a half-space. */
     double slack;  /* How far rounding may have moved its parts. */
     double blur;   /* How far it may be from what it stands for, if it is or holds a level set. */
     bool curved;   /* It is or holds a shape that has only the looser accuracy. */
+    bool rounded;  /* It is or holds a sphere or a capsule. */
+    bool searched; /* It is or holds a shape whose farthest points are found by a search. */
     aabb bounds;
     atomic_size_t references;
 };
+
+/* All but a half-space. */
+static inline bool shape_is_finite(const carom_shape *shape)
+{
+    return shape->kind != KIND_HALFSPACE;
+}
+
+/* Whether it is known to be convex: it is one piece, or a half-space. */
+static inline bool shape_is_convex(const carom_shape *shape)
+{
+    return shape->kind == KIND_CONVEX || shape->kind == KIND_HALFSPACE;
+}
 
 static inline double shape_size(const carom_shape *shape)
 {
@@ -49,8 +67,7 @@ static inline vec3 turned_half(const carom_shape *shape, const transform *frame)
 
 /* Allocates a zeroed struct of `bytes` that begins with a shape. Releasing it frees whatever it has
  * come to hold, so a build that fails needs no other cleaning up. */
-carom_status crm_shape_create(carom_shape_type type, shape_kind kind, size_t bytes,
-                              carom_shape **shape);
+carom_status crm_shape_create(const shape_ops *ops, size_t bytes, carom_shape **shape);
 
 /* Ends a build: after a failure it releases `*shape` and sets that to NULL. Returns `status`. */
 carom_status crm_shape_finish(carom_status status, carom_shape **shape);
@@ -72,6 +89,14 @@ typedef struct shape_point {
 
 /* A point of a finite shape that is farthest along a direction, as for core_support(). */
 shape_point crm_shape_support(const carom_shape *shape, vec3 direction);
+
+/* About how deep a shape's material is, in its thinnest part. */
+double crm_core_depth(const carom_shape *shape);
+
+static inline vec3 farther(vec3 a, vec3 b, vec3 from)
+{
+    return squared(sub(b, from)) > squared(sub(a, from)) ? b : a;
+}
 
 /* Holds a posed shape, grown by `padding`, with room for any rounding in a query. A half-space's is
  * infinite, except above a floor that is exactly level. */

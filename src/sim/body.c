@@ -1,10 +1,8 @@
 /* What a rigid body is made of. */
 #include "sim/body.h"
 
-#include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
-#include "shape/mesh/mesh.h"
-#include "shape/curve/tube.h"
+#include "shape/material.h"
 
 #include <stdio.h>
 
@@ -33,39 +31,14 @@ carom_status crm_check_material(double restitution, double friction)
     return crm_check_amount(friction, "friction");
 }
 
-static double core_of(const carom_shape *shape)
-{
-    switch (shape->kind) {
-    case KIND_HALFSPACE: return INFINITY;
-    case KIND_TUBE: return as_tube(shape)->thickness / 2;
-    case KIND_MESH: return as_mesh(shape)->info.volume / (as_mesh(shape)->info.area + 1e-300);
-    case KIND_CONVEX:
-        return scalar_max(-crm_shape_nearest(shape, body_of(shape)->inner).distance, 0);
-    default: break;
-    }
-    double least = INFINITY;
-    for (uint32_t i = 0; i < as_compound(shape)->member_count; i++)
-        least = scalar_min(least, core_of(as_compound(shape)->members[i].shape));
-    return least;
-}
-
-static bool is_round(const carom_shape *shape)
-{
-    if (shape->kind == KIND_CONVEX) return shape->curved || body_of(shape)->rounding > 0;
-    if (shape->kind != KIND_COMPOUND) return shape->curved;
-    for (uint32_t i = 0; i < as_compound(shape)->member_count; i++)
-        if (is_round(as_compound(shape)->members[i].shape)) return true;
-    return false;
-}
-
 void crm_size_body(sim_body *body)
 {
     const carom_shape *shape = body->shape;
-    body->radius = shape->kind == KIND_HALFSPACE ? INFINITY : shape->radius + body->filter.padding;
+    body->radius = shape_is_finite(shape) ? shape->radius + body->filter.padding : INFINITY;
     body->swing = norm(sub(shape->centre, body->centre)) +
-                  (shape->kind == KIND_CONVEX ? body_of(shape)->radius : body->radius);
-    body->core = core_of(shape) + body->filter.padding;
-    body->round = is_round(shape);
+                  (shape_is_finite(shape) ? turning_radius(shape) : INFINITY);
+    body->core = crm_core_depth(shape) + body->filter.padding;
+    body->round = shape->curved || shape->rounded;
 }
 
 void crm_refresh_body(sim_body *body, vec3 gravity)
@@ -84,27 +57,14 @@ void crm_refresh_body(sim_body *body, vec3 gravity)
              : vec3_splat(0);
 }
 
-/* For a unit of mass. The middles of its edges stand for a triangle exactly. Any shape but a mesh
- * is taken as a plate or a rod that fills its bounds. */
+/* For a unit of mass. */
 static symmetric inertia_without_volume(const carom_shape *shape, vec3 centre)
 {
-    symmetric sum = {0};
-    if (shape->kind != KIND_MESH || as_mesh(shape)->info.area == 0) {
-        const transform unturned = transform_identity();
-        for (int i = 0; i < 3; i++)
-            add_point_inertia(&sum, times(unturned.axes[i], aabb_sides(shape->bounds)), 1.0 / 12);
-        return sum;
-    }
-    const triangle_mesh *mesh = as_mesh(shape);
-    for (uint32_t i = 0; i < mesh->info.triangles; i++) {
-        vec3 c[3];
-        centred_corners(mesh, i, c);
-        for (int k = 0; k < 3; k++)
-            add_point_inertia(
-                &sum, sub(scaled(add(c[k], c[(k + 1) % 3]), 0.5), sub(centre, shape->centre)),
-                norm(area_vector(c)) / (6 * mesh->info.area));
-    }
-    return sum;
+    vec3 s[3];
+    crm_spread_shell(shape, sub(centre, shape->centre), s);
+    return (symmetric){{{s[1].y + s[2].z, -s[0].y, -s[0].z},
+                        {-s[0].y, s[0].x + s[2].z, -s[1].z},
+                        {-s[0].z, -s[1].z, s[0].x + s[1].y}}};
 }
 
 static symmetric matrix_of(const double rows[3][3], double scale)
@@ -153,11 +113,11 @@ carom_status crm_weigh_body(const carom_shape *shape, const carom_rigid_options 
     if (options->mass > 0 && options->density > 0)
         return FAIL(CAROM_INVALID_INPUT, "give a mass or a density, but not both");
     const bool dynamic = options->mass > 0 || options->density > 0;
-    if (dynamic && shape->kind == KIND_HALFSPACE)
+    if (dynamic && !shape_is_finite(shape))
         return FAIL(CAROM_INVALID_INPUT,
                     "a half-space cannot be dynamic, so it takes no mass or density");
     carom_mass spread = {0};
-    if (shape->kind != KIND_HALFSPACE) TRY(carom_shape_mass(shape, &spread));
+    if (shape_is_finite(shape)) TRY(carom_shape_mass(shape, &spread));
     body->centre = options->center_of_mass ? *options->center_of_mass : spread.center_of_mass;
     TRY(crm_check_vector(body->centre, "centre of mass"));
     body->own = (inertia){vec3_splat(1), {1, 0, 0, 0}};

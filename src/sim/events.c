@@ -1,7 +1,7 @@
 /* What a simulation tells of itself: events, and the contacts of the latest step. */
 #include "base/sort.h"
-#include "sim/simulation.h"
 #include "sim/deformable/system.h"
+#include "sim/simulation.h"
 
 /* In the order of their adding. Returns whether that exchanged them. */
 static bool name_bodies(const carom_simulation *sim, uint32_t a, uint32_t b, carom_body_pair *names)

@@ -1,7 +1,7 @@
 /* Reading and changing how bodies stand and move. */
 #include "base/sort.h"
-#include "sim/simulation.h"
 #include "sim/deformable/system.h"
+#include "sim/simulation.h"
 
 static carom_body_state state_of(const sim_body *body)
 {

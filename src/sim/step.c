@@ -10,8 +10,8 @@
  * ahead are halted until the next step. A scripted body cannot be halted, and may stop the run. */
 #include "base/context.h"
 #include "base/parallel.h"
-#include "sim/simulation.h"
 #include "sim/deformable/system.h"
+#include "sim/simulation.h"
 
 enum {
     /* The impulse response is precise for this many strides of a step, or for as many as have this

@@ -1,5 +1,5 @@
-#include "io/text/number.h"
 #include "io/samples.h"
+#include "io/text/number.h"
 #include "support/random.h"
 
 #include <float.h>

@@ -17,6 +17,7 @@ from carom import _core
 NOT_NEEDED = {
     "carom_set_allocator",
     "carom_status_name",
+    "carom_shape_type_name",
     "carom_scene_count",
     "carom_surface_memory",
 }
@@ -25,6 +26,9 @@ BOUND_IN_A_WIDER_FORM = {
     "carom_distance",
     "carom_estimate_gap",
     "carom_feature_impact",
+    *(f"carom_{kind}_create" for kind in ("sphere", "box", "capsule", "cylinder", "cone")),
+    "carom_ellipsoid_create",
+    "carom_halfspace_create",
 }
 
 

@@ -3,8 +3,8 @@
 #include "bounds/broad_phase/box_pairs.h"
 
 #include "base/parallel.h"
-#include "bounds/bvh/aabb_tree.h"
 #include "bounds/broad_phase/grid.h"
+#include "bounds/bvh/aabb_tree.h"
 
 #include <stdlib.h>
 

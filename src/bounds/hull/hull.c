@@ -2,8 +2,8 @@
 #include "bounds/hull/hull.h"
 
 #include "base/sort.h"
-#include "bounds/volumes/aabb.h"
 #include "bounds/hull/steps.h"
+#include "bounds/volumes/aabb.h"
 #include "math/normal.h"
 #include "math/predicates.h"
 

@@ -1,7 +1,7 @@
 #include "carom/mesh_file.h"
 
-#include "io/text/encoding.h"
 #include "io/mesh/formats.h"
+#include "io/text/encoding.h"
 #include "io/whole_file.h"
 
 typedef carom_status format_reader(mesh_builder *mesh);

@@ -1,6 +1,6 @@
 /* Wavefront OBJ: a statement on each line, which a final backslash continues. */
-#include "io/text/encoding.h"
 #include "io/mesh/formats.h"
+#include "io/text/encoding.h"
 
 /* Like line_is_over(), but follows continuations. */
 static bool statement_is_over(source *in)

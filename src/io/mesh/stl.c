@@ -1,6 +1,6 @@
 /* STL, as text or binary. Normals are ignored: the order of the corners orients a facet. */
-#include "io/text/encoding.h"
 #include "io/mesh/formats.h"
+#include "io/text/encoding.h"
 
 enum {
     COUNT_OFFSET = 80,

@@ -132,7 +132,7 @@ static void add_shape_mesh(document *d, uint32_t index)
     const figure *own = figure_of(d->replay, index);
     unsigned *shared = d->shared[d->replay->actors.items[index].figure];
     if (!shared[0]) {
-        const double scale = own->shape->kind == KIND_HALFSPACE ? 2 * d->reach : 1;
+        const double scale = shape_is_finite(own->shape) ? 1 : 2 * d->reach;
         for (size_t i = 0; i < own->vertex_count; i++)
             push_vector(d, scaled(own->vertices.items[i], scale));
         shared[0] = 1 + add_floats(d, 3);

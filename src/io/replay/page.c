@@ -1,5 +1,5 @@
-/* A replay as one page: the player in io/replay/page, with its data as JSON and one block of 32-bit words.
- * The JSON gives places in that block as [first word, count]. */
+/* A replay as one page: the player in io/replay/page, with its data as JSON and one block of 32-bit
+ * words. The JSON gives places in that block as [first word, count]. */
 #include "io/replay/replay.h"
 
 /* The build makes these from io/replay/page. The first ends where the data goes. */

@@ -6,6 +6,7 @@
 #include "deform/surface.h"
 #include "io/whole_file.h"
 #include "math/rotation.h"
+#include "shape/tessellation.h"
 
 #include <strings.h>
 
@@ -117,6 +118,17 @@ static carom_status add_actor(carom_replay *replay, carom_status status, figure 
     return CAROM_OK;
 }
 
+static carom_status draw_shape(figure *made)
+{
+    tessellation drawn;
+    const carom_status status = crm_tessellate(made->shape, &drawn);
+    made->vertices.items = drawn.vertices.items;
+    made->vertices.count = made->vertices.capacity = made->vertex_count = drawn.vertices.count;
+    made->elements[0] = (index_list){drawn.corners.items, drawn.corners.count, drawn.corners.count};
+    made->faceted = drawn.faceted;
+    return status;
+}
+
 carom_status carom_replay_add_shape(carom_replay *replay, const char *name, carom_look look,
                                     const carom_shape *shape, uint32_t *index)
 {
@@ -127,7 +139,7 @@ carom_status carom_replay_add_shape(carom_replay *replay, const char *name, caro
             return add_actor(replay, CAROM_OK, NULL, (actor){.figure = (uint32_t)i, .look = look},
                              name, index);
     figure made = {.shape = carom_shape_retain(shape)};
-    return add_actor(replay, crm_tessellate(&made), &made, (actor){.look = look}, name, index);
+    return add_actor(replay, draw_shape(&made), &made, (actor){.look = look}, name, index);
 }
 
 static carom_status read_surface(const carom_elements *elements, carom_view values, figure *made)
@@ -208,8 +220,7 @@ carom_status carom_replay_place(carom_replay *replay, uint32_t index, const caro
     TRY(expect_actor(replay, index, true));
     TRY(crm_place(pose, "pose", &at));
     const carom_shape *shape = figure_of(replay, index)->shape;
-    if (shape->kind != KIND_HALFSPACE)
-        offer_origin(replay, transform_point(&at.frame, shape->centre));
+    if (shape_is_finite(shape)) offer_origin(replay, transform_point(&at.frame, shape->centre));
     const carom_quat q = at.rotation;
     const bool unit = fabs(q.w * q.w + squared(quat_vector(q)) - 1) < 1e-12;
     return LIST_PUSH(&replay->placings,

@@ -92,9 +92,6 @@ vec3 crm_centre_in_replay(const carom_replay *replay, const placing *own);
 /* 0xRRGGBB. */
 uint32_t crm_color_of(const carom_replay *replay, uint32_t index);
 
-/* Fills the vertices and the triangles of a figure that has a shape. */
-carom_status crm_tessellate(figure *made);
-
 void crm_write_page(const carom_replay *replay, output *out);
 void crm_write_glb(const carom_replay *replay, output *out);
 void crm_write_csv(const carom_replay *replay, output *out);

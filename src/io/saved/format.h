@@ -6,6 +6,6 @@
 
 static const envelope SAVED_SHAPE = {"\211CAROM\r\n", "shape", 1};
 
-enum { RECORD_HEAD_BYTES = 12, PART_BYTES = 60 };
+enum { RECORD_HEAD_BYTES = 12 };
 
 #endif

@@ -161,8 +161,7 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
     if (!reading(io)) return;
     const vec3 moments = body->own.moments;
     expect(io,
-           body->mass == 0 ? !body->asleep
-                           : body->mass >= 1e-100 && body->shape->kind != KIND_HALFSPACE,
+           body->mass == 0 ? !body->asleep : body->mass >= 1e-100 && shape_is_finite(body->shape),
            "a mass is out of range");
     /* A tumbling body's spin can grow by the ratio of its moments, which adding it limits. */
     expect(io,

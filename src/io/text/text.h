@@ -2,8 +2,8 @@
 #ifndef CAROM_IO_TEXT_TEXT_H
 #define CAROM_IO_TEXT_TEXT_H
 
-#include "io/text/number.h"
 #include "io/source.h"
+#include "io/text/number.h"
 
 typedef struct span {
     const char *start;

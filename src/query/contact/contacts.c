@@ -2,9 +2,9 @@
 #include "query/contact/contacts.h"
 
 #include "base/sort.h"
-#include "query/distance/approach.h"
 #include "query/contact/manifold.h"
 #include "query/contact/near_pieces.h"
+#include "query/distance/approach.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"
 
@@ -23,7 +23,8 @@ static shape_pair with_slab(const shape_pair *pair, convex_shape *slab, vec3 *or
     const vec3 seen = first ? pair->b_to_a.origin : transform_inverse(&pair->b_to_a).origin;
     const double half = 2 * (first ? pair->b : pair->a)->radius + fabs(seen.z) + pair->error;
     const vec3 centre = {seen.x, seen.y, -half};
-    *slab = (convex_shape){.shape = {.type = CAROM_BOX,
+    *slab = (convex_shape){.shape = {.ops = &crm_box_ops,
+                                     .type = CAROM_BOX,
                                      .kind = KIND_CONVEX,
                                      .radius = 2 * half,
                                      .bounds = {vec3_splat(-half), vec3_splat(half)}},

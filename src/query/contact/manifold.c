@@ -5,9 +5,9 @@
 #include "query/contact/manifold.h"
 
 #include "base/memory.h"
-#include "query/outline.h"
+#include "shape/face.h"
 
-enum { MAX_CLIPPED = 2 * MAX_OUTLINE_CORNERS + 2 };
+enum { MAX_CLIPPED = 2 * MAX_FACE_CORNERS + 2 };
 
 /* A face must be within 84 degrees of level to clip the other outline. */
 static const double LEAST_LEVELNESS = 0.1;
@@ -81,7 +81,7 @@ static void clip(const clipped *in, const wall *w, double tolerance, clipped *ou
 }
 
 /* A unit normal, about which the outline runs anticlockwise; zero if it has no area. */
-static vec3 normal_of(const outline *face, double tolerance)
+static vec3 normal_of(const support_face *face, double tolerance)
 {
     vec3 area = vec3_splat(0);
     double length = 0;
@@ -97,7 +97,7 @@ static vec3 normal_of(const outline *face, double tolerance)
 
 /* Of an outline that is seen edge on, keeps the edge that is most nearly level at its leading
  * corner. */
-static void keep_leading_edge(outline *face, vec3 direction)
+static void keep_leading_edge(support_face *face, vec3 direction)
 {
     if (face->count < 3) return;
     unsigned lead = 0, best = 0;
@@ -109,14 +109,14 @@ static void keep_leading_edge(outline *face, vec3 direction)
         if (dot(edge, direction) < least) best = i;
         least = scalar_min(least, dot(edge, direction));
     }
-    *face = (outline){{face->corners[lead], face->corners[best]},
-                      {face->names[lead], face->names[best]},
-                      2,
-                      {0, 0}};
+    *face = (support_face){{face->corners[lead], face->corners[best]},
+                           {face->names[lead], face->names[best]},
+                           2,
+                           {0, 0}};
 }
 
 typedef struct facing_outlines {
-    outline sides[2];
+    support_face sides[2];
     uint32_t triangles[2];
     int clipper;
     vec3 face_normal; /* The clipper's; zero if it is a segment. */
@@ -124,7 +124,7 @@ typedef struct facing_outlines {
 
 static wall wall_at(const facing_outlines *f, unsigned i, vec3 normal)
 {
-    const outline *clipper = &f->sides[f->clipper];
+    const support_face *clipper = &f->sides[f->clipper];
     const unsigned next = i + 1 < clipper->count ? i + 1 : 0;
     const vec3 from = clipper->corners[i], edge = sub(clipper->corners[next], from);
     if (clipper->count == 2)
@@ -138,7 +138,7 @@ static wall wall_at(const facing_outlines *f, unsigned i, vec3 normal)
 /* How far along the normal the clipper is from a point, or NaN if that line misses it. */
 static double height_to_clipper(const manifold *patch, const facing_outlines *f, vec3 point)
 {
-    const outline *clipper = &f->sides[f->clipper];
+    const support_face *clipper = &f->sides[f->clipper];
     const vec3 normal = patch->normal, offset = sub(clipper->corners[0], point);
     if (clipper->count > 2) return dot(offset, f->face_normal) / dot(normal, f->face_normal);
 
@@ -174,7 +174,7 @@ carom_status crm_manifold_add_point(manifold *patch, const convex_gap *gap,
 
 static carom_status add_clipped(manifold *patch, const facing_outlines *f)
 {
-    const outline *subject = &f->sides[!f->clipper], *clipper = &f->sides[f->clipper];
+    const support_face *subject = &f->sides[!f->clipper], *clipper = &f->sides[f->clipper];
     clipped stages[2], *kept = stages;
     kept->count = subject->count;
     for (unsigned i = 0; i < subject->count; i++) {
@@ -213,8 +213,9 @@ carom_status crm_manifold_add_pieces(manifold *patch, uint32_t triangle_a, uint3
     facing_outlines f;
     f.triangles[0] = triangle_a;
     f.triangles[1] = triangle_b;
-    crm_outline_of(pair->a, triangle_a, normal, &f.sides[0]);
-    crm_outline_of(pair->b, triangle_b, negated(projected(normal, pair->b_to_a.axes)), &f.sides[1]);
+    crm_supporting_face(pair->a, triangle_a, normal, &f.sides[0]);
+    crm_supporting_face(pair->b, triangle_b, negated(projected(normal, pair->b_to_a.axes)),
+                        &f.sides[1]);
     for (unsigned i = 0; i < f.sides[1].count; i++)
         f.sides[1].corners[i] = transform_point(&pair->b_to_a, f.sides[1].corners[i]);
 

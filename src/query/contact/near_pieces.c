@@ -2,14 +2,13 @@
 
 #include "base/disjoint_sets.h"
 #include "primitive/triangle.h"
-#include "query/midphase/mesh_convex.h"
-#include "query/midphase/mesh_pair.h"
 #include "query/distance/tube.h"
+#include "query/midphase/mesh_pair.h"
 
 enum { MANY_PAIRS = 32768 };
 
 typedef struct gathering {
-    triangle_search triangles;
+    piece_search pieces;
     near_pieces *found;
     size_t limit;
 } gathering;
@@ -17,16 +16,6 @@ typedef struct gathering {
 static carom_status keep(near_pieces *found, const convex_gap *gap, uint32_t a, uint32_t b)
 {
     return LIST_PUSH(&found->pairs, (near_pair){.gap = *gap, .triangles = {a, b}});
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
-static carom_status keep_triangle(void *data, uint32_t triangle, double *reach)
-{
-    near_pieces *found = data;
-    const gap_goal goal = goal_within(*reach);
-    convex_gap gap;
-    TRY(crm_piece_gap(found->pair, triangle, triangle, &goal, &gap));
-    return gap.lower <= *reach ? keep(found, &gap, triangle, triangle) : CAROM_OK;
 }
 
 /* A gap is in a's frame. These give one side's point and outward normal in that side's own. */
@@ -79,18 +68,17 @@ static bool belongs_to_tube(const shape_pair *pair, int side, uint32_t piece, co
     return shape->kind != KIND_TUBE || !has_false_normals(pair) || is_true_normal(pair, side, gap);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
-static carom_status keep_tube_piece(void *data, uint32_t piece_a, uint32_t piece_b, double *reach)
+static carom_status keep_pieces(piece_search *search, uint32_t a, uint32_t b)
 {
-    near_pieces *found = data;
+    near_pieces *found = ((gathering *)search)->found;
     const shape_pair *pair = found->pair;
-    const gap_goal goal = goal_within(*reach);
+    const gap_goal goal = goal_within(search->reach);
     convex_gap gap;
-    TRY(crm_piece_gap(pair, piece_a, piece_b, &goal, &gap));
-    if (gap.lower > *reach || !belongs_to_tube(pair, 0, piece_a, &gap) ||
-        !belongs_to_tube(pair, 1, piece_b, &gap))
+    TRY(crm_piece_gap(pair, a, b, &goal, &gap));
+    if (gap.lower > search->reach || !belongs_to_tube(pair, 0, a, &gap) ||
+        !belongs_to_tube(pair, 1, b, &gap))
         return CAROM_OK;
-    return keep(found, &gap, piece_a, piece_b);
+    return keep(found, &gap, a, b);
 }
 
 /* Halves the reach beyond the nearest pair. If most pairs are that near, the limit grows instead.
@@ -101,16 +89,16 @@ static void thin_out(gathering *all)
     double least = INFINITY;
     for (size_t i = 0; i < all->limit; i++) least = scalar_min(least, pairs[i].gap.distance);
     const double half =
-        scalar_max((all->triangles.reach - least) / 2, pair_accuracy(all->found->pair));
-    all->triangles.reach = scalar_min(all->triangles.reach, least + half);
+        scalar_max((all->pieces.reach - least) / 2, pair_accuracy(all->found->pair));
+    all->pieces.reach = scalar_min(all->pieces.reach, least + half);
     size_t kept = 0;
     for (size_t i = 0; i < all->limit; i++)
-        if (pairs[i].gap.distance <= all->triangles.reach) pairs[kept++] = pairs[i];
+        if (pairs[i].gap.distance <= all->pieces.reach) pairs[kept++] = pairs[i];
     all->found->pairs.count = kept;
     if (4 * kept > 3 * all->limit) all->limit *= 2;
 }
 
-static carom_status keep_triangles(triangle_search *search, const triangle_gap *pair)
+static carom_status keep_triangles(piece_search *search, const triangle_gap *pair)
 {
     gathering *all = (gathering *)search;
     const convex_gap gap = crm_gap_of_triangles(all->found->pair, pair);
@@ -157,18 +145,9 @@ static carom_status find_regions(near_pieces *found, int side)
 carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found)
 {
     found->pair = pair;
-    if (pair_has(pair, KIND_TUBE)) {
-        TRY(crm_visit_tube_pieces(pair, &reach, keep_tube_piece, found));
-    } else if (pair->a->kind == pair->b->kind) {
-        gathering all = {
-            {.visit = keep_triangles, .reach = reach + pair->error, .nearest_first = true},
-            found,
-            MANY_PAIRS};
-        TRY(ACTIVE_KERNEL(crm_search_triangles)(pair, &all.triangles));
-    } else {
-        const mesh_and_body mixed = mesh_and_body_of(pair);
-        TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, &reach, keep_triangle, found));
-    }
+    gathering all = {
+        {reach, keep_pieces, keep_triangles, .nearest_first = true}, found, MANY_PAIRS};
+    TRY(crm_visit_pieces(pair, &all.pieces));
     for (int side = 0; side < 2; side++)
         if (shape_on(found, side)->kind != KIND_CONVEX) TRY(find_regions(found, side));
     return CAROM_OK;

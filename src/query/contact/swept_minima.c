@@ -18,6 +18,7 @@ static const double NEIGHBOURHOOD = 1.0 / 16;
 static const double RESTING_SLOPE = 1e-4;
 
 typedef struct minima_search {
+    piece_search walk;
     shape_pair pair; /* With a swept shape first. */
     bool exchanged;
     int sides; /* How many of the two are swept. */
@@ -133,8 +134,9 @@ static carom_status settle(minima_search *s, const stretch parts[2])
     shape_pair pair = s->pair;
     for (int k = 0; k < s->sides; k++) {
         only[k] = (curve_piece){parts[k].shape, parts[k].from, parts[k].to};
-        alone[k] = (tube_shape){.shape = {.type = CAROM_SWEPT, .radius = shape_on(s, k)->radius},
-                                .body.pieces = {&only[k], 1, 1}};
+        alone[k] = (tube_shape){
+            .shape = {.ops = &crm_swept_ops, .type = CAROM_SWEPT, .radius = shape_on(s, k)->radius},
+            .body.pieces = {&only[k], 1, 1}};
         *(k ? &pair.b : &pair.a) = &alone[k].shape;
     }
     double t[2] = {0, 0};
@@ -209,11 +211,9 @@ static carom_status explore(minima_search *s, stretch a, stretch b)
     return CAROM_OK;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
-static carom_status search_pieces(void *data, uint32_t piece_a, uint32_t piece_b, double *reach)
+static carom_status search_pieces(piece_search *walk, uint32_t piece_a, uint32_t piece_b)
 {
-    (void)reach;
-    minima_search *s = data;
+    minima_search *s = (minima_search *)walk;
     s->pieces[0] = piece_a;
     s->pieces[1] = piece_b;
     s->found = 0;
@@ -225,12 +225,13 @@ carom_status crm_add_swept_minima(const shape_pair *pair, double margin,
                                   carom_contact_list *contacts, size_t begin)
 {
     const bool exchanged = pair->a->type != CAROM_SWEPT;
-    minima_search s = {.pair = exchanged ? pair_exchanged(pair) : *pair,
+    minima_search s = {.walk = {.reach = margin, .visit = search_pieces},
+                       .pair = exchanged ? pair_exchanged(pair) : *pair,
                        .exchanged = exchanged,
                        .sides = pair_has(pair, KIND_CONVEX) ? 1 : 2,
                        .margin = margin,
                        .straightness = pair_accuracy(pair) / 4 + pair->error,
                        .contacts = contacts,
                        .begin = begin};
-    return crm_visit_tube_pieces(&s.pair, &margin, search_pieces, &s);
+    return crm_visit_pieces(&s.pair, &s.walk);
 }

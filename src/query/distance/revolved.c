@@ -1,8 +1,8 @@
 /* A revolved shape against any piece. The hull of an arc bounds it, and has exact support points.
  * Where the nearest point of that hull is on the shape itself, as it is wherever the profile
  * bulges, one search of the hull is the whole answer. Elsewhere the arc is halved. */
-#include "query/members.h"
 #include "query/distance/tube.h"
+#include "query/members.h"
 
 enum { MOST_LEVELS = 120, MOST_CELLS = 200000, SINKING_STEPS = 24 };
 

@@ -4,23 +4,9 @@
 #include "query/distance/tube.h"
 #include "shape/convex_shape.h"
 
-static bool both_convex(const shape_pair *pair)
-{
-    return pair->a->kind == KIND_CONVEX && pair->b->kind == KIND_CONVEX;
-}
-
 static bool both_swept(const shape_pair *pair)
 {
     return pair->a->type == CAROM_SWEPT && pair->b->type == CAROM_SWEPT;
-}
-
-static carom_status convex_gap_of(const shape_pair *pair, double cutoff, double enough,
-                                  warm_start *warm, pair_gap *found)
-{
-    const convex_pair bodies = {body_of(pair->a), body_of(pair->b), &pair->b_to_a, pair->error};
-    const gap_goal goal = {cutoff, enough, {0, 0, 0}, warm};
-    found->a = found->b = NO_SITE;
-    return ACTIVE_KERNEL(crm_convex_gap)(&bodies, &goal, &found->gap);
 }
 
 /* A sphere that is clear of a level set needs one reading of its grid. */
@@ -43,33 +29,23 @@ static bool gap_by_field(const shape_pair *pair, pair_gap *found)
     return true;
 }
 
-/* Returns whether they are within reach, and tells of an overlap as crm_find_nearest() does. */
-static bool approach_shapes(const shape_pair *pair, double reach, pair_answer *result)
-{
-    if (gap_by_field(pair, &result->found)) return true;
-    if (!both_swept(pair)) return crm_find_nearest(pair, reach, &result->found);
-    const gap_goal goal = goal_within(reach);
-    const uint32_t whole[2] = {CAROM_NO_INDEX, CAROM_NO_INDEX};
-    result->found =
-        (pair_gap){crm_swept_gap(pair, whole, &goal, result->parameters), NO_SITE, NO_SITE};
-    return result->found.gap.lower <= reach;
-}
-
 carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *result)
 {
-    convex_gap *gap = &result->found.gap;
-    const double reach = scalar_max(cutoff, 0);
+    const bool direct = crm_has_direct_depth(pair);
+    const gap_goal goal = {
+        direct ? cutoff : scalar_max(cutoff, 0), -INFINITY, {0, 0, 0}, result->warm};
+    pair_gap *found = &result->found;
     result->lift = vec3_splat(0);
     result->depth_unknown = false;
-    if (both_convex(pair))
-        TRY(convex_gap_of(pair, cutoff, -INFINITY, result->warm, &result->found));
-    else if (pair_has(pair, KIND_HALFSPACE))
-        result->found = crm_halfspace_gap(pair);
-    else if (!approach_shapes(pair, reach, result))
-        gap->lower = scalar_max(nextafter(reach, INFINITY), sphere_gap(pair));
-    else if (gap->lower <= 0)
-        return crm_separate_concave(pair, result);
-    result->deepest = middle_of(gap);
+    /* Two swept shapes are searched as wholes, which also gives their parameters. */
+    if (both_swept(pair))
+        *found = (pair_gap){crm_swept_gap(pair, (uint32_t[]){CAROM_NO_INDEX, CAROM_NO_INDEX}, &goal,
+                                          result->parameters),
+                            NO_SITE, NO_SITE};
+    else if (!gap_by_field(pair, found))
+        TRY(crm_find_distance(pair, &goal, found));
+    if (!direct && found->gap.lower <= 0) return crm_separate_concave(pair, result);
+    result->deepest = middle_of(&found->gap);
     return CAROM_OK;
 }
 
@@ -152,11 +128,12 @@ carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cach
     pair_answer result;
     recall(cache, &warm, &result);
     margin += pair_blur(pair);
-    if (both_convex(pair)) {
-        result.found.gap.lower = sphere_gap(pair);
+    if (crm_has_direct_depth(pair)) {
+        result.found.gap.lower = pair_has(pair, KIND_HALFSPACE) ? -INFINITY : sphere_gap(pair);
         if (result.found.gap.lower <= margin)
-            TRY(convex_gap_of(pair, margin, margin, result.warm, &result.found));
-    } else if (margin < 0 || pair_has(pair, KIND_HALFSPACE)) {
+            TRY(crm_find_distance(pair, &(gap_goal){margin, margin, {0, 0, 0}, result.warm},
+                                  &result.found));
+    } else if (margin < 0) {
         TRY(crm_separate(pair, margin, &result));
     } else if (!gap_by_field(pair, &result.found)) {
         result.found.gap.lower = crm_come_within(pair, margin, &result.found) ? margin : INFINITY;

@@ -1,6 +1,6 @@
 /* A swept shape against another, or against a convex piece: the least gap of any of its balls. */
-#include "query/members.h"
 #include "query/distance/tube.h"
+#include "query/members.h"
 
 enum { MOST_LEVELS = 80, MOST_CELLS = 4000000 };
 

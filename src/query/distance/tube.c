@@ -62,17 +62,18 @@ convex_body crm_arc_body(arc_hull *outline)
 typedef struct piece_walk {
     const shape_pair *pair; /* With a tube first. */
     bool exchanged;
-    piece_visitor *visit;
-    void *data;
+    piece_search *search;
     uint32_t piece; /* Of a, once the walk has come to one, */
     ball around;    /* and a ball that holds it, in b's frame. */
 } piece_walk;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
 static carom_status visit_with(void *data, uint32_t other, double *reach)
 {
+    (void)reach;
     const piece_walk *walk = data;
-    return walk->exchanged ? walk->visit(walk->data, other, walk->piece, reach)
-                           : walk->visit(walk->data, walk->piece, other, reach);
+    return walk->exchanged ? walk->search->visit(walk->search, other, walk->piece)
+                           : walk->search->visit(walk->search, walk->piece, other);
 }
 
 static double bound_arc(const piece_walk *walk, int side, const arc *part, double reach)
@@ -120,12 +121,11 @@ static carom_status walk_arc(piece_walk *walk, int side, const arc *part, double
     return CAROM_OK;
 }
 
-carom_status crm_visit_tube_pieces(const shape_pair *pair, double *reach, piece_visitor *visit,
-                                   void *data)
+carom_status crm_visit_tube_pieces(const shape_pair *pair, piece_search *search)
 {
     const bool second = pair->a->kind != KIND_TUBE;
     const shape_pair ordered = second ? pair_exchanged(pair) : *pair;
-    piece_walk walk = {.pair = &ordered, .exchanged = second, .visit = visit, .data = data};
+    piece_walk walk = {.pair = &ordered, .exchanged = second, .search = search};
     const arc whole = crm_arc_of(&as_tube(ordered.a)->body, CAROM_NO_INDEX);
-    return walk_arc(&walk, 0, &whole, reach);
+    return walk_arc(&walk, 0, &whole, &search->reach);
 }

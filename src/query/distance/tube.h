@@ -1,9 +1,8 @@
-/* Tubes against pieces. A *piece* is a convex shape, a triangle of a mesh, or one of the pieces of
- * a tube's curve; CAROM_NO_INDEX stands for all of a tube. */
+/* Tubes against pieces, as in dispatch.h. */
 #ifndef CAROM_QUERY_DISTANCE_TUBE_H
 #define CAROM_QUERY_DISTANCE_TUBE_H
 
-#include "query/pair.h"
+#include "query/dispatch.h"
 #include "shape/curve/tube.h"
 
 /* The least signed distance between any convex part of one piece and any of the other. Apart, that
@@ -37,12 +36,7 @@ typedef struct arc_hull {
 /* Sets the origin. The body refers to `outline`. */
 convex_body crm_arc_body(arc_hull *outline);
 
-/* It may shorten `*reach`; a negative one ends the search. */
-typedef carom_status piece_visitor(void *data, uint32_t piece_a, uint32_t piece_b, double *reach);
-
-/* For a pair with a tube: visits the pieces that may be within `*reach` of each other, roughly the
- * nearest first. */
-carom_status crm_visit_tube_pieces(const shape_pair *pair, double *reach, piece_visitor *visit,
-                                   void *data);
+/* crm_visit_pieces() for a pair with a tube, roughly the nearest first. */
+carom_status crm_visit_tube_pieces(const shape_pair *pair, piece_search *search);
 
 #endif

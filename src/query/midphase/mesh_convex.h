@@ -13,15 +13,6 @@ typedef struct mesh_and_body {
     double error;
 } mesh_and_body;
 
-/* For a mesh and a convex shape, in either order. */
-static inline mesh_and_body mesh_and_body_of(const shape_pair *pair)
-{
-    if (pair->b->kind == KIND_MESH)
-        return (mesh_and_body){as_mesh(pair->b), body_of(pair->a), pair->b_to_a, pair->error};
-    return (mesh_and_body){as_mesh(pair->a), body_of(pair->b), transform_inverse(&pair->b_to_a),
-                           pair->error};
-}
-
 /* Visits the triangles that may be within `*reach` of the body, roughly the nearest first. */
 DECLARE_KERNEL(carom_status, crm_triangles_near_body, const mesh_and_body *pair, double *reach,
                item_visitor *visit, void *data);

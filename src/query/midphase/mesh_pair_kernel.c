@@ -18,12 +18,18 @@ typedef struct candidates {
 typedef struct mesh_walk {
     const shape_pair *pair;
     const triangle_mesh *meshes[2];
-    triangle_search *search;
+    piece_search *search;
     unsigned fruitless;      /* Pairs measured since the last that was within reach. */
     uint32_t last_fruitless; /* A triangle of a among them. */
     candidates queue;
     tree_walk boxes;
 } mesh_walk;
+
+/* What a measured distance may be, for a true one within the search's reach. */
+static double reach_of(const mesh_walk *walk)
+{
+    return walk->search->reach < 0 ? -1 : walk->search->reach + walk->pair->error;
+}
 
 static closest_points measure(const mesh_walk *walk, unsigned lanes)
 {
@@ -53,7 +59,7 @@ static closest_points measure(const mesh_walk *walk, unsigned lanes)
 static carom_status flush(mesh_walk *walk)
 {
     candidates *queue = &walk->queue;
-    triangle_search *search = walk->search;
+    piece_search *search = walk->search;
     const unsigned lanes = first_bits(queue->count);
     walk->fruitless += queue->count;
     queue->count = 0;
@@ -68,15 +74,16 @@ static carom_status flush(mesh_walk *walk)
     dvec3_store(&points_a, 0, best.a);
     dvec3_store(&points_b, 0, best.b);
     FOR_EACH_BIT (lane,
-                  lanes & doubles_bits(lane_at_most(distance, doubles_splat(search->reach)))) {
-        if (distances[lane] > search->reach) continue;
+                  lanes & doubles_bits(lane_at_most(distance, doubles_splat(reach_of(walk))))) {
+        if (distances[lane] > reach_of(walk)) continue;
         const triangle_gap gap = {queue->triangles[0][lane], queue->triangles[1][lane],
                                   distances[lane], double_block_get(&points_a, lane),
                                   double_block_get(&points_b, lane)};
         walk->fruitless = 0;
-        TRY(search->visit(search, &gap));
+        TRY(search->visit_measured ? search->visit_measured(search, &gap)
+                                   : search->visit(search, gap.a, gap.b));
     }
-    walk_set_reach(&walk->boxes, search->reach);
+    walk_set_reach(&walk->boxes, reach_of(walk));
     return CAROM_OK;
 }
 
@@ -178,12 +185,13 @@ LANE_INLINE sieved triangles_near(const posed_leaf *many, const posed_leaf *one,
 LANE_INLINE carom_status test_triangle(mesh_walk *walk, const posed_leaf posed[2], int side,
                                        unsigned lane)
 {
-    triangle_search *search = walk->search;
-    const sieved kept = triangles_near(&posed[!side], &posed[side], lane,
-                                       floats_splat(walk->boxes.reach), search->crossed != NULL);
+    piece_search *search = walk->search;
+    const sieved kept =
+        triangles_near(&posed[!side], &posed[side], lane, floats_splat(walk->boxes.reach),
+                       search->visit_crossed != NULL);
     FOR_EACH_BIT (other, kept.crossing) {
-        TRY(search->crossed(search, posed[0].leaf->triangles[side ? other : lane],
-                            posed[1].leaf->triangles[side ? lane : other]));
+        TRY(search->visit_crossed(search, posed[0].leaf->triangles[side ? other : lane],
+                                  posed[1].leaf->triangles[side ? lane : other]));
     }
     FOR_EACH_BIT (other, search->reach < 0 ? 0 : kept.near) {
         enqueue(walk, side, posed[side].leaf, lane);
@@ -220,7 +228,7 @@ static bool only_ties(const mesh_walk *walk, const posed_leaf posed[2])
     find_heights(walk->meshes[0], &posed[0], normal, 0, a);
     find_heights(walk->meshes[1], &posed[1], projected(normal, frame->axes),
                  dot(frame->origin, normal), b);
-    return scalar_max(b[0] - a[1], a[0] - b[1]) > walk->search->reach + walk->pair->error;
+    return scalar_max(b[0] - a[1], a[0] - b[1]) > reach_of(walk) + walk->pair->error;
 }
 
 static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
@@ -245,9 +253,9 @@ static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
     return walk->search->nearest_first ? flush(walk) : CAROM_OK;
 }
 
-carom_status KERNEL(crm_search_triangles)(const shape_pair *pair, triangle_search *search)
+carom_status KERNEL(crm_search_triangles)(const shape_pair *pair, piece_search *search)
 {
-    if (sphere_gap(pair) > search->reach) return CAROM_OK;
+    if (sphere_gap(pair) > search->reach + pair->error) return CAROM_OK;
     mesh_walk walk;
     walk.pair = pair;
     walk.meshes[0] = as_mesh(pair->a);
@@ -256,7 +264,7 @@ carom_status KERNEL(crm_search_triangles)(const shape_pair *pair, triangle_searc
     walk.queue.count = walk.fruitless = 0;
     for (int i = 0; i < 6; i++)
         dvec3_store(&walk.queue.corners[i / 3][i % 3], 0, dvec3_splat(vec3_splat(0)));
-    walk_start(&walk.boxes, pair, &walk.meshes[0]->tree, &walk.meshes[1]->tree, search->reach);
+    walk_start(&walk.boxes, pair, &walk.meshes[0]->tree, &walk.meshes[1]->tree, reach_of(&walk));
 
     slot_pair leaves;
     while (search->reach >= 0 && walk_next(&walk.boxes, search->nearest_first, &leaves))

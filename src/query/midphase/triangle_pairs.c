@@ -2,31 +2,26 @@
 #include "query/midphase/mesh_pair.h"
 
 typedef struct listing {
-    triangle_search search;
+    piece_search search;
     const shape_pair *pair;
     void *list;
 } listing;
 
-static bool are_given(const triangle_search *search, uint32_t a, uint32_t b)
+static bool are_given(const piece_search *search, uint32_t a, uint32_t b)
 {
     const shape_pair *pair = ((const listing *)search)->pair;
     return given_triangle(as_mesh(pair->a), a) != CAROM_NO_INDEX &&
            given_triangle(as_mesh(pair->b), b) != CAROM_NO_INDEX;
 }
 
-static carom_status list_crossing(triangle_search *search, uint32_t a, uint32_t b)
+static carom_status list_crossing(piece_search *search, uint32_t a, uint32_t b)
 {
     if (!are_given(search, a, b)) return CAROM_OK;
     carom_index_pairs *pairs = ((listing *)search)->list;
     return LIST_PUSH(pairs, (carom_index_pair){a, b});
 }
 
-static carom_status list_indices(triangle_search *search, const triangle_gap *gap)
-{
-    return list_crossing(search, gap->a, gap->b);
-}
-
-static carom_status list_gap(triangle_search *search, const triangle_gap *gap)
+static carom_status list_gap(piece_search *search, const triangle_gap *gap)
 {
     if (!are_given(search, gap->a, gap->b)) return CAROM_OK;
     carom_near_pairs *pairs = ((listing *)search)->list;
@@ -54,9 +49,8 @@ carom_status carom_mesh_crossings(const carom_shape *a, const carom_pose *pose_a
     pairs->count = 0;
     shape_pair pair;
     TRY(pair_of_meshes(a, pose_a, b, pose_b, &pair));
-    listing all = {
-        {.visit = list_indices, .reach = pair.error, .crossed = list_crossing}, &pair, pairs};
-    const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
+    listing all = {{.visit = list_crossing, .visit_crossed = list_crossing}, &pair, pairs};
+    const carom_status status = crm_visit_pieces(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
 }
@@ -69,8 +63,8 @@ carom_status carom_mesh_near(const carom_shape *a, const carom_pose *pose_a, con
     shape_pair pair;
     TRY(pair_of_meshes(a, pose_a, b, pose_b, &pair));
     TRY(crm_check_reach(margin, "margin"));
-    listing all = {{.visit = list_gap, .reach = margin + pair.error}, &pair, pairs};
-    const carom_status status = ACTIVE_KERNEL(crm_search_triangles)(&pair, &all.search);
+    listing all = {{.reach = margin, .visit_measured = list_gap}, &pair, pairs};
+    const carom_status status = crm_visit_pieces(&pair, &all.search);
     if (status != CAROM_OK) pairs->count = 0;
     return status;
 }

@@ -1,7 +1,7 @@
 /* The signed distance of shapes that meet and are not both convex. The deepest point bounds the
  * depth from below, and the shortest translation that frees them from above. */
-#include "query/penetration/minimum_translation.h"
 #include "query/distance/separation.h"
+#include "query/penetration/minimum_translation.h"
 
 enum { FIRST_SOUNDINGS = 200 };
 

@@ -2,12 +2,11 @@
 #include "bounds/bvh/waiting.h"
 #include "primitive/triangle.h"
 #include "query/distance/approach.h"
-#include "query/penetration/intrusion.h"
 #include "query/midphase/mesh_convex.h"
-#include "query/outline.h"
+#include "query/penetration/intrusion.h"
 #include "shape/convex_shape.h"
+#include "shape/face.h"
 #include "shape/mesh/mesh.h"
-#include "shape/curve/tube.h"
 
 enum {
     /* Fragments for one surface, and for each triangle of the two. Flush faces take about ten. */
@@ -19,10 +18,7 @@ enum {
 /* Whether a shape could lie in a seam between two solids without being deep in either. */
 static bool is_sheet(const carom_shape *shape, double accuracy)
 {
-    if (shape->kind == KIND_MESH)
-        return as_mesh(shape)->info.volume <= accuracy * as_mesh(shape)->info.area;
-    if (shape->kind == KIND_TUBE) return as_tube(shape)->thickness <= 2 * accuracy;
-    return crm_shape_nearest(shape, body_of(shape)->inner).distance >= -2 * accuracy;
+    return crm_core_depth(shape) <= 2 * accuracy;
 }
 
 static bool has_seams(const carom_shape *shape, site place)
@@ -191,9 +187,9 @@ static carom_status search_fan(intrusion *in, const vec3 *points, const uint32_t
 
 static carom_status search_outline(intrusion *in, vec3 direction)
 {
-    uint32_t in_order[MAX_OUTLINE_CORNERS];
-    outline face;
-    crm_outline_of(in->guest, CAROM_NO_INDEX, direction, &face);
+    uint32_t in_order[MAX_FACE_CORNERS];
+    support_face face;
+    crm_supporting_face(in->guest, CAROM_NO_INDEX, direction, &face);
     for (uint32_t i = 0; i < face.count; i++) in_order[i] = i;
     return search_fan(in, face.corners, in_order, face.count);
 }

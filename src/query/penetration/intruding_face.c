@@ -4,8 +4,8 @@
  * host's own planes, into fragments that are wholly inside, wholly outside or flush. For those
  * inside, the distance to any one triangle bounds the depth, and is greatest at a corner. */
 #include "primitive/triangle.h"
-#include "query/penetration/intrusion.h"
 #include "query/midphase/mesh_convex.h"
+#include "query/penetration/intrusion.h"
 
 /* With more suspects than this, halving a fragment is tried before cutting it. */
 enum { MANY_SUSPECTS = 16, MAX_PEELS = 6 };

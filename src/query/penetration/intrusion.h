@@ -4,8 +4,8 @@
 #define CAROM_QUERY_PENETRATION_INTRUSION_H
 
 #include "base/memory.h"
-#include "query/penetration/deepest.h"
 #include "query/members.h"
+#include "query/penetration/deepest.h"
 #include "shape/nearest.h"
 
 enum { MAX_FRAGMENT_CORNERS = 18 };

@@ -6,8 +6,12 @@
  * stay, or turn evenly from the normal at one end to that at the other. Bodies that slide, roll or
  * graze at a gap e therefore take about 1 / sqrt(e) steps at worst, and not 1 / e. */
 #include "query/time_of_impact/sweep.h"
+#include "shape/ops.h"
 
 enum { FREE_STEPS = 16 }; /* That an ordinary pair may take, and that cost no effort. */
+
+/* A moving triangle passes for a convex shape of no type. */
+static const shape_ops BODY_ALONE = {CONVEX_OPS};
 
 static bool is_halfspace(const mover *own)
 {
@@ -24,7 +28,7 @@ void crm_take_stance(const mover *own, double time, stance *now)
     for (int k = 0; k < 3; k++)
         corners[k] = along(own->element->corners[k], own->element->velocities[k], time);
     const convex_body body = triangle_body(corners, &middle);
-    now->room = (convex_shape){.shape = {.type = CAROM_CONVEX,
+    now->room = (convex_shape){.shape = {.ops = &BODY_ALONE,
                                          .kind = KIND_CONVEX,
                                          .radius = body.radius,
                                          .bounds = {negated(body.half), body.half}},

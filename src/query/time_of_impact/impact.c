@@ -2,9 +2,10 @@
 #include "query/time_of_impact/impact.h"
 
 #include "base/options.h"
+#include "query/dispatch.h"
 #include "query/distance/approach.h"
-#include "query/members.h"
 #include "query/distance/separation.h"
+#include "query/members.h"
 #include "query/time_of_impact/sweep.h"
 #include "shape/nearest.h"
 
@@ -30,7 +31,7 @@ static void enter_shape(encounter *e, int side, const moving_shape *moving, vec3
 {
     const carom_shape *shape = moving->shape;
     const transform *frame = &moving->at.frame;
-    const bool finite = shape->kind != KIND_HALFSPACE;
+    const bool finite = shape_is_finite(shape);
     const course path = {{{frame->axes[0], frame->axes[1], frame->axes[2]}, centre},
                          sub(moving->velocity, e->leader->velocity),
                          moving->spin,
@@ -81,15 +82,14 @@ static carom_status measure(const encounter *e, double time, double reach, pair_
     const shape_pair pair = crm_pair_of_stances(&e->search, now);
     pair_answer answer = {.found = no_hint()};
     convex_gap *gap = &answer.found.gap;
-    if (pair_has(&pair, KIND_HALFSPACE) ||
-        (pair.a->kind == KIND_CONVEX && pair.b->kind == KIND_CONVEX))
-        TRY(crm_separate(&pair, reach, &answer));
-    else if (!crm_find_nearest(&pair, reach, &answer.found))
-        gap->lower = INFINITY;
-    else if (gap->lower <= 0 && e->sides[1].element)
-        sound_element(&pair, gap);
-    else if (gap->lower <= 0)
-        TRY(crm_separate_concave(&pair, &answer));
+    const gap_goal goal = goal_within(reach);
+    TRY(crm_find_distance(&pair, &goal, &answer.found));
+    if (gap->lower <= 0 && !crm_has_direct_depth(&pair)) {
+        if (e->sides[1].element)
+            sound_element(&pair, gap);
+        else
+            TRY(crm_separate_concave(&pair, &answer));
+    }
     *found = answer.found;
     if (gap->lower > reach) return CAROM_OK;
     found->gap.normal = transform_direction(&pair.a_to_world, gap->normal);

@@ -5,8 +5,8 @@
 #ifndef CAROM_QUERY_TIME_OF_IMPACT_SWEEP_H
 #define CAROM_QUERY_TIME_OF_IMPACT_SWEEP_H
 
-#include "query/time_of_impact/motion.h"
 #include "query/pair.h"
+#include "query/time_of_impact/motion.h"
 #include "shape/convex_shape.h"
 
 /* A triangle whose corners move on straight lines, as seen from their mean. Equal corners make a

@@ -5,12 +5,11 @@
  * that gets them far. Once they are close, time passes in windows: only the pieces that are near at
  * a window's start can meet within it, and each such pair is swept on its own. */
 #include "query/distance/approach.h"
-#include "query/members.h"
-#include "query/midphase/mesh_convex.h"
-#include "query/midphase/mesh_pair.h"
-#include "query/time_of_impact/sweep.h"
 #include "query/distance/tube.h"
+#include "query/members.h"
+#include "query/time_of_impact/sweep.h"
 #include "shape/compound/compound.h"
+#include "shape/mesh/mesh.h"
 
 enum {
     WINDOW_EFFORT = 16, /* Beside a step of two hulls. */
@@ -83,7 +82,7 @@ static void sweep_pieces(sweep *search, const piece pieces[2], double from, doub
 }
 
 typedef struct window {
-    triangle_search triangles; /* Its reach is the window's. */
+    piece_search pieces; /* Its reach is the window's. */
     sweep *search;
     const mover *sides;
     double start, until, speed;
@@ -94,13 +93,13 @@ typedef struct window {
 /* Pieces that are out of reach at the start cannot meet before this. */
 static double end_of(const window *w)
 {
-    const double room = w->triangles.reach - w->search->clearance - w->search->tolerance / 2;
+    const double room = w->pieces.reach - w->search->clearance - w->search->tolerance / 2;
     return room < w->speed * (w->until - w->start) ? w->start + room / w->speed : w->until;
 }
 
 static void note_visit(window *w)
 {
-    double *reach = &w->triangles.reach;
+    double *reach = &w->pieces.reach;
     const sweep *search = w->search;
     if (++w->visits == w->crowd) {
         *reach = (*reach + w->nearest) / 2;
@@ -111,25 +110,13 @@ static void note_visit(window *w)
                                         w->speed * (search->first - w->start));
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): a piece_visitor. */
-static carom_status visit_pieces(void *data, uint32_t a, uint32_t b, double *reach)
+static carom_status visit_pieces(piece_search *search, uint32_t a, uint32_t b)
 {
-    (void)reach;
-    window *w = data;
+    window *w = (window *)search;
     const piece pieces[2] = {piece_of(&w->sides[0], a), piece_of(&w->sides[1], b)};
     sweep_pieces(w->search, pieces, w->start, end_of(w));
     note_visit(w);
     return CAROM_OK;
-}
-
-static carom_status visit_triangle(void *data, uint32_t triangle, double *reach)
-{
-    return visit_pieces(data, triangle, triangle, reach);
-}
-
-static carom_status visit_triangles(triangle_search *search, const triangle_gap *pair)
-{
-    return visit_pieces(search, pair->a, pair->b, &search->reach);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
@@ -154,22 +141,6 @@ static carom_status visit_members(void *data, const member_pair *members, double
     crm_sweep_shapes(w->search, sides, w->start, end_of(w));
     note_visit(w);
     return CAROM_OK;
-}
-
-/* Nothing here can fail. */
-static void visit_window(const shape_pair *pair, window *w)
-{
-    double *reach = &w->triangles.reach;
-    if (pair_has(pair, KIND_COMPOUND)) {
-        (void)crm_visit_members(pair, reach, visit_members, w);
-    } else if (pair_has(pair, KIND_TUBE)) {
-        (void)crm_visit_tube_pieces(pair, reach, visit_pieces, w);
-    } else if (pair_has(pair, KIND_CONVEX)) {
-        const mesh_and_body mixed = mesh_and_body_of(pair);
-        (void)ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, reach, visit_triangle, w);
-    } else {
-        (void)ACTIVE_KERNEL(crm_search_triangles)(pair, &w->triangles);
-    }
 }
 
 /* About how far apart the pieces are that a window visits. */
@@ -204,7 +175,7 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
             search->first = time;
             return;
         }
-        window w = {.triangles = {.visit = visit_triangles, .reach = gap, .nearest_first = true},
+        window w = {.pieces = {.visit = visit_pieces, .reach = gap, .nearest_first = true},
                     .search = search,
                     .sides = sides,
                     .start = time,
@@ -213,8 +184,12 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
                     .nearest = gap,
                     .crowd = MANY_PIECES};
         if (gap - contact < grain / 8) {
-            w.triangles.reach = scalar_min(gap + grain / 2, contact + speed * (until - time));
-            visit_window(&pair, &w);
+            w.pieces.reach = scalar_min(gap + grain / 2, contact + speed * (until - time));
+            /* These visits cannot fail. */
+            if (pair_has(&pair, KIND_COMPOUND))
+                (void)crm_visit_members(&pair, &w.pieces.reach, visit_members, &w);
+            else
+                (void)crm_visit_pieces(&pair, &w.pieces);
         }
         search->effort_left -= (long)(w.visits / PIECES_PER_EFFORT);
         time = end_of(&w);

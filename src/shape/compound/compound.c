@@ -5,40 +5,6 @@
 /* What one level of nesting adds to the rounding of a member's place, as a part of the radius. */
 static const double NESTING_ERROR = 0x1p-47;
 
-void crm_compound_clear(compound_shape *compound)
-{
-    for (uint32_t i = 0; i < compound->part_count; i++)
-        carom_shape_release((carom_shape *)compound->parts[i].shape);
-    carom_free(compound->parts);
-    carom_free(compound->members);
-    crm_aabb_tree_free(&compound->tree);
-}
-
-size_t crm_compound_memory(const compound_shape *compound)
-{
-    return crm_block_bytes(compound) + crm_block_bytes(compound->parts) +
-           crm_block_bytes(compound->members) + crm_aabb_tree_memory(&compound->tree);
-}
-
-shape_point crm_compound_support(const compound_shape *compound, vec3 direction)
-{
-    shape_point best = {0};
-    double farthest = -INFINITY;
-    const double length = norm(direction);
-    for (uint32_t i = 0; i < compound->member_count; i++) {
-        const compound_member *member = &compound->members[i];
-        if (dot(member->frame.origin, direction) + member->shape->radius * length < farthest)
-            continue;
-        const shape_point own =
-            crm_shape_support(member->shape, projected(direction, member->frame.axes));
-        const vec3 point = transform_point(&member->frame, own.point);
-        if (dot(point, direction) <= farthest) continue;
-        farthest = dot(point, direction);
-        best = (shape_point){point, member->part, own.triangle};
-    }
-    return best;
-}
-
 transform crm_part_frame(const carom_part *part, vec3 origin)
 {
     placement at, unmoved;
@@ -69,8 +35,7 @@ static carom_status count_members(const carom_part *parts, size_t count, size_t 
     *members = 0;
     for (size_t i = 0; i < count; i++) {
         TRY(check_part(&parts[i], i));
-        const carom_shape *shape = parts[i].shape;
-        *members += shape->kind == KIND_COMPOUND ? as_compound(shape)->member_count : 1;
+        *members += members_in(parts[i].shape);
         if (*members > CAROM_MAX_PARTS)
             return FAIL(CAROM_INVALID_INPUT,
                         "the compound has more than %d parts, counting those of nested ones",
@@ -84,6 +49,8 @@ static void add_members(compound_shape *compound, uint32_t part)
     const carom_shape *shape = compound->parts[part].shape;
     const transform frame = crm_part_frame(&compound->parts[part], compound->shape.centre);
     compound->shape.curved |= shape->curved;
+    compound->shape.rounded |= shape->rounded;
+    compound->shape.searched |= shape->searched;
     compound->shape.blur = scalar_max(compound->shape.blur, shape->blur);
     compound->shape.slack = scalar_max(compound->shape.slack, shape->slack);
     if (shape->kind != KIND_COMPOUND) {
@@ -145,7 +112,7 @@ carom_status carom_compound_create(const carom_part *parts, size_t count, carom_
     *compound = NULL;
     if (count == 0) return FAIL(CAROM_INVALID_INPUT, "the compound is empty: it needs a part");
     REQUIRE(parts);
-    TRY(crm_shape_create(CAROM_COMPOUND, KIND_COMPOUND, sizeof(compound_shape), compound));
+    TRY(crm_shape_create(&crm_compound_ops, sizeof(compound_shape), compound));
     return crm_shape_finish(crm_compound_build((compound_shape *)*compound, parts, count),
                             compound);
 }

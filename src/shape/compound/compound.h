@@ -4,7 +4,7 @@
 
 #include "bounds/bvh/aabb_tree.h"
 #include "carom/compound.h"
-#include "shape/shape.h"
+#include "shape/ops.h"
 
 /* A shape that is no compound. Nested compounds are flattened into these. */
 typedef struct compound_member {
@@ -26,14 +26,33 @@ static inline const compound_shape *as_compound(const carom_shape *shape)
     return (const compound_shape *)shape;
 }
 
+/* A shape that is no compound is its own only member. */
+static inline uint32_t members_in(const carom_shape *shape)
+{
+    return shape->kind == KIND_COMPOUND ? as_compound(shape)->member_count : 1;
+}
+
 /* For a zeroed compound and at least one part. After a failure it can only be freed. */
 carom_status crm_compound_build(compound_shape *compound, const carom_part *parts, size_t count);
 
 /* The frame of a valid part's centre, as seen from `origin` in the compound's frame. */
 transform crm_part_frame(const carom_part *part, vec3 origin);
 
-void crm_compound_clear(compound_shape *compound);
-size_t crm_compound_memory(const compound_shape *compound);
-shape_point crm_compound_support(const compound_shape *compound, vec3 direction);
+/* The operations that it shares with the types that are built on one. */
+void crm_compound_clear(carom_shape *shape);
+size_t crm_compound_memory(const carom_shape *shape);
+shape_point crm_compound_support(const carom_shape *shape, vec3 direction);
+vec3 crm_compound_farthest(const carom_shape *shape, vec3 from);
+double crm_compound_depth(const carom_shape *shape);
+nearest_point crm_compound_point(const carom_shape *shape, point_probe probe);
+ray_hit crm_compound_ray(const carom_shape *shape, const ray_probe *ray);
+carom_status crm_compound_tessellate(const carom_shape *shape, tessellation *out);
+
+#define COMPOUND_OPS                                                                               \
+    .kind = KIND_COMPOUND, .support = crm_compound_support, .farthest = crm_compound_farthest,     \
+    .core_depth = crm_compound_depth, .point = crm_compound_point, .ray = crm_compound_ray,        \
+    .tessellate = crm_compound_tessellate
+
+extern const shape_ops crm_compound_ops;
 
 #endif

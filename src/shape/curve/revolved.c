@@ -109,7 +109,7 @@ carom_status carom_revolved_create(carom_view rows, size_t count, carom_shape **
     if (count < 2 || count > CAROM_MAX_CURVE_PIECES)
         return FAIL(CAROM_INVALID_INPUT, "the profile needs 2 to %d rows, but has %zu",
                     CAROM_MAX_CURVE_PIECES, count);
-    TRY(crm_tube_create(CAROM_REVOLVED, rows, count, 2, "the profile's row", revolved));
+    TRY(crm_tube_create(&crm_revolved_ops, rows, count, 2, "the profile's row", revolved));
     return crm_shape_finish(build((tube_shape *)*revolved), revolved);
 }
 

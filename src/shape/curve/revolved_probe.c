@@ -15,8 +15,10 @@ static bool holds(const tube_shape *revolved, vec3 point)
            from_axis(point) <= crm_radius_at(&revolved->body, &whole, point.z);
 }
 
-nearest_point crm_revolved_nearest(const tube_shape *revolved, vec3 point)
+nearest_point crm_revolved_nearest(const carom_shape *shape, point_probe probe)
 {
+    const tube_shape *revolved = as_tube(shape);
+    const vec3 point = probe.point;
     const double radius = revolved->shape.radius;
     const vec3 flat = {from_axis(point), 0, point.z};
     const double tolerance = PROBE_TOLERANCE * radius + 0x1p-48 * norm(point) + 1e-150;
@@ -162,8 +164,9 @@ static void search_outline(const curve *outline, const arc *part, ray_probe *ray
     ray->length = t;
 }
 
-ray_hit crm_revolved_ray(const tube_shape *revolved, const ray_probe *ray)
+ray_hit crm_revolved_ray(const carom_shape *shape, const ray_probe *ray)
 {
+    const tube_shape *revolved = as_tube(shape);
     ray_probe bounded = *ray;
     bounded.length = scalar_min(ray->length, norm(ray->start) + 2 * revolved->shape.radius);
     const arc whole = crm_arc_of(&revolved->outline, CAROM_NO_INDEX);

@@ -32,7 +32,7 @@ carom_status carom_swept_create(carom_view control_points, size_t count, carom_s
             "there are %zu control points, but k cubic pieces need 3k + 1: 4, 7, 10 and so on",
             count);
     TRY(check_piece_count(count / 3));
-    TRY(crm_tube_create(CAROM_SWEPT, control_points, count, 4, "control point", swept));
+    TRY(crm_tube_create(&crm_swept_ops, control_points, count, 4, "control point", swept));
     return crm_shape_finish(build((tube_shape *)*swept), swept);
 }
 
@@ -90,7 +90,7 @@ carom_status carom_swept_through(carom_view spheres, size_t count, carom_shape *
                     count);
     TRY(check_piece_count(count - 1));
     carom_shape *given = NULL;
-    TRY(crm_tube_create(CAROM_SWEPT, spheres, count, 4, "sphere", &given));
+    TRY(crm_tube_create(&crm_swept_ops, spheres, count, 4, "sphere", &given));
     const carom_status status = interpolate(as_tube(given)->rows, count, swept);
     carom_shape_release(given);
     return status;

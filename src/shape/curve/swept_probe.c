@@ -22,8 +22,9 @@ static curve_gap gap_to(const tube_shape *swept, vec3 from, vec3 to, double cuto
     return crm_curve_to_segment(&swept->body, from, to, tolerance, cutoff);
 }
 
-nearest_point crm_swept_nearest(const tube_shape *swept, point_probe probe)
+nearest_point crm_swept_nearest(const carom_shape *shape, point_probe probe)
 {
+    const tube_shape *swept = as_tube(shape);
     const curve_gap gap =
         gap_to(swept, probe.point, probe.point, probe.reach + 0x1p-30 * swept->shape.radius);
     if (gap.value == INFINITY) return nearest_none();
@@ -78,8 +79,9 @@ static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t, 
 /* From outside, the ray is cut off where it enters the ball that it goes deepest into, until what
  * is left of it only touches. Near the end both this and leave() are Newton's method. What only
  * grazes the ray has no depth to go by, and is found by bisection. */
-ray_hit crm_swept_ray(const tube_shape *swept, const ray_probe *ray)
+ray_hit crm_swept_ray(const carom_shape *shape, const ray_probe *ray)
 {
+    const tube_shape *swept = as_tube(shape);
     const double radius = swept->shape.radius, step = 0x1p-22 * radius + ray->thickness + 1e-150;
     if (norm(ray->start) <= radius + ray->thickness) {
         const curve_gap at_start = gap_to(swept, ray->start, ray->start, 0x1p-30 * radius);

@@ -19,11 +19,11 @@ static carom_status read_rows(tube_shape *tube, carom_view view, int columns, co
     return CAROM_OK;
 }
 
-carom_status crm_tube_create(carom_shape_type type, carom_view rows, size_t count, int columns,
+carom_status crm_tube_create(const shape_ops *ops, carom_view rows, size_t count, int columns,
                              const char *row_name, carom_shape **shape)
 {
     TRY(view_check(rows, count, "rows"));
-    TRY(crm_shape_create(type, KIND_TUBE, sizeof(tube_shape), shape));
+    TRY(crm_shape_create(ops, sizeof(tube_shape), shape));
     ((tube_shape *)*shape)->row_count = count;
     return crm_shape_finish(read_rows((tube_shape *)*shape, rows, columns, row_name), shape);
 }
@@ -47,21 +47,8 @@ carom_status crm_tube_finish(tube_shape *tube, vec3 origin)
     shape->radius *= 1 + 0x1p-48;
     /* For the cuts, and for bounds that were rounded where they lie. */
     shape->slack = 0x1p-46 * shape->radius + 0x1p-52 * largest(magnitudes(shape->centre));
-    shape->curved = true;
+    shape->curved = shape->searched = true;
     return CAROM_OK;
-}
-
-void crm_tube_clear(tube_shape *tube)
-{
-    crm_curve_free(&tube->body);
-    crm_curve_free(&tube->outline);
-    carom_free(tube->rows);
-}
-
-size_t crm_tube_memory(const tube_shape *tube)
-{
-    return crm_block_bytes(tube) + crm_block_bytes(tube->rows) + crm_curve_memory(&tube->body) +
-           crm_curve_memory(&tube->outline);
 }
 
 /* A weighted harmonic mean (Fritsch and Butland, 1984). */

@@ -4,8 +4,7 @@
 
 #include "carom/swept.h"
 #include "shape/curve/curve_distance.h"
-#include "shape/nearest.h"
-#include "shape/ray.h"
+#include "shape/ops.h"
 
 typedef struct tube_shape {
     carom_shape shape;
@@ -23,14 +22,20 @@ static inline const tube_shape *as_tube(const carom_shape *shape)
 }
 
 /* Makes a shape that holds checked copies of rows, each of which ends in a radius. */
-carom_status crm_tube_create(carom_shape_type type, carom_view rows, size_t count, int columns,
+carom_status crm_tube_create(const shape_ops *ops, carom_view rows, size_t count, int columns,
                              const char *row_name, carom_shape **shape);
 
 /* Ends the build of a tube whose body is measured from `origin`. */
 carom_status crm_tube_finish(tube_shape *tube, vec3 origin);
 
-void crm_tube_clear(tube_shape *tube);
-size_t crm_tube_memory(const tube_shape *tube);
+extern const shape_ops crm_swept_ops, crm_revolved_ops;
+
+/* Exact for a revolved shape. Where a swept one passes through itself, that counts twice. */
+carom_status crm_tube_measure(const carom_shape *tube, material *whole);
+
+void crm_tube_face(const carom_shape *shape, uint32_t piece, vec3 direction, support_face *made);
+carom_status crm_swept_tessellate(const carom_shape *shape, tessellation *out);
+carom_status crm_revolved_tessellate(const carom_shape *shape, tessellation *out);
 
 /* The slope at the middle one of three values that keeps a cubic through them monotone, given the
  * lengths and the slopes of the two chords. A length of zero means that there is no such chord. */
@@ -40,15 +45,14 @@ double crm_monotone_slope(const double lengths[2], const double slopes[2]);
  * Newton's method refines it. */
 #define PROBE_TOLERANCE 0x1p-32
 
-nearest_point crm_swept_nearest(const tube_shape *swept, point_probe probe);
+nearest_point crm_swept_nearest(const carom_shape *shape, point_probe probe);
 /* Of the ball that a point is nearest to, or deepest in. */
 double crm_swept_parameter(const tube_shape *swept, vec3 point);
 
-nearest_point crm_revolved_nearest(const tube_shape *revolved, vec3 point);
+nearest_point crm_revolved_nearest(const carom_shape *shape, point_probe probe);
 
-/* These take a ray as crm_primitive_ray() does. */
-ray_hit crm_swept_ray(const tube_shape *swept, const ray_probe *ray);
-ray_hit crm_revolved_ray(const tube_shape *revolved, const ray_probe *ray);
+ray_hit crm_swept_ray(const carom_shape *shape, const ray_probe *ray);
+ray_hit crm_revolved_ray(const carom_shape *shape, const ray_probe *ray);
 
 /* The radius of an arc of discs at a height, which is brought within the arc's own. */
 double crm_radius_at(const curve *discs, const arc *part, double z);

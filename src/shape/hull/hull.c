@@ -4,21 +4,6 @@
 #include "carom/convex.h"
 #include "shape/convex_shape.h"
 
-void crm_convex_hull_clear(convex_hull *made)
-{
-    crm_hull_skin_free(made->skin);
-    crm_hull_free(&made->outline);
-    carom_free(made->centred);
-    crm_support_map_free(&made->base.body.hull);
-}
-
-size_t crm_convex_hull_memory(const convex_hull *made)
-{
-    return crm_block_bytes(made) + crm_hull_memory(&made->outline) +
-           crm_hull_skin_memory(made->skin) + crm_block_bytes(made->centred) +
-           crm_support_map_memory(&made->base.body.hull);
-}
-
 /* The order of the faces follows from the extreme points alone, so a hull that is saved as those
  * comes back the same. */
 static carom_status build_outline(const vec3 *points, uint32_t count, hull *outline)
@@ -65,8 +50,7 @@ carom_status carom_convex_create(carom_view points, size_t count, carom_shape **
                     CAROM_MAX_HULL_POINTS);
     point_set set;
     carom_status status = crm_point_set_read(points, count, &set);
-    if (status == CAROM_OK)
-        status = crm_shape_create(CAROM_CONVEX, KIND_CONVEX, sizeof(convex_hull), convex);
+    if (status == CAROM_OK) status = crm_shape_create(&crm_hull_ops, sizeof(convex_hull), convex);
     if (status == CAROM_OK) status = build((convex_hull *)*convex, set.points, (uint32_t)count);
     carom_free(set.points);
     return crm_shape_finish(status, convex);

@@ -19,6 +19,7 @@ carom_status crm_hull_skin_build(convex_hull *made)
     skin->shape.centre = made->base.shape.centre;
     skin->shape.radius = made->base.shape.radius;
     skin->vertices = outline->vertices;
+    skin->info.solid = outline->dimension == 3;
     TRY(ALLOCATE(skin->triangles, 2 * (size_t)outline->vertex_count));
 
     const uint32_t faces = outline->dimension == 2 ? 1 : outline->face_count;

@@ -29,7 +29,7 @@ static carom_status build_mesh(carom_context *context, const field_grid *grid,
 carom_status crm_mesh_of_contour(carom_context *context, const field_grid *grid,
                                  const contour *surface, carom_shape **mesh)
 {
-    TRY(crm_shape_create(CAROM_MESH, KIND_MESH, sizeof(triangle_mesh), mesh));
+    TRY(crm_shape_create(&crm_mesh_ops, sizeof(triangle_mesh), mesh));
     return crm_shape_finish(build_mesh(context, grid, surface, (triangle_mesh *)*mesh), mesh);
 }
 
@@ -88,7 +88,7 @@ static carom_status build(carom_context *context, level_set_shape *field, level_
 carom_status crm_level_set_create(carom_context *context, level_set_parts *parts, contour *surface,
                                   carom_shape **shape)
 {
-    TRY(crm_shape_create(CAROM_LEVEL_SET, KIND_MESH, sizeof(level_set_shape), shape));
+    TRY(crm_shape_create(&crm_level_set_ops, sizeof(level_set_shape), shape));
     return crm_shape_finish(build(context, (level_set_shape *)*shape, parts, surface), shape);
 }
 
@@ -97,13 +97,6 @@ void crm_level_set_parts_free(level_set_parts *parts)
     crm_field_grid_free(&parts->grid);
     carom_free(parts->fine_points.items);
     *parts = (level_set_parts){0};
-}
-
-size_t crm_level_set_memory(const level_set_shape *field)
-{
-    const level_set_parts *parts = &field->parts;
-    return crm_mesh_memory(&field->mesh) + crm_block_bytes(parts->grid.slots) +
-           crm_block_bytes(parts->grid.stored) + crm_block_bytes(parts->fine_points.items);
 }
 
 carom_status carom_level_set_describe(const carom_shape *shape, carom_level_set_info *info)

@@ -39,7 +39,8 @@ carom_status crm_mesh_of_contour(carom_context *context, const field_grid *grid,
                                  const contour *surface, carom_shape **mesh);
 
 void crm_level_set_parts_free(level_set_parts *parts);
-size_t crm_level_set_memory(const level_set_shape *field);
+
+extern const shape_ops crm_level_set_ops;
 
 /* crm_probe_points() from the grid. */
 void crm_sample_field(const level_set_shape *field, const point_probe *probes, unsigned count,

@@ -87,7 +87,7 @@ carom_status carom_mesh_create(carom_context *context, carom_view vertices, size
     const mesh_arrays arrays = {vertices, triangles, vertex_count, triangle_count,
                                 vec3_equal(chosen.scale, vec3_splat(0)) ? vec3_splat(1)
                                                                         : chosen.scale};
-    TRY(crm_shape_create(CAROM_MESH, KIND_MESH, sizeof(triangle_mesh), mesh));
+    TRY(crm_shape_create(&crm_mesh_ops, sizeof(triangle_mesh), mesh));
     return crm_shape_finish(crm_mesh_build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill),
                             mesh);
 }

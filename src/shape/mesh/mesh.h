@@ -116,6 +116,8 @@ static inline bool is_collapsed(mesh_triangle triangle)
     return c[0] == c[1] || c[1] == c[2] || c[2] == c[0];
 }
 
+extern const shape_ops crm_mesh_ops;
+
 void crm_mesh_clear(triangle_mesh *mesh);
 size_t crm_mesh_memory(const triangle_mesh *mesh);
 

@@ -1,98 +1,58 @@
-/* Shapes that a few lengths describe. */
-#include "carom/primitives.h"
+/* Makes, describes and saves any primitive, from the list of its lengths. */
+#include "shape/primitives/primitive.h"
 
-#include "shape/convex_shape.h"
-
-static carom_status check_length(double length, const char *name)
+static size_t count_lengths(const primitive_ops *own)
 {
-    if (length >= 0 && length <= CAROM_MAX_LENGTH) return CAROM_OK;
-    if (length < 0) return FAIL(CAROM_INVALID_INPUT, "the %s is negative", name);
-    return FAIL(CAROM_INVALID_INPUT, "the %s is not finite, or is beyond %g", name,
-                CAROM_MAX_LENGTH);
+    size_t count = 0;
+    while (count < MOST_LENGTHS && own->lengths[count].name) count++;
+    return count;
 }
 
-static convex_body curved_body(core_kind kind, vec3 half)
+static carom_status check_lengths(const shape_ops *ops, const double *lengths, size_t count)
 {
-    const double radius = kind == CORE_ELLIPSOID ? largest(half) : norm(vec3_of(half.x, 0, half.z));
-    return (convex_body){.kind = kind,
-                         .half = half,
-                         .radius = radius * (1 + 0x1p-50),
-                         .curve_tolerance = CURVE_TOLERANCE * radius};
-}
-
-static carom_status create(carom_shape_type type, core_kind kind, vec3 half, double rounding,
-                           carom_shape **shape)
-{
-    TRY(crm_shape_create(type, KIND_CONVEX, sizeof(convex_shape), shape));
-    convex_body *body = &((convex_shape *)*shape)->body;
-    *body = kind == CORE_BOX ? box_body(half, rounding) : curved_body(kind, half);
-    (*shape)->radius = (body->radius + rounding) * (1 + 0x1p-50);
-    (*shape)->curved = kind != CORE_BOX;
-    const aabb bounds = aabb_grown((aabb){sub(vec3_splat(0), half), half}, rounding);
-    return crm_shape_finish(crm_shape_set_bounds(*shape, bounds), shape);
-}
-
-carom_status carom_sphere_create(double radius, carom_shape **sphere)
-{
-    REQUIRE(sphere);
-    *sphere = NULL;
-    TRY(check_length(radius, "sphere's radius"));
-    return create(CAROM_SPHERE, CORE_BOX, vec3_splat(0), radius, sphere);
-}
-
-carom_status carom_box_create(carom_vec3 size, carom_shape **box)
-{
-    REQUIRE(box);
-    *box = NULL;
-    TRY(check_length(size.x, "box's size along x"));
-    TRY(check_length(size.y, "box's size along y"));
-    TRY(check_length(size.z, "box's size along z"));
-    return create(CAROM_BOX, CORE_BOX, scaled(size, 0.5), 0, box);
-}
-
-carom_status carom_capsule_create(double radius, double length, carom_shape **capsule)
-{
-    REQUIRE(capsule);
-    *capsule = NULL;
-    TRY(check_length(radius, "capsule's radius"));
-    TRY(check_length(length, "capsule's length"));
-    return create(CAROM_CAPSULE, CORE_BOX, vec3_of(0, 0, length / 2), radius, capsule);
-}
-
-carom_status carom_cylinder_create(double radius, double length, carom_shape **cylinder)
-{
-    REQUIRE(cylinder);
-    *cylinder = NULL;
-    TRY(check_length(radius, "cylinder's radius"));
-    TRY(check_length(length, "cylinder's length"));
-    return create(CAROM_CYLINDER, CORE_CYLINDER, vec3_of(radius, radius, length / 2), 0, cylinder);
-}
-
-carom_status carom_cone_create(double radius, double length, carom_shape **cone)
-{
-    REQUIRE(cone);
-    *cone = NULL;
-    TRY(check_length(radius, "cone's radius"));
-    TRY(check_length(length, "cone's length"));
-    return create(CAROM_CONE, CORE_CONE, vec3_of(radius, radius, length / 2), 0, cone);
-}
-
-carom_status carom_ellipsoid_create(carom_vec3 radii, carom_shape **ellipsoid)
-{
-    REQUIRE(ellipsoid);
-    *ellipsoid = NULL;
-    TRY(check_length(radii.x, "ellipsoid's radius along x"));
-    TRY(check_length(radii.y, "ellipsoid's radius along y"));
-    TRY(check_length(radii.z, "ellipsoid's radius along z"));
-    return create(CAROM_ELLIPSOID, CORE_ELLIPSOID, radii, 0, ellipsoid);
-}
-
-carom_status carom_halfspace_create(carom_shape **halfspace)
-{
-    REQUIRE(halfspace);
-    TRY(crm_shape_create(CAROM_HALFSPACE, KIND_HALFSPACE, sizeof **halfspace, halfspace));
-    (*halfspace)->bounds = (aabb){vec3_splat(-INFINITY), {INFINITY, INFINITY, 0}};
+    if (count != count_lengths(ops->primitive))
+        return FAIL(CAROM_INVALID_INPUT, "the %s takes %zu lengths, but there are %zu", ops->name,
+                    count_lengths(ops->primitive), count);
+    if (count > 0) REQUIRE(lengths);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = ops->primitive->lengths[i].name;
+        if (lengths[i] < 0)
+            return FAIL(CAROM_INVALID_INPUT, "the %s's %s is negative", ops->name, name);
+        if (!(lengths[i] <= CAROM_MAX_LENGTH))
+            return FAIL(CAROM_INVALID_INPUT, "the %s's %s is not finite, or is beyond %g",
+                        ops->name, name, CAROM_MAX_LENGTH);
+    }
     return CAROM_OK;
+}
+
+static carom_status build(primitive_shape *made)
+{
+    carom_shape *shape = &made->base.shape;
+    if (!shape_is_finite(shape)) {
+        shape->bounds = (aabb){vec3_splat(-INFINITY), {INFINITY, INFINITY, 0}};
+        return CAROM_OK;
+    }
+    const convex_body body = made->base.body = shape->ops->primitive->body(made->lengths);
+    shape->radius = (body.radius + body.rounding) * (1 + 0x1p-50);
+    shape->curved = body.kind != CORE_BOX;
+    shape->rounded = body.rounding > 0;
+    return crm_shape_set_bounds(
+        shape, aabb_grown((aabb){sub(vec3_splat(0), body.half), body.half}, body.rounding));
+}
+
+carom_status carom_primitive_create(carom_shape_type type, const double *lengths, size_t count,
+                                    carom_shape **primitive)
+{
+    REQUIRE(primitive);
+    *primitive = NULL;
+    const shape_ops *ops = crm_ops_of(type);
+    if (!ops || !ops->primitive)
+        return FAIL(CAROM_INVALID_INPUT, "the type %u is not that of a primitive", (unsigned)type);
+    TRY(check_lengths(ops, lengths, count));
+    TRY(crm_shape_create(ops, sizeof(primitive_shape), primitive));
+    primitive_shape *made = (primitive_shape *)*primitive;
+    for (size_t i = 0; i < count; i++) made->lengths[i] = lengths[i];
+    return crm_shape_finish(build(made), primitive);
 }
 
 carom_status carom_primitive_describe(const carom_shape *primitive, carom_primitive_info *info)
@@ -100,17 +60,24 @@ carom_status carom_primitive_describe(const carom_shape *primitive, carom_primit
     REQUIRE(primitive);
     REQUIRE(info);
     *info = (carom_primitive_info){0};
-    if (primitive->kind == KIND_HALFSPACE) return CAROM_OK;
-    if (primitive->kind != KIND_CONVEX || primitive->type == CAROM_CONVEX)
-        return FAIL(CAROM_INVALID_INPUT, "the shape is not a primitive");
-    const convex_body *body = body_of(primitive);
-    if (primitive->type == CAROM_BOX) {
-        info->size = scaled(body->half, 2);
-    } else if (primitive->type == CAROM_ELLIPSOID) {
-        info->radii = body->half;
-    } else {
-        info->radius = body->half.x + body->rounding;
-        info->length = 2 * body->half.z;
-    }
+    const primitive_ops *own = primitive->ops->primitive;
+    if (!own) return FAIL(CAROM_INVALID_INPUT, "the shape is not a primitive");
+    for (size_t i = 0; i < count_lengths(own); i++)
+        memcpy((char *)info + own->lengths[i].field,
+               &((const primitive_shape *)primitive)->lengths[i], sizeof(double));
     return CAROM_OK;
+}
+
+void crm_primitive_save(const carom_shape *shape, record_writer *out)
+{
+    put_doubles(out, ((const primitive_shape *)shape)->lengths,
+                count_lengths(shape->ops->primitive));
+}
+
+carom_status crm_primitive_load(record_reader *in, carom_shape **shape)
+{
+    double lengths[MOST_LENGTHS] = {0};
+    const size_t count = count_lengths(crm_ops_of(in->type)->primitive);
+    TRY(take(in, lengths, count, sizeof *lengths));
+    return carom_primitive_create(in->type, lengths, count, shape);
 }

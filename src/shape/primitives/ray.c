@@ -4,9 +4,7 @@
  * is within its thickness. This is Newton's method on a convex function, as in van den Bergen, "Ray
  * Casting against General Convex Objects" (2004). Closed forms supply only the first step, which
  * for most shapes is the last, so their special cases cannot lose a hit. */
-#include "shape/convex_shape.h"
-#include "shape/nearest.h"
-#include "shape/ray.h"
+#include "shape/primitives/primitive.h"
 
 /* At its slowest, along a tangent, a step quarters the gap. */
 enum { MAX_STEPS = 128 };
@@ -26,16 +24,6 @@ static double ellipsoid_entry(const ray_probe *ray, vec3 inverse)
     return middle - sqrt(scalar_max(1 - squared(along(start, step, middle)), 0) / squared(step));
 }
 
-/* An ellipsoid that holds all points within `skin` of another. Adding that to the radii would not.
- */
-static vec3 inverse_radii_around(vec3 radii, double skin)
-{
-    const double most = largest(radii);
-    const vec3 squares =
-        scaled(along(vec3_splat(skin), times(radii, radii), 1 / most), most + skin);
-    return vec3_of(1 / sqrt(squares.x), 1 / sqrt(squares.y), 1 / sqrt(squares.z));
-}
-
 /* A length for which the ray is sure to stay `skin` clear of the shape. */
 static double first_step(const carom_shape *shape, const ray_probe *ray, double skin)
 {
@@ -43,11 +31,14 @@ static double first_step(const carom_shape *shape, const ray_probe *ray, double 
     const vec3 entries = {slab_entry(ray->start.x, ray->direction.x, half.x),
                           slab_entry(ray->start.y, ray->direction.y, half.y),
                           slab_entry(ray->start.z, ray->direction.z, half.z)};
-    if (shape->type == CAROM_BOX || !(skin > 0)) return largest(entries);
-    vec3 inverse = {1 / half.x, 1 / half.x, shape->type == CAROM_SPHERE ? 1 / half.x : 0};
-    if (shape->type == CAROM_ELLIPSOID && shape->radius > 0)
-        inverse = inverse_radii_around(shape->bounds.upper, skin);
-    return scalar_max(largest(entries), ellipsoid_entry(ray, inverse));
+    const primitive_ops *own = shape->ops->primitive;
+    if (!own->envelope || !(skin > 0)) return largest(entries);
+    return scalar_max(largest(entries), ellipsoid_entry(ray, own->envelope(shape, skin)));
+}
+
+static nearest_point nearest_to(const carom_shape *shape, vec3 point)
+{
+    return shape->ops->point(shape, (point_probe){point, INFINITY, PROBE_SIGNED});
 }
 
 /* For a ray that starts outside. Steps aim half a thickness short, so rounding never carries one
@@ -58,7 +49,7 @@ static ray_hit approach(const carom_shape *shape, const ray_probe *ray, double d
     const double end = shape->radius + ray->thickness - dot(ray->start, ray->direction);
     for (int step = 0; distance <= end; step++) {
         const vec3 point = along(ray->start, ray->direction, distance);
-        const nearest_point near = crm_primitive_nearest(shape, point);
+        const nearest_point near = nearest_to(shape, point);
         const double closing = -dot(near.gradient, ray->direction);
         if (near.distance <= ray->thickness || step == MAX_STEPS) {
             /* A ray that comes in steeply can safely go the rest of the way. */
@@ -76,7 +67,7 @@ ray_hit crm_primitive_ray(const carom_shape *primitive, const ray_probe *ray)
 {
     const double skin = ray->thickness / 2, clear = first_step(primitive, ray, skin);
     if (clear > 0) return approach(primitive, ray, clear);
-    const nearest_point near = crm_primitive_nearest(primitive, ray->start);
+    const nearest_point near = nearest_to(primitive, ray->start);
     if (near.distance > ray->thickness) return approach(primitive, ray, 0);
     if (near.distance >= -ray->thickness)
         return (ray_hit){0, near.closest, near.gradient, CAROM_NO_INDEX, CAROM_NO_INDEX};

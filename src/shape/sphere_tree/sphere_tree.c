@@ -45,7 +45,7 @@ static carom_status build(sphere_tree *tree, sphere_levels *levels)
 
 carom_status crm_sphere_tree_create(sphere_levels *levels, carom_shape **shape)
 {
-    TRY(crm_shape_create(CAROM_SPHERE_TREE, KIND_COMPOUND, sizeof(sphere_tree), shape));
+    TRY(crm_shape_create(&crm_sphere_tree_ops, sizeof(sphere_tree), shape));
     return crm_shape_finish(build((sphere_tree *)*shape, levels), shape);
 }
 
@@ -87,22 +87,6 @@ void crm_sphere_levels_free(sphere_levels *levels)
     carom_free(levels->spheres.items);
     carom_free(levels->parents.items);
     *levels = (sphere_levels){0};
-}
-
-void crm_sphere_tree_clear(sphere_tree *tree)
-{
-    crm_sphere_levels_free(&tree->levels);
-    carom_free(tree->first_children);
-    carom_free(tree->next_siblings);
-}
-
-size_t crm_sphere_tree_memory(const sphere_tree *tree)
-{
-    const compound_shape *leaves = &tree->compound;
-    return crm_compound_memory(leaves) +
-           leaves->part_count * crm_block_bytes(leaves->parts->shape) +
-           crm_block_bytes(tree->levels.spheres.items) +
-           crm_block_bytes(tree->levels.parents.items) + 2 * crm_block_bytes(tree->first_children);
 }
 
 carom_status carom_sphere_tree_describe(const carom_shape *tree, carom_sphere_tree_info *info)

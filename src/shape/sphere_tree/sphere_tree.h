@@ -45,7 +45,11 @@ carom_status crm_sphere_tree_create(sphere_levels *levels, carom_shape **shape);
 carom_status crm_check_sphere(carom_ball sphere, size_t index);
 
 void crm_sphere_levels_free(sphere_levels *levels);
-void crm_sphere_tree_clear(sphere_tree *tree);
-size_t crm_sphere_tree_memory(const sphere_tree *tree);
+
+/* Of a union of balls, to about 0.3%. */
+carom_status crm_union_material(const carom_ball *balls, uint32_t count, vec3 origin,
+                                material *whole);
+
+extern const shape_ops crm_sphere_tree_ops;
 
 #endif

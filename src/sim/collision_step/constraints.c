@@ -306,8 +306,7 @@ carom_status crm_count_crossings(collision_problem *problem, const vec3 *positio
         for (size_t i = 0; i < problem->found.count; i++) {
             const carom_feature_pair *pair = &problem->found.items[i];
             /* An element may lie on a convex shape. In any other, its depth is not known. */
-            const bool convex =
-                then.shape->kind == KIND_CONVEX || then.shape->kind == KIND_HALFSPACE;
+            const bool convex = shape_is_convex(then.shape);
             const bool lies_on =
                 convex ? pair->distance > -DANGER * problem->thickness : pair->distance > 0;
             if (lies_on || material_of(problem, pair, solid).ignored || (*count)++ > 0) continue;

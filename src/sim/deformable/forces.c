@@ -1,6 +1,6 @@
 /* What springs and hinges do in a substep, and the energy that they hold. */
-#include "sim/simulation.h"
 #include "sim/deformable/springs.h"
+#include "sim/simulation.h"
 
 static const double YIELD = 0.8;
 

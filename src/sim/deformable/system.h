@@ -4,8 +4,8 @@
 #define CAROM_SIM_DEFORMABLE_SYSTEM_H
 
 #include "sim/collision_step/collision.h"
-#include "sim/simulation.h"
 #include "sim/deformable/springs.h"
+#include "sim/simulation.h"
 
 typedef struct soft_system {
     collision_problem problem;

@@ -1,10 +1,7 @@
 /* The contacts of each pair. They are measured afresh only once its bodies have moved enough,
  * relative to each other, to matter. Until then their points ride along with the bodies. */
-#include "query/contact/contacts.h"
-
 #include "base/parallel.h"
-#include "query/distance/approach.h"
-#include "query/contact/revolved.h"
+#include "query/contact/bearing.h"
 #include "sim/simulation.h"
 
 enum { PAIRS_PER_TASK = 64 };
@@ -12,6 +9,9 @@ enum { PAIRS_PER_TASK = 64 };
 /* Parts of a pair's size: how far it may drift before flat faces are measured again, how far beyond
  * its travel contacts are kept, and how near a point must be to inherit an impulse. */
 static const double DRIFT = 0.01, LOOKOUT = 0.01, SAME_PLACE = 0.05;
+
+/* The same: how far beyond its travel a pair without contacts is searched. */
+static const double FAR_LOOKOUT = 0.1;
 
 /* The same, for an uneven pair: how far it may drift, and which of its points touch. */
 static const double UNEVEN_DRIFT = 1e-3;
@@ -105,79 +105,6 @@ static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b,
     return CAROM_OK;
 }
 
-/* A pair without contacts is searched this far, so that it need not be again for a while. */
-static double cutoff_of(const body_pair *pair, double margin)
-{
-    return margin + pair->skin + (pair->patches.count == 0 ? 0.1 * pair->size : 0);
-}
-
-/* Leaves `covered` negative if it cannot tell. */
-static carom_status find_by_rings(body_pair *pair, const shape_pair *shapes, double margin,
-                                  carom_contact_list *contacts)
-{
-    revolved_contacts found;
-    double rest = cutoff_of(pair, margin);
-    if (!crm_revolved_contacts(shapes, rest, &found)) return CAROM_OK;
-    for (const carom_contact *own = found.items; own < found.items + found.count; own++) {
-        if (own->distance <= margin + pair->skin)
-            TRY(LIST_PUSH(contacts, *own));
-        else
-            rest = scalar_min(rest, own->distance);
-    }
-    pair->covered = rest - pair->skin;
-    return CAROM_OK;
-}
-
-/* A patch keeps its outermost points, which on a finely curved mesh hover above the ones that bear
- * it. If a patch rises like that, a second search with next to no margin takes over what is near.
- */
-static carom_status find_bearing_points(body_pair *pair, const shape_pair *shapes,
-                                        carom_contact_list *contacts)
-{
-    if (!pair_has(shapes, KIND_MESH) && !pair_has(shapes, KIND_COMPOUND)) return CAROM_OK;
-    carom_contact *items = contacts->items;
-    double least = INFINITY;
-    for (size_t i = 0; i < contacts->count; i++) least = scalar_min(least, items[i].distance);
-    const double near = scalar_max(least, pair->skin) + UNEVEN_DRIFT * pair->size;
-    for (size_t i = 0, deepest = 0; i < contacts->count; i++) {
-        if (items[i].patch != items[deepest].patch) deepest = i;
-        const bool on_mesh = pair_blur(shapes) > 0 || items[i].triangle_a != CAROM_NO_INDEX ||
-                             items[i].triangle_b != CAROM_NO_INDEX;
-        pair->uneven |= on_mesh && items[deepest].distance <= near && items[i].distance > near;
-    }
-    if (!pair->uneven) return CAROM_OK;
-    size_t kept = 0;
-    for (size_t i = 0; i < contacts->count; i++) {
-        items[i].patch = ~items[i].patch; /* Apart from the numbers of the second search. */
-        if (items[i].distance > near) items[kept++] = items[i];
-    }
-    contacts->count = kept;
-    return crm_sharp_contacts(shapes, near, contacts);
-}
-
-/* If the pair is apart by more than `enough`, this may find only how far. */
-static carom_status find_in_general(body_pair *pair, const shape_pair *shapes, double margin,
-                                    double enough, carom_contact_list *contacts)
-{
-    if (pair->patches.count == 0) {
-        const double cutoff = cutoff_of(pair, margin);
-        pair_answer answer = {.found = no_hint()};
-        answer.found.gap.lower = cutoff;
-        if (pair_has(shapes, KIND_HALFSPACE) ||
-            (shapes->a->kind == KIND_CONVEX && shapes->b->kind == KIND_CONVEX))
-            TRY(crm_separate(shapes, cutoff, &answer));
-        else if (!crm_find_nearest(shapes, cutoff, &answer.found))
-            answer.found.gap.lower = scalar_max(cutoff, sphere_gap(shapes));
-        if (answer.found.gap.lower - pair->skin > enough) {
-            pair->covered = answer.found.gap.lower - pair->skin;
-            return CAROM_OK;
-        }
-    }
-    TRY(crm_pair_contacts(shapes, margin + pair->skin, contacts));
-    pair->covered = margin;
-    return find_bearing_points(pair, shapes, contacts);
-}
-
 /* Finds the contacts within `margin`. */
 static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *b, double margin,
                             double enough, scratch *room)
@@ -185,13 +112,19 @@ static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *
     const placement at[2] = {placement_of(a), placement_of(b)};
     shape_pair shapes = crm_pair_of(a->shape, &at[0], b->shape, &at[1]);
     shapes.a_to_world.origin = combined(sub(a->shape->centre, a->centre), a->axes);
-    room->contacts.count = 0;
-    pair->covered = -1;
-    pair->uneven = false;
-    if (pair->by_rings) TRY(find_by_rings(pair, &shapes, margin, &room->contacts));
-    /* The search for an impact is certain, so what it has met must be there. */
-    if (pair->covered < 0 || (pair->due && room->contacts.count == 0))
-        TRY(find_in_general(pair, &shapes, margin, enough, &room->contacts));
+    /* A pair without contacts is searched farther, so that it need not be again for a while. */
+    const bool apart = pair->patches.count == 0;
+    const bearing_query query = {.skin = pair->skin,
+                                 .margin = margin,
+                                 .lookout = apart ? FAR_LOOKOUT * pair->size : 0,
+                                 .enough = apart ? enough : INFINITY,
+                                 .flatness = UNEVEN_DRIFT * pair->size,
+                                 .by_rings = pair->by_rings,
+                                 .must_meet = pair->due};
+    bearing_result found;
+    TRY(crm_bearing_contacts(&shapes, &query, &room->contacts, &found));
+    pair->covered = found.covered;
+    pair->uneven = found.uneven;
     TRY(adopt(pair, a, b, room));
     pair->measured = relative_pose_of(a, b);
     return CAROM_OK;

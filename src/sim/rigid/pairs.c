@@ -2,6 +2,7 @@
  * whenever a body is about to leave its own. */
 #include "base/sort.h"
 #include "bounds/broad_phase/box_pairs.h"
+#include "query/contact/bearing.h"
 #include "query/contact/revolved.h"
 #include "sim/simulation.h"
 
@@ -51,10 +52,8 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
                  : a->radius > 0 && a->radius < INFINITY ? 1e-3 * a->radius
                                                          : 1e-3;
     pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
-    const unsigned kinds = 1U << a->shape->kind | 1U << b->shape->kind;
-    const bool apart = (kinds & (1U << KIND_MESH | 1U << KIND_TUBE)) &&
-                       sim->options.response == CAROM_RESPONSE_IMPULSE &&
-                       !(kinds & 1U << KIND_HALFSPACE);
+    const bool apart =
+        sim->options.response == CAROM_RESPONSE_IMPULSE && crm_needs_skin(a->shape, b->shape);
     pair->by_rings = sim->options.response != CAROM_RESPONSE_EVENT &&
                      crm_suits_revolved_contacts(a->shape, b->shape);
     pair->skin = a->filter.padding + b->filter.padding +

@@ -1,6 +1,6 @@
 /* Finds the shells that are cavities in others. */
-#include "shape/mesh/probe/inside.h"
 #include "shape/mesh/build/shells.h"
+#include "shape/mesh/probe/inside.h"
 
 /* What the latest ray has found of one shell. */
 typedef struct sighting {

@@ -3,16 +3,9 @@
 #define CAROM_SHAPE_MESH_PROBE_SURFACE_H
 
 #include "primitive/triangle.h"
-#include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"
 #include "shape/nearest.h"
-
-/* NULL for any other shape. */
-static inline const triangle_mesh *surface_of(const carom_shape *shape)
-{
-    if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->skin;
-    return shape->kind == KIND_MESH ? as_mesh(shape) : NULL;
-}
+#include "shape/ray.h"
 
 /* Of unit length and right to 2^-40, or zero for a triangle without area. */
 static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32_t triangle)
@@ -23,16 +16,20 @@ static inline vec3 triangle_normal(const triangle_mesh *mesh, uint32_t triangle)
 }
 
 /* 1 if a triangle's normal points out of the shape, -1 if into it, and 0 if its sides are alike. */
-static inline int triangle_facing(const carom_shape *shape, uint32_t triangle)
+static inline int triangle_facing(const triangle_mesh *mesh, uint32_t triangle)
 {
-    if (shape->type == CAROM_CONVEX) return as_convex_hull(shape)->outline.dimension == 3;
-    return as_mesh(shape)->info.solid ? as_mesh(shape)->roles[triangle].facing : 0;
+    if (!mesh->info.solid) return 0;
+    return mesh->roles ? mesh->roles[triangle].facing : 1;
 }
 
-static inline uint32_t triangle_name(const carom_shape *shape, uint32_t triangle)
-{
-    return shape->kind == KIND_MESH ? given_triangle(as_mesh(shape), triangle) : CAROM_NO_INDEX;
-}
+/* Whether a point is inside a shape. `away` leads to it from the nearest point of the surface. */
+typedef bool inside_test(const carom_shape *shape, vec3 point, vec3 away);
+
+/* The operations `points` and `rays`, for a shape whose surface is a mesh. */
+void crm_surface_points(const carom_shape *shape, const triangle_mesh *mesh, inside_test *encloses,
+                        const point_probe *probes, unsigned count, nearest_point *found);
+void crm_surface_rays(const triangle_mesh *mesh, const ray_probe *rays, unsigned count,
+                      ray_hit *hits);
 
 /* For up to MAX_BUNDLE points, the nearest point of any triangle. If that is beyond the reach, the
  * triangle may be CAROM_NO_INDEX. */

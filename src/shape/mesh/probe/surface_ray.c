@@ -1,6 +1,6 @@
 /* Where a ray first meets the triangles of a mesh or a hull. */
-#include "shape/ray.h"
 #include "shape/mesh/probe/surface.h"
+#include "shape/ray.h"
 
 /* Below, corners are seen from the ray: it starts at the origin and runs along z. */
 
@@ -72,7 +72,6 @@ static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thic
 }
 
 typedef struct surface_search {
-    const carom_shape *shape;
     const triangle_mesh *mesh;
     transform frame; /* Of the ray. */
     double thickness;
@@ -87,7 +86,7 @@ static carom_status keep_first(void *data, uint32_t triangle, double *reach)
     centred_corners(search->mesh, triangle, corners);
     for (int i = 0; i < 3; i++) corners[i] = untransform_point(&search->frame, corners[i]);
     const triangle_hit hit =
-        meet_triangle(corners, triangle_facing(search->shape, triangle), search->thickness);
+        meet_triangle(corners, triangle_facing(search->mesh, triangle), search->thickness);
     if (hit.rank > search->best.rank ||
         (hit.rank == search->best.rank && triangle > search->best.triangle))
         return CAROM_OK;
@@ -101,17 +100,16 @@ static ray_hit hit_of(const surface_search *search, const ray_probe *ray)
     if (search->best.depth == INFINITY) return ray_miss();
     const double distance = scalar_max(search->best.depth, 0);
     const vec3 normal = triangle_normal(search->mesh, search->best.triangle);
-    int side = triangle_facing(search->shape, search->best.triangle);
+    int side = triangle_facing(search->mesh, search->best.triangle);
     if (side == 0) side = dot(normal, ray->direction) > 0 ? -1 : 1;
     return (ray_hit){distance, along(ray->start, ray->direction, distance),
                      squared(normal) > 0 ? scaled(normal, side) : negated(ray->direction),
-                     CAROM_NO_INDEX, triangle_name(search->shape, search->best.triangle)};
+                     CAROM_NO_INDEX, given_triangle(search->mesh, search->best.triangle)};
 }
 
-void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, unsigned count,
+void crm_surface_rays(const triangle_mesh *mesh, const ray_probe *rays, unsigned count,
                       ray_hit *hits)
 {
-    const triangle_mesh *mesh = surface_of(mesh_or_hull);
     surface_search searches[MAX_BUNDLE];
     mesh_ray paths[MAX_BUNDLE];
     for (unsigned i = 0; i < count; i++) {
@@ -119,7 +117,6 @@ void crm_surface_rays(const carom_shape *mesh_or_hull, const ray_probe *rays, un
         surface_search *search = &searches[i];
         search->best = (triangle_hit){INFINITY, INFINITY, 0};
         paths[i].reach = -1;
-        search->shape = mesh_or_hull;
         search->mesh = mesh;
         if (ray->length < 0) continue;
         search->thickness = ray->thickness;

@@ -4,8 +4,8 @@
  * That level spans a lone flat hole as its cap does. But it may bulge beyond the cap of a bent one,
  * and open shells may enclose together what none does alone. Such a mesh keeps the rims of its wide
  * holes, from which crm_mesh_contains() finds the winding number itself. */
-#include "shape/mesh/repair/holes.h"
 #include "shape/mesh/probe/inside.h"
+#include "shape/mesh/repair/holes.h"
 
 /* A cap is refused where its shell's winding number is below this. Only those are tried that have
  * at least a part of the shell's area, so each shell has few. */
