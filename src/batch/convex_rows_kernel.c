@@ -27,7 +27,8 @@ LANE_INLINE void finish_rods(const row_block *block, lane_rows rows, const posed
     const dvec3 offset = sub(b->position, a->position);
     const doubles halves = a->core.half + b->core.half, rounding = a->rounding + b->rounding;
     const doubles error = SHAPE_ERROR * (halves + rounding) + OFFSET_ERROR * taxicab(offset);
-    gap_lanes gap = gap_across(a->core, b->core, offset, bridge, FLAT_TOLERANCE * halves + error);
+    distance_lanes gap =
+        gap_across(a->core, b->core, offset, bridge, FLAT_TOLERANCE * halves + error);
     gap.on_a = add(gap.on_a, a->position);
     store_world_gaps(block, rows, gap, a->rounding, rounding, error);
     leave_rows(block, rows.listed, ~(gap.sure & doubles_bits(a->plain & b->plain)));
@@ -67,7 +68,7 @@ LANE_INLINE void solve_boxes_and_points(const row_block *block, pairing kind, co
          rows += DOUBLE_LANES) {
         posed_lanes posed;
         pose_rows(block, rows, &posed);
-        store_gaps(block, rows, &posed, closed_form_gap(kind, &posed.pair));
+        store_gaps(block, rows, &posed, closed_form_distance(kind, &posed.pair));
         leave_rows(block, rows, ~doubles_bits(posed.plain));
     }
 }

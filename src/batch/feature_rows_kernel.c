@@ -1,4 +1,4 @@
-/* Sieves rows in lanes, and leaves the few that pass to the search for one pair. */
+/* Culls rows in lanes, and leaves the few that pass to the search for one pair. */
 #include "batch/feature_rows.h"
 
 #include "base/view.h"
@@ -23,7 +23,7 @@ LANE_INLINE unsigned lanes_in_range(const dvec3 points[8])
     return bits;
 }
 
-LANE_INLINE unsigned sieve(const feature_batch *batch, const row_copy *copies, unsigned width)
+LANE_INLINE unsigned cull(const feature_batch *batch, const row_copy *copies, unsigned width)
 {
     const char *rows[DOUBLE_LANES];
     for (unsigned lane = 0; lane < DOUBLE_LANES; lane++)
@@ -57,7 +57,7 @@ carom_status KERNEL(crm_feature_rows)(void *batch, size_t begin, size_t end)
             view_read(rows->points, at + lane, 6 * rows->vertices, numbers);
             memcpy(copies[lane].points, numbers, 2 * (size_t)rows->vertices * sizeof(vec3));
         }
-        const unsigned apart = sieve(rows, copies, width);
+        const unsigned apart = cull(rows, copies, width);
         for (unsigned lane = 0; lane < width; lane++) {
             const size_t row = at + lane;
             if (apart >> lane & 1) {

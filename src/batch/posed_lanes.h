@@ -180,9 +180,9 @@ LANE_INLINE void store_vectors(vec3 *column, size_t begin, lane_rows rows, dvec3
         column[begin + row_in(rows, lane)] = vectors[lane];
 }
 
-/* Does for every lane what gap_of_bodies() and crm_publish() do, given bounds that agree. The
+/* Does for every lane what distance_of_bodies() and crm_publish() do, given bounds that agree. The
  * normal and the point are in the world frame. */
-LANE_INLINE void store_world_gaps(const row_block *block, lane_rows rows, gap_lanes cores,
+LANE_INLINE void store_world_gaps(const row_block *block, lane_rows rows, distance_lanes cores,
                                   doubles rounding_a, doubles rounding, doubles error)
 {
     const doubles distance = cores.distance - rounding;
@@ -210,7 +210,7 @@ LANE_INLINE void store_world_gaps(const row_block *block, lane_rows rows, gap_la
 
 /* The same from a's frame. */
 LANE_INLINE void store_gaps(const row_block *block, const row_index *rows, const posed_lanes *posed,
-                            gap_lanes cores)
+                            distance_lanes cores)
 {
     cores.normal = combined(cores.normal, posed->axes_a);
     cores.on_a = add(posed->centre_a, combined(cores.on_a, posed->axes_a));

@@ -53,22 +53,22 @@ LANE_INLINE dvec3 found_corner(const support_table *table, unsigned at, const co
 static void search_sign_chunk(const row_block *block, const row_index *rows, unsigned count)
 {
     core_lanes cores[GROUPS];
-    portal_lanes portals[GROUPS];
+    mpr_lanes portals[GROUPS];
     support_table table;
     table.live = 0;
     for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++)
         load_cores(block, rows, at, &table, &cores[i]);
     spread_small_hulls(&table, count);
     for (unsigned at = 0, i = 0; at < count; at += DOUBLE_LANES, i++) {
-        portal_start(&portals[i], scaled(cores[i].inner, cores[i].scale),
-                     2.0 * cores[i].posed.pair.error * cores[i].scale, cores[i].posed.plain);
+        mpr_start(&portals[i], scaled(cores[i].inner, cores[i].scale),
+                  2.0 * cores[i].posed.pair.error * cores[i].scale, cores[i].posed.plain);
         ask_for_supports(&table, at, &cores[i], portals[i].direction, portals[i].live);
     }
-    for (int round = 0; round < MAX_PORTAL_ROUNDS && table.live; round++) {
+    for (int round = 0; round < MAX_MPR_ROUNDS && table.live; round++) {
         find_supports(&table);
         for (uint32_t waiting = table.live; waiting;) {
             const unsigned at = take_group(&waiting), i = at / DOUBLE_LANES;
-            portal_advance(&portals[i], found_corner(&table, at, &cores[i]), round);
+            mpr_advance(&portals[i], found_corner(&table, at, &cores[i]), round);
             ask_for_supports(&table, at, &cores[i], portals[i].direction, portals[i].live);
         }
     }
@@ -90,7 +90,7 @@ typedef struct gap_chunk {
     core_lanes cores[GROUPS];
     gjk_lanes searches[GROUPS];
     support_table table;
-    core_gap overlaps[CHUNK];
+    core_distance overlaps[CHUNK];
     uint32_t overlapping; /* A bit for each row. */
 } gap_chunk;
 
@@ -135,10 +135,9 @@ static carom_status finish_overlap(const row_block *block, size_t row, gap_chunk
                           doubles_lane(cores->scale, lane),
                           doubles_lane(g->enough, lane),
                           doubles_lane(g->tolerance, lane)};
-    if (pairing_of(d.pair.a, d.pair.b) != PAIRING_BOXES || !crm_box_depth(&d, &chunk->overlaps[i]))
-        TRY(KERNEL(crm_measure_overlap)(&d, doubles_lane(g->cutoff, lane), -INFINITY,
-                                        &chunk->overlaps[i]));
-    pair_answer answer = {.found = {gap_of_bodies(&d, &chunk->overlaps[i]), NO_SITE, NO_SITE}};
+    if (pairing_of(d.pair.a, d.pair.b) != PAIRING_BOXES || !crm_sat_depth(&d, &chunk->overlaps[i]))
+        TRY(KERNEL(crm_epa)(&d, doubles_lane(g->cutoff, lane), -INFINITY, &chunk->overlaps[i]));
+    pair_answer answer = {.found = {distance_of_bodies(&d, &chunk->overlaps[i]), NO_SITE, NO_SITE}};
     answer.deepest = middle_of(&answer.found.gap);
     const carom_separation separation = crm_publish(&pair, &answer, block->batch->limit);
     crm_store_separation(&block->batch->columns, block->begin + row, &separation);
@@ -172,7 +171,7 @@ LANE_INLINE carom_status search_gap_chunk(const row_block *block, const row_inde
             continue;
         }
         const doubles unit = 1.0 / chunk.cores[i].scale;
-        const gap_lanes cores = {g->normal, g->point_a, g->upper * unit, g->lower * unit, 0};
+        const distance_lanes cores = {g->normal, g->point_a, g->upper * unit, g->lower * unit, 0};
         store_gaps(block, rows + at, &chunk.cores[i].posed, cores);
     }
     FOR_EACH_BIT (i, chunk.overlapping)

@@ -34,11 +34,11 @@ typedef struct pair_lanes {
 } pair_lanes;
 
 /* Between the cores. Rounding is not allowed for yet. */
-typedef struct gap_lanes {
+typedef struct distance_lanes {
     dvec3 normal, on_a;
     doubles distance, lower;
     unsigned sure; /* The other lanes need a search. */
-} gap_lanes;
+} distance_lanes;
 
 /* A segment about its middle, in any frame. */
 typedef struct rod_lanes {
@@ -68,18 +68,18 @@ LANE_INLINE rod_bridge bridge_rods(rod_lanes a, rod_lanes b, dvec3 offset)
 }
 
 /* The planes across the ends of a bridge prove that it is the shortest. */
-LANE_INLINE gap_lanes gap_across(rod_lanes a, rod_lanes b, dvec3 offset, rod_bridge bridge,
-                                 doubles touching)
+LANE_INLINE distance_lanes gap_across(rod_lanes a, rod_lanes b, dvec3 offset, rod_bridge bridge,
+                                      doubles touching)
 {
     const dvec3 normal = scaled(bridge.span, bridge.inverse);
     const doubles lower = dot(offset, normal) - a.half * lane_abs(dot(a.axis, normal)) -
                           b.half * lane_abs(dot(b.axis, normal));
-    return (gap_lanes){normal, bridge.start, bridge.length, lower,
-                       doubles_bits(lane_less(doubles_splat(1e-140), bridge.length) &
-                                    lane_at_most(bridge.length - lower, touching))};
+    return (distance_lanes){normal, bridge.start, bridge.length, lower,
+                            doubles_bits(lane_less(doubles_splat(1e-140), bridge.length) &
+                                         lane_at_most(bridge.length - lower, touching))};
 }
 
-LANE_INLINE gap_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
+LANE_INLINE distance_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
 {
     const dvec3 clamped = lowest(highest(point, negated(half)), half);
     const dvec3 outside = sub(point, clamped), excess = sub(magnitudes(point), half);
@@ -93,13 +93,13 @@ LANE_INLINE gap_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
     const dvec3 out = {lane_select(by_y | by_z, zero, sign.x), lane_select(by_y, sign.y, zero),
                        lane_select(by_z, sign.z, zero)};
     const doubles distance = lane_select(apart, length, most);
-    return (gap_lanes){choose(apart, scaled(outside, 1.0 / length), out),
-                       choose(apart, clamped, along(point, out, -most)), distance, distance,
-                       first_bits(DOUBLE_LANES)};
+    return (distance_lanes){choose(apart, scaled(outside, 1.0 / length), out),
+                            choose(apart, clamped, along(point, out, -most)), distance, distance,
+                            first_bits(DOUBLE_LANES)};
 }
 
 /* For any pairing but PAIRING_SEARCH and PAIRING_BOXES. */
-LANE_INLINE gap_lanes closed_form_gap(pairing kind, const pair_lanes *pair)
+LANE_INLINE distance_lanes closed_form_distance(pairing kind, const pair_lanes *pair)
 {
     if (kind == PAIRING_SEGMENTS) {
         const rod_lanes a = {dvec3_splat(vec3_of(0, 0, 1)), pair->half_a.z};
@@ -107,7 +107,7 @@ LANE_INLINE gap_lanes closed_form_gap(pairing kind, const pair_lanes *pair)
         return gap_across(a, b, pair->origin, bridge_rods(a, b, pair->origin), pair->touching);
     }
     if (kind == PAIRING_BOX_POINT) return gap_of_box_and_point(pair->half_a, pair->origin);
-    gap_lanes gap =
+    distance_lanes gap =
         gap_of_box_and_point(pair->half_b, negated(projected(pair->origin, pair->axes)));
     gap.normal = negated(combined(gap.normal, pair->axes));
     gap.on_a = dvec3_splat(vec3_splat(0));

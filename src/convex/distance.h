@@ -18,12 +18,12 @@ typedef struct convex_pair {
 } convex_pair;
 
 /* In a's frame. */
-typedef struct convex_gap {
+typedef struct convex_distance {
     double distance, lower, upper;
     vec3 normal, point_a, point_b;
-} convex_gap;
+} convex_distance;
 
-static inline vec3 middle_of(const convex_gap *gap)
+static inline vec3 middle_of(const convex_distance *gap)
 {
     return scaled(add(gap->point_a, gap->point_b), 0.5);
 }
@@ -36,21 +36,21 @@ typedef struct warm_start {
 } warm_start;
 
 /* A search that stops early leaves only the bounds. */
-typedef struct gap_goal {
+typedef struct distance_goal {
     double cutoff;    /* It may stop once `lower` is above this, */
     double enough;    /* or once `upper` is at most this, give or take the error. */
     vec3 guess;       /* At the normal; zero for none. */
     warm_start *warm; /* Optional; it is read, and then replaced. */
-} gap_goal;
+} distance_goal;
 
-static inline gap_goal goal_within(double cutoff)
+static inline distance_goal goal_within(double cutoff)
 {
-    return (gap_goal){.cutoff = cutoff, .enough = -INFINITY};
+    return (distance_goal){.cutoff = cutoff, .enough = -INFINITY};
 }
 
 /* Fails only for lack of memory, which only curved bodies or large hulls in overlap need. */
-DECLARE_KERNEL(carom_status, crm_convex_gap, const convex_pair *pair, const gap_goal *goal,
-               convex_gap *gap);
+DECLARE_KERNEL(carom_status, crm_convex_distance, const convex_pair *pair,
+               const distance_goal *goal, convex_distance *gap);
 
 /* What the bounds on a distance between flat-sided cores may differ by, as a part of their radii.
  */

@@ -16,30 +16,30 @@ LANE_INLINE pair_lanes in_every_lane(const convex_pair *pair)
         doubles_splat(FLAT_TOLERANCE * (pair->a->radius + pair->b->radius) + pair->error)};
 }
 
-static bool solve_in_closed_form(const convex_pair *pair, pairing kind, convex_gap *gap)
+static bool solve_in_closed_form(const convex_pair *pair, pairing kind, convex_distance *gap)
 {
     const pair_lanes lanes = in_every_lane(pair);
-    const gap_lanes found = closed_form_gap(kind, &lanes);
+    const distance_lanes found = closed_form_distance(kind, &lanes);
     const double distance = doubles_lane(found.distance, 0);
-    const core_gap cores = {.distance = distance,
-                            .lower = doubles_lane(found.lower, 0),
-                            .upper = distance,
-                            .normal = dvec3_lane(found.normal, 0),
-                            .on_a = dvec3_lane(found.on_a, 0)};
-    *gap = gap_of_bodies(&(difference){.pair = *pair, .scale = 1}, &cores);
+    const core_distance cores = {.distance = distance,
+                                 .lower = doubles_lane(found.lower, 0),
+                                 .upper = distance,
+                                 .normal = dvec3_lane(found.normal, 0),
+                                 .on_a = dvec3_lane(found.on_a, 0)};
+    *gap = distance_of_bodies(&(difference){.pair = *pair, .scale = 1}, &cores);
     return found.sure != 0;
 }
 
-static bool stop_on_axes(const convex_pair *pair, const gap_goal *goal, convex_gap *gap)
+static bool stop_on_axes(const convex_pair *pair, const distance_goal *goal, convex_distance *gap)
 {
     const pair_lanes lanes = in_every_lane(pair);
     const box_verdict verdict = judge_boxes(&lanes);
     const double rounding = pair->a->rounding + pair->b->rounding;
     const double apart = doubles_lane(verdict.lower, 0) - pair->error;
     const bool meet = doubles_bits(verdict.meet) != 0;
-    *gap = (convex_gap){.lower = apart > 0 ? apart - rounding : -INFINITY,
-                        .upper = meet ? -rounding : INFINITY,
-                        .normal = goal->guess};
+    *gap = (convex_distance){.lower = apart > 0 ? apart - rounding : -INFINITY,
+                             .upper = meet ? -rounding : INFINITY,
+                             .normal = goal->guess};
     return gap->lower > goal->cutoff || gap->upper <= goal->enough;
 }
 
@@ -113,15 +113,15 @@ static int sign_from_warm(const difference *d, vec3 inner, const warm_start *war
     return warm->count >= 3 && surely_enclose(corners[3], corners) ? -1 : 0;
 }
 
-static int sign_by_portal(const difference *d, vec3 inner, warm_start *warm)
+static int sign_by_mpr(const difference *d, vec3 inner, warm_start *warm)
 {
-    portal_lanes p;
-    portal_start(&p, dvec3_splat(inner), doubles_splat(2 * d->pair.error * d->scale),
-                 is_positive(doubles_splat(1)));
+    mpr_lanes p;
+    mpr_start(&p, dvec3_splat(inner), doubles_splat(2 * d->pair.error * d->scale),
+              is_positive(doubles_splat(1)));
     trail past;
     past.count = 0;
-    for (int round = 0; round < MAX_PORTAL_ROUNDS && doubles_bits(p.live); round++)
-        portal_advance(&p, dvec3_splat(next_corner(d, p.direction, &past).point), round);
+    for (int round = 0; round < MAX_MPR_ROUNDS && doubles_bits(p.live); round++)
+        mpr_advance(&p, dvec3_splat(next_corner(d, p.direction, &past).point), round);
     const int sign = p.beyond ? 1 : surely_enclose(p.inner, p.corners) ? -1 : 0;
     if (warm && sign > 0) leave_warm(&past, &past.corners[past.count - 1], 1, warm);
     if (warm && sign < 0) {
@@ -137,11 +137,11 @@ static int sign_of(const difference *d, warm_start *warm)
     const vec3 inner_b = transform_point(d->pair.b_to_a, d->pair.b->inner);
     const vec3 inner = scaled(sub(inner_b, d->pair.a->inner), d->scale);
     const int sign = warm ? sign_from_warm(d, inner, warm) : 0;
-    return sign ? sign : sign_by_portal(d, inner, warm);
+    return sign ? sign : sign_by_mpr(d, inner, warm);
 }
 
 /* A point of both cores, from four corners that hold the origin. */
-static vec3 common_point(const core_gap *gap)
+static vec3 common_point(const core_distance *gap)
 {
     const corner *c = gap->simplex;
     vec3 sum = vec3_splat(0);
@@ -157,7 +157,7 @@ static vec3 common_point(const core_gap *gap)
 
 /* Returns whether the cores come within `enough`. */
 LANE_INLINE bool search(const difference *d, vec3 guess, warm_start *warm, double cutoff,
-                        double enough, bool with_points, core_gap *gap)
+                        double enough, bool with_points, core_distance *gap)
 {
     gjk_lanes g;
     g.direction = unit_or_up(dvec3_splat(guess));
@@ -173,10 +173,11 @@ LANE_INLINE bool search(const difference *d, vec3 guess, warm_start *warm, doubl
     if (g.near && with_points) read_simplex(&g, 0, gap);
     if (g.enclosed && with_points) gap->on_a = common_point(gap);
     if (g.beyond | g.converged | g.near) return g.near;
-    return crm_search_with_care(d, cutoff, enough, gap);
+    return crm_gjk_precise(d, cutoff, enough, gap);
 }
 
-carom_status KERNEL(crm_convex_gap)(const convex_pair *pair, const gap_goal *goal, convex_gap *gap)
+carom_status KERNEL(crm_convex_distance)(const convex_pair *pair, const distance_goal *goal,
+                                         convex_distance *gap)
 {
     const double rounding = pair->a->rounding + pair->b->rounding;
     const bool verdict_only = goal->enough >= goal->cutoff && goal->enough + rounding >= 0;
@@ -190,20 +191,20 @@ carom_status KERNEL(crm_convex_gap)(const convex_pair *pair, const gap_goal *goa
     const difference d = difference_of(pair);
     const int sign = verdict_only && goal->cutoff == -rounding ? sign_of(&d, goal->warm) : 0;
     if (sign != 0) {
-        *gap = (convex_gap){.lower = sign > 0 ? pair->error - rounding : -INFINITY,
-                            .upper = sign > 0 ? INFINITY : -rounding};
+        *gap = (convex_distance){.lower = sign > 0 ? pair->error - rounding : -INFINITY,
+                                 .upper = sign > 0 ? INFINITY : -rounding};
         return CAROM_OK;
     }
     const vec3 guess = squared(goal->guess) > 0 ? goal->guess : pair->b_to_a->origin;
     const double cutoff = (goal->cutoff + rounding + 2 * pair->error) * d.scale;
     const double enough = (goal->enough + rounding) * d.scale;
-    core_gap cores;
+    core_distance cores;
     const double near = scalar_max(enough, d.touching);
     if (verdict_only)
         (void)search(&d, guess, goal->warm, cutoff, near, false, &cores);
-    else if (!(kind == PAIRING_BOXES && crm_box_depth(&d, &cores)) &&
+    else if (!(kind == PAIRING_BOXES && crm_sat_depth(&d, &cores)) &&
              search(&d, guess, goal->warm, cutoff, near, true, &cores) && cores.upper > enough)
-        TRY(KERNEL(crm_measure_overlap)(&d, cutoff, enough, &cores));
-    *gap = gap_of_bodies(&d, &cores);
+        TRY(KERNEL(crm_epa)(&d, cutoff, enough, &cores));
+    *gap = distance_of_bodies(&d, &cores);
     return CAROM_OK;
 }

@@ -1,4 +1,4 @@
-/* The depth of an overlap, by the expanding polytope algorithm (van den Bergen, 2001).
+/* The depth of an overlap, by the expanding polytope algorithm (EPA; van den Bergen, 2001).
  *
  * The polytope's shallowest face bounds the depth from below, and the support plane behind that
  * face from above. Unlike the original, it may start with the origin just outside, and flat
@@ -10,7 +10,7 @@ enum { CLIMBING_STEPS = 120, HILLS = 24 };
 /* The cosine of the angle within which two directions count as being on one hill. */
 static const double SAME_HILL = 0.97;
 
-static vec3 across_simplex(const core_gap *gap, int corners)
+static vec3 across_simplex(const core_distance *gap, int corners)
 {
     const corner *c = gap->simplex;
     if (corners == 3)
@@ -22,7 +22,7 @@ static vec3 across_simplex(const core_gap *gap, int corners)
 }
 
 /* Makes up a tetrahedron. Returns false if it comes on a plane at which the cores only touch. */
-static bool fill_simplex(const difference *d, core_gap *gap)
+static bool fill_simplex(const difference *d, core_distance *gap)
 {
     while (gap->corners < 4) {
         const vec3 across = across_simplex(gap, gap->corners);
@@ -85,7 +85,7 @@ static vec3 slope_at(vec3 point, vec3 normal)
 /* Climbs to the top of a hill, and offers that. The hill may be all but flat, so steps can grow
  * very long. One that fails may have crossed a ridge, so the slope beyond is blended in (Wolfe,
  * 1975). */
-static void climb(const difference *d, vec3 normal, core_gap *gap)
+static void climb(const difference *d, vec3 normal, core_distance *gap)
 {
     const vec3 start = lowest_corner(d, normal).point;
     vec3 slope = slope_at(start, normal);
@@ -110,7 +110,7 @@ static void climb(const difference *d, vec3 normal, core_gap *gap)
 
 /* The polytope runs out of vertices only where the depth hardly changes with the direction. Its
  * normals then sample those directions finely enough to show the hills. This spoils its depths. */
-static void climb_hills(const difference *d, polytope *p, core_gap *gap)
+static void climb_hills(const difference *d, polytope *p, core_distance *gap)
 {
     climb(d, gap->normal, gap);
     for (unsigned i = 0; i < p->slot_count; i++) {
@@ -127,20 +127,20 @@ static void climb_hills(const difference *d, polytope *p, core_gap *gap)
 }
 
 /* Finds the points that touch once b has moved out, by moving it a little farther. */
-static void find_points_outside(const difference *d, core_gap *gap)
+static void find_points_outside(const difference *d, core_distance *gap)
 {
     transform moved = *d->pair.b_to_a;
     moved.origin = along(moved.origin, gap->normal, (d->tolerance / 4 - gap->lower) / d->scale);
     difference outside = *d;
     outside.pair.b_to_a = &moved;
     outside.tolerance = scalar_max(d->tolerance / 4, d->touching);
-    core_gap there = {.lower = -INFINITY, .normal = gap->normal};
-    (void)crm_search_with_care(&outside, INFINITY, d->touching, &there);
+    core_distance there = {.lower = -INFINITY, .normal = gap->normal};
+    (void)crm_gjk_precise(&outside, INFINITY, d->touching, &there);
     gap->on_a = there.on_a;
 }
 
 static carom_status expand(const difference *d, double cutoff, double enough, polytope *p,
-                           core_gap *gap)
+                           core_distance *gap)
 {
     gap->lower = -INFINITY;
     for (;;) {
@@ -172,8 +172,7 @@ static carom_status expand(const difference *d, double cutoff, double enough, po
     return CAROM_OK;
 }
 
-carom_status KERNEL(crm_measure_overlap)(const difference *d, double cutoff, double enough,
-                                         core_gap *gap)
+carom_status KERNEL(crm_epa)(const difference *d, double cutoff, double enough, core_distance *gap)
 {
     small_room room;
     polytope p;

@@ -1,10 +1,10 @@
-/* The distance algorithm of Gilbert, Johnson and Keerthi (1988), with a pair in each lane.
+/* The distance algorithm of Gilbert, Johnson and Keerthi (GJK; 1988), with a pair in each lane.
  *
  * The caller supplies the support points, so that it can find them in whatever way suits its
  * bodies. The simplex step has no branch: only the edges and faces at the new corner can hold the
  * nearest point, and signs choose among them. Directions come from cross products, and not from the
  * nearest point, so they stay accurate as the gap closes. A lane that stops making progress is left
- * for crm_search_with_care(). Lengths are scaled as in difference.h. */
+ * for crm_gjk_precise(). Lengths are scaled as in difference.h. */
 #ifndef CAROM_CONVEX_GJK_H
 #define CAROM_CONVEX_GJK_H
 

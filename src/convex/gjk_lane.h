@@ -12,7 +12,7 @@ LANE_INLINE int corners_in_lane(const gjk_lanes *g, unsigned lane)
 }
 
 /* For a lane that has just ended `near`, in a search that keeps its points. */
-LANE_INLINE void read_simplex(const gjk_lanes *g, unsigned lane, core_gap *gap)
+LANE_INLINE void read_simplex(const gjk_lanes *g, unsigned lane, core_distance *gap)
 {
     const unsigned enclosed = g->enclosed >> lane & 1;
     gap->corners = corners_in_lane(g, lane);

@@ -2,7 +2,7 @@
  * within 1e-8, say, whose nearest points differ only in the distance's last bit.
  *
  * The corners are taken as exact once they have been rounded, which moves the bodies by less than
- * their error. Twofold precision then solves that nearby problem. */
+ * their error. Double-double arithmetic then solves that nearby problem. */
 #include "convex/minkowski.h"
 #include "math/double_double.h"
 #include "math/predicates.h"
@@ -11,44 +11,44 @@ enum { MAX_CAREFUL_ROUNDS = 1000 };
 
 /* The nearest point of the newest corner together with up to two others. */
 typedef struct candidate {
-    twofold square;
+    double_double square;
     vec3 nearest;
     int others[2];
     double weights[2];
     int count;
 } candidate;
 
-static void keep_nearer(candidate *best, twofold3 nearest, candidate other)
+static void keep_nearer(candidate *best, dd_vec3 nearest, candidate other)
 {
-    other.square = twofold3_dot(nearest, nearest);
-    other.nearest = twofold3_rounded(nearest);
-    if (twofold_sub(other.square, best->square).high < 0) *best = other;
+    other.square = dd3_dot(nearest, nearest);
+    other.nearest = dd3_rounded(nearest);
+    if (dd_sub(other.square, best->square).high < 0) *best = other;
 }
 
 static void try_edge(candidate *best, const corner *simplex, int i)
 {
-    const twofold3 apex = twofold3_of(simplex[0].point);
-    const twofold3 back = twofold3_between(simplex[i].point, simplex[0].point);
-    const twofold square = twofold3_dot(back, back), pull = twofold3_dot(apex, back);
+    const dd_vec3 apex = dd3_of(simplex[0].point);
+    const dd_vec3 back = dd3_between(simplex[i].point, simplex[0].point);
+    const double_double square = dd3_dot(back, back), pull = dd3_dot(apex, back);
     if (!(pull.high > 0 && pull.high <= square.high && square.high > 1e-250)) return;
     /* Unlike a sum along the edge, this is perpendicular to it however short it is. */
-    const twofold3 across = twofold3_cross(twofold3_cross(back, apex), back);
-    keep_nearer(best, twofold3_scaled(across, twofold_divide((twofold){1, 0}, square)),
+    const dd_vec3 across = dd3_cross(dd3_cross(back, apex), back);
+    keep_nearer(best, dd3_scaled(across, dd_divide((double_double){1, 0}, square)),
                 (candidate){.others = {i}, .weights = {pull.high / square.high}, .count = 1});
 }
 
 static void try_face(candidate *best, const corner *simplex, int i, int j)
 {
-    const twofold3 apex = twofold3_of(simplex[0].point);
-    const twofold3 u = twofold3_between(simplex[0].point, simplex[i].point);
-    const twofold3 v = twofold3_between(simplex[0].point, simplex[j].point);
-    const twofold3 normal = twofold3_cross(u, v);
-    const twofold square = twofold3_dot(normal, normal);
+    const dd_vec3 apex = dd3_of(simplex[0].point);
+    const dd_vec3 u = dd3_between(simplex[0].point, simplex[i].point);
+    const dd_vec3 v = dd3_between(simplex[0].point, simplex[j].point);
+    const dd_vec3 normal = dd3_cross(u, v);
+    const double_double square = dd3_dot(normal, normal);
     if (square.high < 1e-250) return;
-    const double first = twofold3_dot(twofold3_cross(v, apex), normal).high / square.high;
-    const double second = twofold3_dot(twofold3_cross(apex, u), normal).high / square.high;
+    const double first = dd3_dot(dd3_cross(v, apex), normal).high / square.high;
+    const double second = dd3_dot(dd3_cross(apex, u), normal).high / square.high;
     if (!(first > 0 && second > 0 && first + second <= 1)) return;
-    keep_nearer(best, twofold3_scaled(normal, twofold_divide(twofold3_dot(normal, apex), square)),
+    keep_nearer(best, dd3_scaled(normal, dd_divide(dd3_dot(normal, apex), square)),
                 (candidate){.others = {i, j}, .weights = {first, second}, .count = 2});
 }
 
@@ -65,11 +65,11 @@ static bool holds_origin(const corner simplex[4])
 }
 
 /* Keeps only the corners around the simplex's nearest point, and returns that. */
-static vec3 reduce(core_gap *gap)
+static vec3 reduce(core_distance *gap)
 {
     const corner *simplex = gap->simplex;
-    const twofold3 apex = twofold3_of(simplex[0].point);
-    candidate best = {.square = twofold3_dot(apex, apex), .nearest = simplex[0].point};
+    const dd_vec3 apex = dd3_of(simplex[0].point);
+    candidate best = {.square = dd3_dot(apex, apex), .nearest = simplex[0].point};
     for (int i = 1; i < gap->corners; i++) {
         try_edge(&best, simplex, i);
         for (int j = 1; j < i; j++) try_face(&best, simplex, j, i);
@@ -83,7 +83,7 @@ static vec3 reduce(core_gap *gap)
     return best.nearest;
 }
 
-bool crm_search_with_care(const difference *d, double cutoff, double enough, core_gap *gap)
+bool crm_gjk_precise(const difference *d, double cutoff, double enough, core_distance *gap)
 {
     gap->corners = 0;
     gap->distance = gap->upper = INFINITY;

@@ -35,37 +35,38 @@ LANE_INLINE corner lowest_corner(const difference *d, vec3 normal)
 }
 
 /* A search between two cores, as far as it has come. */
-typedef struct core_gap {
+typedef struct core_distance {
     double distance, lower, upper;
     vec3 normal, on_a;
     /* Four corners hold the origin. Fewer are those around `on_a`. */
     corner simplex[4];
     int corners;
-} core_gap;
+} core_distance;
 
 /* Grows the cores into their bodies, and allows for rounding. */
-LANE_INLINE convex_gap gap_of_bodies(const difference *d, const core_gap *cores)
+LANE_INLINE convex_distance distance_of_bodies(const difference *d, const core_distance *cores)
 {
     const double unit = 1 / d->scale, rounding = d->pair.a->rounding + d->pair.b->rounding;
     const double distance = cores->distance * unit - rounding;
     const vec3 point_a = along(cores->on_a, cores->normal, d->pair.a->rounding);
-    return (convex_gap){distance,
-                        scalar_min(cores->lower * unit - rounding, distance) - d->pair.error,
-                        scalar_max(cores->upper * unit - rounding, distance) + d->pair.error,
-                        cores->normal,
-                        point_a,
-                        along(point_a, cores->normal, distance)};
+    return (convex_distance){distance,
+                             scalar_min(cores->lower * unit - rounding, distance) - d->pair.error,
+                             scalar_max(cores->upper * unit - rounding, distance) + d->pair.error,
+                             cores->normal,
+                             point_a,
+                             along(point_a, cores->normal, distance)};
 }
 
-/* Searches again from `gap->normal`, slowly and in twofold precision. Returns whether the cores
- * come within `enough`, which is at least `touching`. */
-bool crm_search_with_care(const difference *d, double cutoff, double enough, core_gap *gap);
+/* Searches again from `gap->normal`, slowly and in double_double precision. Returns whether the
+ * cores come within `enough`, which is at least `touching`. */
+bool crm_gjk_precise(const difference *d, double cutoff, double enough, core_distance *gap);
 
 /* For two cores of CORE_BOX. Returns false unless they overlap, and it is sure by how much. */
-bool crm_box_depth(const difference *d, core_gap *gap);
+bool crm_sat_depth(const difference *d, core_distance *gap);
 
-/* Measures cores that a search has found to touch or overlap. The limits are as in gap_goal. */
-DECLARE_KERNEL(carom_status, crm_measure_overlap, const difference *d, double cutoff, double enough,
-               core_gap *gap);
+/* Measures cores that a search has found to touch or overlap. The limits are as in distance_goal.
+ */
+DECLARE_KERNEL(carom_status, crm_epa, const difference *d, double cutoff, double enough,
+               core_distance *gap);
 
 #endif

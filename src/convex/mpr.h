@@ -1,4 +1,5 @@
-/* Whether two cores overlap, by portal refinement (Snethen, 2008), with a pair in each lane.
+/* Whether two cores overlap, by Minkowski portal refinement (MPR; Snethen, 2008), with a pair in
+ * each lane.
  *
  * A ray runs from a point inside the difference through the origin. A triangle of corners, the
  * portal, is first turned until the ray passes through it, and then pushed out until the origin is
@@ -9,23 +10,23 @@
 
 #include "convex/gjk.h"
 
-enum { MAX_PORTAL_ROUNDS = 24 };
+enum { MAX_MPR_ROUNDS = 24 };
 
-typedef struct portal_lanes {
+typedef struct mpr_lanes {
     dvec3 inner, corners[3];
     dvec3 direction; /* Of any length. */
     doubles doubt;   /* The square of how far a plane must be from the origin to be sure of. */
     double_mask live, found; /* `found` once the ray passes through the portal. */
     unsigned beyond;
-} portal_lanes;
+} mpr_lanes;
 
-LANE_INLINE void aim_portal(portal_lanes *p, dvec3 direction)
+LANE_INLINE void aim_portal(mpr_lanes *p, dvec3 direction)
 {
     p->direction = direction;
     p->live &= lane_less(doubles_splat(1e-100), squared(direction));
 }
 
-LANE_INLINE void portal_start(portal_lanes *p, dvec3 inner, doubles error, double_mask live)
+LANE_INLINE void mpr_start(mpr_lanes *p, dvec3 inner, doubles error, double_mask live)
 {
     p->inner = p->corners[0] = p->corners[1] = p->corners[2] = inner;
     p->doubt = error * error;
@@ -35,7 +36,7 @@ LANE_INLINE void portal_start(portal_lanes *p, dvec3 inner, doubles error, doubl
     aim_portal(p, inner);
 }
 
-LANE_INLINE void portal_advance(portal_lanes *p, dvec3 newest, int round)
+LANE_INLINE void mpr_advance(mpr_lanes *p, dvec3 newest, int round)
 {
     const doubles height = dot(newest, p->direction);
     const double_mask clear =

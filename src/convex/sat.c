@@ -1,4 +1,4 @@
-/* The depth of two boxes, from their fifteen separating axes. */
+/* The depth of two boxes, by the separating axis test (SAT) on their fifteen axes. */
 #include "convex/minkowski.h"
 
 /* Edges within this many radians of parallel give no axis. The faces are then as good, to within
@@ -47,7 +47,7 @@ static vec3 touching_point(const axis_search *search, const transform *frame)
     return along(on_a, edge, dot(sub(on_b, on_a), across) / dot(edge, across));
 }
 
-bool crm_box_depth(const difference *d, core_gap *gap)
+bool crm_sat_depth(const difference *d, core_distance *gap)
 {
     const convex_pair *pair = &d->pair;
     const transform own = transform_identity(), *other = pair->b_to_a;

@@ -31,7 +31,7 @@ static bool outreaches(vec3 leader, vec3 other, const vec3 corners[4])
 }
 
 /* A vertex that another matches at all four corners of a cell is matched throughout it. The leaders
- * at the corners and in the middle always stay, so every vertex that goes has a stand-in. */
+ * at the corners and in the middle always stay, so every vertex that goes has a replacement. */
 static carom_status sift(map_builder *b, size_t begin, const vec3 corners[4])
 {
     enum { LEADERS = 5 };

@@ -1,5 +1,5 @@
 /* Each leaf of the first set seeks its neighbours in the second set's tree. Pairs of features whose
- * boxes meet are gathered, and sieved in doubles with a pair in each lane. */
+ * boxes meet are gathered, and culled in doubles with a pair in each lane. */
 #include "bounds/bvh/matches.h"
 #include "deform/moving_boxes.h"
 #include "deform/search.h"
@@ -34,8 +34,8 @@ LANE_INLINE unsigned lanes_beyond(pair_form form, const dvec3 points[4], double 
 }
 
 /* The lanes that need no closer look. */
-LANE_INLINE unsigned sieve(const feature_search *search, pair_form form,
-                           const feature *pairs[2][DOUBLE_LANES], unsigned wanted)
+LANE_INLINE unsigned cull(const feature_search *search, pair_form form,
+                          const feature *pairs[2][DOUBLE_LANES], unsigned wanted)
 {
     const feature_pairing *pairing = search->pairing;
     dvec3 before[4], after[4];
@@ -53,8 +53,8 @@ LANE_INLINE unsigned sieve(const feature_search *search, pair_form form,
 }
 
 /* An edge crosses an element only if a point that runs along it has an impact with that. */
-static unsigned sieve_crossings(const feature_pairing *pairing,
-                                const feature *pairs[2][DOUBLE_LANES], unsigned wanted)
+static unsigned cull_crossings(const feature_pairing *pairing,
+                               const feature *pairs[2][DOUBLE_LANES], unsigned wanted)
 {
     dvec3 points[5];
     for (int k = 0; k < 5; k++) {
@@ -104,10 +104,10 @@ static carom_status flush(walk *w)
             pairs[1][lane] = &pairing->sets[1]->features.items[turn ? one : many];
         }
         const unsigned wanted = first_bits(width);
-        const unsigned clear =
-            search->aim == FOR_CROSSINGS      ? sieve_crossings(pairing, pairs, wanted)
-            : form_of(pairing) == VERTEX_FACE ? sieve(search, VERTEX_FACE, pairs, wanted)
-                                              : sieve(search, EDGE_EDGE, pairs, wanted);
+        const unsigned clear = search->aim == FOR_CROSSINGS ? cull_crossings(pairing, pairs, wanted)
+                               : form_of(pairing) == VERTEX_FACE
+                                   ? cull(search, VERTEX_FACE, pairs, wanted)
+                                   : cull(search, EDGE_EDGE, pairs, wanted);
         FOR_EACH_BIT (lane, wanted & ~clear)
             TRY(search->visit(search, pairs[0][lane], pairs[1][lane]));
     }

@@ -83,19 +83,18 @@ carom_quat crm_nearest_rotation(const vec3 axes[3])
 }
 
 /* With u the quaternion's vector part, the turned point is v + 2 (w u×v + u×(u×v)) / |q|². */
-static twofold3 turned_precisely(carom_quat q, vec3 point)
+static dd_vec3 turned_precisely(carom_quat q, vec3 point)
 {
-    const twofold3 u = twofold3_of(vec3_of(q.x, q.y, q.z)), v = twofold3_of(point);
-    const twofold w = {q.w, 0}, length = twofold_add(twofold_multiply(w, w), twofold3_dot(u, u));
-    const twofold3 once = twofold3_cross(u, v);
-    const twofold3 change = twofold3_add(twofold3_scaled(once, w), twofold3_cross(u, once));
-    return twofold3_add(v, twofold3_scaled(change, twofold_divide((twofold){2, 0}, length)));
+    const dd_vec3 u = dd3_of(vec3_of(q.x, q.y, q.z)), v = dd3_of(point);
+    const double_double w = {q.w, 0}, length = dd_add(dd_multiply(w, w), dd3_dot(u, u));
+    const dd_vec3 once = dd3_cross(u, v);
+    const dd_vec3 change = dd3_add(dd3_scaled(once, w), dd3_cross(u, once));
+    return dd3_add(v, dd3_scaled(change, dd_divide((double_double){2, 0}, length)));
 }
 
 vec3 crm_precise_offset(const placement *a, vec3 point_a, const placement *b, vec3 point_b)
 {
-    const twofold3 turned = twofold3_add(turned_precisely(a->rotation, negated(point_a)),
-                                         turned_precisely(b->rotation, point_b));
-    return twofold3_rounded(
-        twofold3_add(twofold3_between(a->frame.origin, b->frame.origin), turned));
+    const dd_vec3 turned = dd3_add(turned_precisely(a->rotation, negated(point_a)),
+                                   turned_precisely(b->rotation, point_b));
+    return dd3_rounded(dd3_add(dd3_between(a->frame.origin, b->frame.origin), turned));
 }

@@ -8,25 +8,28 @@
 
 #include <assert.h>
 
-static carom_status between_bodies(const shape_pair *pair, const gap_goal *goal, pair_gap *found)
+static carom_status between_bodies(const shape_pair *pair, const distance_goal *goal,
+                                   pair_distance *found)
 {
     const convex_pair bodies = {body_of(pair->a), body_of(pair->b), &pair->b_to_a, pair->error};
     found->a = found->b = NO_SITE;
-    return ACTIVE_KERNEL(crm_convex_gap)(&bodies, goal, &found->gap);
+    return ACTIVE_KERNEL(crm_convex_distance)(&bodies, goal, &found->gap);
 }
 
-static carom_status from_plane(const shape_pair *pair, const gap_goal *goal, pair_gap *found)
+static carom_status from_plane(const shape_pair *pair, const distance_goal *goal,
+                               pair_distance *found)
 {
     (void)goal;
-    *found = crm_halfspace_gap(pair);
+    *found = crm_halfspace_distance(pair);
     return CAROM_OK;
 }
 
-static carom_status between_pieces(const shape_pair *pair, const gap_goal *goal, pair_gap *found)
+static carom_status between_pieces(const shape_pair *pair, const distance_goal *goal,
+                                   pair_distance *found)
 {
     assert(goal->cutoff >= 0);
     if (!crm_find_nearest(pair, goal->cutoff, found))
-        found->gap.lower = scalar_max(nextafter(goal->cutoff, INFINITY), sphere_gap(pair));
+        found->gap.lower = scalar_max(nextafter(goal->cutoff, INFINITY), sphere_distance(pair));
     return CAROM_OK;
 }
 
@@ -76,7 +79,8 @@ static carom_status walk_tubes(const shape_pair *pair, piece_search *search)
 }
 
 typedef struct route {
-    carom_status (*distance)(const shape_pair *pair, const gap_goal *goal, pair_gap *found);
+    carom_status (*distance)(const shape_pair *pair, const distance_goal *goal,
+                             pair_distance *found);
     carom_status (*walk)(const shape_pair *pair, piece_search *search); /* For finite members. */
 } route;
 
@@ -111,7 +115,8 @@ bool crm_has_direct_depth(const shape_pair *pair)
     return route_of(pair)->distance != between_pieces;
 }
 
-carom_status crm_find_distance(const shape_pair *pair, const gap_goal *goal, pair_gap *found)
+carom_status crm_find_distance(const shape_pair *pair, const distance_goal *goal,
+                               pair_distance *found)
 {
     return route_of(pair)->distance(pair, goal, found);
 }

@@ -9,11 +9,11 @@
 #include "query/pair.h"
 
 /* Points are in the pair's frame. The distance is within the pair's error of the true one. */
-typedef struct triangle_gap {
+typedef struct triangle_separation {
     uint32_t a, b;
     double distance;
     vec3 point_a, point_b;
-} triangle_gap;
+} triangle_separation;
 
 typedef struct piece_search piece_search;
 
@@ -22,7 +22,7 @@ struct piece_search {
     double reach; /* A visit may shorten it, and a negative one ends the search. */
     carom_status (*visit)(piece_search *search, uint32_t a, uint32_t b);
     /* Optional, and then told of two triangles instead: the walk has measured those already. */
-    carom_status (*visit_measured)(piece_search *search, const triangle_gap *gap);
+    carom_status (*visit_measured)(piece_search *search, const triangle_separation *gap);
     /* Optional, and only for a reach of 0. It is told instead of the triangles that clearly cross,
      * which saves finding their points. */
     carom_status (*visit_crossed)(piece_search *search, uint32_t a, uint32_t b);
@@ -40,6 +40,7 @@ bool crm_has_direct_depth(const shape_pair *pair);
 /* The distance of any two shapes. If `lower` is above the goal's cutoff, nothing else is known.
  * Without a direct depth, the cutoff is at least 0, and an overlap is told as by
  * crm_find_nearest(). `found` starts with any hint. */
-carom_status crm_find_distance(const shape_pair *pair, const gap_goal *goal, pair_gap *found);
+carom_status crm_find_distance(const shape_pair *pair, const distance_goal *goal,
+                               pair_distance *found);
 
 #endif

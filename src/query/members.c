@@ -98,15 +98,15 @@ static site on_triangle(site member, const carom_shape *shape, uint32_t triangle
     return member;
 }
 
-pair_gap crm_gap_in_whole(const member_pair *members, const convex_gap *gap, uint32_t triangle_a,
-                          uint32_t triangle_b)
+pair_distance crm_seen_in_whole(const member_pair *members, const convex_distance *gap,
+                                uint32_t triangle_a, uint32_t triangle_b)
 {
     const transform *frame = &members->pair.a_to_world;
-    return (pair_gap){{gap->distance, gap->lower, gap->upper,
-                       transform_direction(frame, gap->normal),
-                       transform_point(frame, gap->point_a), transform_point(frame, gap->point_b)},
-                      on_triangle(members->a, members->pair.a, triangle_a),
-                      on_triangle(members->b, members->pair.b, triangle_b)};
+    return (pair_distance){
+        {gap->distance, gap->lower, gap->upper, transform_direction(frame, gap->normal),
+         transform_point(frame, gap->point_a), transform_point(frame, gap->point_b)},
+        on_triangle(members->a, members->pair.a, triangle_a),
+        on_triangle(members->b, members->pair.b, triangle_b)};
 }
 
 const convex_body *crm_piece_body(const carom_shape *shape, uint32_t triangle, convex_body *room,
@@ -120,41 +120,42 @@ const convex_body *crm_piece_body(const carom_shape *shape, uint32_t triangle, c
     return room;
 }
 
-carom_status crm_gap_of_bodies(const shape_pair *pair, const convex_body *a, vec3 origin_a,
-                               const convex_body *b, vec3 origin_b, const gap_goal *goal,
-                               convex_gap *gap)
+carom_status crm_distance_of_bodies(const shape_pair *pair, const convex_body *a, vec3 origin_a,
+                                    const convex_body *b, vec3 origin_b, const distance_goal *goal,
+                                    convex_distance *gap)
 {
     transform b_to_a = pair->b_to_a;
     b_to_a.origin = sub(transform_point(&pair->b_to_a, origin_b), origin_a);
-    TRY(ACTIVE_KERNEL(crm_convex_gap)(&(convex_pair){a, b, &b_to_a, pair->error}, goal, gap));
+    TRY(ACTIVE_KERNEL(crm_convex_distance)(&(convex_pair){a, b, &b_to_a, pair->error}, goal, gap));
     gap->point_a = add(gap->point_a, origin_a);
     gap->point_b = add(gap->point_b, origin_a);
     return CAROM_OK;
 }
 
-carom_status crm_piece_gap(const shape_pair *pair, uint32_t piece_a, uint32_t piece_b,
-                           const gap_goal *goal, convex_gap *gap)
+carom_status crm_piece_distance(const shape_pair *pair, uint32_t piece_a, uint32_t piece_b,
+                                const distance_goal *goal, convex_distance *gap)
 {
     if (pair_has(pair, KIND_TUBE))
-        return crm_tube_gap(pair, (uint32_t[]){piece_a, piece_b}, goal, gap);
+        return crm_tube_distance(pair, (uint32_t[]){piece_a, piece_b}, goal, gap);
     convex_body room_a, room_b;
     vec3 origin_a, origin_b;
     const convex_body *a = crm_piece_body(pair->a, piece_a, &room_a, &origin_a);
     const convex_body *b = crm_piece_body(pair->b, piece_b, &room_b, &origin_b);
-    return crm_gap_of_bodies(pair, a, origin_a, b, origin_b, goal, gap);
+    return crm_distance_of_bodies(pair, a, origin_a, b, origin_b, goal, gap);
 }
 
-convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *triangles)
+convex_distance crm_distance_of_triangles(const shape_pair *pair,
+                                          const triangle_separation *triangles)
 {
     const double distance = triangles->distance, error = pair->error;
     const vec3 normal = unit_or(sub(triangles->point_b, triangles->point_a), vec3_of(0, 0, 1));
-    convex_gap gap = {distance, distance - error,   distance + error,
-                      normal,   triangles->point_a, triangles->point_b};
+    convex_distance gap = {distance, distance - error,   distance + error,
+                           normal,   triangles->point_a, triangles->point_b};
     /* The line between points that all but meet has no reliable direction. */
-    convex_gap searched;
+    convex_distance searched;
     if (distance > error && distance < 0x1p26 * error &&
-        crm_piece_gap(pair, triangles->a, triangles->b, &(gap_goal){INFINITY, 0, normal, NULL},
-                      &searched) == CAROM_OK)
+        crm_piece_distance(pair, triangles->a, triangles->b,
+                           &(distance_goal){INFINITY, 0, normal, NULL}, &searched) == CAROM_OK)
         gap.normal = searched.normal;
     return gap;
 }

@@ -22,21 +22,21 @@ carom_status crm_visit_members(const shape_pair *whole, double *reach, member_vi
                                void *data);
 
 /* Restates a gap between two members, or between a triangle of either, for the whole pair. */
-pair_gap crm_gap_in_whole(const member_pair *members, const convex_gap *gap, uint32_t triangle_a,
-                          uint32_t triangle_b);
+pair_distance crm_seen_in_whole(const member_pair *members, const convex_distance *gap,
+                                uint32_t triangle_a, uint32_t triangle_b);
 
 /* The gap between two *pieces*: a piece is a convex shape, the given triangle of a mesh, or a part
  * of a tube as in tube_gap.h. */
-carom_status crm_piece_gap(const shape_pair *pair, uint32_t piece_a, uint32_t piece_b,
-                           const gap_goal *goal, convex_gap *gap);
+carom_status crm_piece_distance(const shape_pair *pair, uint32_t piece_a, uint32_t piece_b,
+                                const distance_goal *goal, convex_distance *gap);
 
 /* A convex shape, or a triangle of a mesh, as a body that is measured from `*origin`. */
 const convex_body *crm_piece_body(const carom_shape *shape, uint32_t triangle, convex_body *room,
                                   vec3 *origin);
 
 /* For a body on each side of a pair, each measured from its own origin. */
-carom_status crm_gap_of_bodies(const shape_pair *pair, const convex_body *a, vec3 origin_a,
-                               const convex_body *b, vec3 origin_b, const gap_goal *goal,
-                               convex_gap *gap);
+carom_status crm_distance_of_bodies(const shape_pair *pair, const convex_body *a, vec3 origin_a,
+                                    const convex_body *b, vec3 origin_b, const distance_goal *goal,
+                                    convex_distance *gap);
 
 #endif

@@ -53,15 +53,16 @@ static inline shape_pair pair_exchanged(const shape_pair *pair)
 }
 
 /* Restates a pair's gap for the same two shapes, exchanged. */
-static inline convex_gap gap_from_other_side(const shape_pair *pair, const convex_gap *gap)
+static inline convex_distance seen_from_other_side(const shape_pair *pair,
+                                                   const convex_distance *gap)
 {
     const transform *frame = &pair->b_to_a;
-    return (convex_gap){gap->distance,
-                        gap->lower,
-                        gap->upper,
-                        negated(projected(gap->normal, frame->axes)),
-                        untransform_point(frame, gap->point_b),
-                        untransform_point(frame, gap->point_a)};
+    return (convex_distance){gap->distance,
+                             gap->lower,
+                             gap->upper,
+                             negated(projected(gap->normal, frame->axes)),
+                             untransform_point(frame, gap->point_b),
+                             untransform_point(frame, gap->point_a)};
 }
 
 /* How closely the bounds on a distance are promised to agree, apart from the error. */
@@ -84,7 +85,7 @@ static inline bool pair_has(const shape_pair *pair, shape_kind kind)
 }
 
 /* A lower bound on the signed distance of two finite shapes, from their bounding spheres. */
-static inline double sphere_gap(const shape_pair *pair)
+static inline double sphere_distance(const shape_pair *pair)
 {
     return norm(pair->b_to_a.origin) - pair->a->radius - pair->b->radius - 2 * pair->error;
 }
@@ -97,9 +98,9 @@ typedef struct site {
 #define NO_SITE ((site){CAROM_NO_INDEX, CAROM_NO_INDEX, CAROM_NO_INDEX})
 
 /* How two shapes stand, in their pair's frame. */
-typedef struct pair_gap {
-    convex_gap gap;
+typedef struct pair_distance {
+    convex_distance gap;
     site a, b;
-} pair_gap;
+} pair_distance;
 
 #endif

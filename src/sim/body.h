@@ -31,7 +31,7 @@ typedef struct sim_body {
     bool placed;   /* It has been added or moved by the caller since the last step. */
     bool pressed;  /* A contact pushes it in the current step. */
     bool swept;    /* Its path in the current step has been fixed by a search for impacts. */
-    bool halted;   /* It waits out the current stride, short of an impact. */
+    bool halted;   /* It waits out the current substep, short of an impact. */
     uint32_t jolt; /* The latest pass of impacts that changed its velocity. */
 
     const carom_shape *shape; /* NULL if it is deformable, or the slot is free. */

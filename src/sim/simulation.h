@@ -57,15 +57,16 @@ carom_status crm_check_duration(double duration);
 pair_rule crm_rule_for(const carom_simulation *sim, uint32_t a, uint32_t b);
 
 /* How far a solution looks ahead, and how it treats impacts. */
-typedef struct stride {
+typedef struct rigid_substep {
     carom_context *context;
     double span;
     /* Whether each impact is taken at its own time. Otherwise only those that could tunnel are, and
-     * the rest are taken at the start of the stride. */
+     * the rest are taken at the start of the substep. */
     bool precise;
-    /* Whether a dynamic body that would meet something is halted, rather than ending the stride. */
+    /* Whether a dynamic body that would meet something is halted, rather than ending the substep.
+     */
     bool halting;
-} stride;
+} rigid_substep;
 
 /* How a body would move in `span` from its present rates, as far as they are known. */
 moving_shape crm_free_motion(const sim_body *body, double span);
@@ -73,13 +74,14 @@ moving_shape crm_free_motion(const sim_body *body, double span);
 /* Makes sure that there is a pair for any two bodies that may meet, if they move as `motion_of`
  * says. */
 typedef moving_shape motion_source(const carom_simulation *sim, uint32_t slot, double span);
-carom_status crm_find_pairs(carom_simulation *sim, const stride *ahead, motion_source *motion_of);
+carom_status crm_find_pairs(carom_simulation *sim, const rigid_substep *ahead,
+                            motion_source *motion_of);
 
 /* Fills what follows from a pair's bodies and the rules. */
 void crm_describe_pair(const carom_simulation *sim, body_pair *pair);
 
 /* Brings the contacts of the active pairs up to date. */
-carom_status crm_find_contacts(carom_simulation *sim, const stride *ahead);
+carom_status crm_find_contacts(carom_simulation *sim, const rigid_substep *ahead);
 
 /* The closing speed below which a contact rests and does not bounce. */
 double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec3 normal);
@@ -88,7 +90,7 @@ double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec
 double crm_passing_speed(const sim_body *a, const sim_body *b, vec3 velocity, const vec3 spins[2]);
 
 /* Resolves the impacts that are due, one pair after another. */
-carom_status crm_resolve_impacts(carom_simulation *sim, const stride *ahead, bool *any);
+carom_status crm_resolve_impacts(carom_simulation *sim, const rigid_substep *ahead, bool *any);
 
 /* Sets the springs and the dampers of the penalty response, and notes its impacts. */
 void crm_set_springs(carom_simulation *sim, double span);
@@ -100,13 +102,13 @@ double crm_damping_ratio(double restitution);
 uint32_t crm_penalty_substeps(const carom_simulation *sim);
 
 /* Fills `rates` and `easing`, and the pairs' impulses. */
-carom_status crm_solve_contacts(carom_simulation *sim, const stride *ahead);
+carom_status crm_solve_contacts(carom_simulation *sim, const rigid_substep *ahead);
 
 /* How a body is to move by those rates. Such a motion takes all of `span`. */
 moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, double span);
 
 /* Shortens `*time`, which is at most the span, to the next impact. */
-carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, double *time);
+carom_status crm_find_next_impact(carom_simulation *sim, const rigid_substep *ahead, double *time);
 
 /* Fails if a body would leave the range of numbers. */
 carom_status crm_check_paths(const carom_simulation *sim, double span);

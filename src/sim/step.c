@@ -1,12 +1,12 @@
 /* The loop that moves time on.
  *
- * All three responses go through the same *stride*: find the contacts, resolve the impacts that are
- * due, solve the lasting contacts for a whole step ahead, and move along the resulting paths as far
- * as the next impact. The event response takes a stride for every impact. The impulse response does
- * so while that is cheap, and after that only for what could tunnel. The penalty response takes
- * short strides, and has springs in place of impacts.
+ * All three responses go through the same *substep*: find the contacts, resolve the impacts that
+ * are due, solve the lasting contacts for a whole step ahead, and move along the resulting paths as
+ * far as the next impact. The event response takes a substep for every impact. The impulse response
+ * does so while that is cheap, and after that only for what could tunnel. The penalty response
+ * takes short substeps, and has springs in place of impacts.
  *
- * No stride goes unswept. Once a step has taken very many, the bodies that still have an impact
+ * No substep goes unswept. Once a step has taken very many, the bodies that still have an impact
  * ahead are halted until the next step. A scripted body cannot be halted, and may stop the run. */
 #include "base/context.h"
 #include "base/parallel.h"
@@ -14,13 +14,13 @@
 #include "sim/simulation.h"
 
 enum {
-    /* The impulse response is precise for this many strides of a step, or for as many as have this
+    /* The impulse response is precise for this many substeps of a step, or for as many as have this
      * many bodies and pairs in all. */
-    PRECISE_STRIDES = 32,
+    PRECISE_SUBSTEPS = 32,
     PRECISE_WORK = 1024,
     EVENTS_PER_BODY = 64,
-    COARSE_STRIDES = 1024,  /* After the precise ones, */
-    HALTING_STRIDES = 1024, /* and after those. */
+    COARSE_SUBSTEPS = 1024,  /* After the precise ones, */
+    HALTING_SUBSTEPS = 1024, /* and after those. */
     MOST_ROUNDS = 3,
 };
 
@@ -33,7 +33,7 @@ static moving_shape present_motion(const carom_simulation *sim, uint32_t slot, d
 }
 
 /* An impact may send its bodies towards others, which calls for another round. */
-static carom_status meet(carom_simulation *sim, const stride *ahead)
+static carom_status meet(carom_simulation *sim, const rigid_substep *ahead)
 {
     const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     for (int round = 0;;) {
@@ -46,7 +46,7 @@ static carom_status meet(carom_simulation *sim, const stride *ahead)
     }
 }
 
-static carom_status take_stride(carom_simulation *sim, const stride *ahead, double until)
+static carom_status take_substep(carom_simulation *sim, const rigid_substep *ahead, double until)
 {
     const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
     TRY(meet(sim, ahead));
@@ -70,7 +70,7 @@ static carom_status take_stride(carom_simulation *sim, const stride *ahead, doub
     return CAROM_OK;
 }
 
-static size_t precise_strides(const carom_simulation *sim)
+static size_t precise_substeps(const carom_simulation *sim)
 {
     size_t work = 1;
     for (size_t i = 0; i < sim->bodies.count; i++) work += sim->bodies.items[i].inverse_mass > 0;
@@ -78,7 +78,7 @@ static size_t precise_strides(const carom_simulation *sim)
         return EVENTS_PER_BODY * (sim->bodies.count + 4);
     for (size_t i = 0; i < sim->pairs.count && work <= PRECISE_WORK; i++)
         work += sim->pairs.items[i].active;
-    return work * PRECISE_STRIDES > PRECISE_WORK ? PRECISE_WORK / work : PRECISE_STRIDES;
+    return work * PRECISE_SUBSTEPS > PRECISE_WORK ? PRECISE_WORK / work : PRECISE_SUBSTEPS;
 }
 
 static carom_status note_crowding(carom_simulation *sim)
@@ -90,7 +90,7 @@ static carom_status note_crowding(carom_simulation *sim)
     return CAROM_OK;
 }
 
-/* A stride that left the range of numbers has moved no body, but has spoilt the contacts. */
+/* A substep that left the range of numbers has moved no body, but has spoilt the contacts. */
 static void forget_contacts(carom_simulation *sim)
 {
     for (size_t i = 0; i < sim->pairs.count; i++) {
@@ -104,20 +104,20 @@ static void forget_contacts(carom_simulation *sim)
 carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, double until)
 {
     const carom_response response = sim->options.response;
-    stride ahead = {context, sim->options.step, false, false};
+    rigid_substep ahead = {context, sim->options.step, false, false};
     if (response == CAROM_RESPONSE_PENALTY) ahead.span /= crm_penalty_substeps(sim);
-    const size_t precise = precise_strides(sim);
+    const size_t precise = precise_substeps(sim);
     for (size_t count = 0; sim->time < until; count++) {
         ahead.precise = count < precise;
-        ahead.halting = count >= precise + COARSE_STRIDES;
+        ahead.halting = count >= precise + COARSE_SUBSTEPS;
         if (response == CAROM_RESPONSE_EVENT && count == precise) TRY(note_crowding(sim));
         if (response != CAROM_RESPONSE_PENALTY &&
-            count == precise + COARSE_STRIDES + HALTING_STRIDES)
+            count == precise + COARSE_SUBSTEPS + HALTING_SUBSTEPS)
             return FAIL(CAROM_CONFLICT,
                         "at time %g, a scripted body strikes others too often for one step; "
                         "take shorter steps",
                         sim->time);
-        const carom_status status = take_stride(sim, &ahead, until);
+        const carom_status status = take_substep(sim, &ahead, until);
         if (status == CAROM_CONFLICT) forget_contacts(sim);
         TRY(status);
     }

@@ -1,5 +1,6 @@
-/* The shape of a wide tree: which items share a leaf, and which leaves and branches share a branch.
- * Trees of different bounding volumes are all fitted to one of these. */
+/* The layout of a wide bounding volume hierarchy (BVH): which items share a leaf, and which leaves
+ * and branches share a branch. Trees of different bounding volumes are all fitted to one of these.
+ */
 #ifndef CAROM_BOUNDS_BVH_HIERARCHY_H
 #define CAROM_BOUNDS_BVH_HIERARCHY_H
 

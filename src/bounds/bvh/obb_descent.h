@@ -20,12 +20,12 @@ typedef struct descent_steps {
     /* For the children from lane `at` on, a limit below which each cannot matter. */
     floats (*bounds)(const void *searches, unsigned which, const obb_lanes *boxes);
     /* The lanes of a leaf that need a closer look. */
-    unsigned (*sieve)(void *searches, unsigned which, tree_node leaf);
+    unsigned (*cull)(void *searches, unsigned which, tree_node leaf);
     /* Asks the memory for what that look will need, in one lane. */
     void (*foresee)(const void *searches, unsigned which, tree_node leaf, unsigned lane);
     /* Takes that look, at one lane or more, and returns the new limit. */
     float (*examine)(void *searches, unsigned which, tree_node leaf, unsigned lanes);
-    leaf_points leaves; /* What the sieve reads. */
+    leaf_points leaves; /* What culling reads. */
 } descent_steps;
 
 /* A search keeps its vectors as three floats, to stay small. */
@@ -87,7 +87,7 @@ LANE_INLINE void descend_alone(const obb_tree *tree, descent_steps steps, void *
     tree_node node = node_in(tree, root_slot(tree));
     for (;;) {
         if (node_is_leaf(node)) {
-            const unsigned lanes = steps.sieve(searches, which, node) & node_lanes(node);
+            const unsigned lanes = steps.cull(searches, which, node) & node_lanes(node);
             if (lanes) limit = steps.examine(searches, which, node, lanes);
         } else {
             open_branch(tree, node, steps, searches, which, &levels[depth++]);
@@ -138,7 +138,7 @@ LANE_INLINE void descend_in_turns(const obb_tree *tree, descent_steps steps, voi
         FOR_EACH_BIT (i, taken & ~leaves)
             open_branch(tree, nodes[i], steps, searches, i, tops[i]++);
         FOR_EACH_BIT (i, taken & leaves) {
-            lanes[i] = steps.sieve(searches, i, nodes[i]) & node_lanes(nodes[i]);
+            lanes[i] = steps.cull(searches, i, nodes[i]) & node_lanes(nodes[i]);
             promising |= (unsigned)(lanes[i] != 0) << i;
         }
         FOR_EACH_BIT (i, promising)

@@ -64,8 +64,8 @@ carom_status crm_bearing_contacts(const shape_pair *pair, const bearing_query *q
     /* A sweep is certain and the rings are not, so what it has met must be found. */
     if (result->covered >= 0 && (contacts->count > 0 || !query->must_meet)) return CAROM_OK;
     if (query->enough < INFINITY) {
-        const gap_goal goal = goal_within(cutoff_of(query));
-        pair_gap nearest = no_hint();
+        const distance_goal goal = goal_within(cutoff_of(query));
+        pair_distance nearest = no_hint();
         TRY(crm_find_distance(pair, &goal, &nearest));
         result->covered = nearest.gap.lower - query->skin;
         if (result->covered > query->enough) return CAROM_OK;

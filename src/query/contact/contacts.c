@@ -57,7 +57,7 @@ static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer
     convex_shape slab;
     vec3 origin;
     const shape_pair finite = with_slab(pair, &slab, &origin);
-    convex_gap *gap = &answer.found.gap;
+    convex_distance *gap = &answer.found.gap;
     gap->point_a = sub(gap->point_a, origin);
     const double clearance = 1e-6 * slab.body.half.x + 64 * finite.error;
     answer.lift = scaled(gap->normal, scalar_max(clearance - gap->distance, 0));
@@ -70,8 +70,9 @@ static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer
 
 static void publish(collection *all, const member_pair *members, carom_contact *contact, bool first)
 {
-    const convex_gap own = {.normal = contact->normal, .point_a = contact->point_a};
-    const pair_gap seen = crm_gap_in_whole(members, &own, contact->triangle_a, contact->triangle_b);
+    const convex_distance own = {.normal = contact->normal, .point_a = contact->point_a};
+    const pair_distance seen =
+        crm_seen_in_whole(members, &own, contact->triangle_a, contact->triangle_b);
     all->patches += first || contact->patch;
     contact->normal = transform_direction(&all->whole->a_to_world, seen.gap.normal);
     contact->point_a = transform_point(&all->whole->a_to_world, seen.gap.point_a);
@@ -113,7 +114,7 @@ static carom_status collect(void *data, const member_pair *members, double *reac
     const shape_pair *pair = &members->pair;
     pair_answer answer = {.found = no_hint()};
     TRY(crm_separate(pair, all->margin, &answer));
-    const pair_gap *found = &answer.found;
+    const pair_distance *found = &answer.found;
     if (found->gap.lower > all->margin) return CAROM_OK;
 
     const size_t begin = contacts->count;

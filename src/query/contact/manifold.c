@@ -165,7 +165,7 @@ static carom_status add_contact(manifold *patch, vec3 point_a, double distance, 
                                                       .triangle_b = triangles[1]});
 }
 
-carom_status crm_manifold_add_point(manifold *patch, const convex_gap *gap,
+carom_status crm_manifold_add_point(manifold *patch, const convex_distance *gap,
                                     const uint32_t triangles[2])
 {
     const uint64_t id = (uint64_t)3 << 62 | mixed_in(mixed_in(1, triangles[0]), triangles[1]) >> 2;

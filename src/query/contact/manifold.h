@@ -22,13 +22,13 @@ manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
 carom_status crm_manifold_add_pieces(manifold *patch, uint32_t triangle_a, uint32_t triangle_b);
 
 /* Adds the nearest points of two pieces. Any corner in the same place has a lower id. */
-carom_status crm_manifold_add_point(manifold *patch, const convex_gap *gap,
+carom_status crm_manifold_add_point(manifold *patch, const convex_distance *gap,
                                     const uint32_t triangles[2]);
 
 /* Keeps up to four contacts that span the most area, and makes sure of the deepest, which goes
  * first. That may be `nearest`, the nearest points of two pieces, if it is not NULL. */
-carom_status crm_manifold_finish(manifold *patch, const convex_gap *nearest, uint32_t triangle_a,
-                                 uint32_t triangle_b);
+carom_status crm_manifold_finish(manifold *patch, const convex_distance *nearest,
+                                 uint32_t triangle_a, uint32_t triangle_b);
 
 /* Makes one patch of those from `begin` on whose normals are within 10 degrees, and marks the first
  * contact of each as crm_piece_patches() does. A level set's facets would otherwise give many. */

@@ -102,8 +102,8 @@ static size_t admit(const manifold *patch, carom_contact *chosen, size_t kept,
     return kept;
 }
 
-carom_status crm_manifold_finish(manifold *patch, const convex_gap *nearest, uint32_t triangle_a,
-                                 uint32_t triangle_b)
+carom_status crm_manifold_finish(manifold *patch, const convex_distance *nearest,
+                                 uint32_t triangle_a, uint32_t triangle_b)
 {
     TRY(LIST_RESERVE(patch->contacts, 1));
     carom_contact *contacts = patch->contacts->items + patch->begin;

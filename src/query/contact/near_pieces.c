@@ -13,25 +13,25 @@ typedef struct gathering {
     size_t limit;
 } gathering;
 
-static carom_status keep(near_pieces *found, const convex_gap *gap, uint32_t a, uint32_t b)
+static carom_status keep(near_pieces *found, const convex_distance *gap, uint32_t a, uint32_t b)
 {
     return LIST_PUSH(&found->pairs, (near_pair){.gap = *gap, .triangles = {a, b}});
 }
 
 /* A gap is in a's frame. These give one side's point and outward normal in that side's own. */
-static vec3 own_point(const shape_pair *pair, int side, const convex_gap *gap)
+static vec3 own_point(const shape_pair *pair, int side, const convex_distance *gap)
 {
     return side ? untransform_point(&pair->b_to_a, gap->point_b) : gap->point_a;
 }
 
-static vec3 own_normal(const shape_pair *pair, int side, const convex_gap *gap)
+static vec3 own_normal(const shape_pair *pair, int side, const convex_distance *gap)
 {
     return side ? negated(projected(gap->normal, pair->b_to_a.axes)) : gap->normal;
 }
 
 /* Whether a normal of one piece is also that of its whole shape. If it is, then from just outside,
  * the nearest point lies straight back. */
-static bool is_true_normal(const shape_pair *pair, int side, const convex_gap *gap)
+static bool is_true_normal(const shape_pair *pair, int side, const convex_distance *gap)
 {
     const carom_shape *shape = side ? pair->b : pair->a;
     const vec3 point = own_point(pair, side, gap);
@@ -46,7 +46,7 @@ static bool is_true_normal(const shape_pair *pair, int side, const convex_gap *g
 /* The least gap of a piece is a local minimum of its curve, unless it is at a joint and goes on
  * falling beyond that. It counts even if it is buried in another part of the same shape. */
 static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
-                             const convex_gap *gap)
+                             const convex_distance *gap)
 {
     const carom_shape *shape = side ? pair->b : pair->a;
     const curve *chain = &as_tube(shape)->body;
@@ -61,7 +61,8 @@ static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
     return true;
 }
 
-static bool belongs_to_tube(const shape_pair *pair, int side, uint32_t piece, const convex_gap *gap)
+static bool belongs_to_tube(const shape_pair *pair, int side, uint32_t piece,
+                            const convex_distance *gap)
 {
     const carom_shape *shape = side ? pair->b : pair->a;
     if (shape->type == CAROM_SWEPT && !is_local_minimum(pair, side, piece, gap)) return false;
@@ -72,9 +73,9 @@ static carom_status keep_pieces(piece_search *search, uint32_t a, uint32_t b)
 {
     near_pieces *found = ((gathering *)search)->found;
     const shape_pair *pair = found->pair;
-    const gap_goal goal = goal_within(search->reach);
-    convex_gap gap;
-    TRY(crm_piece_gap(pair, a, b, &goal, &gap));
+    const distance_goal goal = goal_within(search->reach);
+    convex_distance gap;
+    TRY(crm_piece_distance(pair, a, b, &goal, &gap));
     if (gap.lower > search->reach || !belongs_to_tube(pair, 0, a, &gap) ||
         !belongs_to_tube(pair, 1, b, &gap))
         return CAROM_OK;
@@ -98,10 +99,10 @@ static void thin_out(gathering *all)
     if (4 * kept > 3 * all->limit) all->limit *= 2;
 }
 
-static carom_status keep_triangles(piece_search *search, const triangle_gap *pair)
+static carom_status keep_triangles(piece_search *search, const triangle_separation *pair)
 {
     gathering *all = (gathering *)search;
-    const convex_gap gap = crm_gap_of_triangles(all->found->pair, pair);
+    const convex_distance gap = crm_distance_of_triangles(all->found->pair, pair);
     TRY(keep(all->found, &gap, pair->a, pair->b));
     if (all->found->pairs.count == all->limit) thin_out(all);
     return CAROM_OK;

@@ -15,7 +15,7 @@ static inline bool has_false_normals(const shape_pair *pair)
 }
 
 typedef struct near_pair {
-    convex_gap gap;
+    convex_distance gap;
     uint32_t triangles[2];
     uint32_t regions[2]; /* Pairs that are joined through each side's vertices have the same two. */
     uint32_t patch;      /* For the caller. */

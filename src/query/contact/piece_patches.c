@@ -108,17 +108,17 @@ static bool is_on_face(const patch_maker *maker, const near_pair *pair)
 
 /* Sets b down again. If that slides a seed's points sideways, `*sure` says whether they could be
  * found afresh, which on a face might give the normal of an inner edge. */
-static carom_status lower_seed(const patch_maker *maker, const near_pair *seed, convex_gap *gap,
-                               bool *sure)
+static carom_status lower_seed(const patch_maker *maker, const near_pair *seed,
+                               convex_distance *gap, bool *sure)
 {
     const vec3 lift = maker->lift;
     *gap = seed->gap;
     gap->distance -= dot(lift, gap->normal);
     *sure = dot(lift, gap->normal) >= SAME_NORMAL * norm(lift);
     if (*sure || is_on_face(maker, seed)) return CAROM_OK;
-    convex_gap fresh;
-    TRY(crm_piece_gap(maker->pair, seed->triangles[0], seed->triangles[1],
-                      &(gap_goal){INFINITY, -INFINITY, gap->normal, NULL}, &fresh));
+    convex_distance fresh;
+    TRY(crm_piece_distance(maker->pair, seed->triangles[0], seed->triangles[1],
+                           &(distance_goal){INFINITY, -INFINITY, gap->normal, NULL}, &fresh));
     *sure = dot(fresh.normal, gap->normal) > 0.95;
     if (*sure) *gap = fresh;
     return CAROM_OK;
@@ -130,7 +130,7 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
     const near_pair *seed = &maker->seeds.items[index];
     const bool is_swept =
         maker->pair->a->type == CAROM_SWEPT || maker->pair->b->type == CAROM_SWEPT;
-    convex_gap nearest;
+    convex_distance nearest;
     bool sure = false;
     TRY(lower_seed(maker, seed, &nearest, &sure));
     manifold patch =
@@ -147,7 +147,7 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
         if (!is_swept || count == 1 || maker->wedged ||
             dot(pair->gap.normal, patch.normal) < SAME_PATCH || !crm_is_exposed(&maker->near, pair))
             continue;
-        convex_gap own = pair->gap;
+        convex_distance own = pair->gap;
         own.distance -= dot(maker->lift, own.normal);
         TRY(crm_manifold_add_point(&patch, &own, pair->triangles));
     }

@@ -106,12 +106,12 @@ static bool is_hollow(const minima_search *s, int side, double t, vec3 outward)
     return true;
 }
 
-static carom_status keep(minima_search *s, convex_gap gap)
+static carom_status keep(minima_search *s, convex_distance gap)
 {
     double near = span_of(piece_on(s, 0));
     if (s->sides == 2) near = scalar_min(near, span_of(piece_on(s, 1)));
     near = scalar_max(NEIGHBOURHOOD * near, 1e-3 * shape_size(s->pair.a));
-    if (s->exchanged) gap = gap_from_other_side(&s->pair, &gap);
+    if (s->exchanged) gap = seen_from_other_side(&s->pair, &gap);
     for (size_t i = s->begin; i < s->contacts->count; i++) {
         const carom_contact *known = &s->contacts->items[i];
         if (norm(sub(known->point_a, gap.point_a)) <= near && dot(known->normal, gap.normal) > 0.99)
@@ -140,9 +140,9 @@ static carom_status settle(minima_search *s, const stretch parts[2])
         *(k ? &pair.b : &pair.a) = &alone[k].shape;
     }
     double t[2] = {0, 0};
-    const gap_goal goal = goal_within(s->margin);
-    const convex_gap gap =
-        (s->sides == 2 ? crm_swept_gap : crm_swept_convex_gap)(&pair, (uint32_t[]){0, 0}, &goal, t);
+    const distance_goal goal = goal_within(s->margin);
+    const convex_distance gap = (s->sides == 2 ? crm_swept_distance : crm_swept_convex_distance)(
+        &pair, (uint32_t[]){0, 0}, &goal, t);
     if (gap.distance > s->margin || is_summit(s, t) || !is_hollow(s, 0, t[0], gap.normal) ||
         (s->sides == 2 && !is_hollow(s, 1, t[1], negated(projected(gap.normal, pair.b_to_a.axes)))))
         return CAROM_OK;

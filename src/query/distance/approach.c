@@ -9,7 +9,7 @@ typedef struct approach {
     double enough; /* A pair this near ends the search. */
     vec3 guess;    /* The best normal so far between these members. */
     bool found;
-    pair_gap *best;
+    pair_distance *best;
 } approach;
 
 /* Parallel faces make very many pairs equally near. A later pair must beat the best by this. */
@@ -18,46 +18,47 @@ static double tie_of(const shape_pair *pair)
     return 4 * pair->error;
 }
 
-static void offer(approach *search, const convex_gap *gap, uint32_t triangle_a, uint32_t triangle_b)
+static void offer(approach *search, const convex_distance *gap, uint32_t triangle_a,
+                  uint32_t triangle_b)
 {
     if (gap->lower > search->pieces.reach) return;
     const shape_pair *pair = &search->members->pair;
     search->found = true;
-    *search->best = crm_gap_in_whole(search->members, gap, triangle_a, triangle_b);
+    *search->best = crm_seen_in_whole(search->members, gap, triangle_a, triangle_b);
     search->pieces.reach =
         gap->lower <= search->enough ? -1 : scalar_max(gap->lower - tie_of(pair), search->enough);
     search->guess = gap->normal;
 }
 
-static convex_gap meeting_at(vec3 point, double error)
+static convex_distance meeting_at(vec3 point, double error)
 {
-    return (convex_gap){0, -error, error, {0, 0, 1}, point, point};
+    return (convex_distance){0, -error, error, {0, 0, 1}, point, point};
 }
 
 static carom_status offer_pieces(piece_search *pieces, uint32_t triangle_a, uint32_t triangle_b)
 {
     approach *search = (approach *)pieces;
     const shape_pair *pair = &search->members->pair;
-    const gap_goal goal = {search->pieces.reach, search->enough, search->guess, NULL};
-    convex_gap gap;
+    const distance_goal goal = {search->pieces.reach, search->enough, search->guess, NULL};
+    convex_distance gap;
     /* Only pieces that meet need memory, so a failure is an answer too. */
-    if (crm_piece_gap(pair, triangle_a, triangle_b, &goal, &gap) != CAROM_OK)
+    if (crm_piece_distance(pair, triangle_a, triangle_b, &goal, &gap) != CAROM_OK)
         gap = meeting_at(vec3_splat(0), pair->error);
     offer(search, &gap, triangle_a, triangle_b);
     return CAROM_OK;
 }
 
-static carom_status offer_triangles(piece_search *triangles, const triangle_gap *pair)
+static carom_status offer_triangles(piece_search *triangles, const triangle_separation *pair)
 {
     approach *search = (approach *)triangles;
-    const convex_gap gap = crm_gap_of_triangles(&search->members->pair, pair);
+    const convex_distance gap = crm_distance_of_triangles(&search->members->pair, pair);
     offer(search, &gap, pair->a, pair->b);
     return CAROM_OK;
 }
 
 static carom_status offer_crossing(piece_search *triangles, uint32_t a, uint32_t b)
 {
-    const convex_gap gap = meeting_at(vec3_splat(0), 0);
+    const convex_distance gap = meeting_at(vec3_splat(0), 0);
     if (triangles->reach >= 0) offer((approach *)triangles, &gap, a, b);
     return CAROM_OK;
 }
@@ -66,13 +67,13 @@ static carom_status search_members(void *data, const member_pair *members, doubl
 {
     approach *search = data;
     const shape_pair *pair = &members->pair;
-    if (sphere_gap(pair) > *reach) return CAROM_OK;
+    if (sphere_distance(pair) > *reach) return CAROM_OK;
     search->members = members;
     search->guess = vec3_splat(0);
     TRY(crm_visit_pieces(pair, &search->pieces));
     vec3 point;
     if (*reach >= 0 && crm_find_buried(pair, &point)) {
-        const convex_gap gap = meeting_at(point, pair->error);
+        const convex_distance gap = meeting_at(point, pair->error);
         offer(search, &gap, CAROM_NO_INDEX, CAROM_NO_INDEX);
     }
     return CAROM_OK;
@@ -85,7 +86,7 @@ static bool names_piece(const carom_shape *shape, site hint)
 }
 
 static bool run(const shape_pair *pair, double reach, double enough, bool with_points,
-                pair_gap *best)
+                pair_distance *best)
 {
     approach search = {
         .pieces = {.reach = reach,
@@ -111,13 +112,14 @@ static bool run(const shape_pair *pair, double reach, double enough, bool with_p
     return search.found;
 }
 
-bool crm_come_within(const shape_pair *pair, double margin, pair_gap *last)
+bool crm_come_within(const shape_pair *pair, double margin, pair_distance *last)
 {
-    pair_gap unused = no_hint();
-    return sphere_gap(pair) <= margin && run(pair, margin, margin, false, last ? last : &unused);
+    pair_distance unused = no_hint();
+    return sphere_distance(pair) <= margin &&
+           run(pair, margin, margin, false, last ? last : &unused);
 }
 
-bool crm_find_nearest(const shape_pair *pair, double reach, pair_gap *nearest)
+bool crm_find_nearest(const shape_pair *pair, double reach, pair_distance *nearest)
 {
-    return sphere_gap(pair) <= reach && run(pair, reach, 0, true, nearest);
+    return sphere_distance(pair) <= reach && run(pair, reach, 0, true, nearest);
 }

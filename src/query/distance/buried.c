@@ -28,7 +28,7 @@ static bool any_buried(const carom_shape *outer, const carom_shape *inner,
 
 bool crm_find_buried(const shape_pair *pair, vec3 *point)
 {
-    if (!pair_has(pair, KIND_MESH) || sphere_gap(pair) > 0) return false;
+    if (!pair_has(pair, KIND_MESH) || sphere_distance(pair) > 0) return false;
     if (any_buried(pair->a, pair->b, &pair->b_to_a, point)) return true;
     const transform a_to_b = transform_inverse(&pair->b_to_a);
     if (!any_buried(pair->b, pair->a, &a_to_b, point)) return false;

@@ -10,9 +10,9 @@ enum { MOST_LEVELS = 120, MOST_CELLS = 200000, SINKING_STEPS = 24 };
 static const double DEPTH_TOLERANCE = 0.03;
 
 typedef struct cell {
-    const arc *arcs[2]; /* The second is NULL unless b is a tube. */
-    convex_gap gap;     /* Of the hulls. */
-    double doubts[2];   /* What each shape may add to that. */
+    const arc *arcs[2];  /* The second is NULL unless b is a tube. */
+    convex_distance gap; /* Of the hulls. */
+    double doubts[2];    /* What each shape may add to that. */
 } cell;
 
 typedef struct hull_search {
@@ -22,7 +22,7 @@ typedef struct hull_search {
     double tolerance, enough, reach, lower;
     bool seeks_depth; /* Of the whole shapes, and not just of two pieces. */
     size_t cells;
-    convex_gap best;
+    convex_distance best;
 } hull_search;
 
 static const tube_shape *tube_on(const hull_search *s, int side)
@@ -83,16 +83,16 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
     const convex_body other = b ? crm_arc_body(&outlines[1]) : *s->fixed;
     const bool wants_depth = s->enough < 0;
     /* A search for a mere verdict would give no points. */
-    const gap_goal goal = {wants_depth ? s->reach : scalar_max(s->reach, s->tolerance),
-                           wants_depth ? -INFINITY : 0, guess, NULL};
+    const distance_goal goal = {wants_depth ? s->reach : scalar_max(s->reach, s->tolerance),
+                                wants_depth ? -INFINITY : 0, guess, NULL};
     *c = (cell){.arcs = {a, b}};
     s->cells++;
     /* A deep overlap needs few digits, and round shapes are slow to give more. */
     const double fine = own.curve_tolerance, rough = 0x1p-12 * own.radius;
     for (int pass = !s->seeks_depth || rough <= fine; pass < 2; pass++) {
         own.curve_tolerance = pass == 0 ? rough : fine;
-        TRY(crm_gap_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin, &goal,
-                              &c->gap));
+        TRY(crm_distance_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin,
+                                   &goal, &c->gap));
         if (c->gap.lower > s->reach || DEPTH_TOLERANCE * c->gap.upper < -rough) break;
     }
     if (c->gap.lower > s->reach) return CAROM_OK;
@@ -113,7 +113,7 @@ static nearest_point nearest_on(const hull_search *s, int side, vec3 point)
 
 /* What lies flat between two slices is deep in neither. So a point where the shapes meet is moved
  * within the other shape, for as long as that takes it deeper into the revolved `host`. */
-static void sink_into(hull_search *s, int host, const convex_gap *gap)
+static void sink_into(hull_search *s, int host, const convex_distance *gap)
 {
     vec3 point = host ? gap->point_a : gap->point_b,
          out = host ? negated(gap->normal) : gap->normal;
@@ -135,10 +135,11 @@ static void sink_into(hull_search *s, int host, const convex_gap *gap)
         out = seen.gradient;
     }
     if (-depth < s->best.upper)
-        s->best = (convex_gap){-depth, -depth, -depth, host ? negated(out) : out, point, point};
+        s->best =
+            (convex_distance){-depth, -depth, -depth, host ? negated(out) : out, point, point};
 }
 
-static void sink(hull_search *s, convex_gap gap)
+static void sink(hull_search *s, convex_distance gap)
 {
     sink_into(s, 0, &gap);
     if (s->pair->b->type == CAROM_REVOLVED) sink_into(s, 1, &gap);
@@ -190,8 +191,8 @@ static carom_status explore(hull_search *s, const cell *c, int level)
     return explore(s, &parts[!first], level + 1);
 }
 
-carom_status crm_revolved_gap(const shape_pair *pair, const uint32_t pieces[2],
-                              const gap_goal *goal, convex_gap *gap)
+carom_status crm_revolved_distance(const shape_pair *pair, const uint32_t pieces[2],
+                                   const distance_goal *goal, convex_distance *gap)
 {
     const bool two_tubes = pair->b->kind == KIND_TUBE;
     const double radii = pair->a->radius + (two_tubes ? pair->b->radius : 0);

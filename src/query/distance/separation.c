@@ -10,7 +10,7 @@ static bool both_swept(const shape_pair *pair)
 }
 
 /* A sphere that is clear of a level set needs one reading of its grid. */
-static bool gap_by_field(const shape_pair *pair, pair_gap *found)
+static bool distance_by_field(const shape_pair *pair, pair_distance *found)
 {
     const bool first = pair->a->type == CAROM_LEVEL_SET;
     const carom_shape *field = first ? pair->a : pair->b, *sphere = first ? pair->b : pair->a;
@@ -22,27 +22,28 @@ static bool gap_by_field(const shape_pair *pair, pair_gap *found)
     if (distance <= field->blur) return false;
     const vec3 normal = first ? seen.gradient : negated(transform_direction(frame, seen.gradient));
     const vec3 point = first ? seen.closest : scaled(normal, radius);
-    *found = (pair_gap){{distance, distance - pair->error, distance + pair->error, normal, point,
-                         along(point, normal, distance)},
-                        NO_SITE,
-                        NO_SITE};
+    *found = (pair_distance){{distance, distance - pair->error, distance + pair->error, normal,
+                              point, along(point, normal, distance)},
+                             NO_SITE,
+                             NO_SITE};
     return true;
 }
 
 carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *result)
 {
     const bool direct = crm_has_direct_depth(pair);
-    const gap_goal goal = {
+    const distance_goal goal = {
         direct ? cutoff : scalar_max(cutoff, 0), -INFINITY, {0, 0, 0}, result->warm};
-    pair_gap *found = &result->found;
+    pair_distance *found = &result->found;
     result->lift = vec3_splat(0);
     result->depth_unknown = false;
     /* Two swept shapes are searched as wholes, which also gives their parameters. */
     if (both_swept(pair))
-        *found = (pair_gap){crm_swept_gap(pair, (uint32_t[]){CAROM_NO_INDEX, CAROM_NO_INDEX}, &goal,
-                                          result->parameters),
+        *found =
+            (pair_distance){crm_swept_distance(pair, (uint32_t[]){CAROM_NO_INDEX, CAROM_NO_INDEX},
+                                               &goal, result->parameters),
                             NO_SITE, NO_SITE};
-    else if (!gap_by_field(pair, found))
+    else if (!distance_by_field(pair, found))
         TRY(crm_find_distance(pair, &goal, found));
     if (!direct && found->gap.lower <= 0) return crm_separate_concave(pair, result);
     result->deepest = middle_of(&found->gap);
@@ -54,7 +55,7 @@ static double parameter_on(const shape_pair *pair, const pair_answer *result, in
     const carom_shape *shape = side ? pair->b : pair->a;
     if (shape->type != CAROM_SWEPT) return -1;
     if (both_swept(pair)) return result->parameters[side];
-    const convex_gap *gap = &result->found.gap;
+    const convex_distance *gap = &result->found.gap;
     const bool touches_there = gap->distance >= 0 || pair_has(pair, KIND_HALFSPACE);
     const vec3 point = !touches_there ? result->deepest : side ? gap->point_b : gap->point_a;
     return crm_swept_parameter(as_tube(shape),
@@ -63,7 +64,7 @@ static double parameter_on(const shape_pair *pair, const pair_answer *result, in
 
 carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, double cutoff)
 {
-    const convex_gap *gap = &result->found.gap;
+    const convex_distance *gap = &result->found.gap;
     const double blur = pair_blur(pair);
     if (gap->lower > cutoff + blur) return separation_beyond(gap->lower - blur);
     const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
@@ -116,7 +117,7 @@ static inline void recall(const carom_cache *cache, warm_start *warm, pair_answe
 
 static inline void remember(carom_cache *cache, const pair_answer *result)
 {
-    const pair_gap *found = &result->found;
+    const pair_distance *found = &result->found;
     if (cache)
         memcpy(cache, &(hint){*result->warm, found->gap.normal, found->a, found->b}, sizeof(hint));
 }
@@ -129,13 +130,13 @@ carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cach
     recall(cache, &warm, &result);
     margin += pair_blur(pair);
     if (crm_has_direct_depth(pair)) {
-        result.found.gap.lower = pair_has(pair, KIND_HALFSPACE) ? -INFINITY : sphere_gap(pair);
+        result.found.gap.lower = pair_has(pair, KIND_HALFSPACE) ? -INFINITY : sphere_distance(pair);
         if (result.found.gap.lower <= margin)
-            TRY(crm_find_distance(pair, &(gap_goal){margin, margin, {0, 0, 0}, result.warm},
+            TRY(crm_find_distance(pair, &(distance_goal){margin, margin, {0, 0, 0}, result.warm},
                                   &result.found));
     } else if (margin < 0) {
         TRY(crm_separate(pair, margin, &result));
-    } else if (!gap_by_field(pair, &result.found)) {
+    } else if (!distance_by_field(pair, &result.found)) {
         result.found.gap.lower = crm_come_within(pair, margin, &result.found) ? margin : INFINITY;
     }
     remember(cache, &result);

@@ -5,7 +5,7 @@
 #include "query/pair.h"
 
 typedef struct pair_answer {
-    pair_gap found; /* If `lower` is above the cutoff, nothing else is known. */
+    pair_distance found; /* If `lower` is above the cutoff, nothing else is known. */
     vec3 deepest;
     /* Where concave shapes meet: a translation of b, not much longer than the depth, that leaves a
      * small gap. Zero if none was found. */
@@ -22,7 +22,7 @@ carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *re
 carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result);
 
 /* For a pair with at least one half-space. */
-pair_gap crm_halfspace_gap(const shape_pair *pair);
+pair_distance crm_halfspace_distance(const shape_pair *pair);
 
 /* The public form of a result, in the world frame. */
 carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, double cutoff);

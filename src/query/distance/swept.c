@@ -4,17 +4,17 @@
 
 enum { MOST_LEVELS = 80, MOST_CELLS = 4000000 };
 
-static convex_gap gap_of_ball(ball own, vec3 normal, double value, double lower, double error)
+static convex_distance gap_of_ball(ball own, vec3 normal, double value, double lower, double error)
 {
     if (value == INFINITY)
-        return (convex_gap){.distance = value, .lower = lower - error, .upper = value};
+        return (convex_distance){.distance = value, .lower = lower - error, .upper = value};
     const vec3 point = along(own.center, normal, own.radius);
-    return (convex_gap){value,  lower - error, value + error,
-                        normal, point,         along(point, normal, value)};
+    return (convex_distance){value,  lower - error, value + error,
+                             normal, point,         along(point, normal, value)};
 }
 
 /* Where two centres coincide, this is the way across both curves. */
-static vec3 across_curves(const curve_pair *curves, const curve_gap *found)
+static vec3 across_curves(const curve_pair *curves, const curve_distance *found)
 {
     vec3 tangents[2], axes[3];
     for (int k = 0; k < 2; k++) {
@@ -28,8 +28,8 @@ static vec3 across_curves(const curve_pair *curves, const curve_gap *found)
     return squared(across) > 1e-12 ? unit_or(across, axes[0]) : axes[0];
 }
 
-convex_gap crm_swept_gap(const shape_pair *pair, const uint32_t pieces[2], const gap_goal *goal,
-                         double parameters[2])
+convex_distance crm_swept_distance(const shape_pair *pair, const uint32_t pieces[2],
+                                   const distance_goal *goal, double parameters[2])
 {
     const double radii = pair->a->radius + pair->b->radius;
     const curve_pair curves = {{&as_tube(pair->a)->body, &as_tube(pair->b)->body},
@@ -39,7 +39,7 @@ convex_gap crm_swept_gap(const shape_pair *pair, const uint32_t pieces[2], const
                                goal->cutoff + 2 * pair->error,
                                goal->enough,
                                false};
-    const curve_gap found = crm_curve_gap(&curves);
+    const curve_distance found = crm_curve_distance(&curves);
     vec3 normal = sub(found.balls[1].center, found.balls[0].center);
     if (found.value < INFINITY) {
         normal = norm(normal) > pair->error + 1e-150 ? unit_or(normal, normal)
@@ -125,8 +125,8 @@ static void explore(ball_search *s, const arc *part, double bound, int level)
     explore(s, &halves[!first], bounds[!first], level + 1);
 }
 
-convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2],
-                                const gap_goal *goal, double parameters[2])
+convex_distance crm_swept_convex_distance(const shape_pair *pair, const uint32_t pieces[2],
+                                          const distance_goal *goal, double parameters[2])
 {
     convex_body room;
     /* Tighter than the accuracy, since the place is good only to the root of this. */

@@ -11,19 +11,19 @@ static bool goes_second(const carom_shape *shape, const carom_shape *other)
            (shape->type == CAROM_SWEPT && other->type == CAROM_REVOLVED);
 }
 
-carom_status crm_tube_gap(const shape_pair *pair, const uint32_t pieces[2], const gap_goal *goal,
-                          convex_gap *gap)
+carom_status crm_tube_distance(const shape_pair *pair, const uint32_t pieces[2],
+                               const distance_goal *goal, convex_distance *gap)
 {
     if (goes_second(pair->a, pair->b)) {
         const shape_pair other_way = pair_exchanged(pair);
-        convex_gap seen;
-        TRY(crm_tube_gap(&other_way, (uint32_t[]){pieces[1], pieces[0]}, goal, &seen));
-        *gap = gap_from_other_side(&other_way, &seen);
+        convex_distance seen;
+        TRY(crm_tube_distance(&other_way, (uint32_t[]){pieces[1], pieces[0]}, goal, &seen));
+        *gap = seen_from_other_side(&other_way, &seen);
         return CAROM_OK;
     }
-    if (pair->a->type == CAROM_REVOLVED) return crm_revolved_gap(pair, pieces, goal, gap);
-    *gap = (pair->b->type == CAROM_SWEPT ? crm_swept_gap : crm_swept_convex_gap)(pair, pieces, goal,
-                                                                                 (double[2]){0});
+    if (pair->a->type == CAROM_REVOLVED) return crm_revolved_distance(pair, pieces, goal, gap);
+    *gap = (pair->b->type == CAROM_SWEPT ? crm_swept_distance : crm_swept_convex_distance)(
+        pair, pieces, goal, (double[2]){0});
     return CAROM_OK;
 }
 

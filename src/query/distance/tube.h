@@ -7,20 +7,20 @@
 
 /* The least signed distance between any convex part of one piece and any of the other. Apart, that
  * is their distance. In overlap, `-upper` is a proven depth, but no translation is promised. */
-carom_status crm_tube_gap(const shape_pair *pair, const uint32_t pieces[2], const gap_goal *goal,
-                          convex_gap *gap);
+carom_status crm_tube_distance(const shape_pair *pair, const uint32_t pieces[2],
+                               const distance_goal *goal, convex_distance *gap);
 
 /* The same for two swept shapes, with the parameters of the two balls. */
-convex_gap crm_swept_gap(const shape_pair *pair, const uint32_t pieces[2], const gap_goal *goal,
-                         double parameters[2]);
+convex_distance crm_swept_distance(const shape_pair *pair, const uint32_t pieces[2],
+                                   const distance_goal *goal, double parameters[2]);
 
 /* The same where a is swept and b is no tube. */
-convex_gap crm_swept_convex_gap(const shape_pair *pair, const uint32_t pieces[2],
-                                const gap_goal *goal, double parameters[2]);
+convex_distance crm_swept_convex_distance(const shape_pair *pair, const uint32_t pieces[2],
+                                          const distance_goal *goal, double parameters[2]);
 
 /* The same where a is revolved. */
-carom_status crm_revolved_gap(const shape_pair *pair, const uint32_t pieces[2],
-                              const gap_goal *goal, convex_gap *gap);
+carom_status crm_revolved_distance(const shape_pair *pair, const uint32_t pieces[2],
+                                   const distance_goal *goal, convex_distance *gap);
 
 /* The distance and the gradient alone, from b's piece as crm_piece_body() gives it. */
 nearest_point crm_nearest_on_piece(const shape_pair *pair, const convex_body *body, vec3 origin,

@@ -1,4 +1,4 @@
-/* Two sieves for a node's children or a leaf's triangles: against the body's box in floats, and
+/* Two filters for a node's children or a leaf's triangles: against the body's box in floats, and
  * then a few rounds of the distance algorithm against the body itself, with one of them in each
  * lane. */
 #include "bounds/bvh/obb_tests.h"
@@ -7,7 +7,7 @@
 #include "query/midphase/mesh_convex.h"
 
 enum {
-    SIEVE_ROUNDS = 6,
+    CULL_ROUNDS = 6,
     /* Beside a body that is this many times the mesh's radius, floats cull too little. */
     FLOAT_RANGE = 256,
 };
@@ -68,13 +68,13 @@ LANE_INLINE doubles bound_pieces(const body_walk *walk, const dvec3 v[4], bool b
                body_support(walk->pair->body, g.direction, doubles_bits(g.live))),                 \
            scale)
     gjk_begin(&g, NEXT_CORNER, v[0], false);
-    for (int round = 1; round < SIEVE_ROUNDS && doubles_bits(g.live); round++)
+    for (int round = 1; round < CULL_ROUNDS && doubles_bits(g.live); round++)
         gjk_advance(&g, NEXT_CORNER, v[0], round, false);
 #undef NEXT_CORNER
     return g.lower;
 }
 
-LANE_INLINE void sieve(const body_walk *walk, survivors *kept, bool boxes, double reach)
+LANE_INLINE void cull(const body_walk *walk, survivors *kept, bool boxes, double reach)
 {
     const transform *frame = &walk->pair->mesh_to_body;
     const dvec3 axes[3] = {dvec3_splat(frame->axes[0]), dvec3_splat(frame->axes[1]),
@@ -115,7 +115,7 @@ LANE_INLINE void open_leaf(const body_walk *walk, tree_node node, double reach, 
                              centred_vertex(mesh, leaf->vertices[i][lane]));
         kept->ids[kept->count++] = leaf->triangles[lane];
     }
-    sieve(walk, kept, false, reach);
+    cull(walk, kept, false, reach);
 }
 
 LANE_INLINE void open_branch(const body_walk *walk, tree_node node, double reach, survivors *kept)
@@ -142,7 +142,7 @@ LANE_INLINE void open_branch(const body_walk *walk, tree_node node, double reach
         double_block_set(&kept->vectors[3], at,
                          scaled(float_block_get(&branch->centre, lane), tree->unit));
     }
-    if (!box_is_exact) sieve(walk, kept, true, reach);
+    if (!box_is_exact) cull(walk, kept, true, reach);
 }
 
 LANE_INLINE body_walk start_walk(const mesh_and_body *pair)

@@ -9,6 +9,7 @@
 DECLARE_KERNEL(carom_status, crm_search_triangles, const shape_pair *pair, piece_search *search);
 
 /* Adds the bounds and a normal, which is accurate unless the triangles meet. */
-convex_gap crm_gap_of_triangles(const shape_pair *pair, const triangle_gap *triangles);
+convex_distance crm_distance_of_triangles(const shape_pair *pair,
+                                          const triangle_separation *triangles);
 
 #endif

@@ -1,4 +1,4 @@
-/* Three sieves, each finer and dearer than the last: boxes against boxes, one triangle against a
+/* Three filters, each finer and dearer than the last: boxes against boxes, one triangle against a
  * leaf in floats, and closest points in doubles for a pair in each lane. */
 #include "primitive/closest.h"
 #include "primitive/triangle.h"
@@ -76,9 +76,9 @@ static carom_status flush(mesh_walk *walk)
     FOR_EACH_BIT (lane,
                   lanes & doubles_bits(lane_at_most(distance, doubles_splat(reach_of(walk))))) {
         if (distances[lane] > reach_of(walk)) continue;
-        const triangle_gap gap = {queue->triangles[0][lane], queue->triangles[1][lane],
-                                  distances[lane], double_block_get(&points_a, lane),
-                                  double_block_get(&points_b, lane)};
+        const triangle_separation gap = {queue->triangles[0][lane], queue->triangles[1][lane],
+                                         distances[lane], double_block_get(&points_a, lane),
+                                         double_block_get(&points_b, lane)};
         walk->fruitless = 0;
         TRY(search->visit_measured ? search->visit_measured(search, &gap)
                                    : search->visit(search, gap.a, gap.b));
@@ -144,18 +144,18 @@ LANE_INLINE void find_planes(posed_leaf *posed)
     }
 }
 
-typedef struct sieved {
+typedef struct culled {
     unsigned near, crossing; /* Those that surely cross are not also listed as near. */
-} sieved;
+} culled;
 
 /* The lanes of `many` that no direction keeps out of reach of one triangle of `one`. */
-LANE_INLINE sieved triangles_near(const posed_leaf *many, const posed_leaf *one, unsigned lane,
+LANE_INLINE culled triangles_near(const posed_leaf *many, const posed_leaf *one, unsigned lane,
                                   floats reach, bool only_crossings)
 {
     const fvec3 b[3] = {fvec3_repeat(&one->corners[0], lane), fvec3_repeat(&one->corners[1], lane),
                         fvec3_repeat(&one->corners[2], lane)};
     const interval slab_b = {floats_splat(one->low[lane]), floats_splat(one->high[lane])};
-    sieved kept = {0, 0};
+    culled kept = {0, 0};
     for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
         unsigned near = many->lanes >> at & first_bits(FLOAT_LANES);
         if (near == 0) continue;
@@ -186,7 +186,7 @@ LANE_INLINE carom_status test_triangle(mesh_walk *walk, const posed_leaf posed[2
                                        unsigned lane)
 {
     piece_search *search = walk->search;
-    const sieved kept =
+    const culled kept =
         triangles_near(&posed[!side], &posed[side], lane, floats_splat(walk->boxes.reach),
                        search->visit_crossed != NULL);
     FOR_EACH_BIT (other, kept.crossing) {
@@ -255,7 +255,7 @@ static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
 
 carom_status KERNEL(crm_search_triangles)(const shape_pair *pair, piece_search *search)
 {
-    if (sphere_gap(pair) > search->reach + pair->error) return CAROM_OK;
+    if (sphere_distance(pair) > search->reach + pair->error) return CAROM_OK;
     mesh_walk walk;
     walk.pair = pair;
     walk.meshes[0] = as_mesh(pair->a);

@@ -21,7 +21,7 @@ static carom_status list_crossing(piece_search *search, uint32_t a, uint32_t b)
     return LIST_PUSH(pairs, (carom_index_pair){a, b});
 }
 
-static carom_status list_gap(piece_search *search, const triangle_gap *gap)
+static carom_status list_gap(piece_search *search, const triangle_separation *gap)
 {
     if (!are_given(search, gap->a, gap->b)) return CAROM_OK;
     carom_near_pairs *pairs = ((listing *)search)->list;

@@ -3,14 +3,14 @@
 #include "query/distance/separation.h"
 #include "query/penetration/minimum_translation.h"
 
-enum { FIRST_SOUNDINGS = 200 };
+enum { FIRST_DEPTH_SAMPLES = 200 };
 
 /* A way out that is this many times the depth leads past other parts of the shapes. */
 static const double DETOUR = 4;
 
-static void report_touching(const escape *e, const depth_search *deepest, pair_answer *result)
+static void report_touching(const mtv_search *e, const depth_search *deepest, pair_answer *result)
 {
-    convex_gap *gap = &result->found.gap;
+    convex_distance *gap = &result->found.gap;
     const vec3 guess = squared(deepest->direction) > 0 ? deepest->direction
                        : deepest->lead_count > 0       ? deepest->leads[0]
                                                        : gap->normal;
@@ -23,19 +23,20 @@ static void report_touching(const escape *e, const depth_search *deepest, pair_a
     result->lift = e->lift;
 }
 
-static void report_escape(const escape *e, const depth_search *deepest, pair_answer *result)
+static void report_translation(const mtv_search *e, const depth_search *deepest,
+                               pair_answer *result)
 {
     const double error = e->pair->error;
-    const convex_gap *touch = &e->touch.gap;
+    const convex_distance *touch = &e->touch.gap;
     const double upper = deepest->depth > 0 ? -deepest->depth : result->found.gap.upper;
     const vec3 normal = e->length > 64 * error ? scaled(e->shift, 1 / e->length) : touch->normal;
     result->found = e->touch;
-    result->found.gap = (convex_gap){-e->length,
-                                     -e->length - (touch->distance - touch->lower) - 2 * error,
-                                     scalar_max(upper, -e->length),
-                                     normal,
-                                     touch->point_a,
-                                     along(touch->point_a, normal, -e->length)};
+    result->found.gap = (convex_distance){-e->length,
+                                          -e->length - (touch->distance - touch->lower) - 2 * error,
+                                          scalar_max(upper, -e->length),
+                                          normal,
+                                          touch->point_a,
+                                          along(touch->point_a, normal, -e->length)};
     result->deepest = deepest->place;
     result->depth_unknown =
         (deepest->unfinished || deepest->sheet_meets) && !proves_depth(e, deepest);
@@ -43,13 +44,13 @@ static void report_escape(const escape *e, const depth_search *deepest, pair_ans
         result->lift = e->lift;
 }
 
-static carom_status follow_leads(escape *e, depth_search *deepest)
+static carom_status follow_leads(mtv_search *e, depth_search *deepest)
 {
     TRY(crm_search_surfaces(e->pair, deepest));
     e->depth = deepest->depth;
-    if (deepest->depth <= e->accuracy) crm_escape_by_step(e, deepest);
+    if (deepest->depth <= e->accuracy) crm_mtv_by_step(e, deepest);
     if (deepest->depth > e->accuracy || (deepest->sheet_meets && !deepest->unfinished))
-        crm_escape_by_leads(e, deepest);
+        crm_mtv_by_leads(e, deepest);
     return CAROM_OK;
 }
 
@@ -58,13 +59,13 @@ carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
     /* Two single points have no size to go by. */
     const double accuracy = scalar_max(pair_accuracy(pair), scalar_max(16 * pair->error, 1e-140));
     depth_search deepest = depth_search_at(result->found.gap.point_a, accuracy);
-    escape e = escape_from(pair, &deepest);
+    mtv_search e = mtv_search_from(pair, &deepest);
     /* A glance at the surfaces often finds a way out that is as short as the depth that it has
      * seen. That settles the depth too, however many triangles there are. */
-    deepest.soundings_left = FIRST_SOUNDINGS;
+    deepest.samples_left = FIRST_DEPTH_SAMPLES;
     TRY(follow_leads(&e, &deepest));
     if (deepest.unfinished && !proves_depth(&e, &deepest)) {
-        deepest.soundings_left = SIZE_MAX;
+        deepest.samples_left = SIZE_MAX;
         deepest.unfinished = false;
         TRY(follow_leads(&e, &deepest));
     }
@@ -72,10 +73,10 @@ carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
         report_touching(&e, &deepest, result);
         return CAROM_OK;
     }
-    TRY(crm_escape_by_hulls(&e));
-    crm_escape_anywhere(&e);
-    TRY(crm_escape_by_pushing(&e, &deepest));
+    TRY(crm_mtv_by_hulls(&e));
+    crm_mtv_anywhere(&e);
+    TRY(crm_mtv_by_pushing(&e, &deepest));
     if (deepest.look_inside && !proves_depth(&e, &deepest)) crm_search_interior(pair, &deepest);
-    report_escape(&e, &deepest, result);
+    report_translation(&e, &deepest, result);
     return CAROM_OK;
 }

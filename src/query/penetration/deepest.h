@@ -13,7 +13,7 @@ enum { MAX_LEADS = 8 };
 /* In the whole pair's frame. */
 typedef struct depth_search {
     double accuracy;
-    size_t soundings_left; /* The search of the surfaces is unfinished if these run out. */
+    size_t samples_left;   /* The search of the surfaces is unfinished if these run out. */
     double depth;          /* Proved; 0 if no overlap is. */
     vec3 place, direction; /* Where, and which way b would move to ease it. */
     vec3 leads[MAX_LEADS]; /* Other such directions. */
@@ -36,7 +36,7 @@ static inline double depth_of_interest(const depth_search *search)
 
 static inline depth_search depth_search_at(vec3 place, double accuracy)
 {
-    return (depth_search){.accuracy = accuracy, .soundings_left = SIZE_MAX, .place = place};
+    return (depth_search){.accuracy = accuracy, .samples_left = SIZE_MAX, .place = place};
 }
 
 void crm_note_depth(depth_search *search, double depth, vec3 place, vec3 direction);

@@ -13,7 +13,7 @@ typedef struct cell {
 } cell;
 
 /* Returns whether the cell is worth halving. */
-static bool sound_cell(const shape_pair *pair, depth_search *search, double radius, cell *c)
+static bool sample_cell(const shape_pair *pair, depth_search *search, double radius, cell *c)
 {
     const nearest_point a =
         crm_probe_point(pair->a, (point_probe){c->centre, radius, PROBE_SIGNED});
@@ -46,7 +46,7 @@ void crm_search_interior(const shape_pair *pair, depth_search *search)
         size_t kept = 0;
         for (size_t i = 0; i < 2 * count; i++) {
             cell next = {0, along(cells[i / 2].centre, step, i % 2 ? 1 : -1)};
-            if (sound_cell(pair, search, norm(half), &next)) PUSH_IN_ORDER(halves, kept, 0, next);
+            if (sample_cell(pair, search, norm(half), &next)) PUSH_IN_ORDER(halves, kept, 0, next);
         }
         count = kept < CELLS_KEPT ? kept : CELLS_KEPT;
         memcpy(cells, halves, count * sizeof *cells);

@@ -30,14 +30,14 @@ static bool has_seams(const carom_shape *shape, site place)
 /* The penetration of two convex pieces is at least the depth of any point of one in the other. */
 static carom_status note_pieces(depth_search *search, const member_pair *members, uint32_t triangle)
 {
-    const gap_goal goal =
+    const distance_goal goal =
         goal_within(search->depth > search->accuracy ? -0.5 * search->depth : search->accuracy);
-    convex_gap gap;
+    convex_distance gap;
     const shape_pair *pair = &members->pair;
-    TRY(crm_piece_gap(pair, pair->a->kind == KIND_MESH ? triangle : CAROM_NO_INDEX,
-                      pair->b->kind == KIND_MESH ? triangle : CAROM_NO_INDEX, &goal, &gap));
+    TRY(crm_piece_distance(pair, pair->a->kind == KIND_MESH ? triangle : CAROM_NO_INDEX,
+                           pair->b->kind == KIND_MESH ? triangle : CAROM_NO_INDEX, &goal, &gap));
     if (gap.lower > goal.cutoff) return CAROM_OK;
-    gap = crm_gap_in_whole(members, &gap, triangle, triangle).gap;
+    gap = crm_seen_in_whole(members, &gap, triangle, triangle).gap;
     crm_note_depth(search, -gap.upper, middle_of(&gap), gap.normal);
     return CAROM_OK;
 }
@@ -116,7 +116,7 @@ static double bound_triangle(intrusion *in, uint32_t triangle)
     vec3 corners[3];
     turn_to_triangle(in, triangle, corners);
     const vec3 middle = combined(vec3_splat(1.0 / 3), corners);
-    const nearest_point host = crm_sound(in, middle);
+    const nearest_point host = crm_sample_depth(in, middle);
     double spread = 0;
     for (int i = 0; i < 3; i++)
         spread = scalar_max(spread, deepening(in, &host, sub(corners[i], middle)));
@@ -169,7 +169,7 @@ static void sink(intrusion *in, vec3 out_of_host)
     for (int step = 0; step < SINKING_STEPS; step++) {
         const vec3 down = negated(projected(out_of_host, in->guest_to_host.axes));
         const vec3 lowest = core_support(body_of(in->guest), down);
-        out_of_host = crm_sound(in, transform_point(&in->guest_to_host, lowest)).gradient;
+        out_of_host = crm_sample_depth(in, transform_point(&in->guest_to_host, lowest)).gradient;
     }
 }
 
@@ -228,7 +228,7 @@ static carom_status search_convex_guest(intrusion *in)
 {
     const vec3 inner = body_of(in->guest)->inner;
     in->rounding = -crm_shape_nearest(in->guest, inner).distance;
-    const vec3 way_out = crm_sound(in, transform_point(&in->guest_to_host, inner)).gradient;
+    const vec3 way_out = crm_sample_depth(in, transform_point(&in->guest_to_host, inner)).gradient;
     in->rounding = body_of(in->guest)->rounding;
     if (body_of(in->guest)->form == FORM_POINT) return CAROM_OK;
     in->search->look_inside = true;
@@ -292,7 +292,7 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     (void)reach;
     depth_search *search = data;
     const shape_pair *pair = &members->pair;
-    pair_gap meeting = no_hint();
+    pair_distance meeting = no_hint();
     if (!crm_come_within(pair, 0, &meeting)) return CAROM_OK;
     const bool thin_a = is_sheet(pair->a, search->accuracy),
                thin_b = is_sheet(pair->b, search->accuracy);

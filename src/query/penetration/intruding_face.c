@@ -160,7 +160,7 @@ static bool beam_around_edge(const vec3 corners[3], vec3 point, double limit, do
 static carom_status settle(intrusion *in, fragment *piece)
 {
     const vec3 middle = middle_of_fragment(piece);
-    const nearest_point host = crm_sound(in, middle);
+    const nearest_point host = crm_sample_depth(in, middle);
     if (host.distance > in->error) return CAROM_OK;
 
     vec3 nearest[3] = {host.closest, host.closest, host.closest}, worst = middle;
@@ -171,7 +171,7 @@ static carom_status settle(intrusion *in, fragment *piece)
         if (distance > bound) worst = piece->corners[i];
         bound = scalar_max(bound, distance);
     }
-    if (bound > host_depth_of_interest(in)) (void)crm_sound(in, worst);
+    if (bound > host_depth_of_interest(in)) (void)crm_sample_depth(in, worst);
     const double limit = host_depth_of_interest(in);
     if (bound <= limit) return CAROM_OK;
 
@@ -231,7 +231,7 @@ static carom_status examine(intrusion *in, fragment *piece)
         if (range.low < -thin && range.high > thin) return split(in, piece, planes[3]);
         if (range.low < -thin || range.high > thin || outside >= -in->error) continue;
         TRY(peel(in, piece, planes, 3));
-        if (piece->count > 0) (void)crm_sound(in, middle_of_fragment(piece));
+        if (piece->count > 0) (void)crm_sample_depth(in, middle_of_fragment(piece));
         return CAROM_OK;
     }
     return settle(in, piece);

@@ -5,7 +5,7 @@
 
 enum { MOST_HALVINGS = 10 };
 
-static void sound_arc(intrusion *in, const arc *part, int halvings)
+static void sample_arc(intrusion *in, const arc *part, int halvings)
 {
     const curve *body = &as_tube(in->guest)->body;
     if (is_stretch(part)) {
@@ -15,7 +15,7 @@ static void sound_arc(intrusion *in, const arc *part, int halvings)
         in->rounding =
             body->discs ? -crm_shape_nearest(in->guest, own.center).distance : own.radius;
         const double distance =
-            crm_sound(in, transform_point(&in->guest_to_host, own.center)).distance;
+            crm_sample_depth(in, transform_point(&in->guest_to_host, own.center)).distance;
         const double most = length + scalar_min(widest, in->rounding + length) - distance;
         if (distance > length || most <= depth_of_interest(in->search) || halvings == MOST_HALVINGS)
             return;
@@ -29,11 +29,11 @@ static void sound_arc(intrusion *in, const arc *part, int halvings)
     arc halves[2];
     crm_halve_arc(body, part, halves);
     for (int i = 0; i < 2 && !in->search->unfinished; i++)
-        sound_arc(in, &halves[i], halvings + is_stretch(part));
+        sample_arc(in, &halves[i], halvings + is_stretch(part));
 }
 
 void crm_search_tube(intrusion *in)
 {
     const arc whole = crm_arc_of(&as_tube(in->guest)->body, CAROM_NO_INDEX);
-    sound_arc(in, &whole, 0);
+    sample_arc(in, &whole, 0);
 }

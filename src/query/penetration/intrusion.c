@@ -1,4 +1,4 @@
-/* Sounding single points. */
+/* Samples of the depth at single points. */
 #include "query/penetration/intrusion.h"
 
 void crm_note_depth(depth_search *search, double depth, vec3 place, vec3 direction)
@@ -41,9 +41,9 @@ static void sound_beneath(const intrusion *in, vec3 point)
     }
 }
 
-nearest_point crm_sound(intrusion *in, vec3 point)
+nearest_point crm_sample_depth(intrusion *in, vec3 point)
 {
-    in->search->unfinished |= in->search->soundings_left-- == 0;
+    in->search->unfinished |= in->search->samples_left-- == 0;
     const nearest_point host = crm_shape_nearest(in->host, point);
     note(in, in->rounding - host.distance, point, host.gradient);
     if (host.distance <= in->search->accuracy && dot(host.gradient, in->outward) > 0.5)

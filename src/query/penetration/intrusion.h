@@ -40,7 +40,7 @@ static inline double host_depth_of_interest(const intrusion *in)
 }
 
 /* Measures a point of the guest's surface, and notes it. */
-nearest_point crm_sound(intrusion *in, vec3 point);
+nearest_point crm_sample_depth(intrusion *in, vec3 point);
 
 /* Searches a triangle of the guest's surface, given a host that is a solid mesh. */
 carom_status crm_search_face(intrusion *in, const vec3 corners[3]);

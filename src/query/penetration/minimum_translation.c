@@ -6,31 +6,31 @@
 enum { BISECTIONS = 5, LANDINGS = 32, SLIDES = 8, PUSHES = 6, COMPASS_POINTS = 26 };
 
 /* Enough of a gap to be sure of, and to have an accurate direction. */
-static double standoff(const escape *e, double length)
+static double standoff(const mtv_search *e, double length)
 {
     return scalar_max(e->accuracy / 2, 1e-6 * length);
 }
 
-static bool is_free(const escape *e, vec3 shift)
+static bool is_free(const mtv_search *e, vec3 shift)
 {
     const shape_pair moved = pair_shifted(e->pair, shift);
     return !crm_come_within(&moved, 0, NULL);
 }
 
 /* Whether no translation can be shorter by enough to be worth looking for. */
-static bool is_optimal(const escape *e)
+static bool is_optimal(const mtv_search *e)
 {
     return e->length <= 1.01 * e->depth + e->accuracy;
 }
 
 /* Closes the gap that a free translation leaves, and offers the result. Returns that gap. */
-static convex_gap land(escape *e, vec3 free)
+static convex_distance land(mtv_search *e, vec3 free)
 {
     const shape_pair moved = pair_shifted(e->pair, free);
-    pair_gap nearest = no_hint();
+    pair_distance nearest = no_hint();
     if (!crm_find_nearest(&moved, INFINITY, &nearest) || nearest.gap.lower <= 0)
-        return (convex_gap){0};
-    const convex_gap gap = nearest.gap;
+        return (convex_distance){0};
+    const convex_distance gap = nearest.gap;
     const vec3 shift = along(free, gap.normal, -gap.distance);
     if (norm(shift) < e->length) {
         e->length = norm(shift);
@@ -42,7 +42,7 @@ static convex_gap land(escape *e, vec3 free)
 }
 
 /* The last free point found on the way from one that is free to one that is not. */
-static vec3 bisect(const escape *e, vec3 free, vec3 blocked)
+static vec3 bisect(const mtv_search *e, vec3 free, vec3 blocked)
 {
     for (int i = 0; i < BISECTIONS; i++) {
         const vec3 middle = scaled(add(free, blocked), 0.5);
@@ -53,11 +53,11 @@ static vec3 bisect(const escape *e, vec3 free, vec3 blocked)
 
 /* Slides along the contact plane to the point that is nearest the start, for as long as that helps.
  */
-static void slide(escape *e, vec3 free)
+static void slide(mtv_search *e, vec3 free)
 {
     double last = INFINITY;
     for (int i = 0; i < SLIDES; i++) {
-        const convex_gap gap = land(e, free);
+        const convex_distance gap = land(e, free);
         const double length = norm(along(free, gap.normal, -gap.distance));
         const double height = dot(free, gap.normal) - gap.distance;
         if (gap.distance == 0 || length >= last || length - height <= 1e-9 * length) return;
@@ -69,7 +69,7 @@ static void slide(escape *e, vec3 free)
 
 /* Steps grow from tiny ones, since the way out is usually just past the depth, and may be narrow.
  */
-static void march(escape *e, vec3 direction)
+static void march(mtv_search *e, vec3 direction)
 {
     const double radii = e->pair->a->radius + e->pair->b->radius;
     const double start = e->depth + standoff(e, e->depth);
@@ -89,7 +89,7 @@ static void march(escape *e, vec3 direction)
     }
 }
 
-void crm_escape_by_leads(escape *e, const depth_search *deepest)
+void crm_mtv_by_leads(mtv_search *e, const depth_search *deepest)
 {
     if (squared(deepest->direction) > 0 && !is_optimal(e)) march(e, deepest->direction);
     for (unsigned i = 0; i < deepest->lead_count && i < MAX_LEADS && !is_optimal(e); i++)
@@ -103,13 +103,13 @@ static vec3 compass_point(int index)
     return unit_or(vec3_of(cell % 3 - 1, row % 3 - 1, layer - 1), vec3_of(0, 0, 1));
 }
 
-void crm_escape_anywhere(escape *e)
+void crm_mtv_anywhere(mtv_search *e)
 {
     for (int i = 0; i < COMPASS_POINTS && e->length > 1.1 * e->depth + e->accuracy; i++)
         if (is_free(e, scaled(compass_point(i), 0.95 * e->length))) march(e, compass_point(i));
 }
 
-void crm_escape_by_step(escape *e, const depth_search *deepest)
+void crm_mtv_by_step(mtv_search *e, const depth_search *deepest)
 {
     const double radius = scalar_min(e->pair->a->radius, e->pair->b->radius);
     const double step = scalar_max(4 * e->accuracy, 1e-6 * radius);
@@ -123,14 +123,14 @@ void crm_escape_by_step(escape *e, const depth_search *deepest)
     }
 }
 
-carom_status crm_escape_by_hulls(escape *e)
+carom_status crm_mtv_by_hulls(mtv_search *e)
 {
     if (e->length <= e->depth + e->accuracy) return CAROM_OK;
     const convex_body a = crm_hull_of(e->pair->a), b = crm_hull_of(e->pair->b);
     const convex_pair hulls = {&a, &b, &e->pair->b_to_a, e->pair->error};
-    const gap_goal goal = {INFINITY, -e->length, e->shift, NULL};
-    convex_gap gap;
-    TRY(ACTIVE_KERNEL(crm_convex_gap)(&hulls, &goal, &gap));
+    const distance_goal goal = {INFINITY, -e->length, e->shift, NULL};
+    convex_distance gap;
+    TRY(ACTIVE_KERNEL(crm_convex_distance)(&hulls, &goal, &gap));
     if (gap.upper <= -e->length + e->pair->error) return CAROM_OK;
 
     /* A plane parts the shapes here, but the way back to contact may be long. */
@@ -164,7 +164,7 @@ static vec3 least_shift(const push *pushes, int count)
     return shift;
 }
 
-carom_status crm_escape_by_pushing(escape *e, const depth_search *deepest)
+carom_status crm_mtv_by_pushing(mtv_search *e, const depth_search *deepest)
 {
     push pushes[PUSHES];
     depth_search there = *deepest;
@@ -178,7 +178,7 @@ carom_status crm_escape_by_pushing(escape *e, const depth_search *deepest)
         if (land(e, scaled(shift, 1 + 2 * standoff(e, length) / length)).distance > 0) break;
 
         const shape_pair moved = pair_shifted(e->pair, shift);
-        pair_gap meeting = no_hint();
+        pair_distance meeting = no_hint();
         if (!crm_find_nearest(&moved, e->accuracy, &meeting)) {
             (void)land(e, shift);
             break;
@@ -187,7 +187,7 @@ carom_status crm_escape_by_pushing(escape *e, const depth_search *deepest)
         TRY(crm_search_surfaces(&moved, &there));
         if (!merely_touch(&there)) continue;
         meeting.gap.lower = meeting.gap.distance - e->accuracy;
-        *e = (escape){e->pair, e->accuracy, e->depth, length, shift, meeting, vec3_splat(0)};
+        *e = (mtv_search){e->pair, e->accuracy, e->depth, length, shift, meeting, vec3_splat(0)};
         break;
     }
     return CAROM_OK;

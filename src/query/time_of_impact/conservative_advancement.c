@@ -124,10 +124,10 @@ static parting part_best(const sweep *search, const stance now[2], vec3 guess)
 {
     if (!now[0].body || !now[1].body) return part_along(search, now, guess);
     const shape_pair pair = crm_pair_of_stances(search, now);
-    const gap_goal goal = {INFINITY, search->clearance + search->tolerance / 2,
-                           projected(guess, now[0].frame.axes), NULL};
-    convex_gap gap;
-    if (ACTIVE_KERNEL(crm_convex_gap)(
+    const distance_goal goal = {INFINITY, search->clearance + search->tolerance / 2,
+                                projected(guess, now[0].frame.axes), NULL};
+    convex_distance gap;
+    if (ACTIVE_KERNEL(crm_convex_distance)(
             &(convex_pair){now[0].body, now[1].body, &pair.b_to_a, pair.error}, &goal, &gap) !=
             CAROM_OK ||
         gap.lower <= goal.enough)

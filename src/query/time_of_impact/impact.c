@@ -54,7 +54,7 @@ static void begin(encounter *e, const moving_shape *a, double error)
 }
 
 /* The measures of a concave overlap need a real shape on both sides. */
-static void sound_element(const shape_pair *pair, convex_gap *gap)
+static void sample_element(const shape_pair *pair, convex_distance *gap)
 {
     vec3 deepest = gap->point_a;
     nearest_point best = crm_shape_nearest(pair->a, deepest);
@@ -66,27 +66,27 @@ static void sound_element(const shape_pair *pair, convex_gap *gap)
         best = seen;
         deepest = corner;
     }
-    *gap = (convex_gap){best.distance,
-                        best.distance - pair->error,
-                        best.distance,
-                        best.gradient,
-                        along(deepest, best.gradient, -best.distance),
-                        deepest};
+    *gap = (convex_distance){best.distance,
+                             best.distance - pair->error,
+                             best.distance,
+                             best.gradient,
+                             along(deepest, best.gradient, -best.distance),
+                             deepest};
 }
 
 /* In the sweep's frame. Beyond `reach`, only `lower` is known. */
-static carom_status measure(const encounter *e, double time, double reach, pair_gap *found)
+static carom_status measure(const encounter *e, double time, double reach, pair_distance *found)
 {
     stance now[2];
     for (int i = 0; i < 2; i++) crm_take_stance(&e->sides[i], time, &now[i]);
     const shape_pair pair = crm_pair_of_stances(&e->search, now);
     pair_answer answer = {.found = no_hint()};
-    convex_gap *gap = &answer.found.gap;
-    const gap_goal goal = goal_within(reach);
+    convex_distance *gap = &answer.found.gap;
+    const distance_goal goal = goal_within(reach);
     TRY(crm_find_distance(&pair, &goal, &answer.found));
     if (gap->lower <= 0 && !crm_has_direct_depth(&pair)) {
         if (e->sides[1].element)
-            sound_element(&pair, gap);
+            sample_element(&pair, gap);
         else
             TRY(crm_separate_concave(&pair, &answer));
     }
@@ -97,9 +97,10 @@ static carom_status measure(const encounter *e, double time, double reach, pair_
     return CAROM_OK;
 }
 
-static carom_impact describe(const encounter *e, const pair_gap *found, double time, uint32_t flags)
+static carom_impact describe(const encounter *e, const pair_distance *found, double time,
+                             uint32_t flags)
 {
-    const convex_gap *gap = &found->gap;
+    const convex_distance *gap = &found->gap;
     const vec3 travel = travel_of(e->leader->velocity, e->leader->acceleration, time);
     const vec3 point = add(e->origin, add(travel, gap->point_a));
     const double distance = gap->distance - dot(e->lift, gap->normal);
@@ -124,7 +125,8 @@ static void shift_b(encounter *e, vec3 shift)
 
 /* Makes a contact at some time one that is `slack` short of it: by a smaller clearance if there is
  * a gap, and otherwise by moving b out. That fails where b is wedged. */
-static carom_status make_room(encounter *e, double time, convex_gap gap, double slack, bool *made)
+static carom_status make_room(encounter *e, double time, convex_distance gap, double slack,
+                              bool *made)
 {
     sweep *search = &e->search;
     *made = gap.lower >= slack;
@@ -135,7 +137,7 @@ static carom_status make_room(encounter *e, double time, convex_gap gap, double 
         const vec3 shift = scaled(gap.normal, slack - gap.distance);
         if (!(norm(add(e->lift, shift)) <= most)) break;
         shift_b(e, shift);
-        pair_gap found;
+        pair_distance found;
         TRY(measure(e, time, slack, &found));
         gap = found.gap;
         *made = gap.lower >= 0.75 * slack;
@@ -145,7 +147,7 @@ static carom_status make_room(encounter *e, double time, convex_gap gap, double 
 
 /* A lift keeps its direction while the contact may turn, and so runs out although nothing closes.
  * If that is what ended the search, this lifts b afresh. */
-static carom_status renew_lift(encounter *e, const convex_gap *met, double least, double slack,
+static carom_status renew_lift(encounter *e, const convex_distance *met, double least, double slack,
                                bool *renewed)
 {
     const double time = e->search.first;
@@ -157,7 +159,7 @@ static carom_status renew_lift(encounter *e, const convex_gap *met, double least
     if (squared(e->lift) == 0 || dot(passing, met->normal) > slack + 4 * turning * norm(e->lift))
         return CAROM_OK;
     shift_b(e, negated(e->lift));
-    pair_gap found;
+    pair_distance found;
     TRY(measure(e, time, INFINITY, &found));
     return found.gap.distance < least ? CAROM_OK : make_room(e, time, found.gap, slack, renewed);
 }
@@ -188,7 +190,7 @@ static carom_status sweep_from_start(encounter *e, double horizon, double least,
             *impact = no_impact();
             break;
         }
-        pair_gap found;
+        pair_distance found;
         TRY(measure(e, search->first, INFINITY, &found));
         const bool converged = found.gap.distance - search->clearance <= allowed;
         *impact = describe(e, &found, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
@@ -211,7 +213,7 @@ static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *im
     const double slack = scalar_max(goal.slack > 0 ? goal.slack : usual, 8 * search->tolerance);
     const double contact = goal.clearance + search->tolerance + goal.resting_gap;
     const bool doomed = goal.horizon > 0 && tilt_together(e->sides);
-    pair_gap found;
+    pair_distance found;
     TRY(measure(e, 0, doomed ? INFINITY : contact, &found));
     if (found.gap.lower > contact && !doomed)
         return sweep_from_start(e, goal.horizon, 0, slack, impact);

@@ -1,4 +1,5 @@
-/* The first contact of a moving shape with another, or with a deforming element. */
+/* Continuous collision detection (CCD): the time of impact of a moving shape with another, or with
+ * a deforming element. */
 #ifndef CAROM_QUERY_TIME_OF_IMPACT_IMPACT_H
 #define CAROM_QUERY_TIME_OF_IMPACT_IMPACT_H
 

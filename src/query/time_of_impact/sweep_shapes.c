@@ -162,7 +162,7 @@ static double grain_of(const mover sides[2])
 static void sweep_in_windows(sweep *search, const mover sides[2], double from, double until)
 {
     const double grain = grain_of(sides), contact = search->clearance + search->tolerance;
-    pair_gap nearest = no_hint();
+    pair_distance nearest = no_hint();
     for (double time = from; time < search->first;) {
         until = scalar_min(until, search->first);
         const double speed = crm_closing_speed(sides, time, until);

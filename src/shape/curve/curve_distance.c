@@ -43,7 +43,7 @@ typedef struct cell {
 
 typedef struct search {
     const curve_pair *pair;
-    curve_gap best;
+    curve_distance best;
     vec3 normal;  /* Of the best, or zero. */
     double reach; /* A cell with a higher bound is of no interest. */
     double floor; /* A bound that holds for every cell. */
@@ -120,7 +120,7 @@ static bezier_point point_at(const curve_pair *pair, int side, curve_place place
 }
 
 /* A step over a joint may fail where the curve has a corner, so the next try stays within it. */
-static void polish(const curve_pair *pair, curve_gap *gap)
+static void polish(const curve_pair *pair, curve_distance *gap)
 {
     curve_place places[2] = {gap->places[0], gap->places[1]};
     bool may_cross = true;
@@ -275,7 +275,7 @@ static void explore(search *s, const cell *c, int level)
     explore(s, &parts[!first], level + 1);
 }
 
-curve_gap crm_curve_gap(const curve_pair *pair)
+curve_distance crm_curve_distance(const curve_pair *pair)
 {
     search s = {.pair = pair,
                 .best = {.value = INFINITY, .lower = INFINITY},
@@ -290,18 +290,18 @@ curve_gap crm_curve_gap(const curve_pair *pair)
     return s.best;
 }
 
-curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
-                               double cutoff)
+curve_distance crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
+                                    double cutoff)
 {
     curve_piece only = {bezier_line((ball){from, 0}, (ball){to, 0}), 0, 1};
     const curve line = {.pieces = {&only, 1, 1}};
-    curve_gap gap = crm_curve_gap(&(curve_pair){{chain, &line},
-                                                {CAROM_NO_INDEX, 0},
-                                                transform_identity(),
-                                                tolerance,
-                                                cutoff,
-                                                -INFINITY,
-                                                true});
+    curve_distance gap = crm_curve_distance(&(curve_pair){{chain, &line},
+                                                          {CAROM_NO_INDEX, 0},
+                                                          transform_identity(),
+                                                          tolerance,
+                                                          cutoff,
+                                                          -INFINITY,
+                                                          true});
     if (gap.lower <= cutoff) gap.value = scalar_min(gap.value, gap.lower + 2 * tolerance);
     return gap;
 }

@@ -16,12 +16,12 @@ static inline double parameter_at(const curve *chain, curve_place place)
 }
 
 /* In a's frame. Rounding is not allowed for. */
-typedef struct curve_gap {
+typedef struct curve_distance {
     double value; /* At the two places; infinite if the search found none within its cutoff. */
     double lower;
     curve_place places[2];
     ball balls[2];
-} curve_gap;
+} curve_distance;
 
 typedef struct curve_pair {
     const curve *curves[2];
@@ -33,13 +33,13 @@ typedef struct curve_pair {
     bool exhaustive; /* Otherwise it may run out of work, and leave the two farther apart. */
 } curve_pair;
 
-curve_gap crm_curve_gap(const curve_pair *pair);
+curve_distance crm_curve_distance(const curve_pair *pair);
 
 /* The same for a segment in the curve's frame, which may be a point. The search is exhaustive:
  * with one side straight, its work grows only with the other's length. Should it still run out of
  * levels, `value` comes down to what it has proved, and so errs towards contact. */
-curve_gap crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
-                               double cutoff);
+curve_distance crm_curve_to_segment(const curve *chain, vec3 from, vec3 to, double tolerance,
+                                    double cutoff);
 
 /* Whether the gap curves downwards in some way along which it has less than a given slope. */
 bool crm_is_saddle(const bezier_point at[2], double resting_slope);

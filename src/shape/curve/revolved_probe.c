@@ -22,7 +22,8 @@ nearest_point crm_revolved_nearest(const carom_shape *shape, point_probe probe)
     const double radius = revolved->shape.radius;
     const vec3 flat = {from_axis(point), 0, point.z};
     const double tolerance = PROBE_TOLERANCE * radius + 0x1p-48 * norm(point) + 1e-150;
-    const curve_gap gap = crm_curve_to_segment(&revolved->outline, flat, flat, tolerance, INFINITY);
+    const curve_distance gap =
+        crm_curve_to_segment(&revolved->outline, flat, flat, tolerance, INFINITY);
     const vec3 foot = gap.balls[0].center;
     const double sign = holds(revolved, point) ? -1 : 1;
     vec3 normal = scaled(sub(flat, foot), sign);

@@ -4,7 +4,7 @@
 enum { MOST_APPROACHES = 64, MOST_EXITS = 100000 };
 
 /* Out of a ball of the curve. From its very centre that is any way across the curve. */
-static vec3 way_out(const tube_shape *swept, const curve_gap *gap, vec3 point)
+static vec3 way_out(const tube_shape *swept, const curve_distance *gap, vec3 point)
 {
     const vec3 offset = sub(point, gap->balls[0].center);
     if (norm(offset) > 0x1p-46 * swept->shape.radius) return unit_or(offset, vec3_of(0, 0, 1));
@@ -16,7 +16,7 @@ static vec3 way_out(const tube_shape *swept, const curve_gap *gap, vec3 point)
     return combined(vec3_of(sqrt(1 - lean * lean), 0, lean), axes);
 }
 
-static curve_gap gap_to(const tube_shape *swept, vec3 from, vec3 to, double cutoff)
+static curve_distance gap_to(const tube_shape *swept, vec3 from, vec3 to, double cutoff)
 {
     const double tolerance = PROBE_TOLERANCE * swept->shape.radius + 0x1p-48 * norm(from) + 1e-150;
     return crm_curve_to_segment(&swept->body, from, to, tolerance, cutoff);
@@ -25,7 +25,7 @@ static curve_gap gap_to(const tube_shape *swept, vec3 from, vec3 to, double cuto
 nearest_point crm_swept_nearest(const carom_shape *shape, point_probe probe)
 {
     const tube_shape *swept = as_tube(shape);
-    const curve_gap gap =
+    const curve_distance gap =
         gap_to(swept, probe.point, probe.point, probe.reach + 0x1p-30 * swept->shape.radius);
     if (gap.value == INFINITY) return nearest_none();
     const vec3 gradient = way_out(swept, &gap, probe.point);
@@ -48,14 +48,15 @@ static double passage(const ray_probe *ray, ball own, double way)
            way * sqrt(scalar_max((own.radius - miss) * (own.radius + miss), 0));
 }
 
-static ray_hit hit_at(const tube_shape *swept, const ray_probe *ray, const curve_gap *gap, double t)
+static ray_hit hit_at(const tube_shape *swept, const ray_probe *ray, const curve_distance *gap,
+                      double t)
 {
     const vec3 point = along(ray->start, ray->direction, t);
     return (ray_hit){t, point, way_out(swept, gap, point), CAROM_NO_INDEX, CAROM_NO_INDEX};
 }
 
 /* From inside, the ray goes through the ball that it is deepest in, again and again. */
-static ray_hit leave(const tube_shape *swept, const ray_probe *ray, curve_gap gap)
+static ray_hit leave(const tube_shape *swept, const ray_probe *ray, curve_distance gap)
 {
     double t = 0;
     for (int i = 0; i < MOST_EXITS && gap.value < -ray->thickness && t <= ray->length; i++) {
@@ -67,10 +68,11 @@ static ray_hit leave(const tube_shape *swept, const ray_probe *ray, curve_gap ga
 }
 
 /* Whether the start of a ray touches the shape, and if so where it goes deepest. */
-static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t, curve_gap *deepest)
+static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t,
+                       curve_distance *deepest)
 {
-    const curve_gap gap = gap_to(swept, ray->start, along(ray->start, ray->direction, t),
-                                 0x1p-30 * swept->shape.radius);
+    const curve_distance gap = gap_to(swept, ray->start, along(ray->start, ray->direction, t),
+                                      0x1p-30 * swept->shape.radius);
     if (gap.value == INFINITY || gap.lower > ray->thickness) return false;
     *deepest = gap;
     return true;
@@ -84,11 +86,11 @@ ray_hit crm_swept_ray(const carom_shape *shape, const ray_probe *ray)
     const tube_shape *swept = as_tube(shape);
     const double radius = swept->shape.radius, step = 0x1p-22 * radius + ray->thickness + 1e-150;
     if (norm(ray->start) <= radius + ray->thickness) {
-        const curve_gap at_start = gap_to(swept, ray->start, ray->start, 0x1p-30 * radius);
+        const curve_distance at_start = gap_to(swept, ray->start, ray->start, 0x1p-30 * radius);
         if (at_start.value <= ray->thickness) return leave(swept, ray, at_start);
     }
     double t = scalar_min(ray->length, norm(ray->start) + 2 * radius);
-    curve_gap gap;
+    curve_distance gap;
     if (!touches_by(swept, ray, t, &gap)) return ray_miss();
     for (int i = 0; i < MOST_APPROACHES; i++) {
         t = scalar_clamp(passage(ray, gap.balls[0], -1), 0, t);

@@ -1,6 +1,7 @@
-/* The inside of a level set. To other shapes and to rays it is a mesh: its zero surface, and then a
- * triangle without extent for each *fine point*. Those are points of the source's boundary, put
- * wherever that would otherwise be over a cell from the mesh. */
+/* The inside of a level set, or signed distance field (SDF). To other shapes and to rays it is a
+ * mesh: its zero surface, and then a triangle without extent for each *fine point*. Those are
+ * points of the source's boundary, put wherever that would otherwise be over a cell from the mesh.
+ */
 #ifndef CAROM_SHAPE_LEVEL_SET_LEVEL_SET_H
 #define CAROM_SHAPE_LEVEL_SET_LEVEL_SET_H
 

@@ -1,9 +1,10 @@
 /* The collisions of moving vertices in one step, and their resolution.
  *
- * A *tie* is a contact made linear: its normal and weights stay as they were found, and the gap
- * along that normal must not end below a goal. Ties push apart at close range, and answer the
- * continuous impacts that remain. Impact zones are the fail-safe (Bridson, Fedkiw and Anderson,
- * 2002). Unlike there, all ties are solved together, as Harmon and others (2008) do. */
+ * A *contact constraint* is a contact made linear: its normal and weights stay as they were found,
+ * and the gap along that normal must not end below a goal. Constraints push apart at close range,
+ * and answer the continuous impacts that remain. Impact zones are the fail-safe (Bridson, Fedkiw
+ * and Anderson, 2002). Unlike there, all constraints are solved together, as Harmon and others
+ * (2008) do. */
 #ifndef CAROM_SIM_COLLISION_STEP_COLLISION_H
 #define CAROM_SIM_COLLISION_STEP_COLLISION_H
 
@@ -16,14 +17,14 @@ typedef struct obstacle {
     vec3 centre;         /* The point that it turns about, in its own frame. */
     vec3 position;       /* Of that point, at the start. */
     carom_quat rotation; /* At the start. */
-    vec3 shift, turn;    /* Over the step. Ties change these if it has a mass. */
+    vec3 shift, turn;    /* Over the step. Constraints change these if it has a mass. */
     double inverse_mass;
     symmetric inverse_inertia;
     double padding;
     uint32_t slot; /* For the caller. */
 } obstacle;
 
-typedef struct tie {
+typedef struct constraint {
     uint32_t vertices[4];
     double weights[4];
     vec3 normal;
@@ -40,7 +41,7 @@ typedef struct tie {
     /* If the obstacle lands on cloth that lies on something fixed, its own mass along the normal.
      */
     double landing_mass;
-} tie;
+} constraint;
 
 typedef struct pair_material {
     double thickness, friction;
@@ -64,7 +65,7 @@ typedef struct collision_problem {
     material_source *material_of;
     const void *data;
 
-    LIST(tie) ties;
+    LIST(constraint) constraints;
     /* The least of the starting gaps within the surface, and from obstacles, that have been seen.
      */
     double least_gaps[2];
@@ -80,7 +81,8 @@ void crm_collision_free(collision_problem *problem);
 /* A thickness of zero leaves no gap to certify, so a part of the edges' length stands in for it. */
 #define LEAST_THICKNESS 1e-4
 
-/* How a tie answers a gap below its goal: by a part of the shortfall, and a part of the closing. */
+/* How a constraint answers a gap below its goal: by a part of the shortfall, and a part of the
+ * closing. */
 typedef struct firmness {
     double spring, damper;
 } firmness;
@@ -97,7 +99,7 @@ static inline void push_obstacle(obstacle *solid, vec3 arm, vec3 impulse)
     solid->turn = add(solid->turn, applied(&solid->inverse_inertia, cross(arm, impulse)));
 }
 
-static inline vec3 moved_apart(const collision_problem *problem, const tie *own)
+static inline vec3 moved_apart(const collision_problem *problem, const constraint *own)
 {
     const uint32_t *v = own->vertices;
     vec3 sum = along(negated(own->origin), problem->end[v[0]], own->weights[0]);
@@ -107,7 +109,7 @@ static inline vec3 moved_apart(const collision_problem *problem, const tie *own)
     return add(sum, obstacle_moved(&problem->obstacles.items[own->obstacle], own->arm));
 }
 
-static inline void push_apart(collision_problem *problem, const tie *own, vec3 impulse)
+static inline void push_apart(collision_problem *problem, const constraint *own, vec3 impulse)
 {
     const uint32_t *v = own->vertices;
     for (int k = 0; k < 4 && (k == 0 || v[k] != v[k - 1]); k++)
@@ -123,32 +125,33 @@ static inline vec3 within_cone(vec3 traction, vec3 normal, double limit)
     return squared(flat) <= limit * limit ? flat : scaled(flat, limit / norm(flat));
 }
 
-/* Appends a tie for each pair that comes within its thickness, times `reach`, on the way from
- * `start` to `end`; or with `horizon` at 0, that starts so. Their goals are their thicknesses. */
-carom_status crm_find_ties(collision_problem *problem, double reach, double horizon);
+/* Appends a constraint for each pair that comes within its thickness, times `reach`, on the way
+ * from `start` to `end`; or with `horizon` at 0, that starts so. Their goals are their thicknesses.
+ */
+carom_status crm_find_constraints(collision_problem *problem, double reach, double horizon);
 
-/* Appends a tie for each pair that comes nearer than it safely may, and keeps the first of them as
- * the report's conflict. Those ties have every vertex of their features. */
+/* Appends a constraint for each pair that comes nearer than it safely may, and keeps the first of
+ * them as the report's conflict. Those constraints have every vertex of their features. */
 carom_status crm_find_dangers(collision_problem *problem, double comfort);
 
-/* Sets the masses of the ties from `begin` on, once those of the obstacles are known. */
-void crm_weigh_ties(collision_problem *problem, size_t begin);
+/* Sets the masses of the constraints from `begin` on, once those of the obstacles are known. */
+void crm_weigh_constraints(collision_problem *problem, size_t begin);
 
 /* The goal that undoes only a part of an overlap, so that no pair is fired apart. */
-static inline double gentle_goal(const tie *own)
+static inline double gentle_goal(const constraint *own)
 {
     return scalar_min(own->thickness, own->gap + 0.1 * (own->thickness - own->gap));
 }
 
-/* Sweeps all the ties until they hold, or for a fixed number of times. */
-void crm_solve_ties(collision_problem *problem, int sweeps);
+/* Sweeps all the constraints until they hold, or for a fixed number of times. */
+void crm_solve_constraints(collision_problem *problem, int sweeps);
 
 /* Takes the impacts at the thickness in order of time. Returns in `*crowded` whether there were too
  * many, so that the rest were taken together. */
 carom_status crm_resolve_in_order(collision_problem *problem, bool *crowded);
 
-/* Changes the ends until the step is proved free of crossings. crm_find_ties() must have seen the
- * start. Fails with CAROM_CONFLICT, but without a message, if that cannot be done. */
+/* Changes the ends until the step is proved free of crossings. crm_find_constraints() must have
+ * seen the start. Fails with CAROM_CONFLICT, but without a message, if that cannot be done. */
 carom_status crm_make_safe(collision_problem *problem);
 
 /* The last resort of that. */

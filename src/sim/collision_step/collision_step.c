@@ -104,21 +104,21 @@ static carom_status check_start(collision_problem *problem)
 
 static carom_status respond(collision_problem *problem, carom_response response)
 {
-    TRY(crm_find_ties(problem, 1, response != CAROM_RESPONSE_PENALTY));
+    TRY(crm_find_constraints(problem, 1, response != CAROM_RESPONSE_PENALTY));
     size_t kept = 0;
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie own = problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint own = problem->constraints.items[i];
         const double last = own.gap + dot(moved_apart(problem, &own), own.normal);
         own.goal = response == CAROM_RESPONSE_PENALTY
                        ? last + PENALTY_SHARE * (own.thickness - last)
                        : gentle_goal(&own);
         if (response != CAROM_RESPONSE_EVENT || own.gap <= own.thickness)
-            problem->ties.items[kept++] = own;
+            problem->constraints.items[kept++] = own;
     }
-    problem->ties.count = kept;
-    crm_solve_ties(problem, SWEEPS);
+    problem->constraints.count = kept;
+    crm_solve_constraints(problem, SWEEPS);
     for (size_t i = 0; i < kept; i++)
-        problem->report.contacts += problem->ties.items[i].impulse > 0;
+        problem->report.contacts += problem->constraints.items[i].impulse > 0;
     if (response == CAROM_RESPONSE_EVENT) TRY(crm_resolve_in_order(problem, &(bool){false}));
     if (response != CAROM_RESPONSE_PENALTY) return crm_make_safe(problem);
     size_t count = 0;

@@ -1,4 +1,4 @@
-/* Finding the contacts and the impacts of a step, as ties. */
+/* Finding the contacts and the impacts of a step, as constraints. */
 #include "base/clock.h"
 #include "deform/pairs.h"
 #include "query/time_of_impact/impact.h"
@@ -18,7 +18,7 @@ static const double LEAST_FREE_SHARE = 1.0 / 16;
 void crm_collision_free(collision_problem *problem)
 {
     carom_free(problem->obstacles.items);
-    carom_free(problem->ties.items);
+    carom_free(problem->constraints.items);
     carom_free(problem->found.items);
 }
 
@@ -65,15 +65,15 @@ static pair_material material_of(const collision_problem *problem, const carom_f
     return made;
 }
 
-static tie tie_of(const collision_problem *problem, const carom_feature_pair *pair, uint32_t solid,
-                  pair_material material)
+static constraint constraint_of(const collision_problem *problem, const carom_feature_pair *pair,
+                                uint32_t solid, pair_material material)
 {
-    tie made = {.normal = pair->normal,
-                .goal = material.thickness,
-                .friction = material.friction,
-                .obstacle = solid,
-                .thickness = material.thickness,
-                .time = pair->time};
+    constraint made = {.normal = pair->normal,
+                       .goal = material.thickness,
+                       .friction = material.friction,
+                       .obstacle = solid,
+                       .thickness = material.thickness,
+                       .time = pair->time};
     for (int k = 0; k < 4; k++) {
         made.vertices[k] = pair->vertices[k];
         made.weights[k] = pair->weights[k];
@@ -88,10 +88,10 @@ static tie tie_of(const collision_problem *problem, const carom_feature_pair *pa
     return made;
 }
 
-void crm_weigh_ties(collision_problem *problem, size_t begin)
+void crm_weigh_constraints(collision_problem *problem, size_t begin)
 {
-    for (size_t i = begin; i < problem->ties.count; i++) {
-        tie *own = &problem->ties.items[i];
+    for (size_t i = begin; i < problem->constraints.count; i++) {
+        constraint *own = &problem->constraints.items[i];
         double mobility = 0, free_share = 0;
         for (int k = 0; k < 4; k++) {
             const double inverse_mass = problem->inverse_masses[own->vertices[k]];
@@ -156,14 +156,15 @@ static carom_status keep_if_near(collision_problem *problem, const carom_feature
     if (material.ignored) return CAROM_OK;
     double *least = &problem->least_gaps[solid != CAROM_NO_INDEX];
     if (pair->time == 0) *least = scalar_min(*least, pair->distance);
-    const tie made = tie_of(problem, pair, solid, material);
+    const constraint made = constraint_of(problem, pair, solid, material);
     const double last = made.gap + dot(moved_apart(problem, &made), made.normal);
     return scalar_min(made.gap, last) <= reach * material.thickness
-               ? LIST_PUSH(&problem->ties, made)
+               ? LIST_PUSH(&problem->constraints, made)
                : CAROM_OK;
 }
 
-/* An element that lies flat on a shape has one nearest point, but each of its vertices needs a tie.
+/* An element that lies flat on a shape has one nearest point, but each of its vertices needs a
+ * constraint.
  */
 static carom_feature_pair vertex_against(const collision_problem *problem, const obstacle *solid,
                                          uint32_t vertex, double time)
@@ -183,8 +184,8 @@ static carom_feature_pair vertex_against(const collision_problem *problem, const
 }
 
 /* `times` holds for each vertex when an element of it first comes near, and is left infinite. */
-static carom_status tie_to_obstacle(collision_problem *problem, uint32_t solid, double reach,
-                                    double *times)
+static carom_status constrain_to_obstacle(collision_problem *problem, uint32_t solid, double reach,
+                                          double *times)
 {
     const carom_feature_pairs *found = &problem->found;
     for (size_t i = 0; i < found->count; i++) {
@@ -205,21 +206,21 @@ static carom_status tie_to_obstacle(collision_problem *problem, uint32_t solid, 
     return CAROM_OK;
 }
 
-static carom_status tie_to_obstacles(collision_problem *problem, double reach, double horizon,
-                                     double *times)
+static carom_status constrain_to_obstacles(collision_problem *problem, double reach, double horizon,
+                                           double *times)
 {
     for (size_t i = 0; i < problem->count; i++) times[i] = INFINITY;
     for (uint32_t i = 0; i < problem->obstacles.count; i++) {
         const obstacle *solid = &problem->obstacles.items[i];
         TRY(search(problem, solid, reach * (problem->thickness + solid->padding), horizon, false));
-        TRY(tie_to_obstacle(problem, i, reach, times));
+        TRY(constrain_to_obstacle(problem, i, reach, times));
     }
     return CAROM_OK;
 }
 
-carom_status crm_find_ties(collision_problem *problem, double reach, double horizon)
+carom_status crm_find_constraints(collision_problem *problem, double reach, double horizon)
 {
-    const size_t begin = problem->ties.count;
+    const size_t begin = problem->constraints.count;
     problem->least_gaps[0] = problem->least_gaps[1] = problem->thickness;
     TRY(move_surface(problem, problem->start, problem->end));
     TRY(search(problem, NULL, reach * problem->thickness, horizon, false));
@@ -228,13 +229,13 @@ carom_status crm_find_ties(collision_problem *problem, double reach, double hori
     double *times = NULL;
     TRY(ALLOCATE(times, problem->count));
     /* Against a shape it costs little to look ahead, and a vertex that gets inside is worse. */
-    const carom_status status = tie_to_obstacles(problem, reach, 1, times);
+    const carom_status status = constrain_to_obstacles(problem, reach, 1, times);
     carom_free(times);
-    crm_weigh_ties(problem, begin);
+    crm_weigh_constraints(problem, begin);
     return status;
 }
 
-static carom_status tie_dangers(collision_problem *problem, uint32_t solid, double comfort)
+static carom_status constrain_dangers(collision_problem *problem, uint32_t solid, double comfort)
 {
     const bool rigid = solid != CAROM_NO_INDEX;
     const double danger =
@@ -248,22 +249,23 @@ static carom_status tie_dangers(collision_problem *problem, uint32_t solid, doub
             problem->report.conflict = *pair;
             problem->conflict_obstacle = solid;
         }
-        tie made = tie_of(problem, pair, solid, material);
+        constraint made = constraint_of(problem, pair, solid, material);
         made.goal = scalar_max(comfort * material.thickness, 3 * danger);
-        TRY(LIST_PUSH(&problem->ties, made));
+        TRY(LIST_PUSH(&problem->constraints, made));
     }
     return CAROM_OK;
 }
 
 carom_status crm_find_dangers(collision_problem *problem, double comfort)
 {
-    const size_t begin = problem->ties.count;
+    const size_t begin = problem->constraints.count;
     problem->report.rounds++;
     problem->report.conflict = no_feature_pair();
     TRY(move_surface(problem, problem->start, problem->end));
-    TRY(tie_dangers(problem, CAROM_NO_INDEX, comfort));
-    for (uint32_t i = 0; i < problem->obstacles.count; i++) TRY(tie_dangers(problem, i, comfort));
-    crm_weigh_ties(problem, begin);
+    TRY(constrain_dangers(problem, CAROM_NO_INDEX, comfort));
+    for (uint32_t i = 0; i < problem->obstacles.count; i++)
+        TRY(constrain_dangers(problem, i, comfort));
+    crm_weigh_constraints(problem, begin);
     return CAROM_OK;
 }
 

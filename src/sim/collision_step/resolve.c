@@ -1,4 +1,4 @@
-/* Solving ties: all together, one impact at a time, and until no crossing is left. */
+/* Solving constraints: all together, one impact at a time, and until no crossing is left. */
 #include "deform/surface.h"
 #include "sim/collision_step/collision.h"
 
@@ -20,7 +20,7 @@ static const double COMFORT = 0.25;
 static const double SAME_TIME = 1e-6;
 
 /* Returns how far it moved the two sides, as a part of the thickness. */
-static double solve_tie(collision_problem *problem, tie *own)
+static double solve_constraint(collision_problem *problem, constraint *own)
 {
     const vec3 moved = moved_apart(problem, own);
     const double shortfall = own->goal - own->gap - dot(moved, own->normal);
@@ -35,35 +35,35 @@ static double solve_tie(collision_problem *problem, tie *own)
     return own->mass > 0 ? fabs(change) / (own->mass * own->thickness + 1e-300) : 0;
 }
 
-void crm_solve_ties(collision_problem *problem, int sweeps)
+void crm_solve_constraints(collision_problem *problem, int sweeps)
 {
     double change = INFINITY;
     for (int sweep = 0; sweep < sweeps && change > 1e-3; sweep++) {
         change = 0;
-        for (size_t i = 0; i < problem->ties.count; i++)
-            change = scalar_max(change, solve_tie(problem, &problem->ties.items[i]));
+        for (size_t i = 0; i < problem->constraints.count; i++)
+            change = scalar_max(change, solve_constraint(problem, &problem->constraints.items[i]));
     }
 }
 
 carom_status crm_make_safe(collision_problem *problem)
 {
     for (int round = 0; round < IMPULSE_ROUNDS; round++) {
-        const size_t begin = problem->ties.count;
+        const size_t begin = problem->constraints.count;
         const double comfort = ldexp(COMFORT, -round / 4);
         TRY(crm_find_dangers(problem, comfort));
-        if (problem->ties.count == begin) return CAROM_OK;
-        problem->report.impacts += problem->ties.count - begin;
-        /* The earlier ties stay, so that mending one pair does not spoil the next. They ask only
-         * for what they have, and keep what they did. */
+        if (problem->constraints.count == begin) return CAROM_OK;
+        problem->report.impacts += problem->constraints.count - begin;
+        /* The earlier constraints stay, so that mending one pair does not spoil the next. They ask
+         * only for what they have, and keep what they did. */
         for (size_t i = 0; i < begin; i++) {
-            tie *own = &problem->ties.items[i];
+            constraint *own = &problem->constraints.items[i];
             own->slid = moved_apart(problem, own);
             own->goal =
                 scalar_min(own->gap + dot(own->slid, own->normal), comfort * own->thickness);
             own->impulse = 0;
             own->traction = vec3_splat(0);
         }
-        crm_solve_ties(problem, SWEEPS_PER_ROUND);
+        crm_solve_constraints(problem, SWEEPS_PER_ROUND);
     }
     return crm_move_zones(problem);
 }
@@ -72,8 +72,8 @@ carom_status crm_make_safe(collision_problem *problem)
 static double next_event(const collision_problem *problem)
 {
     double first = INFINITY;
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        const tie *own = &problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        const constraint *own = &problem->constraints.items[i];
         const double closing = -dot(moved_apart(problem, own), own->normal),
                      room = own->gap - own->thickness;
         if (room > 1e-3 * own->thickness && closing > room)
@@ -82,38 +82,38 @@ static double next_event(const collision_problem *problem)
     return first;
 }
 
-/* Moves the start on by a part of the step, and makes the ties measure from there. */
+/* Moves the start on by a part of the step, and makes the constraints measure from there. */
 static void pass_time(collision_problem *problem, vec3 *now, double share)
 {
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie *own = &problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint *own = &problem->constraints.items[i];
         own->gap += share * dot(moved_apart(problem, own), own->normal);
     }
     for (size_t i = 0; i < problem->count; i++)
         now[i] = along(now[i], sub(problem->end[i], now[i]), share);
     for (size_t i = 0; i < problem->obstacles.count; i++)
         problem->obstacles.items[i] = crm_obstacle_after(&problem->obstacles.items[i], share);
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie *own = &problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint *own = &problem->constraints.items[i];
         own->origin = vec3_splat(0);
         for (int k = 0; k < 4; k++)
             own->origin = along(own->origin, now[own->vertices[k]], own->weights[k]);
     }
 }
 
-/* Keeps the ties that touch, or all, and stops them from closing. */
+/* Keeps the constraints that touch, or all, and stops them from closing. */
 static void stop_touching(collision_problem *problem, bool all)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie own = problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint own = problem->constraints.items[i];
         const double closing = -dot(moved_apart(problem, &own), own.normal);
         own.goal = scalar_min(own.gap, own.thickness);
         if (all || own.gap <= 1.001 * own.thickness + SAME_TIME * closing)
-            problem->ties.items[kept++] = own;
+            problem->constraints.items[kept++] = own;
     }
-    problem->ties.count = kept;
-    crm_solve_ties(problem, all ? SWEEPS_PER_ROUND : SWEEPS_PER_EVENT);
+    problem->constraints.count = kept;
+    crm_solve_constraints(problem, all ? SWEEPS_PER_ROUND : SWEEPS_PER_EVENT);
 }
 
 static carom_status take_events(collision_problem *problem, vec3 *now, bool *crowded)
@@ -121,8 +121,8 @@ static carom_status take_events(collision_problem *problem, vec3 *now, bool *cro
     const double most =
         scalar_clamp(EVENT_WORK / ((double)problem->count + 1), LEAST_EVENTS, MOST_EVENTS);
     for (int events = 0;; events++) {
-        problem->ties.count = 0;
-        TRY(crm_find_ties(problem, 1.001, 1));
+        problem->constraints.count = 0;
+        TRY(crm_find_constraints(problem, 1.001, 1));
         const double time = next_event(problem);
         *crowded = time < 1 && events >= most;
         if (time < 1 && !*crowded) pass_time(problem, now, time);
@@ -137,7 +137,7 @@ carom_status crm_resolve_in_order(collision_problem *problem, bool *crowded)
     collision_problem piece = *problem;
     vec3 *now = NULL;
     piece.obstacles.items = NULL;
-    piece.ties = (__typeof__(piece.ties)){0};
+    piece.constraints = (__typeof__(piece.constraints)){0};
     carom_status status = ALLOCATE(now, problem->count);
     if (status == CAROM_OK) status = ALLOCATE(piece.obstacles.items, problem->obstacles.count);
     if (status == CAROM_OK) {
@@ -157,7 +157,7 @@ carom_status crm_resolve_in_order(collision_problem *problem, bool *crowded)
     problem->report = piece.report;
     problem->passes = piece.passes;
     problem->search_seconds = piece.search_seconds;
-    carom_free(piece.ties.items);
+    carom_free(piece.constraints.items);
     carom_free(piece.obstacles.items);
     carom_free(now);
     return status;

@@ -123,12 +123,12 @@ static carom_status grow_zones(collision_problem *problem, disjoint_sets sets, z
                                uint32_t count)
 {
     for (;;) {
-        const size_t begin = problem->ties.count;
+        const size_t begin = problem->constraints.count;
         TRY(crm_find_dangers(problem, 0));
-        if (problem->ties.count == begin) return CAROM_OK;
+        if (problem->constraints.count == begin) return CAROM_OK;
         bool grown = false;
-        for (size_t i = begin; i < problem->ties.count; i++) {
-            const tie *own = &problem->ties.items[i];
+        for (size_t i = begin; i < problem->constraints.count; i++) {
+            const constraint *own = &problem->constraints.items[i];
             for (int k = 1; k < 5; k++) {
                 const uint32_t first = own->vertices[0];
                 const uint32_t other = k < 4 ? own->vertices[k]
@@ -139,7 +139,7 @@ static carom_status grow_zones(collision_problem *problem, disjoint_sets sets, z
                 (void)sets_join(sets, first, other, false);
             }
         }
-        problem->ties.count = begin;
+        problem->constraints.count = begin;
         if (!grown) return CAROM_CONFLICT;
         move_all(problem, sets, zones, count);
     }

@@ -1,8 +1,8 @@
 /* A step of the deformable bodies, after that of the rigid ones.
  *
- * The ties are found once, on the paths that the vertices would coast along. They then act in every
- * substep beside the springs, so cloth at rest is in true balance and does not tremble. What the
- * substeps leave is made safe as a whole.
+ * The constraints are found once, on the paths that the vertices would coast along. They then act
+ * in every substep beside the springs, so cloth at rest is in true balance and does not tremble.
+ * What the substeps leave is made safe as a whole.
  *
  * A dynamic rigid body takes its own step under the load that it carried in the last one. Here it
  * gets only the difference, so that friction can hold a body that cloth pulls at. */
@@ -39,8 +39,8 @@ static void coast(const soft_step *step)
 static void wake_obstacles(const soft_step *step)
 {
     collision_problem *problem = &step->system->problem;
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        const uint32_t solid = problem->ties.items[i].obstacle;
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        const uint32_t solid = problem->constraints.items[i].obstacle;
         if (solid >= problem->obstacles.count) continue;
         sim_body *body = &step->sim->bodies.items[problem->obstacles.items[solid].slot];
         if (body->asleep) crm_wake(step->sim, body);
@@ -50,7 +50,7 @@ static void wake_obstacles(const soft_step *step)
         solid->inverse_mass = step->sim->bodies.items[solid->slot].inverse_mass;
         solid->inverse_inertia = step->sim->bodies.items[solid->slot].inverse_inertia;
     }
-    crm_weigh_ties(problem, 0);
+    crm_weigh_constraints(problem, 0);
 }
 
 /* Rounding must not move a held vertex off its path. */
@@ -181,8 +181,8 @@ static carom_status warn_of_crossings(const soft_step *step)
 
 static carom_status find_contacts(const soft_step *step)
 {
-    TRY(crm_find_ties(&step->system->problem, TIE_REACH,
-                      step->sim->options.response != CAROM_RESPONSE_PENALTY));
+    TRY(crm_find_constraints(&step->system->problem, CONSTRAINT_REACH,
+                             step->sim->options.response != CAROM_RESPONSE_PENALTY));
     wake_obstacles(step);
     return CAROM_OK;
 }

@@ -26,7 +26,7 @@ static void choose_substeps(soft_step *step)
     step->substeps = step->period * (int)ceil(count / step->period - 1e-6);
 }
 
-static void stop_landing(collision_problem *problem, tie *own, double wanted)
+static void stop_landing(collision_problem *problem, constraint *own, double wanted)
 {
     obstacle *solid = &problem->obstacles.items[own->obstacle];
     const double shortfall = wanted - dot(obstacle_moved(solid, own->arm), own->normal);
@@ -35,11 +35,11 @@ static void stop_landing(collision_problem *problem, tie *own, double wanted)
     own->total += push;
 }
 
-/* A tie that starts within its thickness is to gain its goal evenly through the step. */
-static void press_ties(collision_problem *problem, firmness firm, double elapsed)
+/* A constraint that starts within its thickness is to gain its goal evenly through the step. */
+static void press_constraints(collision_problem *problem, firmness firm, double elapsed)
 {
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie *own = &problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint *own = &problem->constraints.items[i];
         const double wanted = scalar_min(own->goal - own->gap, elapsed * (own->goal - own->gap));
         if (own->landing_mass > 0) stop_landing(problem, own, wanted);
         const vec3 moved = moved_apart(problem, own), slip = sub(moved, own->slid);
@@ -96,7 +96,7 @@ static void run_substeps(const soft_step *step, firmness firm, bool soft)
         }
         ACTIVE_KERNEL(crm_pull_springs)(&system->springs, system->end);
         const double begun = clock_seconds();
-        press_ties(&system->problem, firm, soft ? 1 : (i + 1.0) / step->substeps);
+        press_constraints(&system->problem, firm, soft ? 1 : (i + 1.0) / step->substeps);
         system->timings.response += clock_seconds() - begun;
     }
 }
@@ -115,7 +115,7 @@ carom_status crm_plan_substeps(soft_step *step)
 
 /* Such an impact cannot wait for the end of the substeps. It would stretch taut cloth without being
  * slowed by it, and so add energy. */
-static bool pushes_back(const collision_problem *problem, const tie *own)
+static bool pushes_back(const collision_problem *problem, const constraint *own)
 {
     return own->obstacle != CAROM_NO_INDEX &&
            problem->obstacles.items[own->obstacle].inverse_mass > 0;
@@ -132,16 +132,16 @@ static bool is_at_a_standstill(const obstacle *solid)
 static void find_landings(collision_problem *problem, double hop, vec3 *backs)
 {
     memset(backs, 0, problem->count * sizeof *backs);
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        const tie *own = &problem->ties.items[i];
-        if (own->obstacle == CAROM_NO_INDEX || own->gap > TIE_REACH * own->thickness ||
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        const constraint *own = &problem->constraints.items[i];
+        if (own->obstacle == CAROM_NO_INDEX || own->gap > CONSTRAINT_REACH * own->thickness ||
             !is_at_a_standstill(&problem->obstacles.items[own->obstacle]))
             continue;
         for (int k = 0; k < 4; k++)
             if (own->weights[k] != 0) backs[own->vertices[k]] = own->normal;
     }
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie *own = &problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint *own = &problem->constraints.items[i];
         if (!pushes_back(problem, own)) continue;
         const obstacle *solid = &problem->obstacles.items[own->obstacle];
         double backing = 0;
@@ -164,14 +164,14 @@ void crm_take_substeps(const soft_step *step)
     /* A gap that gravity closes in a few steps is a lasting contact, and makes no event. */
     const double hop = 4 * norm(step->sim->options.gravity) * step->time * step->time;
     size_t kept = 0;
-    for (size_t i = 0; i < problem->ties.count; i++) {
-        tie own = problem->ties.items[i];
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint own = problem->constraints.items[i];
         if (response != CAROM_RESPONSE_PENALTY) own.goal = gentle_goal(&own);
-        if (response != CAROM_RESPONSE_EVENT || own.gap <= TIE_REACH * own.thickness + hop ||
+        if (response != CAROM_RESPONSE_EVENT || own.gap <= CONSTRAINT_REACH * own.thickness + hop ||
             pushes_back(problem, &own))
-            problem->ties.items[kept++] = own;
+            problem->constraints.items[kept++] = own;
     }
-    problem->ties.count = kept;
+    problem->constraints.count = kept;
     if (response != CAROM_RESPONSE_PENALTY) find_landings(problem, hop, system->falls);
     for (size_t i = 0; i < problem->obstacles.count; i++) {
         obstacle *solid = &problem->obstacles.items[i];

@@ -1,11 +1,11 @@
-/* The substeps of the deformable bodies, in which springs, hinges and ties take turns. */
+/* The substeps of the deformable bodies, in which springs, hinges and constraints take turns. */
 #ifndef CAROM_SIM_DEFORMABLE_SUBSTEPS_H
 #define CAROM_SIM_DEFORMABLE_SUBSTEPS_H
 
 #include "sim/deformable/system.h"
 
-/* Ties are kept for pairs within this many thicknesses. */
-#define TIE_REACH 1.25
+/* Constraints are kept for pairs within this many thicknesses. */
+#define CONSTRAINT_REACH 1.25
 
 /* How an obstacle moves in a substep. */
 typedef struct obstacle_pace {

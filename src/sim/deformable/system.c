@@ -18,7 +18,7 @@ void crm_drop_soft_system(carom_simulation *sim)
 
 void crm_forget_soft_contacts(carom_simulation *sim)
 {
-    if (sim->soft) sim->soft->problem.ties.count = 0;
+    if (sim->soft) sim->soft->problem.constraints.count = 0;
     for (size_t i = 0; i < sim->bodies.count && sim->soft_count == 0; i++) {
         sim_body *body = &sim->bodies.items[i];
         if (squared(body->carried.force) + squared(body->carried.torque) == 0) continue;
@@ -157,7 +157,7 @@ carom_status crm_load_soft_system(carom_context *context, carom_simulation *sim,
     collision_problem *problem = &system->problem;
     problem->context = context;
     problem->report = (carom_collision_report){.conflict = no_feature_pair()};
-    problem->ties.count = problem->obstacles.count = problem->passes = 0;
+    problem->constraints.count = problem->obstacles.count = problem->passes = 0;
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *own = &sim->bodies.items[slot];
         const soft_body *body = own->soft;
@@ -221,8 +221,8 @@ carom_status carom_simulation_timings(const carom_simulation *simulation,
 carom_status crm_list_soft_contacts(const carom_simulation *sim, carom_body_contacts *contacts)
 {
     const soft_system *system = sim->soft;
-    for (size_t i = 0; system && i < system->problem.ties.count; i++) {
-        const tie *own = &system->problem.ties.items[i];
+    for (size_t i = 0; system && i < system->problem.constraints.count; i++) {
+        const constraint *own = &system->problem.constraints.items[i];
         if (own->total <= 0) continue;
         carom_body_contact made = {
             .normal = own->normal,

@@ -15,7 +15,7 @@ typedef struct soft_system {
     double *inverse_masses;
     spring_bundles springs;
     carom_deformable_timings timings;
-    double force_scale; /* From a tie's total to its mean force in the latest step. */
+    double force_scale; /* From a constraint's total to its mean force in the latest step. */
 } soft_system;
 
 /* Makes the system if there is none, and fills its start from the bodies. The obstacles go from
@@ -35,7 +35,7 @@ typedef struct element_place {
 
 element_place crm_place_element(const carom_simulation *sim, uint32_t triangle, uint32_t vertex);
 
-/* The body on the second side of a pair or a tie. */
+/* The body on the second side of a pair or a constraint. */
 static inline uint32_t second_slot(const soft_system *system, const uint32_t vertices[4],
                                    uint32_t solid)
 {

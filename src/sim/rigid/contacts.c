@@ -147,7 +147,7 @@ static void carry_points(body_pair *pair, const sim_body *a, const sim_body *b)
 
 typedef struct contact_job {
     carom_simulation *sim;
-    const stride *ahead;
+    const rigid_substep *ahead;
 } contact_job;
 
 /* The gap beyond which a pair's next contact is left to a search for its time. */
@@ -219,7 +219,7 @@ static carom_status update_range(void *data, size_t begin, size_t end)
     return status;
 }
 
-carom_status crm_find_contacts(carom_simulation *sim, const stride *ahead)
+carom_status crm_find_contacts(carom_simulation *sim, const rigid_substep *ahead)
 {
     return crm_parallel_for(ahead->context, sim->pairs.count, PAIRS_PER_TASK, update_range,
                             &(contact_job){sim, ahead});

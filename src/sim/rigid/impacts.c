@@ -68,7 +68,7 @@ static void resolve(impact *own, double restitution)
 
 /* The bits of a patch's points that touch now, or count as if they did. Those of the others that
  * are on their way to an impact become awaited. */
-static unsigned points_at_impact(const carom_simulation *sim, const stride *ahead,
+static unsigned points_at_impact(const carom_simulation *sim, const rigid_substep *ahead,
                                  const body_pair *pair, patch *own, bool *struck)
 {
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
@@ -136,7 +136,7 @@ static double restitution_now(const body_pair *pair)
 }
 
 /* In a crowd, a plastic impact is left to the solution of all contacts, and is only reported. */
-static carom_status strike(carom_simulation *sim, const stride *ahead, body_pair *pair,
+static carom_status strike(carom_simulation *sim, const rigid_substep *ahead, body_pair *pair,
                            uint32_t pass, bool *any)
 {
     sim_body *bodies[2] = {&sim->bodies.items[pair->a], &sim->bodies.items[pair->b]};
@@ -179,7 +179,7 @@ static carom_status strike(carom_simulation *sim, const stride *ahead, body_pair
     return event.impulse > 0 ? crm_add_event(sim, pair->a, pair->b, event) : CAROM_OK;
 }
 
-carom_status crm_resolve_impacts(carom_simulation *sim, const stride *ahead, bool *any)
+carom_status crm_resolve_impacts(carom_simulation *sim, const rigid_substep *ahead, bool *any)
 {
     sim_body *bodies = sim->bodies.items;
     for (size_t i = 0; i < sim->bodies.count; i++) bodies[i].jolt = 0;

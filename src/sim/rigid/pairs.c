@@ -146,7 +146,8 @@ static carom_status list_pairs(carom_simulation *sim, carom_context *context, ui
     return merge_pairs(sim, found);
 }
 
-carom_status crm_find_pairs(carom_simulation *sim, const stride *ahead, motion_source *motion_of)
+carom_status crm_find_pairs(carom_simulation *sim, const rigid_substep *ahead,
+                            motion_source *motion_of)
 {
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *body = &sim->bodies.items[slot];

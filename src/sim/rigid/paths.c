@@ -1,7 +1,7 @@
-/* The paths of the bodies through a stride: the first impact on them, and moving along them.
+/* The paths of the bodies through a substep: the first impact on them, and moving along them.
  *
  * A body in free flight follows its parabola. One that a contact presses moves at the rates that
- * the solution gave it for the end of the stride, since those are what keep the contact open. One
+ * the solution gave it for the end of the substep, since those are what keep the contact open. One
  * that is halted stays where it is, and keeps its speed for later. */
 #include "base/parallel.h"
 #include "query/time_of_impact/impact.h"
@@ -40,7 +40,7 @@ moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, doub
 }
 
 /* The even turn that agrees with a body's tumbling at the start and after `share` of the span. In
- * between it has a little less energy, so it aims no further than the `horizon` of the stride. */
+ * between it has a little less energy, so it aims no further than the `horizon` of the substep. */
 static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, double horizon,
                       double *share)
 {
@@ -178,8 +178,8 @@ static const body_pair *halt_arriving(carom_simulation *sim, const arrival_list 
 }
 
 /* A halted body may stand in the way of another, so halting calls for a new search. */
-static carom_status find_arrivals(carom_simulation *sim, const stride *ahead, arrival_job job,
-                                  arrival_list *arrivals)
+static carom_status find_arrivals(carom_simulation *sim, const rigid_substep *ahead,
+                                  arrival_job job, arrival_list *arrivals)
 {
     for (bool warned = false;; warned = true) {
         arrivals->count = 0;
@@ -191,7 +191,7 @@ static carom_status find_arrivals(carom_simulation *sim, const stride *ahead, ar
     }
 }
 
-carom_status crm_find_next_impact(carom_simulation *sim, const stride *ahead, double *time)
+carom_status crm_find_next_impact(carom_simulation *sim, const rigid_substep *ahead, double *time)
 {
     arrival_list arrivals = {0};
     const arrival_job job = {sim, ahead->span, *time / ahead->span};

@@ -124,7 +124,7 @@ static uint32_t usual_iterations(const carom_simulation *sim, size_t patches)
     return (uint32_t)scalar_clamp(ITERATIONS_PER_RATIO * ratio_of_masses(sim), usual, affordable);
 }
 
-carom_status crm_solve_contacts(carom_simulation *sim, const stride *ahead)
+carom_status crm_solve_contacts(carom_simulation *sim, const rigid_substep *ahead)
 {
     double fastest = 0;
     TRY(start_rates(sim, ahead->span, &fastest));

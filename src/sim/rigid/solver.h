@@ -15,7 +15,7 @@ enum { COLOURS = 64 };
 
 typedef struct contact_problem {
     carom_simulation *sim;
-    const stride *ahead;
+    const rigid_substep *ahead;
     patch_place *patches; /* By colour, and then with the most points first. */
     size_t starts[COLOURS + 1];
     uint32_t iterations;

@@ -20,7 +20,7 @@ typedef struct nearest_search {
     float seen[3]; /* The point, in the tree's floats. */
     float slack;
     float limit;          /* A triangle with a larger square is not the nearest. */
-    float squares[BLOCK]; /* Of the leaf that was last sieved. */
+    float squares[BLOCK]; /* Of the leaf that was last culled. */
     unsigned count;
     candidate candidates[MAX_CANDIDATES];
 
@@ -126,7 +126,7 @@ LANE_INLINE unsigned squares_within_limit(const nearest_search *search)
     return bits;
 }
 
-LANE_INLINE unsigned sieve_triangles(void *searches, unsigned which, tree_node node)
+LANE_INLINE unsigned cull_triangles(void *searches, unsigned which, tree_node node)
 {
     nearest_search *search = (nearest_search *)searches + which;
     const mesh_leaf *leaf = &search->mesh->leaves[node_index(node)];
@@ -191,7 +191,7 @@ void KERNEL(crm_mesh_closest)(const triangle_mesh *mesh, const point_probe *prob
         limits[i] = searches[i].limit;
     }
     descend(&mesh->tree,
-            (descent_steps){box_squares, sieve_triangles, foresee, keep_candidates,
+            (descent_steps){box_squares, cull_triangles, foresee, keep_candidates,
                             corners_in_leaves(mesh)},
             searches, count, limits);
     for (unsigned i = 0; i < count; i++) {
