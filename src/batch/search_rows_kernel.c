@@ -32,7 +32,7 @@ LANE_INLINE void load_cores(const row_block *block, const row_index *rows, unsig
     const dvec3 inner_b = {read[1][0], read[1][1], read[1][2]};
     cores->inner = add(combined(inner_b, pair->axes), sub(pair->origin, inner_a));
     cores->curve_tolerance = read[0][3] + read[1][3];
-    cores->scale = 1.0 / (cores->posed.core_radii + cores->posed.offset + 1e-150);
+    cores->scale = 1.0 / (cores->posed.core_radii + cores->posed.offset + TINY_LENGTH);
 }
 
 LANE_INLINE void ask_for_supports(support_table *table, unsigned at, const core_lanes *cores,

@@ -75,7 +75,7 @@ LANE_INLINE distance_lanes gap_across(rod_lanes a, rod_lanes b, dvec3 offset, ro
     const doubles lower = dot(offset, normal) - a.half * lane_abs(dot(a.axis, normal)) -
                           b.half * lane_abs(dot(b.axis, normal));
     return (distance_lanes){normal, bridge.start, bridge.length, lower,
-                            doubles_bits(lane_less(doubles_splat(1e-140), bridge.length) &
+                            doubles_bits(lane_less(doubles_splat(NO_LENGTH), bridge.length) &
                                          lane_at_most(bridge.length - lower, touching))};
 }
 
@@ -84,7 +84,7 @@ LANE_INLINE distance_lanes gap_of_box_and_point(dvec3 half, dvec3 point)
     const dvec3 clamped = lowest(highest(point, negated(half)), half);
     const dvec3 outside = sub(point, clamped), excess = sub(magnitudes(point), half);
     const doubles length = norm(outside), most = largest(excess);
-    const double_mask apart = lane_less(doubles_splat(1e-140), length);
+    const double_mask apart = lane_less(doubles_splat(NO_LENGTH), length);
 
     const doubles zero = doubles_splat(0);
     const double_mask by_z = lane_at_most(most, excess.z);

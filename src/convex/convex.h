@@ -50,7 +50,7 @@ static inline convex_body box_body(vec3 half, double rounding)
                          .form = form,
                          .half = half,
                          .rounding = rounding,
-                         .radius = norm(half) * (1 + 0x1p-50)};
+                         .radius = norm(half) * ROUND_UP};
 }
 
 /* A triangle, measured from its middle. */
@@ -62,7 +62,7 @@ static inline convex_body triangle_body(const vec3 corners[3], vec3 *middle)
         body.corners[i] = sub(corners[i], *middle);
         body.half = highest(body.half, magnitudes(body.corners[i]));
     }
-    body.radius = norm(body.half) * (1 + 0x1p-50);
+    body.radius = norm(body.half) * ROUND_UP;
     return body;
 }
 
@@ -70,7 +70,7 @@ static inline convex_body triangle_body(const vec3 corners[3], vec3 *middle)
 LANE_INLINE vec3 rim_support(double radius, double z, vec3 direction)
 {
     const double length = sqrt(direction.x * direction.x + direction.y * direction.y);
-    if (length < 1e-140) return vec3_of(radius, 0, z);
+    if (length < NO_LENGTH) return vec3_of(radius, 0, z);
     const double scale = radius / length;
     return vec3_of(direction.x * scale, direction.y * scale, z);
 }
@@ -79,7 +79,7 @@ LANE_INLINE vec3 ellipsoid_support(vec3 radii, vec3 direction)
 {
     const vec3 stretched = times(radii, direction);
     const double length = norm(stretched);
-    return length < 1e-140 ? vec3_splat(0) : times(radii, scaled(stretched, 1 / length));
+    return length < NO_LENGTH ? vec3_splat(0) : times(radii, scaled(stretched, 1 / length));
 }
 
 /* A point of the core that is farthest along a direction, to within a few roundings of its radius.

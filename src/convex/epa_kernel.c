@@ -5,6 +5,9 @@
  * differences are answered before it starts. */
 #include "convex/epa_polytope.h"
 
+/* In radians: the step at which climbing has converged. */
+static const double LEAST_ANGLE = 1e-7;
+
 enum { CLIMBING_STEPS = 120, HILLS = 24 };
 
 /* The cosine of the angle within which two directions count as being on one hill. */
@@ -51,11 +54,11 @@ static double point_on_face(const polytope *p, unsigned slot, vec3 target, vec3 
     const corner a = p->vertices[indices[0]], b = p->vertices[indices[1]];
     const corner c = p->vertices[indices[2]];
     const vec3 u = sub(b.point, a.point), v = sub(c.point, a.point), offset = sub(target, a.point);
-    const double inverse = 1 / (squared(u) + 1e-300);
+    const double inverse = 1 / (squared(u) + TINY_DIVISOR);
     const double lean = dot(v, u) * inverse, forward = dot(offset, u) * inverse;
     const vec3 rise = along(v, u, -lean);
     const double t =
-        scalar_clamp(dot(along(offset, u, -forward), rise) / (squared(rise) + 1e-300), 0, 1);
+        scalar_clamp(dot(along(offset, u, -forward), rise) / (squared(rise) + TINY_DIVISOR), 0, 1);
     const double s = scalar_clamp(forward - t * lean, 0, 1 - t);
     *on_a = along(along(a.on_a, sub(b.on_a, a.on_a), s), sub(c.on_a, a.on_a), t);
     return squared(along(along(offset, u, -s), v, -t));
@@ -90,7 +93,7 @@ static void climb(const difference *d, vec3 normal, core_distance *gap)
     const vec3 start = lowest_corner(d, normal).point;
     vec3 slope = slope_at(start, normal);
     double height = dot(start, normal), angle = 0.02;
-    for (int i = 0; i < CLIMBING_STEPS && angle > 1e-7; i++) {
+    for (int i = 0; i < CLIMBING_STEPS && angle > LEAST_ANGLE; i++) {
         const vec3 tried = unit_or(along(normal, unit_or(slope, normal), angle), normal);
         const vec3 point = lowest_corner(d, tried).point, beyond = slope_at(point, tried);
         if (dot(point, tried) > height) {

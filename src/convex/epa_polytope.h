@@ -75,7 +75,7 @@ LANE_INLINE void set_face(polytope *p, unsigned slot, unsigned i, unsigned j, un
 {
     const vec3 a = p->vertices[i].point, b = p->vertices[j].point, c = p->vertices[k].point;
     const vec3 area = accurate_area_vector(a, b, c);
-    const vec3 normal = scaled(area, 1 / sqrt(squared(area) + 1e-300));
+    const vec3 normal = scaled(area, 1 / sqrt(squared(area) + TINY_DIVISOR));
     polytope_face *face = &p->faces[slot];
     face->normal = normal;
     face->corners[0] = (uint16_t)i;

@@ -78,7 +78,7 @@ LANE_INLINE double_mask choose_corners(dvec3 apex, const dvec3 edges[3], double_
     /* No coordinate is above 2, so each volume is good to a few hundred roundings of 1. */
     const doubles rest = whole * whole - volumes[0] - volumes[1] - volumes[2];
     const doubles least = lane_min(lane_min(volumes[0], volumes[1]), lane_min(volumes[2], rest));
-    return lane_less(0x1p-45 * lane_abs(whole), least);
+    return lane_less(ROUNDINGS(256) * lane_abs(whole), least);
 }
 
 /* Finds the nearest point of the corners that are kept. Returns its direction, of any length. */
@@ -91,7 +91,7 @@ LANE_INLINE dvec3 find_nearest(gjk_lanes *g)
     const dvec3 across_u = cross(normal, u);
 
     /* The weights are clamped, so that `nearest` is in the simplex whatever they are. */
-    const doubles zero = doubles_splat(0), one = doubles_splat(1), tiny = doubles_splat(1e-280);
+    const doubles zero = doubles_splat(0), one = doubles_splat(1), tiny = doubles_splat(NO_SQUARE);
     const doubles rise = -dot(apex, across_u) / lane_max(dot(v, across_u), tiny);
     const doubles second = lane_select(flat, lane_min(lane_max(rise, zero), one), zero);
     const dvec3 base = along(apex, v, second);
@@ -158,7 +158,7 @@ LANE_INLINE void take_nearest(gjk_lanes *g, dvec3 direction, double_mask enclose
     g->near |= doubles_bits(near);
     g->live = doubles_unless(g->live & advancing, near);
     g->length = length;
-    g->direction = scaled(direction, 1.0 / lane_sqrt(size + 1e-280));
+    g->direction = scaled(direction, 1.0 / lane_sqrt(size + NO_SQUARE));
 }
 
 /* Round 0, given the corner that is least far along each live lane's direction. */
@@ -215,7 +215,7 @@ LANE_INLINE dvec3 box_support(dvec3 half, dvec3 direction)
 LANE_INLINE dvec3 unit_or_up(dvec3 a)
 {
     const doubles size = squared(a);
-    return choose(lane_less(doubles_splat(1e-280), size), scaled(a, 1.0 / lane_sqrt(size)),
+    return choose(lane_less(doubles_splat(NO_SQUARE), size), scaled(a, 1.0 / lane_sqrt(size)),
                   dvec3_splat(vec3_of(0, 0, 1)));
 }
 

@@ -7,6 +7,10 @@
 #include "math/double_double.h"
 #include "math/predicates.h"
 
+/* A squared edge or area that is too small to divide by in double-doubles. Lengths are scaled to 1.
+ */
+static const double DEGENERATE = 1e-250;
+
 enum { MAX_CAREFUL_ROUNDS = 1000 };
 
 /* The nearest point of the newest corner together with up to two others. */
@@ -30,7 +34,7 @@ static void try_edge(candidate *best, const corner *simplex, int i)
     const dd_vec3 apex = dd3_of(simplex[0].point);
     const dd_vec3 back = dd3_between(simplex[i].point, simplex[0].point);
     const double_double square = dd3_dot(back, back), pull = dd3_dot(apex, back);
-    if (!(pull.high > 0 && pull.high <= square.high && square.high > 1e-250)) return;
+    if (!(pull.high > 0 && pull.high <= square.high && square.high > DEGENERATE)) return;
     /* Unlike a sum along the edge, this is perpendicular to it however short it is. */
     const dd_vec3 across = dd3_cross(dd3_cross(back, apex), back);
     keep_nearer(best, dd3_scaled(across, dd_divide((double_double){1, 0}, square)),
@@ -44,7 +48,7 @@ static void try_face(candidate *best, const corner *simplex, int i, int j)
     const dd_vec3 v = dd3_between(simplex[0].point, simplex[j].point);
     const dd_vec3 normal = dd3_cross(u, v);
     const double_double square = dd3_dot(normal, normal);
-    if (square.high < 1e-250) return;
+    if (square.high < DEGENERATE) return;
     const double first = dd3_dot(dd3_cross(v, apex), normal).high / square.high;
     const double second = dd3_dot(dd3_cross(apex, u), normal).high / square.high;
     if (!(first > 0 && second > 0 && first + second <= 1)) return;

@@ -15,7 +15,7 @@ typedef struct difference {
 LANE_INLINE difference difference_of(const convex_pair *pair)
 {
     const double radii = pair->a->radius + pair->b->radius;
-    const double scale = 1 / (radii + norm(pair->b_to_a->origin) + 1e-150);
+    const double scale = 1 / (radii + norm(pair->b_to_a->origin) + TINY_LENGTH);
     const double touching = (FLAT_TOLERANCE * radii + pair->error) * scale;
     const double curves = pair->a->curve_tolerance + pair->b->curve_tolerance;
     return (difference){*pair, scale, touching, touching + curves * scale};

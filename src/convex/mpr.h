@@ -75,7 +75,7 @@ LANE_INLINE unsigned surely_enclose(dvec3 apex, const dvec3 base[3])
     const doubles c = dot(base[2], first), d = -dot(base[1], first);
     const doubles least = lane_min(lane_min(a, b), lane_min(c, d));
     const doubles most = lane_max(lane_max(a, b), lane_max(c, d));
-    return doubles_bits(lane_less(doubles_splat(0x1p-48), lane_max(least, -most)));
+    return doubles_bits(lane_less(doubles_splat(ROUNDINGS(32)), lane_max(least, -most)));
 }
 
 #endif

@@ -10,7 +10,7 @@ static const double GAP_SLACK = 1e-5, TOUCH_SLACK = 0x1p-30;
 /* The rounding of the coordinates counts too. */
 static double touch_slack(double extent, vec3 point)
 {
-    return TOUCH_SLACK * extent + 0x1p-44 * largest(magnitudes(point));
+    return TOUCH_SLACK * extent + SHAPE_ERROR * largest(magnitudes(point));
 }
 
 static uint32_t place_of(const resting_contacts *resting, const carom_feature_pair *pair,

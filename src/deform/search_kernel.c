@@ -29,8 +29,8 @@ LANE_INLINE unsigned lanes_beyond(pair_form form, const dvec3 points[4], double 
     dvec3 corners[4];
     difference_corners(form, points, corners);
     const doubles most = reach + 0x1p-38 * (extent_of_difference(form, corners) + reach);
-    return doubles_bits(
-        lane_less(most * most + 1e-300, nearest_in_difference(form, corners).distance_squared));
+    return doubles_bits(lane_less(most * most + TINY_DIVISOR,
+                                  nearest_in_difference(form, corners).distance_squared));
 }
 
 /* The lanes that need no closer look. */

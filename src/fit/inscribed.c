@@ -83,7 +83,7 @@ static carom_status inscribe(carom_context *context, const carom_shape *solid, s
 /* Takes them to the solid's own frame, with room for all doubt, and sorts them. */
 static void publish(const carom_shape *solid, carom_balls *spheres)
 {
-    const double room = 0x1p-30 * solid->radius + 0x1p-51 * norm(solid->centre) + solid->blur;
+    const double room = 0x1p-30 * solid->radius + ROUNDINGS(4) * norm(solid->centre) + solid->blur;
     const size_t count = spheres->count;
     spheres->count = 0;
     for (size_t i = 0; i < count; i++) {

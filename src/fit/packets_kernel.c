@@ -73,12 +73,12 @@ LANE_INLINE ready_triangle make_ready(const mesh_leaf *leaf, unsigned at, fvec3 
     ready_triangle t = {.first = sub(first, middle),
                         .base = sub(fvec3_load(&leaf->corners[1], at), first),
                         .side = sub(fvec3_load(&leaf->corners[2], at), first)};
-    t.inverses[0] = 1.0F / (squared(t.base) + 1e-24F);
+    t.inverses[0] = 1.0F / (squared(t.base) + TINY_FLOAT_DIVISOR);
     t.lean = dot(t.side, t.base) * t.inverses[0];
     t.rise = along(t.side, t.base, -t.lean);
-    t.inverses[1] = 1.0F / (squared(t.rise) + 1e-24F);
-    t.inverses[2] = 1.0F / (squared(t.side) + 1e-24F);
-    t.inverses[3] = 1.0F / (squared(sub(t.side, t.base)) + 1e-24F);
+    t.inverses[1] = 1.0F / (squared(t.rise) + TINY_FLOAT_DIVISOR);
+    t.inverses[2] = 1.0F / (squared(t.side) + TINY_FLOAT_DIVISOR);
+    t.inverses[3] = 1.0F / (squared(sub(t.side, t.base)) + TINY_FLOAT_DIVISOR);
     return t;
 }
 

@@ -33,7 +33,7 @@ static carom_status try_cube(overshoot_search *s, reach_cube cube, double half)
         return CAROM_OK;
     /* Moving to the nearest point of a ball brings a point nearer to all the rest of it. */
     const vec3 point =
-        along(own.center, offset, scalar_min(own.radius / (norm(offset) + 1e-300), 1));
+        along(own.center, offset, scalar_min(own.radius / (norm(offset) + TINY_DIVISOR), 1));
     const nearest_point seen = crm_shape_nearest(s->shape, point);
     s->found = scalar_max(s->found, seen.distance);
     cube.bound = scalar_min(cube.bound, seen.distance + sqrt(3) * half);

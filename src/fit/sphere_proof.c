@@ -156,7 +156,7 @@ static carom_status share_face(prover *p, cube box, uint32_t a, uint32_t b, size
 {
     const wall plane = wall_between(p, a, b);
     const double length = norm(plane.normal);
-    if (length < 1e-150) return CAROM_OK;
+    if (length < TINY_LENGTH) return CAROM_OK;
     vec3 axes[3];
     frame_around(scaled(plane.normal, 1 / length), axes);
     const double height = (plane.offset - dot(plane.normal, box.centre)) / length;

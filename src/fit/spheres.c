@@ -140,7 +140,7 @@ static carom_status cover_with(const cover_job *job, uint32_t count, bool thorou
     TRY(status);
     const vec3 shift = sub(job->mesh->shape.centre, job->shape->centre);
     /* A centre is rounded where it lies. */
-    const double rounding = 0x1p-51 * norm(job->shape->centre);
+    const double rounding = ROUNDINGS(4) * norm(job->shape->centre);
     for (carom_ball *own = best->spheres.items; own < best->spheres.items + best->spheres.count;
          own++)
         *own = (carom_ball){add(own->center, shift), own->radius + rounding};

@@ -29,6 +29,6 @@ vec3 crm_triangle_normal(vec3 a, vec3 b, vec3 c)
     const vec3 u = sub(b, a), v = sub(c, a);
     vec3 normal = cross(u, v);
     /* Doubles serve unless the product cancels more than a bit, or nears underflow. */
-    if (4 * squared(normal) < squared(u) * squared(v) + 1e-280) normal = exact_cross(a, b, c);
+    if (4 * squared(normal) < squared(u) * squared(v) + NO_SQUARE) normal = exact_cross(a, b, c);
     return unit_or(normal, vec3_splat(0));
 }

@@ -48,7 +48,7 @@ static inline carom_quat quat_turning(vec3 turn)
 static inline vec3 turn_of(carom_quat q)
 {
     const double length = norm(quat_vector(q));
-    if (length < 1e-150) return vec3_splat(0);
+    if (length < TINY_LENGTH) return vec3_splat(0);
     return scaled(quat_vector(q), (q.w < 0 ? -2 : 2) * crm_angle_of(fabs(q.w), length) / length);
 }
 

@@ -2,6 +2,8 @@
 #ifndef CAROM_MATH_SCALAR_H
 #define CAROM_MATH_SCALAR_H
 
+#include "math/tolerances.h"
+
 #include <math.h>
 #include <stdbool.h>
 

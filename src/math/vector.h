@@ -106,14 +106,15 @@ static inline bool vec3_in_range(vec3 a)
 static inline vec3 unit_or(vec3 a, vec3 otherwise)
 {
     const double length = norm(a);
-    return length > 1e-150 ? scaled(a, 1 / length) : otherwise;
+    return length > TINY_LENGTH ? scaled(a, 1 / length) : otherwise;
 }
 
 /* The shortest mean of two slopes. Across a ridge it rises on both sides (Wolfe, 1975). */
 static inline vec3 blended_slope(vec3 own, vec3 beyond)
 {
     const vec3 change = sub(beyond, own);
-    return along(own, change, scalar_clamp(-dot(own, change) / (squared(change) + 1e-300), 0, 1));
+    return along(own, change,
+                 scalar_clamp(-dot(own, change) / (squared(change) + TINY_DIVISOR), 0, 1));
 }
 
 /* Completes a unit vector to a right-handed frame, in which it is the third axis
@@ -232,7 +233,7 @@ static inline void double_block_set(double_block *block, unsigned lane, vec3 a)
  * along the result is therefore always safe. */
 LANE_INLINE fvec3 direction_of(fvec3 a)
 {
-    return scaled(a, 1.0F / lane_sqrt(squared(a) + 1e-36F));
+    return scaled(a, 1.0F / lane_sqrt(squared(a) + TINY_FLOAT_SQUARE));
 }
 
 #endif

@@ -120,7 +120,7 @@ LANE_INLINE void plane_crossings(const face *plane, const dvec3 corners[3], dvec
     for (int i = 0; i < 3; i++) {
         const int next = (i + 1) % 3;
         const doubles here = lane_abs(heights[i]);
-        const doubles both = lane_max(here + lane_abs(heights[next]), doubles_splat(1e-300));
+        const doubles both = lane_max(here + lane_abs(heights[next]), doubles_splat(TINY_DIVISOR));
         crossings[i] = along(corners[i], sub(corners[next], corners[i]), here / both);
     }
 }

@@ -97,7 +97,7 @@ static turning_normal normal_of_face(const vec3 corners[4], const vec3 velocitie
         squared(sub(corners[1], corners[0])) >= squared(sub(corners[2], corners[0])) ? 1 : 2;
     const vec3 base = sub(corners[longer], corners[0]), side = sub(corners[3 - longer], corners[0]);
     const vec3 base_rate = sub(velocities[longer], velocities[0]);
-    const double lean = dot(side, base) / (squared(base) + 1e-300);
+    const double lean = dot(side, base) / (squared(base) + TINY_DIVISOR);
     const vec3 rise = along(side, base, -lean);
     const vec3 rise_rate = along(sub(velocities[3 - longer], velocities[0]), base_rate, -lean);
     return (turning_normal){{cross(base, rise), add(cross(base, rise_rate), cross(base_rate, rise)),

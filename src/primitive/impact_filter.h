@@ -8,10 +8,13 @@
 
 #include "primitive/feature_pair.h"
 
+/* What these filters may round: parts of the cube of the extent, and of the extent. */
+static const double CUBIC_ERROR = 0x1p-34, LINEAR_ERROR = 0x1p-38;
+
 /* The constants allow for squares and products that underflow. */
 LANE_INLINE doubles length_above(doubles square)
 {
-    return lane_sqrt(square + 1e-300);
+    return lane_sqrt(square + TINY_DIVISOR);
 }
 
 /* Any direction will do. Heights along it are linear in time, so the two ends decide. */
@@ -25,7 +28,7 @@ LANE_INLINE double_mask apart_along_one_direction(pair_form form, const dvec3 st
     for (int k = 0; k < corner_count(form); k++)
         least =
             lane_min(least, lane_min(dot(nearest.offset, start[k]), dot(nearest.offset, end[k])));
-    return lane_less(reach * length_above(nearest.distance_squared) + 1e-300, least);
+    return lane_less(reach * length_above(nearest.distance_squared) + TINY_DIVISOR, least);
 }
 
 /* The volume between zero and the difference is a cubic in time, and its area vector a quadratic.
@@ -45,7 +48,7 @@ LANE_INLINE double_mask never_coplanar(const dvec3 start[4], const dvec3 end[4],
     const doubles most = lane_max(lane_max(c0, c1), lane_max(c2, c3));
     const doubles area = length_above(
         lane_max(lane_max(squared(first), squared(last)), 0.25 * squared(twice_middle)));
-    const doubles margin = 0x1p-34 * extent * extent * (extent + thickness) + 1e-300;
+    const doubles margin = CUBIC_ERROR * extent * extent * (extent + thickness) + TINY_DIVISOR;
     return lane_less(thickness * area + margin, lane_max(least, -most));
 }
 
@@ -61,7 +64,7 @@ LANE_INLINE unsigned lanes_proved_apart(pair_form form, const dvec3 before[4], c
         lane_max(extent_of_difference(form, start), extent_of_difference(form, end));
     for (int k = 0; k < 4 && horizon < 1; k++)
         end[k] = along(start[k], sub(end[k], start[k]), doubles_splat(horizon));
-    const doubles reach = thickness + 0x1p-38 * (extent + thickness);
+    const doubles reach = thickness + LINEAR_ERROR * (extent + thickness);
     const unsigned apart = doubles_bits(apart_along_one_direction(form, start, end, reach));
     if ((wanted & ~apart) == 0) return wanted;
     return wanted &

@@ -20,8 +20,8 @@ shape_pair crm_pair_of(const carom_shape *a, const placement *at_a, const carom_
     pair.a_to_world.origin = add(frame_a->origin, to_centre_a);
     for (int i = 0; i < 3; i++) pair.b_to_a.axes[i] = projected(frame_b->axes[i], frame_a->axes);
     pair.b_to_a.origin = projected(offset, frame_a->axes);
-    pair.error =
-        SHAPE_ERROR * radii + OFFSET_ERROR * norm(offset) + 0x1p-98 * centres + a->slack + b->slack;
+    pair.error = SHAPE_ERROR * radii + OFFSET_ERROR * norm(offset) + PRECISE_ERROR * centres +
+                 a->slack + b->slack;
     return pair;
 }
 

@@ -16,13 +16,6 @@ typedef struct shape_pair {
     double error;
 } shape_pair;
 
-/* Parts of the shapes' radii and of the offset between them: 512 and 64 roundings. */
-#define SHAPE_ERROR 0x1p-44
-#define OFFSET_ERROR 0x1p-47
-
-/* Centres this many radii from their origins can be posed in plain doubles within that error. */
-#define PLAIN_CENTRE_LIMIT 8.0
-
 shape_pair crm_pair_of(const carom_shape *a, const placement *at_a, const carom_shape *b,
                        const placement *at_b);
 
@@ -70,7 +63,8 @@ static inline double pair_accuracy(const shape_pair *pair)
 {
     const double size_a = pair->a->kind == KIND_HALFSPACE ? 0 : shape_size(pair->a);
     const double size_b = pair->b->kind == KIND_HALFSPACE ? 0 : shape_size(pair->b);
-    return (pair->a->curved || pair->b->curved ? 1e-6 : 1e-9) * scalar_max(size_a, size_b);
+    return (pair->a->curved || pair->b->curved ? CURVED_ACCURACY : FLAT_ACCURACY) *
+           scalar_max(size_a, size_b);
 }
 
 /* By how much the bounds are widened, for the shapes that these two stand for. */

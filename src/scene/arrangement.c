@@ -99,14 +99,14 @@ static carom_status visit_listed(const mover_search *search, double *reach)
         const carom_index_pair pair = own->plan->pairs.items[i];
         own->near[count] =
             (near_movers){aabb_distance(own->boxes[pair.a], own->boxes[pair.b]), pair};
-        count += own->near[count].gap * (1 - 0x1p-48) <= *reach;
+        count += own->near[count].gap * (1 - ROUNDINGS(32)) <= *reach;
     }
     /* The nearest few usually rule out the rest, so the list is not sorted. */
     while (count > 0) {
         near_movers *nearest = own->near;
         for (size_t i = 1; i < count; i++)
             if (own->near[i].gap < nearest->gap) nearest = &own->near[i];
-        if (nearest->gap * (1 - 0x1p-48) > *reach) break;
+        if (nearest->gap * (1 - ROUNDINGS(32)) > *reach) break;
         const body_match pair = {&own->bodies[nearest->pair.a], &own->bodies[nearest->pair.b]};
         *nearest = own->near[--count];
         TRY(search->visit(search->data, pair, reach));

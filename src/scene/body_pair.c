@@ -8,7 +8,7 @@ static shape_pair shapes_of(body_match pair)
 /* Rounded up, so that no sum with it falls short. */
 static double padding_of(body_match pair)
 {
-    return (pair.a->options.padding + pair.b->options.padding) * (1 + 0x1p-50);
+    return (pair.a->options.padding + pair.b->options.padding) * ROUND_UP;
 }
 
 carom_status crm_bodies_collide(body_match pair, double margin, bool *collides)
@@ -26,7 +26,7 @@ carom_status crm_measure_bodies(body_match pair, double cutoff, carom_body_separ
     TRY(crm_pair_separation(&shapes, cutoff + padding_of(pair), NULL, s));
     s->lower -= padding_of(pair);
     s->distance -= padding_a + padding_b;
-    s->upper -= (padding_a + padding_b) * (1 - 0x1p-50);
+    s->upper -= (padding_a + padding_b) * ROUND_DOWN;
     s->point_a = along(s->point_a, s->normal, padding_a);
     s->point_b = along(s->point_b, s->normal, -padding_b);
     if (!(s->flags & CAROM_WIDE_BOUNDS))
@@ -58,7 +58,7 @@ carom_status crm_keep_closest(void *search, body_match pair, double *reach)
     TRY(crm_measure_bodies(pair, best->cutoff, &gap));
     if (gap.separation.flags == CAROM_BEYOND_CUTOFF || !beats(best, pair, gap.separation.distance))
         return CAROM_OK;
-    const double width = shapes_of(pair).error + 0x1p-48 * padding_of(pair);
+    const double width = shapes_of(pair).error + ROUNDINGS(32) * padding_of(pair);
     *best = (closest_search){scalar_min(best->cutoff, gap.separation.distance + width), pair, gap};
     *reach = scalar_max(best->cutoff, 0);
     return CAROM_OK;

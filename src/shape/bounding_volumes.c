@@ -29,9 +29,9 @@ carom_status carom_aabb_of_shape(const carom_shape *shape, const carom_pose *pos
     TRY(crm_place(pose, "pose", &at));
     transform frame = at.frame;
     frame.origin = crm_precise_offset(&world, vec3_splat(0), &at, shape->centre);
-    const double room = 0x1p-44 * shape->radius + shape->slack + shape->blur +
-                        0x1p-98 * (norm(shape->centre) + norm(at.frame.origin));
-    const vec3 rooms = along(vec3_splat(room), magnitudes(frame.origin), 0x1p-51);
+    const double room = SHAPE_ERROR * shape->radius + shape->slack + shape->blur +
+                        PRECISE_ERROR * (norm(shape->centre) + norm(at.frame.origin));
+    const vec3 rooms = along(vec3_splat(room), magnitudes(frame.origin), ROUNDINGS(4));
     const aabb tight = crm_shape_tight_box(shape, &frame);
     *box = (aabb){sub(tight.lower, rooms), add(tight.upper, rooms)};
     return CAROM_OK;

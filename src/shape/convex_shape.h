@@ -6,6 +6,8 @@
 #include "convex/convex.h"
 #include "shape/face.h"
 
+#include <assert.h>
+
 typedef struct convex_shape {
     carom_shape shape;
     convex_body body;
@@ -20,11 +22,13 @@ typedef struct convex_hull {
 
 static inline const convex_body *body_of(const carom_shape *shape)
 {
+    assert(shape->kind == KIND_CONVEX);
     return &((const convex_shape *)shape)->body;
 }
 
 static inline const convex_hull *as_convex_hull(const carom_shape *shape)
 {
+    assert(shape->type == CAROM_CONVEX);
     return (const convex_hull *)shape;
 }
 

@@ -4,6 +4,8 @@
 
 #include "shape/shape.h"
 
+#include <assert.h>
+
 /* A larger face is thinned out evenly. */
 enum { MAX_FACE_CORNERS = 32 };
 
@@ -25,6 +27,7 @@ void crm_supporting_face(const carom_shape *shape, uint32_t piece, vec3 directio
 
 static inline void add_face_corner(support_face *made, vec3 point, uint32_t name)
 {
+    assert(made->count < MAX_FACE_CORNERS);
     made->corners[made->count] = point;
     made->names[made->count++] = name;
 }

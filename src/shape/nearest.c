@@ -21,7 +21,8 @@ void crm_probe_points(const carom_shape *shape, const point_probe *probes, unsig
                       nearest_point *found)
 {
     const shape_ops *ops = shape->ops;
-    if (ops->field && count > 0 && probes->manner & PROBE_FIELD) {
+    if (count == 0) return;
+    if (ops->field && probes->manner & PROBE_FIELD) {
         ops->field(shape, probes, count, found);
         return;
     }

@@ -3,8 +3,17 @@
 #include "shape/convex_shape.h"
 #include "shape/ops.h"
 
+#include <assert.h>
+
+/* A part of a shape's radius and padding: room in its box for all that a query may round. */
+static const double BOX_ROOM = 0x1p-40;
+
 carom_status crm_shape_create(const shape_ops *ops, size_t bytes, carom_shape **shape)
 {
+    assert(ops->core_depth && ops->tessellate && ops->save && ops->load);
+    assert(!ops->point != !ops->points && !ops->ray != !ops->rays);
+    assert(ops->kind == KIND_HALFSPACE || (ops->support && ops->farthest && ops->measure));
+    assert(ops->kind == KIND_HALFSPACE || ops->kind == KIND_COMPOUND || ops->face);
     *shape = crm_allocate_zeroed(1, bytes);
     if (!*shape) return CAROM_OUT_OF_MEMORY;
     (*shape)->ops = ops;
@@ -93,15 +102,15 @@ aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding
     const transform *frame = &at->frame;
     if (shape->kind == KIND_HALFSPACE) {
         const double height = frame->origin.z;
-        const double top = height + padding + 0x1p-46 * (fabs(height) + padding);
+        const double top = height + padding + ROUNDINGS(128) * (fabs(height) + padding);
         const bool level = at->rotation.x == 0 && at->rotation.y == 0;
         return (aabb){vec3_splat(-INFINITY), {INFINITY, INFINITY, level ? top : INFINITY}};
     }
     const vec3 half = turned_half(shape, frame);
     const vec3 centre = transform_point(frame, shape->centre);
     const double far = largest(magnitudes(frame->origin)) + largest(magnitudes(shape->centre));
-    const double slack =
-        0x1p-40 * (shape->radius + padding) + 0x1p-46 * far + 4 * shape->slack + shape->blur;
+    const double slack = BOX_ROOM * (shape->radius + padding) + ROUNDINGS(128) * far +
+                         4 * shape->slack + shape->blur;
     return aabb_grown((aabb){sub(centre, half), add(centre, half)}, padding + slack);
 }
 

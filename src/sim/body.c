@@ -6,8 +6,11 @@
 
 #include <stdio.h>
 
+/* A part of an inertia tensor's largest entry: how far from symmetric a caller's may be. */
+static const double ASYMMETRY = 1e-6;
+
 /* No moment is less than this part of the largest, so that a needle can be simulated. */
-static const double LEAST_MOMENT = 1e-6;
+static const double LEAST_MOMENT = ASYMMETRY;
 
 carom_status crm_check_amount(double amount, const char *name)
 {
@@ -86,7 +89,7 @@ static carom_status read_inertia(const double rows[3][3], inertia *own, bool *gi
     *given = most > 0;
     if (!*given) return CAROM_OK;
     for (int i = 0; i < 3; i++)
-        if (fabs(rows[i][(i + 1) % 3] - rows[(i + 1) % 3][i]) > 1e-6 * most)
+        if (fabs(rows[i][(i + 1) % 3] - rows[(i + 1) % 3][i]) > ASYMMETRY * most)
             return FAIL(CAROM_INVALID_INPUT, "the inertia is not symmetric");
     *own = crm_principal_inertia(&matrix);
     if (own->moments.x > 0) return CAROM_OK;
@@ -131,7 +134,7 @@ carom_status crm_weigh_body(const carom_shape *shape, const carom_rigid_options 
     TRY(read_inertia(options->inertia, &body->own, &given));
     if (!given) body->own = inertia_of_shape(shape, &spread, body->mass);
     body->own.moments = highest(body->own.moments, vec3_splat(LEAST_MOMENT * body->own.moments.z));
-    if (body->mass >= 1e-100 && body->mass <= 1e150 && body->own.moments.x >= 1e-140 &&
+    if (body->mass >= LEAST_MASS && body->mass <= 1e150 && body->own.moments.x >= LEAST_INERTIA &&
         body->own.moments.z <= 1e140)
         return CAROM_OK;
     return FAIL(CAROM_INVALID_INPUT, "a mass of %g with an inertia of %g is out of range",

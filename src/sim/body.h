@@ -13,6 +13,10 @@ typedef struct rigid_state {
     vec3 velocity, spin;
 } rigid_state;
 
+/* The least mass and moment of inertia whose inverses and products stay within the range of
+ * doubles. */
+static const double LEAST_MASS = 1e-100, LEAST_INERTIA = 1e-140;
+
 typedef struct load {
     vec3 force, torque;
 } load;

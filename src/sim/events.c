@@ -3,6 +3,9 @@
 #include "sim/deformable/system.h"
 #include "sim/simulation.h"
 
+/* A part of a pair's size: the gap at which a contact has ended. */
+static const double PARTED = 5e-3;
+
 /* In the order of their adding. Returns whether that exchanged them. */
 static bool name_bodies(const carom_simulation *sim, uint32_t a, uint32_t b, carom_body_pair *names)
 {
@@ -65,7 +68,7 @@ carom_status crm_note_contacts(carom_simulation *sim)
         if (!pair->active || (pair->patches.count == 0 && !pair->touching)) continue;
         /* A contact ends at a wider gap than it begins at, so that a tremor makes no events. */
         const double reach =
-            pair->touching ? 5e-3 * pair->size : slop_of(pair, sim->options.response);
+            pair->touching ? PARTED * pair->size : slop_of(pair, sim->options.response);
         const bool touching = pair->patches.count > 0 && (pair->pressing || pair->gap <= reach);
         if (touching != pair->touching)
             TRY(crm_add_pair_event(sim, pair,

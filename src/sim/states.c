@@ -107,8 +107,9 @@ carom_status carom_simulation_steer(carom_simulation *simulation, carom_body bod
     const vec3 shift = sub(transform_point(&at.frame, own->centre), own->now.position);
     const vec3 turn = turn_of(quat_after(at.rotation, quat_inverse(own->now.rotation)));
     /* What is left of an earlier way by rounding must not keep sleepers awake. */
-    const bool there = norm(turn) <= 0x1p-46 &&
-                       norm(shift) <= 0x1p-46 * (norm(own->now.position) + norm(own->centre));
+    const bool there =
+        norm(turn) <= ROUNDINGS(128) &&
+        norm(shift) <= ROUNDINGS(128) * (norm(own->now.position) + norm(own->centre));
     const vec3 velocity = scaled(shift, there ? 0 : 1 / duration);
     TRY(crm_check_vector(velocity, "velocity that it needs to arrive in time"));
     own->now.velocity = velocity;

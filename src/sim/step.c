@@ -13,6 +13,9 @@
 #include "sim/deformable/system.h"
 #include "sim/simulation.h"
 
+/* A part of a substep: what is left of a step when it counts as over. */
+static const double REMAINDER = 0x1p-40;
+
 enum {
     /* The impulse response is precise for this many substeps of a step, or for as many as have this
      * many bodies and pairs in all. */
@@ -64,7 +67,7 @@ static carom_status take_substep(carom_simulation *sim, const rigid_substep *ahe
         TRY(crm_find_next_impact(sim, ahead, &time));
     }
     crm_move_bodies(sim, ahead->span, sought, time);
-    sim->time = until - (sim->time + time) > 0x1p-50 * until + 0x1p-40 * ahead->span
+    sim->time = until - (sim->time + time) > ROUNDINGS(8) * until + REMAINDER * ahead->span
                     ? sim->time + time
                     : until;
     return CAROM_OK;
@@ -127,7 +130,7 @@ carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, doubl
 /* The end of the step, or an earlier time at which a steered body arrives. */
 static double next_stop(carom_simulation *sim, double end)
 {
-    const double step = sim->options.step, instant = INSTANT * step + 0x1p-48 * sim->time;
+    const double step = sim->options.step, instant = INSTANT * step + ROUNDINGS(32) * sim->time;
     double stop = step * (floor((sim->time + instant) / step) + 1);
     for (size_t i = 0; i < sim->bodies.count; i++) {
         const double arrival = sim->bodies.items[i].stop_time;
@@ -138,7 +141,7 @@ static double next_stop(carom_simulation *sim, double end)
 
 static void stop_arrivals(carom_simulation *sim)
 {
-    const double instant = INSTANT * sim->options.step + 0x1p-48 * sim->time;
+    const double instant = INSTANT * sim->options.step + ROUNDINGS(32) * sim->time;
     for (size_t i = 0; i < sim->bodies.count; i++) {
         sim_body *body = &sim->bodies.items[i];
         if (!body->shape || body->stop_time > sim->time + instant) continue;
@@ -154,7 +157,7 @@ static carom_status run_until(carom_context *context, carom_simulation *sim, dou
     quiet.options.progress = NULL;
     const double start = sim->time;
     TRY(crm_check_soft_start(&quiet, sim));
-    while (end - sim->time > INSTANT * sim->options.step + 0x1p-48 * end) {
+    while (end - sim->time > INSTANT * sim->options.step + ROUNDINGS(32) * end) {
         stop_arrivals(sim);
         const double until = next_stop(sim, end);
         TRY((sim->soft_count > 0 ? crm_step_together : crm_step_rigid)(&quiet, sim, until));

@@ -57,7 +57,7 @@ static box_grid plan_grid(const box_source *source)
 
     box_grid grid = {.source = source};
     const double widest = scalar_max(scalar_max(axes[0].extent, axes[1].extent), axes[2].extent);
-    double least_pitch = scalar_max(widest / MOST_CELLS_ALONG, 1e-300), cell_count = 0;
+    double least_pitch = scalar_max(widest / MOST_CELLS_ALONG, TINY_DIVISOR), cell_count = 0;
     do {
         cell_count = 1;
         for (int k = 0; k < 3; k++) {

@@ -2,6 +2,8 @@
 #include "bounds/bvh/aabb_measures.h"
 #include "bounds/bvh/waiting.h"
 
+#include <assert.h>
+
 typedef struct waiting {
     double bound;
     uint32_t id; /* A node or an item. */
@@ -29,6 +31,7 @@ static carom_status search(const aabb_tree *tree, block_measure *measure, const 
         double bounds[BLOCK];
         const unsigned near = measure(query, boxes, node_width(next.id), *reach, bounds);
         const size_t floor = count;
+        assert(count + node_width(next.id) <= MAX_WAITING_NODES + BLOCK);
         FOR_EACH_BIT (lane, near & node_lanes(next.id)) {
             const waiting child = {bounds[lane], ids[lane], leaf};
             PUSH_IN_ORDER(stack, count, floor, child);

@@ -37,7 +37,7 @@ static void choose_key_frame(const builder *b, index_range range, vec3 *origin, 
     for (int i = 0; i < BLOCK; i++) {
         const double away =
             largest(magnitudes(sub(aabb_centre(aabb_finite_part(boxes[i])), *origin)));
-        if (away > 1e-300) nearest = scalar_min(nearest, away);
+        if (away > TINY_DIVISOR) nearest = scalar_min(nearest, away);
     }
     *scale = nearest < INFINITY ? 1 / nearest : 1;
 }

@@ -53,8 +53,8 @@ LANE_INLINE floats obb_gap(const obb_lanes *a, const obb_lanes *b)
     const floats by_axes = lane_sqrt(lane_max(positive_square(gaps_a), positive_square(gaps_b)));
 
     const floats apart = squared(between);
-    const floats by_centres =
-        (apart - dot(seen_by_a, a->half) - dot(seen_by_b, b->half)) / lane_sqrt(apart + 1e-36F);
+    const floats by_centres = (apart - dot(seen_by_a, a->half) - dot(seen_by_b, b->half)) /
+                              lane_sqrt(apart + TINY_FLOAT_SQUARE);
     return lane_select(lane_less(floats_splat(0), by_axes), lane_max(by_axes, by_centres),
                        by_centres);
 }

@@ -68,7 +68,7 @@ static uint32_t choose_apex(const skin_builder *b, uint32_t point)
     const vec3 corner = b->points[triangle->corners[0]];
     const vec3 u = sub(b->points[triangle->corners[1]], corner);
     const vec3 v = sub(b->points[triangle->corners[2]], corner), normal = cross(u, v);
-    const double noise = 0x1p-48 * largest(magnitudes(u)) * largest(magnitudes(v));
+    const double noise = ROUNDINGS(32) * largest(magnitudes(u)) * largest(magnitudes(v));
     double greatest = 0;
     for (uint32_t i = triangle->outside; i != NONE; i = b->waiting[i].next) {
         const vec3 offset = sub(b->points[i], corner);

@@ -30,7 +30,7 @@ carom_status carom_ball_overlap(const carom_ball *a, const carom_ball *b, bool *
     *overlap = true;
     TRY(check_ball(a, "ball a"));
     TRY(check_ball(b, "ball b"));
-    const double reach = (a->radius + b->radius) * (1 + 0x1p-49);
+    const double reach = (a->radius + b->radius) * (1 + ROUNDINGS(16));
     /* DBL_MIN covers squares that underflow. */
     *overlap = squared(sub(b->center, a->center)) <= reach * reach + DBL_MIN;
     return CAROM_OK;

@@ -161,11 +161,12 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
     if (!reading(io)) return;
     const vec3 moments = body->own.moments;
     expect(io,
-           body->mass == 0 ? !body->asleep : body->mass >= 1e-100 && shape_is_finite(body->shape),
+           body->mass == 0 ? !body->asleep
+                           : body->mass >= LEAST_MASS && shape_is_finite(body->shape),
            "a mass is out of range");
     /* A tumbling body's spin can grow by the ratio of its moments, which adding it limits. */
     expect(io,
-           moments.x >= 1e-140 && moments.x <= moments.y && moments.y <= moments.z &&
+           moments.x >= LEAST_INERTIA && moments.x <= moments.y && moments.y <= moments.z &&
                moments.z <= 1e7 * moments.x,
            "an inertia is out of range");
     crm_size_body(body);

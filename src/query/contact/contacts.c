@@ -8,6 +8,9 @@
 #include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"
 
+/* A part of a slab's half side: the gap that a shape is lifted to, out of a half-space. */
+static const double LIFT_CLEARANCE = 1e-6;
+
 typedef struct collection {
     const shape_pair *whole;
     double margin;
@@ -59,7 +62,7 @@ static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer
     const shape_pair finite = with_slab(pair, &slab, &origin);
     convex_distance *gap = &answer.found.gap;
     gap->point_a = sub(gap->point_a, origin);
-    const double clearance = 1e-6 * slab.body.half.x + 64 * finite.error;
+    const double clearance = LIFT_CLEARANCE * slab.body.half.x + 64 * finite.error;
     answer.lift = scaled(gap->normal, scalar_max(clearance - gap->distance, 0));
     const size_t begin = contacts->count;
     TRY(finite_patches(&finite, &answer, margin, contacts));

@@ -19,7 +19,8 @@ manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
 {
     const double size = scalar_min(shape_size(pair->a), shape_size(pair->b));
     const double tolerance =
-        (pair->a->curved || pair->b->curved ? 1e-6 : 1e-9) * size + 16 * pair->error;
+        (pair->a->curved || pair->b->curved ? CURVED_ACCURACY : FLAT_ACCURACY) * size +
+        16 * pair->error;
     return (manifold){pair,      contacts,           contacts->count, normal,
                       -INFINITY, margin + tolerance, tolerance};
 }
@@ -144,7 +145,7 @@ static double height_to_clipper(const manifold *patch, const facing_outlines *f,
 
     const vec3 edge = sub(clipper->corners[1], clipper->corners[0]);
     const vec3 level = along(edge, normal, -dot(edge, normal));
-    const double share = scalar_clamp(-dot(offset, level) / (squared(level) + 1e-300), 0, 1);
+    const double share = scalar_clamp(-dot(offset, level) / (squared(level) + TINY_DIVISOR), 0, 1);
     const vec3 nearest = along(offset, edge, share);
     /* On a round side, a small miss moves a point off the surface only by its square. */
     const double radius =

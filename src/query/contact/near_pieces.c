@@ -5,6 +5,13 @@
 #include "query/distance/tube.h"
 #include "query/midphase/mesh_pair.h"
 
+/* Slopes that count as level: along a curve, and beside a normal of curved or of flat shapes. */
+static const double CURVE_SLOPE = 1e-3, CURVED_SLOPE = 2e-3, FLAT_SLOPE = 1e-6;
+
+/* A part of the radius: how far outside a surface its normal is tested. And how far from 1 the
+ * cosine may be there. */
+static const double STEP_OUT = 0x1p-12, SAME_NORMAL = 5e-5;
+
 enum { MANY_PAIRS = 32768 };
 
 typedef struct gathering {
@@ -39,8 +46,8 @@ static bool is_true_normal(const shape_pair *pair, int side, const convex_distan
     const double radius =
         shape->kind == KIND_TUBE ? shape->radius : scalar_min(pair->a->radius, pair->b->radius);
     const nearest_point seen =
-        crm_shape_nearest(shape, along(point, normal, 0x1p-12 * radius + 64 * pair->error));
-    return seen.distance > 0 && dot(seen.gradient, normal) > 1 - 5e-5;
+        crm_shape_nearest(shape, along(point, normal, STEP_OUT * radius + 64 * pair->error));
+    return seen.distance > 0 && dot(seen.gradient, normal) > 1 - SAME_NORMAL;
 }
 
 /* The least gap of a piece is a local minimum of its curve, unless it is at a joint and goes on
@@ -55,7 +62,7 @@ static bool is_local_minimum(const shape_pair *pair, int side, uint32_t piece,
     for (int way = -1; way <= 1; way += 2) {
         const ball end = chain->pieces.items[piece].shape.control[way > 0 ? 3 : 0];
         if (norm(sub(edge_along(chain, end, normal), point)) <= 4 * pair_accuracy(pair) &&
-            crm_curve_rises_beyond(chain, piece, way, normal, 1e-3))
+            crm_curve_rises_beyond(chain, piece, way, normal, CURVE_SLOPE))
             return false;
     }
     return true;
@@ -178,7 +185,7 @@ static size_t first_with_key(const keyed *entries, size_t count, uint64_t key)
 static bool rises_from(const shape_pair *pair, const vec3 corners[3], vec3 point, vec3 up)
 {
     /* The normal of a curved shape is good to the root of the accuracy. */
-    const double slope = pair->a->curved || pair->b->curved ? 2e-3 : 1e-6;
+    const double slope = pair->a->curved || pair->b->curved ? CURVED_SLOPE : FLAT_SLOPE;
     const double near = pair_accuracy(pair) + 16 * pair->error;
     bool rises = false;
     for (int i = 0; i < 3; i++)

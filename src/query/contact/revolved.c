@@ -7,6 +7,10 @@
 #include "shape/convex_shape.h"
 #include "shape/curve/tube.h"
 
+/* Without units: a move along a piece at which Newton's method has converged; the lead that counts
+ * as a root, and the most that passes for one; and how far from 1 a level face's cosine may be. */
+static const double SETTLED = 1e-6, ROOT = 1e-5, ROUGH_ROOT = 1e-2, LEVEL = 1e-12;
+
 /* The slope at which a fan stops, 20 degrees short of its flat end. */
 static const double STEEPEST = 2.75;
 
@@ -55,7 +59,7 @@ static bool is_smooth(const carom_shape *shape)
     for (uint32_t i = 0; i < body->pieces.count; i++) {
         const arc own = crm_arc_of(body, i);
         const double height = own.hull.control[3].center.z - own.hull.control[0].center.z;
-        if (height <= 1e-9 * shape->radius ||
+        if (height <= FLAT_ACCURACY * shape->radius ||
             (height > 0.01 * shape->radius &&
              crm_arc_stray(body, &own) <= CURVE_TOLERANCE * shape->radius))
             return false;
@@ -63,7 +67,7 @@ static bool is_smooth(const carom_shape *shape)
     /* A centre outside the shape could be inside another that does not touch it. */
     for (size_t i = 0; i <= body->pieces.count + 2; i++) {
         const station at = station_on(body, i - (i > 0), i > 0);
-        const double centre = at.z + at.radius * at.slope, rounding = 1e-9 * shape->radius;
+        const double centre = at.z + at.radius * at.slope, rounding = FLAT_ACCURACY * shape->radius;
         if (centre < ends[0].center.z - rounding || centre > ends[1].center.z + rounding)
             return false;
     }
@@ -91,7 +95,7 @@ static reading read_box(const convex_body *body, vec3 point)
 {
     const vec3 offset = sub(point, highest(lowest(point, body->half), negated(body->half)));
     const double length = norm(offset);
-    if (length > 1e-140) return (reading){length - body->rounding, scaled(offset, 1 / length)};
+    if (length > NO_LENGTH) return (reading){length - body->rounding, scaled(offset, 1 / length)};
     const vec3 beyond = sub(magnitudes(point), body->half);
     const double most = largest(beyond);
     return (reading){most - body->rounding, most == beyond.z ? vec3_of(0, 0, copysign(1, point.z))
@@ -132,7 +136,7 @@ static bool find_station(const curve *body, double from_axis, double z, station 
         const double move = (z - at.z - out * at.slope) /
                             (scalar_max(straight + out * bend, 0.25 * straight) *
                              (piece->control[3].center.z - piece->control[0].center.z));
-        if (fabs(move) < 1e-6) return true;
+        if (fabs(move) < SETTLED) return true;
         if (t == (move > 0 ? 1 : 0)) {
             *clamped = index == (move > 0 ? body->pieces.count - 1 : 0);
             if (*clamped) return true;
@@ -158,7 +162,7 @@ static reading read_revolved(const curve *body, vec3 point)
     if (!find_station(body, from_axis, point.z, &at, &clamped))
         return (reading){-INFINITY, {0, 0, 1}};
     const double out = from_axis - at.radius, up = point.z - at.z;
-    const bool by_rim = clamped && out * out + up * up > 1e-280 && out - at.slope * up > 0;
+    const bool by_rim = clamped && out * out + up * up > NO_SQUARE && out - at.slope * up > 0;
     const double level = by_rim ? out : 1, rise = by_rim ? up : -at.slope;
     const double scale = 1 / sqrt(level * level + rise * rise);
     return (reading){(out * level + up * rise) * scale,
@@ -245,7 +249,7 @@ static void add_root(ring_search *search, size_t stretch, const ring ends[2])
 {
     double t[2] = {0, 1}, leads[2] = {ends[0].lead, ends[1].lead};
     ring own = ends[0];
-    for (int i = 0, last = -1; i < MOST_STEPS && fabs(own.lead) > 1e-5; i++) {
+    for (int i = 0, last = -1; i < MOST_STEPS && fabs(own.lead) > ROOT; i++) {
         const double middle = t[0] + (t[1] - t[0]) * leads[0] / (leads[0] - leads[1]);
         own = ring_on(search, stretch, middle);
         const int side = own.lead <= 0;
@@ -255,7 +259,7 @@ static void add_root(ring_search *search, size_t stretch, const ring ends[2])
         last = side;
     }
     /* The direction to a concave shape may jump, and then there is no root to converge to. */
-    if (fabs(own.lead) < 1e-2)
+    if (fabs(own.lead) < ROUGH_ROOT)
         add_ring(search, &own, stretch);
     else
         search->failed |= gap_of(&own) <= search->margin;
@@ -275,12 +279,12 @@ static void add_end(ring_search *search, const ring *last, bool top)
     search->on_end = true;
     if (search->other->kind == KIND_TUBE) return;
     const vec3 down = negated(middle.outward);
-    const bool level = down.x * down.x + down.y * down.y < 1e-12;
+    const bool level = down.x * down.x + down.y * down.y < LEVEL;
     vec3 point = rim_support(end.radius, end.center.z, level ? vec3_of(1, 0, 0) : down);
     search->patches++;
     for (unsigned i = 0; i < 4; i++) {
         const reading seen = read_other(search, point);
-        search->failed |= dot(seen.outward, middle.outward) < 1 - 1e-12;
+        search->failed |= dot(seen.outward, middle.outward) < 1 - LEVEL;
         add_contact(search, point, seen, 4U * top + i);
         point = vec3_of(-point.y, point.x, point.z);
     }

@@ -4,6 +4,9 @@
 #include "query/distance/tube.h"
 #include "query/members.h"
 
+/* A part of an arc's radius: the accuracy of a first search for a depth. */
+static const double ROUGH_TOLERANCE = 0x1p-12;
+
 enum { MOST_LEVELS = 120, MOST_CELLS = 200000, SINKING_STEPS = 24 };
 
 /* A depth is proved to within this part of itself. */
@@ -88,7 +91,7 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
     *c = (cell){.arcs = {a, b}};
     s->cells++;
     /* A deep overlap needs few digits, and round shapes are slow to give more. */
-    const double fine = own.curve_tolerance, rough = 0x1p-12 * own.radius;
+    const double fine = own.curve_tolerance, rough = ROUGH_TOLERANCE * own.radius;
     for (int pass = !s->seeks_depth || rough <= fine; pass < 2; pass++) {
         own.curve_tolerance = pass == 0 ? rough : fine;
         TRY(crm_distance_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin,
@@ -197,7 +200,7 @@ carom_status crm_revolved_distance(const shape_pair *pair, const uint32_t pieces
     const bool two_tubes = pair->b->kind == KIND_TUBE;
     const double radii = pair->a->radius + (two_tubes ? pair->b->radius : 0);
     hull_search s = {.pair = pair,
-                     .tolerance = CURVE_TOLERANCE / 4 * radii + 4 * pair->error + 1e-150,
+                     .tolerance = CURVE_TOLERANCE / 4 * radii + 4 * pair->error + TINY_LENGTH,
                      .enough = goal->enough,
                      .reach = goal->cutoff,
                      .lower = INFINITY,

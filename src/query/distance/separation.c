@@ -4,6 +4,8 @@
 #include "query/distance/tube.h"
 #include "shape/convex_shape.h"
 
+#include <assert.h>
+
 static bool both_swept(const shape_pair *pair)
 {
     return pair->a->type == CAROM_SWEPT && pair->b->type == CAROM_SWEPT;
@@ -68,6 +70,7 @@ carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, 
     const double blur = pair_blur(pair);
     if (gap->lower > cutoff + blur) return separation_beyond(gap->lower - blur);
     const double rounding = 16 * pair->error, width = gap->upper - gap->lower;
+    assert(!isnan(gap->lower) && !isnan(gap->distance) && !isnan(gap->upper));
     const transform *to_world = &pair->a_to_world;
     return (carom_separation){
         .distance = gap->distance,
@@ -108,7 +111,7 @@ static inline void recall(const carom_cache *cache, warm_start *warm, pair_answe
     *warm = last.warm;
     if (warm->count > 4) warm->count = 0;
     for (uint32_t i = 0; i < warm->count; i++)
-        if (!(fabs(squared(warm->directions[i]) - 1) < 0x1p-50)) warm->count = 0;
+        if (!(fabs(squared(warm->directions[i]) - 1) < ROUNDINGS(8))) warm->count = 0;
     result->warm = warm;
     result->found.a = last.a;
     result->found.b = last.b;

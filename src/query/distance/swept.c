@@ -2,6 +2,13 @@
 #include "query/distance/tube.h"
 #include "query/members.h"
 
+/* The squared sine below which two tangents are parallel. */
+static const double PARALLEL = 1e-12;
+
+/* A part of the swept shape's radius. It is tighter than the accuracy, since the place is good only
+ * to the root of it. */
+static const double BALL_TOLERANCE = 0x1p-30;
+
 enum { MOST_LEVELS = 80, MOST_CELLS = 4000000 };
 
 static convex_distance gap_of_ball(ball own, vec3 normal, double value, double lower, double error)
@@ -25,7 +32,7 @@ static vec3 across_curves(const curve_pair *curves, const curve_distance *found)
     frame_around(unit_or(tangents[0], vec3_of(0, 0, 1)), axes);
     const vec3 other = unit_or(transform_direction(&curves->b_to_a, tangents[1]), axes[2]);
     const vec3 across = cross(axes[2], other);
-    return squared(across) > 1e-12 ? unit_or(across, axes[0]) : axes[0];
+    return squared(across) > PARALLEL ? unit_or(across, axes[0]) : axes[0];
 }
 
 convex_distance crm_swept_distance(const shape_pair *pair, const uint32_t pieces[2],
@@ -35,15 +42,15 @@ convex_distance crm_swept_distance(const shape_pair *pair, const uint32_t pieces
     const curve_pair curves = {{&as_tube(pair->a)->body, &as_tube(pair->b)->body},
                                {pieces[0], pieces[1]},
                                pair->b_to_a,
-                               CURVE_TOLERANCE / 4 * radii + pair->error + 1e-150,
+                               CURVE_TOLERANCE / 4 * radii + pair->error + TINY_LENGTH,
                                goal->cutoff + 2 * pair->error,
                                goal->enough,
                                false};
     const curve_distance found = crm_curve_distance(&curves);
     vec3 normal = sub(found.balls[1].center, found.balls[0].center);
     if (found.value < INFINITY) {
-        normal = norm(normal) > pair->error + 1e-150 ? unit_or(normal, normal)
-                                                     : across_curves(&curves, &found);
+        normal = norm(normal) > pair->error + TINY_LENGTH ? unit_or(normal, normal)
+                                                          : across_curves(&curves, &found);
         for (int k = 0; k < 2; k++) parameters[k] = parameter_at(curves.curves[k], found.places[k]);
     }
     return gap_of_ball(found.balls[0], normal, found.value, found.lower, pair->error);
@@ -90,7 +97,7 @@ static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
 
     /* So near an edge that the normal has lost digits, its tilt costs the length of that edge.
      * Measured from the ball, it costs only that of the arc. */
-    const double tilt = scalar_min(s->pair->error / (found.distance + 1e-300), 2);
+    const double tilt = scalar_min(s->pair->error / (found.distance + TINY_DIVISOR), 2);
     const double length = bezier_spread(&part->hull, own.center);
     const double widest = bezier_reach(&part->hull, vec3_splat(0), 1);
     const double from_ball = found.distance + dot(own.center, *normal) - reach - tilt * length;
@@ -129,9 +136,8 @@ convex_distance crm_swept_convex_distance(const shape_pair *pair, const uint32_t
                                           const distance_goal *goal, double parameters[2])
 {
     convex_body room;
-    /* Tighter than the accuracy, since the place is good only to the root of this. */
     ball_search s = {.pair = pair,
-                     .tolerance = 0x1p-30 * pair->a->radius + 64 * pair->error + 1e-150,
+                     .tolerance = BALL_TOLERANCE * pair->a->radius + 64 * pair->error + TINY_LENGTH,
                      .enough = goal->enough,
                      .reach = goal->cutoff + 2 * pair->error,
                      .lower = INFINITY,

@@ -48,7 +48,7 @@ convex_body crm_arc_body(arc_hull *outline)
     const ball around = crm_ball_around_arc(outline->part);
     const ball *c = outline->part->hull.control;
     convex_body body = {.kind = CORE_CUSTOM,
-                        .radius = around.radius * (1 + 0x1p-48),
+                        .radius = around.radius * (1 + ROUNDINGS(32)),
                         .curve_tolerance = CURVE_TOLERANCE / 2 * outline->tube->shape.radius,
                         .custom = {hull_support, outline}};
     outline->origin = around.center;

@@ -6,6 +6,11 @@
 #include "convex/gjk.h"
 #include "query/midphase/mesh_convex.h"
 
+#include <assert.h>
+
+/* A part of the pair's extent: the distance, and the change of it, at which culling by GJK ends. */
+static const double CULL_TOLERANCE = 0x1p-40;
+
 enum {
     CULL_ROUNDS = 6,
     /* Beside a body that is this many times the mesh's radius, floats cull too little. */
@@ -60,8 +65,8 @@ LANE_INLINE doubles bound_pieces(const body_walk *walk, const dvec3 v[4], bool b
     gjk_lanes g;
     g.direction = unit_or_up(boxes ? v[3] : add(add(v[0], v[1]), v[2]));
     g.cutoff = doubles_splat(cutoff);
-    g.enough = doubles_splat(scalar_max(cutoff < INFINITY ? 0.5 * cutoff : 0, 0x1p-40));
-    g.tolerance = doubles_splat(0x1p-40);
+    g.enough = doubles_splat(scalar_max(cutoff < INFINITY ? 0.5 * cutoff : 0, CULL_TOLERANCE));
+    g.tolerance = doubles_splat(CULL_TOLERANCE);
     g.live = is_positive(scale);
 #define NEXT_CORNER                                                                                \
     scaled(sub(piece_support(v, boxes, negated(g.direction)),                                      \
@@ -150,7 +155,7 @@ LANE_INLINE body_walk start_walk(const mesh_and_body *pair)
     const double radius = pair->mesh->shape.radius, inverse_unit = 1 / pair->mesh->tree.unit;
     const double extent = radius + pair->body->radius + norm(pair->mesh_to_body.origin);
     body_walk walk = {.pair = pair,
-                      .scale = 1 / (extent + radius + 1e-150),
+                      .scale = 1 / (extent + radius + TINY_LENGTH),
                       .float_slack = FLOAT_SLACK * extent + pair->error + pair->body->rounding,
                       .floats_serve = extent < FLOAT_RANGE * radius};
     if (!walk.floats_serve) return walk;
@@ -180,6 +185,7 @@ carom_status KERNEL(crm_triangles_near_body)(const mesh_and_body *pair, double *
         else
             open_branch(&walk, next.id, *reach, &kept);
         const size_t floor = count;
+        assert(count + kept.count <= MAX_WAITING_NODES + BLOCK);
         for (unsigned i = 0; i < kept.count; i++) {
             const waiting child = {kept.bounds[i], kept.ids[i]};
             if (child.bound <= *reach) PUSH_IN_ORDER(stack, count, floor, child);

@@ -6,6 +6,8 @@
 #include "bounds/bvh/waiting.h"
 #include "query/pair.h"
 
+#include <assert.h>
+
 typedef struct float_transform {
     fvec3 axes[3], origin;
 } float_transform;
@@ -118,6 +120,7 @@ LANE_INLINE bool walk_next(tree_walk *walk, bool nearest_first, slot_pair *leave
                                                 floats_splat(walk->scales[open]), &box,
                                                 floats_splat(walk->reach), gaps);
         const size_t floor = nearest_first ? walk->count : SIZE_MAX;
+        assert(walk->count + node_width(nodes[open]) <= 2 * MAX_WAITING_NODES);
         FOR_EACH_BIT (lane, near & node_lanes(nodes[open])) {
             const slot_pair child = {{open ? kept : first + lane, open ? first + lane : kept},
                                      gaps[lane]};

@@ -39,7 +39,7 @@ LANE_INLINE float_mask near_across_edges(const fvec3 a[3], const fvec3 b[3], flo
             worst = lane_max(worst, gap * lane_abs(gap) - reach * reach * squared(axis));
         }
     }
-    return lane_at_most(worst, floats_splat(1e-36F));
+    return lane_at_most(worst, floats_splat(TINY_FLOAT_SQUARE));
 }
 
 /* The edges on which a triangle goes down through the plane of another, and comes back up. */

@@ -57,7 +57,8 @@ static carom_status follow_leads(mtv_search *e, depth_search *deepest)
 carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
 {
     /* Two single points have no size to go by. */
-    const double accuracy = scalar_max(pair_accuracy(pair), scalar_max(16 * pair->error, 1e-140));
+    const double accuracy =
+        scalar_max(pair_accuracy(pair), scalar_max(16 * pair->error, NO_LENGTH));
     depth_search deepest = depth_search_at(result->found.gap.point_a, accuracy);
     mtv_search e = mtv_search_from(pair, &deepest);
     /* A glance at the surfaces often finds a way out that is as short as the depth that it has

@@ -3,7 +3,7 @@
 #include "bounds/bvh/obb_tree.h"
 
 /* A centre this many radii from its origin can be posed in plain doubles, at a few roundings. */
-static const double PLAIN_CENTRE_LIMIT = 2;
+static const double PLAIN_POINT_LIMIT = 2;
 
 /* From farther than this many radii, a ray is first moved along its exact line. */
 static const double PLAIN_RAY_LIMIT = 16;
@@ -35,7 +35,7 @@ carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_
 
 static bool centre_is_far(const carom_shape *shape)
 {
-    return largest(magnitudes(shape->centre)) > PLAIN_CENTRE_LIMIT * shape->radius;
+    return largest(magnitudes(shape->centre)) > PLAIN_POINT_LIMIT * shape->radius;
 }
 
 /* From the shape's centre to a point, along the world's axes. */
@@ -87,7 +87,7 @@ static double draw_near(const carom_shape *shape, const placement *at, const wor
         rest = sub(lost_in_difference(ray->origin, at->frame.origin),
                    transform_direction(&at->frame, shape->centre));
     }
-    const double scale = norm(d), clearance = 4 * shape->radius + 0x1p-96 * norm(*offset);
+    const double scale = norm(d), clearance = 4 * shape->radius + 4 * PRECISE_ERROR * norm(*offset);
     double travelled = 0;
     for (int pass = 0; pass < 2; pass++) {
         const double t = (-dot(*offset, ray->unit) - clearance) / scale;
@@ -105,16 +105,16 @@ static double see_ray(const carom_shape *shape, const placement *at, const world
 {
     vec3 offset = offset_of(shape, at, ray->origin);
     const double ahead = -dot(offset, ray->unit);
-    double travelled = 0, thickness = 0x1p-98 * largest(magnitudes(shape->centre));
+    double travelled = 0, thickness = PRECISE_ERROR * largest(magnitudes(shape->centre));
     if (shape->kind == KIND_HALFSPACE) {
         /* The height above a level one does not depend on the other coordinates. */
         if (at->rotation.x != 0 || at->rotation.y != 0) thickness = RAY_ROUNDING * norm(offset);
     } else if (ahead > PLAIN_RAY_LIMIT * shape->radius) {
-        thickness += (centre_is_far(shape) ? 0x1p-50 : 0x1p-98) * ahead;
+        thickness += (centre_is_far(shape) ? ROUNDINGS(8) : PRECISE_ERROR) * ahead;
         travelled = draw_near(shape, at, ray, &offset);
     }
     *seen = (ray_probe){projected(offset, at->frame.axes), projected(ray->unit, at->frame.axes),
-                        ray->length * (1 + 0x1p-48) - travelled, thickness};
+                        ray->length * (1 + ROUNDINGS(32)) - travelled, thickness};
     return travelled;
 }
 

@@ -8,6 +8,8 @@
 #include "query/time_of_impact/sweep.h"
 #include "shape/ops.h"
 
+#include <assert.h>
+
 enum { FREE_STEPS = 16 }; /* That an ordinary pair may take, and that cost no effort. */
 
 /* A moving triangle passes for a convex shape of no type. */
@@ -217,6 +219,7 @@ double crm_sweep_hulls(sweep *search, const mover sides[2], double from, double 
         if (remaining <= 0) return INFINITY;
         span = scalar_min(span, remaining);
         const double step = free_time(search, sides, &here, time, span);
+        assert(step >= 0 && step <= span);
         if (step == remaining) return INFINITY;
         if (steps >= FREE_STEPS && --search->effort_left < 0) return time;
         time = scalar_min(time + step, until);

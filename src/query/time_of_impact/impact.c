@@ -9,6 +9,9 @@
 #include "query/time_of_impact/sweep.h"
 #include "shape/nearest.h"
 
+/* Parts of a curved or a flat shape's radius: the gap at which a sweep has arrived. */
+static const double CURVED_ARRIVAL = 0x1p-23, FLAT_ARRIVAL = 0x1p-32;
+
 enum { EFFORT = 1 << 18, LIFT_EFFORT = 64, MOST_LIFTS = 8 };
 
 /* Parts of a size: how near to the clearance an impact is promised to be, and how much nearer
@@ -41,7 +44,7 @@ static void enter_shape(encounter *e, int side, const moving_shape *moving, vec3
     e->sizes[side] = finite ? shape_size(shape) : 0;
     e->search.error += SHAPE_ERROR * norm(path.spin) * (norm(path.arm) + shape->radius) +
                        OFFSET_ERROR * (norm(moving->velocity) + norm(moving->acceleration));
-    e->search.tolerance += (shape->curved ? 0x1p-23 : 0x1p-32) * shape->radius;
+    e->search.tolerance += (shape->curved ? CURVED_ARRIVAL : FLAT_ARRIVAL) * shape->radius;
 }
 
 static void begin(encounter *e, const moving_shape *a, double error)
@@ -179,7 +182,7 @@ static carom_status sweep_from_start(encounter *e, double horizon, double least,
 {
     sweep *search = &e->search;
     const double allowed =
-        ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 1e-139;
+        ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 10 * NO_LENGTH;
     bool renewed = horizon > 0;
     *impact = no_impact();
     double from = 0;
@@ -207,7 +210,7 @@ static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *im
     e->most_lift = goal.most_lift > 0 ? goal.most_lift : INFINITY;
     search->clearance = goal.clearance;
     search->error += OFFSET_ERROR * goal.clearance;
-    search->tolerance += 16 * search->error + 1e-140;
+    search->tolerance += 16 * search->error + NO_LENGTH;
     const double smaller = scalar_min(e->sizes[0], e->sizes[1]);
     const double usual = RESTING_SLACK * (smaller > 0 ? smaller : e->sizes[0] + e->sizes[1]);
     const double slack = scalar_max(goal.slack > 0 ? goal.slack : usual, 8 * search->tolerance);
@@ -267,7 +270,7 @@ carom_status crm_element_impact(const moving_shape *a, const vec3 before[3], con
     path.start.origin = add(transform_direction(&pair.a_to_world, pair.b_to_a.origin), middle);
     e.sides[1] = (mover){.path = path, .element = &element};
     e.sizes[1] = element.radius;
-    e.search.tolerance += 0x1p-32 * extent;
+    e.search.tolerance += FLAT_ARRIVAL * extent;
     if (shape->kind == KIND_HALFSPACE)
         e.search.error +=
             SHAPE_ERROR * norm(a->spin) * (norm(path.start.origin) + norm(path.velocity));

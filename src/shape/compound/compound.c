@@ -74,11 +74,12 @@ static carom_status build_tree(compound_shape *compound)
         boxes[i] = crm_shape_tight_box(member->shape, &member->frame);
         const double by_box = norm(highest(negated(boxes[i].lower), boxes[i].upper));
         const double by_sphere = norm(member->frame.origin) + member->shape->radius;
-        shape->radius = scalar_max(shape->radius, scalar_min(by_box, by_sphere) * (1 + 0x1p-44));
+        shape->radius =
+            scalar_max(shape->radius, scalar_min(by_box, by_sphere) * (1 + SHAPE_ERROR));
     }
-    shape->slack += NESTING_ERROR * shape->radius + 0x1p-98 * norm(shape->centre);
+    shape->slack += NESTING_ERROR * shape->radius + PRECISE_ERROR * norm(shape->centre);
     for (uint32_t i = 0; i < compound->member_count; i++)
-        boxes[i] = aabb_grown(boxes[i], 0x1p-44 * shape->radius + shape->slack);
+        boxes[i] = aabb_grown(boxes[i], SHAPE_ERROR * shape->radius + shape->slack);
     const box_source source = crm_boxes_in(boxes, compound->member_count);
     const carom_status status = crm_aabb_tree_build(NULL, &source, &compound->tree);
     carom_free(boxes);

@@ -6,6 +6,8 @@
 #include "carom/compound.h"
 #include "shape/ops.h"
 
+#include <assert.h>
+
 /* A shape that is no compound. Nested compounds are flattened into these. */
 typedef struct compound_member {
     const carom_shape *shape;
@@ -23,6 +25,7 @@ typedef struct compound_shape {
 
 static inline const compound_shape *as_compound(const carom_shape *shape)
 {
+    assert(shape->kind == KIND_COMPOUND);
     return (const compound_shape *)shape;
 }
 

@@ -12,7 +12,7 @@ static double stray_of(const curve *chain, const ball ends[2], ball point)
     const ball chord = ball_step(ends[0], ends[1], 1), offset = ball_step(ends[0], point, 1);
     const double weight = chain->discs && chord.center.z > 0 ? 0 : 1;
     const double t = (dot(offset.center, chord.center) + weight * offset.radius * chord.radius) /
-                     (squared(chord.center) + weight * chord.radius * chord.radius + 1e-300);
+                     (squared(chord.center) + weight * chord.radius * chord.radius + TINY_DIVISOR);
     const ball miss = ball_step(ball_between(ends[0], ends[1], scalar_clamp(t, 0, 1)), point, 1);
     return norm(miss.center) + fabs(miss.radius);
 }

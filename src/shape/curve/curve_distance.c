@@ -4,6 +4,10 @@
  * costs time, and never truth. Newton's method takes each better place to its last digits. */
 #include "shape/curve/curve_distance.h"
 
+/* Without units: the squared sine below which chords are parallel, how near to singular Newton's
+ * step may be, and the move of the parameters at which it has converged. */
+static const double PARALLEL = 1e-24, SINGULAR = 1e-12, SETTLED = 1e-13;
+
 enum {
     MOST_LEVELS = 160,
     /* Far more than a valley takes that is level along the whole of two long curves. */
@@ -27,12 +31,12 @@ static double crossing_guess(ball along_a, ball along_b, vec3 offset)
 {
     const vec3 normal = cross(along_a.center, along_b.center);
     const double area = squared(normal);
-    if (!(area > 1e-24 * squared(along_a.center) * squared(along_b.center))) return 0.5;
+    if (!(area > PARALLEL * squared(along_a.center) * squared(along_b.center))) return 0.5;
     const vec3 duals[2] = {scaled(cross(along_b.center, normal), 1 / area),
                            scaled(cross(normal, along_a.center), 1 / area)};
     const vec3 level = along(scaled(duals[0], -along_a.radius), duals[1], along_b.radius);
     const double upright = 1 - squared(level);
-    const double length = fabs(dot(offset, normal)) / sqrt(area * scalar_max(upright, 1e-24));
+    const double length = fabs(dot(offset, normal)) / sqrt(area * scalar_max(upright, PARALLEL));
     return scalar_clamp(dot(along(offset, level, -length), duals[0]), 0, 1);
 }
 
@@ -95,7 +99,7 @@ static void newton_step(const bezier_point at[2], bool stops[2][2], double moves
     const double *fall = g.fall, *bend = g.bend, twist = g.twist;
     bool free[2];
     for (int k = 0; k < 2; k++) free[k] = bend[k] > 0 && !stops[k][fall[k] > 0];
-    const bool together = free[0] && free[1] && twist / bend[0] * twist < (1 - 1e-12) * bend[1];
+    const bool together = free[0] && free[1] && twist / bend[0] * twist < (1 - SINGULAR) * bend[1];
     for (int k = 0; k < 2; k++) {
         if (!free[k] || (k == 1 && free[0] && !together)) continue;
         const double share = together ? twist / bend[!k] : 0;
@@ -128,7 +132,7 @@ static void polish(const curve_pair *pair, curve_distance *gap)
         const bezier_point at[2] = {point_at(pair, 0, places[0]), point_at(pair, 1, places[1])};
         const ball a = at[0].value, b = at[1].value;
         const double value = norm(sub(b.center, a.center)) - a.radius - b.radius;
-        if (step > 0 && value > gap->value + 0x1p-50 * (norm(a.center) + norm(b.center))) {
+        if (step > 0 && value > gap->value + ROUNDINGS(8) * (norm(a.center) + norm(b.center))) {
             if (!may_cross) return;
             may_cross = false;
             memcpy(places, gap->places, sizeof places);
@@ -147,7 +151,7 @@ static void polish(const curve_pair *pair, curve_distance *gap)
         }
         double moves[2] = {0, 0};
         newton_step(at, stops, moves);
-        if (fabs(moves[0]) + fabs(moves[1]) < 1e-13) return;
+        if (fabs(moves[0]) + fabs(moves[1]) < SETTLED) return;
         for (int k = 0; k < 2; k++) {
             places[k].t += moves[k];
             if (may_cross) step_over(pair, k, &places[k]);
@@ -212,11 +216,12 @@ static cell measure(search *s, const arc *a, const arc *b)
     /* Where the chords meet, the slope of a radius is all that is left of the direction. */
     const vec3 offset = sub(on_b, on_a);
     const double length = norm(offset), square = squared(along_a.center);
-    const vec3 n = length > s->pair->tolerance / 4
-                       ? scaled(offset, 1 / length)
-                       : scaled(along_a.center,
-                                -along_a.radius /
-                                    (scalar_max(square, along_a.radius * along_a.radius) + 1e-300));
+    const vec3 n =
+        length > s->pair->tolerance / 4
+            ? scaled(offset, 1 / length)
+            : scaled(along_a.center,
+                     -along_a.radius /
+                         (scalar_max(square, along_a.radius * along_a.radius) + TINY_DIVISOR));
     c.bound = -bezier_reach(&b->hull, negated(n), 1) - bezier_reach(&a->hull, n, 1);
     if (c.bound < 0) { /* No direction at all is also a choice, and the best where they cross. */
         const vec3 none = vec3_splat(0);
@@ -231,7 +236,8 @@ static cell measure(search *s, const arc *a, const arc *b)
 /* Halving the more uneven of two arcs helps most. */
 static double unevenness(const curve *chain, const arc *part)
 {
-    return is_stretch(part) ? bezier_unevenness(&part->hull) : crm_arc_stray(chain, part) + 1e-300;
+    return is_stretch(part) ? bezier_unevenness(&part->hull)
+                            : crm_arc_stray(chain, part) + TINY_DIVISOR;
 }
 
 static int side_to_halve(const search *s, const cell *c)

@@ -7,7 +7,7 @@ enum { NAMES_PER_JOINT = 64 };
 static vec3 flank_normal(ball chord, vec3 direction)
 {
     const vec3 axis = unit_or(chord.center, direction);
-    const double lean = scalar_clamp(-chord.radius / (norm(chord.center) + 1e-300), -1, 1);
+    const double lean = scalar_clamp(-chord.radius / (norm(chord.center) + TINY_DIVISOR), -1, 1);
     const vec3 across = unit_or(along(direction, axis, -dot(direction, axis)), direction);
     return along(scaled(axis, lean), across, sqrt(1 - lean * lean));
 }

@@ -37,7 +37,8 @@ static void search_arc(const tube_shape *tube, const arc *part, vec3 from, vec3 
         bound = scalar_max(bound, norm(sub(point, from)));
         if (is_stretch(part) && i % 3 == 0) *best = farther(*best, point, from);
     }
-    if (bound <= norm(sub(*best, from)) + PROBE_TOLERANCE * tube->shape.radius + 0x1p-48 * bound)
+    if (bound <=
+        norm(sub(*best, from)) + PROBE_TOLERANCE * tube->shape.radius + ROUNDINGS(32) * bound)
         return;
     arc halves[2];
     crm_halve_arc(&tube->body, part, halves);

@@ -37,7 +37,7 @@ static carom_status add_piece(curve *body, const bezier *piece, double from)
     const ball *c = piece->control;
     const double early = c[0].radius - 2 * c[1].radius + c[2].radius;
     const double late = c[1].radius - 2 * c[2].radius + c[3].radius, t = early / (early - late);
-    const double rounding = 0x1p-48 * (c[0].radius + c[3].radius);
+    const double rounding = ROUNDINGS(32) * (c[0].radius + c[3].radius);
     if (!(t > 0 && t < 1) || scalar_min(fabs(early), fabs(late)) <= rounding)
         return crm_curve_add(body, piece, from, from + 1);
     bezier parts[2];

@@ -1,6 +1,9 @@
 /* Points and rays against a revolved shape. */
 #include "shape/curve/tube.h"
 
+/* A part of the radius: an offset from the surface that is too short to have a direction. */
+static const double SHORT_OFFSET = 0x1p-30;
+
 enum { DEGREE = 6, MOST_HALVINGS = 52 };
 
 static double from_axis(vec3 point)
@@ -21,13 +24,13 @@ nearest_point crm_revolved_nearest(const carom_shape *shape, point_probe probe)
     const vec3 point = probe.point;
     const double radius = revolved->shape.radius;
     const vec3 flat = {from_axis(point), 0, point.z};
-    const double tolerance = PROBE_TOLERANCE * radius + 0x1p-48 * norm(point) + 1e-150;
+    const double tolerance = PROBE_TOLERANCE * radius + ROUNDINGS(32) * norm(point) + TINY_LENGTH;
     const curve_distance gap =
         crm_curve_to_segment(&revolved->outline, flat, flat, tolerance, INFINITY);
     const vec3 foot = gap.balls[0].center;
     const double sign = holds(revolved, point) ? -1 : 1;
     vec3 normal = scaled(sub(flat, foot), sign);
-    if (gap.value <= 0x1p-30 * radius) { /* So short an offset has lost its direction. */
+    if (gap.value <= SHORT_OFFSET * radius) {
         const curve_place place = gap.places[0];
         const vec3 tangent =
             bezier_at(&revolved->outline.pieces.items[place.piece].shape, place.t).slope.center;
@@ -78,7 +81,7 @@ static bool clip_to(const ray_probe *ray, const bezier *piece, double span[2])
     const vec3 start = {ray->start.x, ray->start.y, 0},
                way = {ray->direction.x, ray->direction.y, 0};
     const double nearest =
-        scalar_clamp(-dot(start, way) / (squared(way) + 1e-300), span[0], span[1]);
+        scalar_clamp(-dot(start, way) / (squared(way) + TINY_DIVISOR), span[0], span[1]);
     return span[0] <= span[1] && norm(along(start, way, nearest)) <= widest;
 }
 
@@ -132,7 +135,7 @@ static double flank_hit(const ray_probe *ray, const bezier *piece, const double 
     /* The last term is the rounding of the coefficients, which alone lets a ray meet a needle. */
     const double slack =
         ray->thickness * (2 * bezier_reach(piece, vec3_of(1, 0, 0), 0) + ray->thickness) +
-        0x1p-50 * (squared(ends[0]) + squared(ends[1]));
+        ROUNDINGS(8) * (squared(ends[0]) + squared(ends[1]));
     const double root = first_root(c, slack, 0);
     return root <= 1 ? span[0] + root * (span[1] - span[0]) : INFINITY;
 }

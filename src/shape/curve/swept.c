@@ -52,7 +52,7 @@ static ball rate_at(const ball *spheres, size_t count, size_t i)
     vec3 velocities[2];
     for (int k = 0; k < 2; k++) {
         durations[k] = duration_of(around[k], around[k + 1]);
-        const ball rate = ball_step(around[k], around[k + 1], 1 / (durations[k] + 1e-150));
+        const ball rate = ball_step(around[k], around[k + 1], 1 / (durations[k] + TINY_LENGTH));
         velocities[k] = rate.center;
         widenings[k] = rate.radius;
     }

@@ -1,16 +1,20 @@
 /* Points and rays against a swept shape. */
 #include "shape/curve/tube.h"
 
+/* Parts of the radius: what a search looks beyond its reach, and how finely a graze is located. */
+static const double LOOKOUT = 0x1p-30, GRAZE_STEP = 0x1p-22;
+
 enum { MOST_APPROACHES = 64, MOST_EXITS = 100000 };
 
 /* Out of a ball of the curve. From its very centre that is any way across the curve. */
 static vec3 way_out(const tube_shape *swept, const curve_distance *gap, vec3 point)
 {
     const vec3 offset = sub(point, gap->balls[0].center);
-    if (norm(offset) > 0x1p-46 * swept->shape.radius) return unit_or(offset, vec3_of(0, 0, 1));
+    if (norm(offset) > ROUNDINGS(128) * swept->shape.radius)
+        return unit_or(offset, vec3_of(0, 0, 1));
     const curve_place place = gap->places[0];
     const ball slope = bezier_at(&swept->body.pieces.items[place.piece].shape, place.t).slope;
-    const double lean = scalar_clamp(-slope.radius / (norm(slope.center) + 1e-300), -1, 1);
+    const double lean = scalar_clamp(-slope.radius / (norm(slope.center) + TINY_DIVISOR), -1, 1);
     vec3 axes[3];
     frame_around(unit_or(slope.center, vec3_of(0, 0, 1)), axes);
     return combined(vec3_of(sqrt(1 - lean * lean), 0, lean), axes);
@@ -18,7 +22,8 @@ static vec3 way_out(const tube_shape *swept, const curve_distance *gap, vec3 poi
 
 static curve_distance gap_to(const tube_shape *swept, vec3 from, vec3 to, double cutoff)
 {
-    const double tolerance = PROBE_TOLERANCE * swept->shape.radius + 0x1p-48 * norm(from) + 1e-150;
+    const double tolerance =
+        PROBE_TOLERANCE * swept->shape.radius + ROUNDINGS(32) * norm(from) + TINY_LENGTH;
     return crm_curve_to_segment(&swept->body, from, to, tolerance, cutoff);
 }
 
@@ -26,7 +31,7 @@ nearest_point crm_swept_nearest(const carom_shape *shape, point_probe probe)
 {
     const tube_shape *swept = as_tube(shape);
     const curve_distance gap =
-        gap_to(swept, probe.point, probe.point, probe.reach + 0x1p-30 * swept->shape.radius);
+        gap_to(swept, probe.point, probe.point, probe.reach + LOOKOUT * swept->shape.radius);
     if (gap.value == INFINITY) return nearest_none();
     const vec3 gradient = way_out(swept, &gap, probe.point);
     return (nearest_point){gap.value, along(gap.balls[0].center, gradient, gap.balls[0].radius),
@@ -72,7 +77,7 @@ static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t,
                        curve_distance *deepest)
 {
     const curve_distance gap = gap_to(swept, ray->start, along(ray->start, ray->direction, t),
-                                      0x1p-30 * swept->shape.radius);
+                                      LOOKOUT * swept->shape.radius);
     if (gap.value == INFINITY || gap.lower > ray->thickness) return false;
     *deepest = gap;
     return true;
@@ -84,9 +89,10 @@ static bool touches_by(const tube_shape *swept, const ray_probe *ray, double t,
 ray_hit crm_swept_ray(const carom_shape *shape, const ray_probe *ray)
 {
     const tube_shape *swept = as_tube(shape);
-    const double radius = swept->shape.radius, step = 0x1p-22 * radius + ray->thickness + 1e-150;
+    const double radius = swept->shape.radius,
+                 step = GRAZE_STEP * radius + ray->thickness + TINY_LENGTH;
     if (norm(ray->start) <= radius + ray->thickness) {
-        const curve_distance at_start = gap_to(swept, ray->start, ray->start, 0x1p-30 * radius);
+        const curve_distance at_start = gap_to(swept, ray->start, ray->start, LOOKOUT * radius);
         if (at_start.value <= ray->thickness) return leave(swept, ray, at_start);
     }
     double t = scalar_min(ray->length, norm(ray->start) + 2 * radius);

@@ -12,10 +12,10 @@ carom_status crm_revolved_tessellate(const carom_shape *shape, tessellation *out
         const bezier *piece = &profile->pieces.items[i].shape;
         const vec3 from = piece->control[0].center, to = piece->control[3].center;
         const vec3 way = unit_or(sub(to, from), heading);
-        if (dot(way, heading) < SHARP) TRY(crm_add_level_ring(out, from.x, from.z, false));
+        if (dot(way, heading) < SHARP) TRY(crm_draw_level_ring(out, from.x, from.z, false));
         const vec3 middle = bezier_at(piece, 0.5).value.center;
-        if (profile->pieces.count < 100) TRY(crm_add_level_ring(out, middle.x, middle.z, true));
-        TRY(crm_add_level_ring(out, to.x, to.z, true));
+        if (profile->pieces.count < 100) TRY(crm_draw_level_ring(out, middle.x, middle.z, true));
+        TRY(crm_draw_level_ring(out, to.x, to.z, true));
         heading = way;
     }
     return CAROM_OK;
@@ -32,8 +32,8 @@ carom_status crm_swept_tessellate(const carom_shape *shape, tessellation *out)
         const ball chord = ball_step(piece->control[0], piece->control[3], 1);
         const bool joined = dot(unit_or(chord.center, heading), heading) >= SHARP;
         if (!joined)
-            TRY(crm_add_ovoid(out, piece->control[0].center,
-                              vec3_splat(0.999 * piece->control[0].radius), 0));
+            TRY(crm_draw_ovoid(out, piece->control[0].center,
+                               vec3_splat(0.999 * piece->control[0].radius), 0));
         for (int k = joined; k < 3; k++) {
             const bezier_point at = bezier_at(piece, k / 2.0);
             const ball slope =
@@ -41,12 +41,13 @@ carom_status crm_swept_tessellate(const carom_shape *shape, tessellation *out)
             const vec3 last = axes[0];
             frame_around(heading = unit_or(slope.center, axes[2]), axes);
             axes[0] = unit_or(along(last, heading, -dot(last, heading)), axes[0]);
-            const double lean = scalar_clamp(slope.radius / (norm(slope.center) + 1e-300), -1, 1);
+            const double lean =
+                scalar_clamp(slope.radius / (norm(slope.center) + TINY_DIVISOR), -1, 1);
             const vec3 u = scaled(axes[0], at.value.radius * sqrt(1 - lean * lean));
-            TRY(crm_add_ring(out, along(at.value.center, heading, -at.value.radius * lean), u,
-                             cross(heading, u), k > 0));
+            TRY(crm_draw_ring(out, along(at.value.center, heading, -at.value.radius * lean), u,
+                              cross(heading, u), k > 0));
         }
     }
     const ball end = chain->pieces.items[chain->pieces.count - 1].shape.control[3];
-    return crm_add_ovoid(out, end.center, vec3_splat(0.999 * end.radius), 0);
+    return crm_draw_ovoid(out, end.center, vec3_splat(0.999 * end.radius), 0);
 }

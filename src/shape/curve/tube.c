@@ -44,9 +44,10 @@ carom_status crm_tube_finish(tube_shape *tube, vec3 origin)
         tube->thickness = scalar_max(tube->thickness, own.radius);
     }
     if (body->discs) tube->thickness = scalar_min(tube->thickness, aabb_sides(shape->bounds).z / 2);
-    shape->radius *= 1 + 0x1p-48;
+    shape->radius *= 1 + ROUNDINGS(32);
     /* For the cuts, and for bounds that were rounded where they lie. */
-    shape->slack = 0x1p-46 * shape->radius + 0x1p-52 * largest(magnitudes(shape->centre));
+    shape->slack =
+        ROUNDINGS(128) * shape->radius + ROUNDINGS(2) * largest(magnitudes(shape->centre));
     shape->curved = shape->searched = true;
     return CAROM_OK;
 }

@@ -33,7 +33,7 @@ static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
         made->centred[i] = sub(outline->vertices[i], shape->centre);
         body->inner = along(body->inner, made->centred[i], 1.0 / outline->vertex_count);
         body->half = highest(body->half, magnitudes(made->centred[i]));
-        body->radius = scalar_max(body->radius, norm(made->centred[i]) * (1 + 0x1p-50));
+        body->radius = scalar_max(body->radius, norm(made->centred[i]) * ROUND_UP);
     }
     shape->radius = body->radius;
     TRY(crm_hull_skin_build(made));

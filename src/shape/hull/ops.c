@@ -80,8 +80,8 @@ static carom_status tessellate(const carom_shape *shape, tessellation *out)
         const hull_face *face = &solid->outline.faces[f];
         const uint32_t first = (uint32_t)out->vertices.count;
         for (uint32_t k = 0; k < face->count; k++) {
-            TRY(crm_add_vertex(out, solid->centred[solid->outline.corners[face->first + k]]));
-            if (k >= 2) TRY(crm_add_triangle(out, first, first + k - 1, first + k));
+            TRY(crm_draw_vertex(out, solid->centred[solid->outline.corners[face->first + k]]));
+            if (k >= 2) TRY(crm_draw_triangle(out, first, first + k - 1, first + k));
         }
     }
     return CAROM_OK;

@@ -10,6 +10,8 @@
 #include "shape/mesh/mesh.h"
 #include "shape/nearest.h"
 
+#include <assert.h>
+
 /* Room for the widest band, on both sides of the most cells. */
 enum { MAX_TILES = (CAROM_MAX_RESOLUTION + 2 * 64) / TILE + 1 };
 
@@ -28,6 +30,7 @@ typedef struct level_set_shape {
 
 static inline const level_set_shape *as_level_set(const carom_shape *shape)
 {
+    assert(shape->type == CAROM_LEVEL_SET);
     return (const level_set_shape *)shape;
 }
 

@@ -126,7 +126,7 @@ field_range crm_field_range(const level_set_shape *field, vec3 point)
     if (!find_cell(grid, at, &cell)) {
         const aabb bounds = {sub(shape->bounds.lower, shape->centre),
                              sub(shape->bounds.upper, shape->centre)};
-        return (field_range){aabb_distance(bounds, (aabb){point, point}) + 1e-300, INFINITY};
+        return (field_range){aabb_distance(bounds, (aabb){point, point}) + TINY_DIVISOR, INFINITY};
     }
     const float *corners[8];
     find_corners(grid, cell, corners);

@@ -60,7 +60,7 @@ static carom_status measure(triangle_mesh *mesh)
     double farthest = 0;
     for (uint32_t i = 0; i < mesh->info.vertices; i++)
         farthest = scalar_max(farthest, squared(centred_vertex(mesh, i)));
-    shape->radius = sqrt(farthest) * (1 + 0x1p-50);
+    shape->radius = sqrt(farthest) * ROUND_UP;
     return CAROM_OK;
 }
 

@@ -7,6 +7,8 @@
 #include "carom/mesh.h"
 #include "shape/shape.h"
 
+#include <assert.h>
+
 typedef struct mesh_triangle {
     uint32_t corners[3];
 } mesh_triangle;
@@ -62,6 +64,7 @@ typedef struct triangle_mesh {
 
 static inline const triangle_mesh *as_mesh(const carom_shape *shape)
 {
+    assert(shape->kind == KIND_MESH);
     return (const triangle_mesh *)shape;
 }
 

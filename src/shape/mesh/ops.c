@@ -75,7 +75,7 @@ bool crm_mesh_spread_shell(const carom_shape *shape, vec3 centre, vec3 spread[3]
 
 double crm_mesh_depth(const carom_shape *shape)
 {
-    return as_mesh(shape)->info.volume / (as_mesh(shape)->info.area + 1e-300);
+    return as_mesh(shape)->info.volume / (as_mesh(shape)->info.area + TINY_DIVISOR);
 }
 
 static bool encloses(const carom_shape *shape, vec3 point, vec3 away)
@@ -108,10 +108,10 @@ carom_status crm_mesh_tessellate(const carom_shape *shape, tessellation *out)
     const triangle_mesh *mesh = as_mesh(shape);
     const uint32_t first = (uint32_t)out->vertices.count;
     for (uint32_t i = 0; i < mesh->info.vertices; i++)
-        TRY(crm_add_vertex(out, centred_vertex(mesh, i)));
+        TRY(crm_draw_vertex(out, centred_vertex(mesh, i)));
     for (uint32_t i = 0; i < mesh->info.triangles; i++) {
         const uint32_t *c = mesh->triangles[i].corners;
-        TRY(crm_add_triangle(out, first + c[0], first + c[1], first + c[2]));
+        TRY(crm_draw_triangle(out, first + c[0], first + c[1], first + c[2]));
     }
     return CAROM_OK;
 }

@@ -89,8 +89,8 @@ static carom_status tessellate_box(const carom_shape *shape, tessellation *out)
     const vec3 axes[3] = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
     for (int i = 0; i < 6; i++) {
         const double side = i < 3 ? 1 : -1;
-        TRY(crm_add_quad(out, scaled(axes[i % 3], side), scaled(axes[(i + 1) % 3], side),
-                         axes[(i + 2) % 3]));
+        TRY(crm_draw_quad(out, scaled(axes[i % 3], side), scaled(axes[(i + 1) % 3], side),
+                          axes[(i + 2) % 3]));
     }
     return CAROM_OK;
 }
@@ -98,7 +98,7 @@ static carom_status tessellate_box(const carom_shape *shape, tessellation *out)
 static carom_status tessellate_capsule(const carom_shape *shape, tessellation *out)
 {
     const convex_body *body = body_of(shape);
-    return crm_add_ovoid(out, vec3_splat(0), vec3_splat(body->rounding), body->half.z);
+    return crm_draw_ovoid(out, vec3_splat(0), vec3_splat(body->rounding), body->half.z);
 }
 
 const shape_ops crm_box_ops = {

@@ -107,8 +107,8 @@ static void find_face(const carom_shape *shape, uint32_t piece, vec3 direction, 
 static carom_status tessellate(const carom_shape *shape, tessellation *out)
 {
     const convex_body *body = body_of(shape);
-    return crm_add_frustum(out, body->half.x, body->kind == CORE_CONE ? 0 : body->half.x,
-                           body->half.z);
+    return crm_draw_frustum(out, body->half.x, body->kind == CORE_CONE ? 0 : body->half.x,
+                            body->half.z);
 }
 
 const shape_ops crm_cylinder_ops = {

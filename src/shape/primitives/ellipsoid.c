@@ -43,7 +43,7 @@ static nearest_point find_nearest(const carom_shape *shape, point_probe probe)
         const vec3 inverse = over(vec3_splat(1), add(excess, vec3_splat(s)));
         u = times(weights, inverse);
         const double length = norm(u);
-        if (length <= 1 + 0x1p-50) break;
+        if (length <= 1 + ROUNDINGS(8)) break;
         s += (length - 1) * squared(u) / dot(times(u, u), inverse);
     }
     const vec3 normal = over(u, radii);
@@ -96,7 +96,7 @@ static void find_face(const carom_shape *shape, uint32_t piece, vec3 direction, 
 
 static carom_status tessellate(const carom_shape *shape, tessellation *out)
 {
-    return crm_add_ovoid(out, vec3_splat(0), body_of(shape)->half, 0);
+    return crm_draw_ovoid(out, vec3_splat(0), body_of(shape)->half, 0);
 }
 
 const shape_ops crm_ellipsoid_ops = {

@@ -26,7 +26,7 @@ static ray_hit cast_ray(const carom_shape *shape, const ray_probe *ray)
 static carom_status tessellate(const carom_shape *shape, tessellation *out)
 {
     (void)shape;
-    return crm_add_quad(out, vec3_splat(0), vec3_of(1, 0, 0), vec3_of(0, 1, 0));
+    return crm_draw_quad(out, vec3_splat(0), vec3_of(1, 0, 0), vec3_of(0, 1, 0));
 }
 
 const shape_ops crm_halfspace_ops = {

@@ -33,7 +33,7 @@ static carom_status build(primitive_shape *made)
         return CAROM_OK;
     }
     const convex_body body = made->base.body = shape->ops->primitive->body(made->lengths);
-    shape->radius = (body.radius + body.rounding) * (1 + 0x1p-50);
+    shape->radius = (body.radius + body.rounding) * ROUND_UP;
     shape->curved = body.kind != CORE_BOX;
     shape->rounded = body.rounding > 0;
     return crm_shape_set_bounds(

@@ -49,7 +49,7 @@ static inline convex_body curved_body(core_kind kind, vec3 half, double radius)
 {
     return (convex_body){.kind = kind,
                          .half = half,
-                         .radius = radius * (1 + 0x1p-50),
+                         .radius = radius * ROUND_UP,
                          .curve_tolerance = CURVE_TOLERANCE * radius};
 }
 

@@ -5,6 +5,8 @@
 #include "carom/sphere_tree.h"
 #include "shape/compound/compound.h"
 
+#include <assert.h>
+
 enum { MAX_SPHERE_LEVELS = 16 };
 
 /* Each sphere answers for a part of the shape, and holds it. Its children share that part among
@@ -25,6 +27,7 @@ typedef struct sphere_tree {
 
 static inline const sphere_tree *as_sphere_tree(const carom_shape *shape)
 {
+    assert(shape->type == CAROM_SPHERE_TREE);
     return (const sphere_tree *)shape;
 }
 

@@ -46,7 +46,7 @@ static carom_status read_masses(carom_view masses, size_t count, double *inverse
     for (size_t i = 0; i < count; i++) {
         double mass = 0;
         view_read(masses, i, 1, &mass);
-        if (!(mass >= 1e-100))
+        if (!(mass >= LEAST_MASS))
             return FAIL(CAROM_INVALID_INPUT, "vertex %zu has the mass %g, but needs more than 0", i,
                         mass);
         inverse_masses[i] = 1 / mass;

@@ -5,7 +5,11 @@
 #include "shape/nearest.h"
 #include "sim/collision_step/collision.h"
 
+#include <assert.h>
 #include <stdio.h>
+
+/* A nearest point is at a vertex if no more than this of its weight is on the others. */
+static const double AT_VERTEX = 1e-6;
 
 /* A part of a pair's thickness: the gap at which it is in danger, unless some pair starts nearer.
  */
@@ -107,6 +111,7 @@ void crm_weigh_constraints(collision_problem *problem, size_t begin)
             free_share += solid->inverse_mass > 0;
         }
         own->mass = free_share >= LEAST_FREE_SHARE ? 1 / mobility : 0;
+        assert(own->mass >= 0);
     }
 }
 
@@ -192,7 +197,8 @@ static carom_status constrain_to_obstacle(collision_problem *problem, uint32_t s
         const carom_feature_pair *pair = &found->items[i];
         for (int k = 0; k < 3; k++)
             times[pair->vertices[k]] = scalar_min(times[pair->vertices[k]], pair->time);
-        if (largest(vec3_of(-pair->weights[0], -pair->weights[1], -pair->weights[2])) < 1 - 1e-6)
+        if (largest(vec3_of(-pair->weights[0], -pair->weights[1], -pair->weights[2])) <
+            1 - AT_VERTEX)
             TRY(keep_if_near(problem, pair, solid, reach));
     }
     for (size_t i = 0; i < 3 * found->count; i++) {

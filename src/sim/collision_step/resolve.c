@@ -2,6 +2,9 @@
 #include "deform/surface.h"
 #include "sim/collision_step/collision.h"
 
+/* A part of a pair's thickness: a gap or a move that counts as none. */
+static const double SETTLED = 1e-3;
+
 enum {
     IMPULSE_ROUNDS = 16,
     SWEEPS_PER_ROUND = 60,
@@ -32,13 +35,13 @@ static double solve_constraint(collision_problem *problem, constraint *own)
     push_apart(problem, own, along(sub(traction, own->traction), own->normal, change));
     own->impulse = impulse;
     own->traction = traction;
-    return own->mass > 0 ? fabs(change) / (own->mass * own->thickness + 1e-300) : 0;
+    return own->mass > 0 ? fabs(change) / (own->mass * own->thickness + TINY_DIVISOR) : 0;
 }
 
 void crm_solve_constraints(collision_problem *problem, int sweeps)
 {
     double change = INFINITY;
-    for (int sweep = 0; sweep < sweeps && change > 1e-3; sweep++) {
+    for (int sweep = 0; sweep < sweeps && change > SETTLED; sweep++) {
         change = 0;
         for (size_t i = 0; i < problem->constraints.count; i++)
             change = scalar_max(change, solve_constraint(problem, &problem->constraints.items[i]));
@@ -76,7 +79,7 @@ static double next_event(const collision_problem *problem)
         const constraint *own = &problem->constraints.items[i];
         const double closing = -dot(moved_apart(problem, own), own->normal),
                      room = own->gap - own->thickness;
-        if (room > 1e-3 * own->thickness && closing > room)
+        if (room > SETTLED * own->thickness && closing > room)
             first = scalar_min(first, room / closing);
     }
     return first;

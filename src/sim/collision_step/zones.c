@@ -4,6 +4,9 @@
 #include "base/disjoint_sets.h"
 #include "sim/collision_step/collision.h"
 
+/* A part of a zone's largest moment of inertia: the least that it can turn by. */
+static const double LEAST_MOMENT = 1e-9;
+
 /* Up to this many radians, straight paths narrow a gap by less than the danger allows for. */
 static const double MOST_TURN = 1;
 
@@ -31,7 +34,7 @@ static void add_mass(zone *own, double mass, vec3 place, vec3 move)
 static symmetric inverse_of(const symmetric *matrix)
 {
     const inertia own = crm_principal_inertia(matrix);
-    const double least = 1e-9 * own.moments.z + 1e-300;
+    const double least = LEAST_MOMENT * own.moments.z + TINY_DIVISOR;
     const vec3 m = own.moments;
     return crm_symmetric_from(
         vec3_of(m.x > least ? 1 / m.x : 0, m.y > least ? 1 / m.y : 0, m.z > least ? 1 / m.z : 0),

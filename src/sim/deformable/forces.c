@@ -108,7 +108,8 @@ void crm_damp(const soft_body *body, const double *inverse_masses, const vec3 *p
         const vec3 edge = sub(points[b], points[a]);
         const bool buckled = own->give > 0 && squared(edge) < own->length * own->length;
         const double damper = own->stiffness * relaxation * (buckled ? BUCKLED : 1);
-        const double rate = dot(sub(velocities[b], velocities[a]), edge) / (squared(edge) + 1e-300);
+        const double rate =
+            dot(sub(velocities[b], velocities[a]), edge) / (squared(edge) + TINY_DIVISOR);
         const vec3 impulse =
             scaled(edge, rate * damper / (1 + damper * (inverse_masses[a] + inverse_masses[b])));
         velocities[a] = along(velocities[a], impulse, inverse_masses[a]);

@@ -18,7 +18,7 @@ LANE_INLINE void find_moves(const spring_bundle *own, unsigned at, const vec3 *p
     const doubles buckled = lane_min(lane_max(stretch, -own->give * rest), zero);
     const doubles excess = lane_max(stretch - doubles_load(own->limit + at), zero);
     const doubles pull = share * (stretch - (1 - BUCKLED) * buckled) + (1 - share) * excess;
-    dvec3_store(moves, at, scaled(edge, pull / (length + 1e-150)));
+    dvec3_store(moves, at, scaled(edge, pull / (length + TINY_LENGTH)));
 }
 
 void KERNEL(crm_pull_springs)(const spring_bundles *bundles, vec3 *points)

@@ -75,8 +75,8 @@ static double share_still_due(const soft_step *step, const sim_body *body,
                          along(body->now.spin, pace->planned[1], -1 / step->time)};
     const double whole = kinetic_product(body, gains, gains);
     const double by_forces = sqrt(whole * body->mass) * norm(body->acceleration) * step->time;
-    return 1 -
-           scalar_clamp((kinetic_product(body, gains, had) - by_forces) / (whole + 1e-300), 0, 1);
+    return 1 - scalar_clamp(
+                   (kinetic_product(body, gains, had) - by_forces) / (whole + TINY_DIVISOR), 0, 1);
 }
 
 /* Tells whether the body is still within the range of numbers. */
@@ -99,7 +99,7 @@ static bool store_obstacle(const soft_step *step, const obstacle *solid, const o
     /* A blow is no guide to the next step. */
     const double most = 4 * body->mass * norm(step->sim->options.gravity);
     const double size = norm(felt.force) + norm(felt.torque) / (body->radius + 1e-100);
-    const double share = size < 1e-9 * most ? 0 : scalar_min(most / (size + 1e-300), 1);
+    const double share = size < 1e-9 * most ? 0 : scalar_min(most / (size + TINY_DIVISOR), 1);
     body->carried = (load){scaled(felt.force, share), scaled(felt.torque, share)};
     crm_refresh_body(body, step->sim->options.gravity);
     return vec3_in_range(body->now.position) && vec3_in_range(body->now.velocity) &&

@@ -120,7 +120,7 @@ LANE_INLINE doubles sweep_friction(patch_rows *rows, unsigned count, lane_rates 
         const dvec3 flat = along(trial, rows->normal, -dot(trial, rows->normal));
         const doubles limit = rows->friction * point->impulse;
         const dvec3 friction =
-            scaled(flat, limit / lane_max(lane_sqrt(squared(flat) + 1e-300), limit));
+            scaled(flat, limit / lane_max(lane_sqrt(squared(flat) + TINY_DIVISOR), limit));
         const dvec3 change = sub(friction, point->friction);
         point->friction = friction;
         apply_at(rows, point, change, sides);

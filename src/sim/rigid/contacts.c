@@ -4,6 +4,9 @@
 #include "query/contact/bearing.h"
 #include "sim/simulation.h"
 
+/* A part of a pair's size: a move that counts as none. */
+static const double STILL = 1e-6;
+
 enum { PAIRS_PER_TASK = 64 };
 
 /* Parts of a pair's size: how far it may drift before flat faces are measured again, how far beyond
@@ -34,7 +37,7 @@ double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec
                         0.1 * sqrt(scalar_max(squared(a), squared(b)));
     const double step = sim->options.step;
     return (sim->options.response == CAROM_RESPONSE_EVENT ? 1.25 : 2) * step * pull +
-           1e-6 * pair->size / step;
+           STILL * pair->size / step;
 }
 
 static relative_pose relative_pose_of(const sim_body *a, const sim_body *b)
@@ -183,7 +186,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     const double shift = norm(sub(pose.offset, pair->measured.offset));
     const double angle = angle_between(pose.rotation, pair->measured.rotation);
     const bool rolls = a->round || b->round || job->sim->options.response == CAROM_RESPONSE_EVENT;
-    const double leeway = (rolls ? 1e-6 : pair->uneven ? UNEVEN_DRIFT : DRIFT) * pair->size;
+    const double leeway = (rolls ? STILL : pair->uneven ? UNEVEN_DRIFT : DRIFT) * pair->size;
     pair->gap = pair->covered - shift - angle * b->swing;
     const bool holds =
         pair->patches.count == 0

@@ -111,7 +111,7 @@ static void add_patch(const sim_body *a, const sim_body *b, const body_pair *pai
 static carom_event event_of(const carom_simulation *sim, const body_pair *pair, const impact *all)
 {
     vec3 arm = vec3_splat(0), push = arm;
-    double total = 1e-300;
+    double total = TINY_DIVISOR;
     for (unsigned p = 0; p < all->patches; p++)
         for (const point_row *row = all->rows[p].points; row < all->rows[p].points + all->counts[p];
              row++) {

@@ -6,6 +6,10 @@
 #include "base/memory.h"
 #include "sim/body.h"
 
+/* Parts of a pair's size: the overlap that is left alone, under the event response and the others.
+ */
+static const double EVENT_SLOP = 4e-6, USUAL_SLOP = 5e-4;
+
 enum { PATCH_POINTS = 4 };
 
 typedef struct contact_point {
@@ -68,10 +72,9 @@ static inline uint64_t key_of_pair(const body_pair *pair)
     return key_of_slots(pair->a, pair->b);
 }
 
-/* The overlap that is left alone, as a part of a pair's size. */
 static inline double slop_of(const body_pair *pair, carom_response response)
 {
-    return (response == CAROM_RESPONSE_EVENT ? 4e-6 : 5e-4) * pair->size;
+    return (response == CAROM_RESPONSE_EVENT ? EVENT_SLOP : USUAL_SLOP) * pair->size;
 }
 
 /* Contacts are found this far ahead, so a pair that travels no farther needs no sweep. */

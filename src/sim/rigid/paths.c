@@ -7,6 +7,8 @@
 #include "query/time_of_impact/impact.h"
 #include "sim/simulation.h"
 
+#include <assert.h>
+
 enum { PAIRS_PER_TASK = 256 };
 
 /* Up to this many radians, a tumbling body's turn is close to an even one. */
@@ -269,6 +271,7 @@ carom_status crm_check_paths(const carom_simulation *sim, double span)
 
 void crm_move_bodies(carom_simulation *sim, double span, double sought, double time)
 {
+    assert(time >= 0 && time <= span);
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         sim_body *body = &sim->bodies.items[slot];
         if (!body->shape) continue;

@@ -1,6 +1,10 @@
 /* Sets up the problem of the lasting contacts. */
 #include "sim/rigid/solver.h"
 
+/* The change of speed at which sweeps stop: parts of what gravity adds in a substep, and of the
+ * fastest speed. */
+static const double OF_GRAVITY = 1e-4, OF_SPEED = 1e-8;
+
 enum { LEAST_ITERATIONS = 10, MOST_ITERATIONS = 50, AMPLE_PATCHES = 200 };
 
 /* The event response eases nearly every overlap, which keeps a stack that is not fully solved
@@ -135,7 +139,7 @@ carom_status crm_solve_contacts(carom_simulation *sim, const rigid_substep *ahea
     const size_t count = problem.starts[COLOURS];
     problem.iterations =
         sim->options.iterations > 0 ? sim->options.iterations : usual_iterations(sim, count);
-    problem.tolerance = 1e-4 * ahead->span * norm(sim->options.gravity) + 1e-8 * fastest;
+    problem.tolerance = OF_GRAVITY * ahead->span * norm(sim->options.gravity) + OF_SPEED * fastest;
     if (status == CAROM_OK && count > 0) status = ACTIVE_KERNEL(crm_solve_patches)(&problem);
     if (status == CAROM_OK) note_pressing(sim);
     carom_free(used);

@@ -2,6 +2,9 @@
 #include "shape/mesh/build/shells.h"
 #include "shape/mesh/probe/inside.h"
 
+/* A part of the radius: how far off a face its shell is tested. */
+static const double OFF_FACE = 0x1p-36;
+
 /* What the latest ray has found of one shell. */
 typedef struct sighting {
     int32_t winding;
@@ -44,7 +47,7 @@ static void cast_from(nesting *n, uint32_t triangle)
     centred_corners(n->mesh, triangle, corners);
     const vec3 point =
         along(combined(vec3_splat(1.0 / 3), corners),
-              unit_or(area_vector(corners), vec3_of(0, 0, 1)), 0x1p-36 * n->mesh->shape.radius);
+              unit_or(area_vector(corners), vec3_of(0, 0, 1)), OFF_FACE * n->mesh->shape.radius);
     for (int attempt = 0; attempt < RAY_ATTEMPTS; attempt++) {
         forget_crossings(n);
         if (crm_cast_parity_ray(n->mesh, point, attempt, n->mesh->shells[triangle], count_crossing,

@@ -24,7 +24,7 @@ typedef struct parity_ray {
 /* Allows for the rounding of the corners, too. */
 static double crack_clearance(const triangle_mesh *mesh)
 {
-    return mesh->crack_width + 0x1p-44 * mesh->shape.radius;
+    return mesh->crack_width + SHAPE_ERROR * mesh->shape.radius;
 }
 
 static bool passes_near_edge(const parity_ray *ray, const vec3 corners[3])
@@ -33,7 +33,8 @@ static bool passes_near_edge(const parity_ray *ray, const vec3 corners[3])
     for (int i = 0; i < 3; i++) seen[i] = cross(sub(corners[i], ray->start), ray->direction);
     for (int i = 0; i < 3; i++) {
         const vec3 span = sub(seen[(i + 1) % 3], seen[i]);
-        const double place = scalar_clamp(-dot(seen[i], span) / (squared(span) + 1e-300), 0, 1);
+        const double place =
+            scalar_clamp(-dot(seen[i], span) / (squared(span) + TINY_DIVISOR), 0, 1);
         if (norm(along(seen[i], span, place)) <= crack_clearance(ray->mesh)) return true;
     }
     return false;

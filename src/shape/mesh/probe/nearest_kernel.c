@@ -32,7 +32,7 @@ typedef struct nearest_search {
 
 LANE_INLINE floats unit_ratio(floats above, floats below)
 {
-    const floats ratio = above / (below + 1e-24F);
+    const floats ratio = above / (below + TINY_FLOAT_DIVISOR);
     return lane_min(lane_max(ratio, floats_splat(0)), floats_splat(1));
 }
 
@@ -48,7 +48,7 @@ LANE_INLINE floats triangle_squares(const mesh_leaf *leaf, unsigned at, fvec3 po
     const fvec3 first = fvec3_load(&leaf->corners[0], at), offset = sub(point, first);
     const fvec3 base = sub(fvec3_load(&leaf->corners[1], at), first);
     const fvec3 side = sub(fvec3_load(&leaf->corners[2], at), first);
-    const floats inverse = 1.0F / (squared(base) + 1e-24F);
+    const floats inverse = 1.0F / (squared(base) + TINY_FLOAT_DIVISOR);
     const floats lean = dot(side, base) * inverse, forward = dot(offset, base) * inverse;
     const fvec3 rise = along(side, base, -lean);
     const floats t = unit_ratio(dot(along(offset, base, -forward), rise), squared(rise));

@@ -1,6 +1,9 @@
 /* The signed distance of points from the triangles of a mesh or of a hull. */
 #include "shape/mesh/probe/surface.h"
 
+/* A part of the radius: an offset from the surface that is too short to trust its direction. */
+static const double SHORT_OFFSET = 0x1p-10;
+
 /* A part of the radius: what rounding may put between a surface and a point that is on it. */
 static const double ON_SURFACE = 0x1p-48;
 
@@ -16,7 +19,7 @@ static nearest_point surface_nearest(const carom_shape *shape, const triangle_me
                            given_triangle(mesh, foot.triangle)};
     const vec3 away = found.gradient;
     /* A short offset has lost digits of its direction. Over a face, the normal still has them. */
-    if (distance < 0x1p-10 * shape->radius) {
+    if (distance < SHORT_OFFSET * shape->radius) {
         const vec3 normal = triangle_normal(mesh, foot.triangle);
         const int facing = distance <= rounding ? triangle_facing(mesh, foot.triangle) : 0;
         if (squared(normal) > 0 && norm(cross(offset, normal)) <= 2 * rounding)
