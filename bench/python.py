@@ -6,7 +6,6 @@ Each row is one thread's CPU time, at the best of several rounds in which the co
 from __future__ import annotations
 
 import itertools
-import json
 import os
 import sys
 import time
@@ -16,12 +15,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pinocchio as pin
 import pins
 import trimesh
 from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
-from robot import Robot
+from robot_rows import robot_rows
 from row import Row
 
 import carom
@@ -75,25 +73,6 @@ def single_calls() -> Iterator[Row]:
     }
     for query, call in others.items():
         yield Row(f"single/{query}", count, partial(repeat, count, call), target="2 us")
-
-
-def robot_rows(path: Path) -> Iterator[Row]:
-    case = json.loads(path.read_text(encoding="utf-8"))
-    folder, name = path.parent, path.stem.removeprefix("expected-")
-    robot = Robot(str(folder / case["urdf"]), str(folder / case["srdf"]), [str(folder)])
-    states = np.array([each["q"] for each in case["configurations"]])
-    peer = robot.model, robot.model.createData(), robot.geometry, robot.geometry.createData()
-
-    def their_verdicts() -> list[bool]:
-        return [pin.computeCollisions(*peer, q, True) for q in states]
-
-    def their_clearances() -> list[float]:
-        results = peer[3].distanceResults
-        return [max(results[pin.computeDistances(*peer, q)].min_distance, 0) for q in states]
-
-    count = len(states)
-    yield Row(f"{name}/verdict", count, partial(robot.collides, states), their_verdicts, "5x")
-    yield Row(f"{name}/distance", count, partial(robot.clearances, states), their_clearances, "10x")
 
 
 def manager_rows() -> Iterator[Row]:
@@ -206,15 +185,22 @@ def rows() -> Iterator[Row]:
 
 def race(row: Row) -> bool:
     """Prints a row, and tells whether the answers agree."""
-    contenders = [row.ours] if row.theirs is None else [row.ours, row.theirs]
+    settings = {"": row.theirs} if callable(row.theirs) else row.theirs or {}
+    contenders = [row.ours, *settings.values()]
     best, answers = [np.inf] * len(contenders), []
     for _ in range(row.rounds):
         for index, contender in enumerate(contenders):
             start = time.process_time()
             answers.append(contender())
             best[index] = min(best[index], (time.process_time() - start) / row.queries * 1e6)
-    agree, remark = row.judge(*answers[: len(contenders)])
-    peer = "" if row.theirs is None else f"{best[1]:10.2f} us {best[1] / best[0]:8.1f}x"
+    if settings:
+        judged = {i: row.judge(answers[0], answers[i]) for i in range(1, len(contenders))}
+        winner = min(judged, key=lambda i: (not judged[i][0], best[i]))
+        agree, remark = judged[winner]
+        remark = f"{list(settings)[winner - 1]} {remark}".strip()
+        peer = f"{best[winner]:10.2f} us {best[winner] / best[0]:8.2f}x"
+    else:
+        (agree, remark), peer = row.judge(answers[0]), ""
     remark = remark if agree else f"DISAGREE {remark}"
     print(f"{row.name:34} {best[0]:10.2f} us {peer:23} {row.target:>7} {remark}".rstrip())
     return agree

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,8 @@ class Row(NamedTuple):
     name: str
     queries: int
     ours: Callable[[], Any]
-    theirs: Callable[[], Any] | None = None
+    theirs: Callable[[], Any] | Mapping[str, Callable[[], Any]] | None = None
+    """The peer, or several of its settings by name, of which the fastest that agrees counts."""
     target: str = ""
     judge: Callable[..., tuple[bool, str]] = compare
     """Takes each contender's answers, and gives whether carom's stand, with a remark."""
