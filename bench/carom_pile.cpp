@@ -30,7 +30,7 @@ class PileTrial : public Trial
             check(carom_simulation_add(created, shapes[body.shape].get(), &body.pose, &rigid,
                                        nullptr));
         }
-        advance(Pile::settling_steps);
+        advance(problem.untimed_steps);
     }
     void run() override { advance(Pile::steps_in_a_run); }
     Answers answers() const override

@@ -20,7 +20,7 @@ class Trial
     /* Comes before each run, to free the last result or to move the inputs. */
     virtual void prepare() {}
     virtual void run() = 0;
-    /* Asked once, after the first run. */
+    /* Asked once: after the first run of a race, or after the last run of a lockstep. */
     virtual Answers answers() const { return {}; }
 };
 

@@ -7,11 +7,11 @@
 #include <functional>
 #include <string>
 
-/* A trial first lets the bodies fall and settle, which is not timed. Each run then takes more
- * steps. Bodies have a mass of 1 and no restitution, and their centre of mass is their origin. */
+/* A trial first takes `untimed_steps`, and each run then goes on from where the last one stopped.
+ * Bodies have a mass of 1 and no restitution, and their centre of mass is their origin. */
 struct Pile {
     static constexpr double step = 1.0 / 60, gravity = 9.81, friction = 0.5;
-    static constexpr int settling_steps = 150, steps_in_a_run = 15;
+    static constexpr int steps_in_a_run = 15;
     struct Body {
         uint32_t shape;
         carom_pose pose;
@@ -19,6 +19,7 @@ struct Pile {
     };
     std::vector<Solid> shapes; /* Boxes and hulls. */
     std::vector<Body> bodies;
+    int untimed_steps = 0;
     /* Makes the answers from where a library has left the bodies, so that all are judged alike. */
     std::function<Answers(const std::string &library, const Poses &poses)> judge;
 };

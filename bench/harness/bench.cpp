@@ -33,7 +33,9 @@ void Bench::row(const std::string &name, const std::function<void()> &measure)
 
 void Bench::compare(const std::vector<Entrant> &entrants, const Goal &goal)
 {
-    const std::vector<Result> results = race(entrants, goal.tolerance, options.rounds);
+    const std::vector<Result> results = goal.lockstep_runs
+                                            ? lockstep(entrants, goal.tolerance, goal.lockstep_runs)
+                                            : race(entrants, goal.tolerance, options.rounds);
     print_race(current_row, goal, results);
     if (options.verbose) print_every_setting(goal, results);
     for (const Role role : {Role::carom_threaded, Role::peer})

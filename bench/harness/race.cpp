@@ -94,3 +94,23 @@ std::vector<Result> race(const std::vector<Entrant> &entrants, Tolerance toleran
         }
     return results;
 }
+
+std::vector<Result> lockstep(const std::vector<Entrant> &entrants, Tolerance tolerance, int runs)
+{
+    std::vector<Result> results;
+    std::vector<std::unique_ptr<Trial>> trials;
+    for (const Entrant &entrant : entrants) {
+        trials.push_back(entrant.setting.start());
+        results.push_back({entrant.library, entrant.setting.name, entrant.role, 0, 0});
+    }
+    for (int run = 0; run < runs; run++)
+        for (size_t i = 0; i < trials.size(); i++)
+            results[i].seconds += time_run(*trials[i], results[i].role) / runs;
+    Answers expected;
+    for (size_t i = 0; i < trials.size(); i++) {
+        const Answers answers = trials[i]->answers();
+        if (i == 0) expected = answers;
+        results[i].differences = count_differences(answers, expected, tolerance);
+    }
+    return results;
+}

@@ -20,7 +20,7 @@ struct Entrant {
 struct Result {
     std::string library, setting;
     Role role;
-    double seconds;     /* For one run, in the best round. */
+    double seconds;     /* For one run: the best round of a race, or the mean of a lockstep. */
     size_t differences; /* How many of its answers disagree with those of the first entrant. */
 };
 
@@ -29,5 +29,9 @@ const Result *best_of(const std::vector<Result> &results, Role role);
 
 /* Runs every entrant once for its answers, then lets those still in contention take turns. */
 std::vector<Result> race(const std::vector<Entrant> &entrants, Tolerance tolerance, int rounds);
+
+/* For a problem that changes as it runs, such as a simulation. Every entrant makes the same `runs`,
+ * in turn, and all of them count. A race would compare different stretches of the simulation. */
+std::vector<Result> lockstep(const std::vector<Entrant> &entrants, Tolerance tolerance, int runs);
 
 #endif

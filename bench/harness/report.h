@@ -8,6 +8,7 @@ struct Goal {
     double speedup = 0; /* Over the fastest peer that agrees; 0 if there is no target. */
     size_t items = 1;   /* Times are shown for one of this many queries in a run. */
     Tolerance tolerance = {};
+    int lockstep_runs = 0; /* If not 0, this many runs in lockstep replace the race. */
 };
 
 std::string format_seconds(double seconds);

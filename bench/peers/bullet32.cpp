@@ -28,7 +28,7 @@ class PileTrial : public Trial
         world.setGravity({0, 0, -Pile::gravity});
         for (const Solid &solid : problem.shapes) shapes.push_back(shape_of(solid));
         for (const Pile::Body &body : problem.bodies) add(body);
-        advance(Pile::settling_steps);
+        advance(problem.untimed_steps);
     }
     /* Otherwise each body's removal would search all the pairs. */
     ~PileTrial() override

@@ -1,4 +1,5 @@
-/* A step of a pile of boxes and hulls in a bin, and how deep its bodies overlap. */
+/* A step of a pile of boxes and hulls in a bin, while it falls and once it has settled, and how
+ * deep its bodies overlap. */
 #include "carom_shape_pairs.h"
 #include "inputs/solids.h"
 #include "inputs/vectors.h"
@@ -12,11 +13,21 @@ namespace
 constexpr size_t layers = 10;
 constexpr double spacing = 1.1; /* More than any body's diameter. */
 
+/* The steps that a row times: `runs` times Pile::steps_in_a_run, after the untimed ones. */
+struct Phase {
+    int untimed_steps, runs;
+};
+
+/* The first second is cheap, since most bodies are still in the air. The next one, in which the
+ * upper layers land, costs carom the most. */
+constexpr Phase falling = {60, 4}, settled = {150, 6};
+
 /* Eight boxes and eight hulls of 16 corners, dropped from a lattice at random rotations. */
-Pile pile_of(size_t columns, size_t rows)
+Pile pile_of(size_t columns, size_t rows, Phase phase)
 {
     generator random = seeded(30);
     Pile pile;
+    pile.untimed_steps = phase.untimed_steps;
     for (int i = 0; i < 8; i++) {
         pile.shapes.push_back(
             {Solid::box, random_within(&random, {{0.25, 0.2, 0.15}, {0.35, 0.3, 0.25}}), {}});
@@ -80,16 +91,16 @@ double mean_height(const Pile &pile, const Poses &poses)
     return sum / count;
 }
 
-void compare_piles(Bench &bench)
+void compare_piles(Bench &bench, Phase phase)
 {
-    Pile pile = pile_of(25, 20);
+    Pile pile = pile_of(25, 20, phase);
     std::map<std::string, Overlap> overlaps;
     pile.judge = [&](const std::string &library, const Poses &poses) {
         overlaps[library] = overlap_of(pile, poses);
         return Answers{mean_height(pile, poses)};
     };
     /* No two piles fall alike, but they must come to about the same height. */
-    bench.compare(&Library::pile, pile, {2, Pile::steps_in_a_run, {0, 0.25}});
+    bench.compare(&Library::pile, pile, {2, Pile::steps_in_a_run, {0, 0.25}, phase.runs});
     const Overlap own = overlaps.at("carom");
     overlaps.erase("carom");
     for (const auto &[peer, theirs] : overlaps) {
@@ -100,7 +111,7 @@ void compare_piles(Bench &bench)
 
 void compare_sizes(const Bench &bench)
 {
-    Pile small = pile_of(25, 20), large = pile_of(100, 50);
+    Pile small = pile_of(25, 20, settled), large = pile_of(100, 50, settled);
     small.judge = large.judge = [](const std::string &, const Poses &) { return Answers{}; };
     const Library &carom = carom_on_one_thread();
     const std::vector<double> seconds =
@@ -114,6 +125,7 @@ void compare_sizes(const Bench &bench)
 
 void pile_rows(Bench &bench)
 {
-    bench.row("pile/step/5k", [&] { compare_piles(bench); });
+    bench.row("pile/falling/5k", [&] { compare_piles(bench, falling); });
+    bench.row("pile/settled/5k", [&] { compare_piles(bench, settled); });
     bench.row("scaling/pile", [&] { compare_sizes(bench); });
 }
