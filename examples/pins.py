@@ -1,4 +1,4 @@
-"""Sets the stand-ins for a bowling pin side by side, on two pins at random poses near contact.
+"""Sets the approximations for a bowling pin side by side, on two pins at random poses near contact.
 
 python examples/pins.py --count 10000    # prints a Markdown table
 """
@@ -160,7 +160,7 @@ def table_row(stand_in: StandIn, poses_a: Floats, poses_b: Floats, meet: Bools) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Compares stand-ins for a bowling pin.")
+    parser = argparse.ArgumentParser(description="Compares approximations for a bowling pin.")
     parser.add_argument("--count", type=int, default=10_000, help="how many poses to try")
     if (count := parser.parse_args().count) < 1:
         parser.error("--count must be at least 1")

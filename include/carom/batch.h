@@ -1,5 +1,5 @@
 /** @file
- * The questions of query.h for many pairs at once, on threads and with a pair in each vector lane.
+ * The questions of query.h for many pairs at once, on threads and with a pair in each SIMD lane.
  *
  * A row's answer depends neither on the threads nor on the other rows. If rows are invalid, the
  * message gives the index of the first, and the outputs mean nothing. */
