@@ -1,6 +1,7 @@
 /* Each leaf of the first set seeks its neighbours in the second set's tree. Pairs of features whose
  * boxes meet are gathered, and culled in doubles with a pair in each lane. */
 #include "bounds/bvh/matches.h"
+#include "bounds/bvh/walk.h"
 #include "deform/moving_boxes.h"
 #include "deform/search.h"
 #include "primitive/impact_filter.h"
@@ -177,11 +178,9 @@ LANE_INLINE carom_status seek(walk *w, const seeker *s, int ends)
 {
     const feature_set *set = w->search->pairing->sets[1];
     const uint32_t first = w->one_set ? s->index : 0;
-    tree_node stack[MAX_WAITING_NODES];
-    size_t count = 0;
-    stack[count++] = top_of(set);
-    while (count > 0) {
-        const tree_node node = stack[--count];
+    TREE_WALK(tree_node) nodes;
+    tree_node node = top_of(set);
+    for (WALK_START(nodes, node); WALK_NEXT(nodes, node);) {
         const feature_branch *branch = &set->branches[node_index(node)];
         moving_boxes room;
         const moving_boxes *boxes = up_to_horizon(s, &branch->boxes, ends, &room);
@@ -190,7 +189,7 @@ LANE_INLINE carom_status seek(walk *w, const seeker *s, int ends)
                                 boxes_meeting(boxes, &whole, ends)) {
             const tree_node child = branch->children[lane];
             if (!node_is_leaf(child)) {
-                stack[count++] = child;
+                WALK_ADD(nodes, child);
             } else if (node_index(child) >= first) {
                 const moving_box around = box_in_lane(boxes, lane, ends);
                 TRY(meet_leaf(w, s, child, &around, ends));

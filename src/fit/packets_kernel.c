@@ -4,7 +4,7 @@
  * A distance from a convex body stays above its tangent plane at the middle. That plane costs three
  * products a point, and culls nearly every box and triangle that does not hold a nearest point. */
 #include "bounds/bvh/obb_tests.h"
-#include "bounds/bvh/waiting.h"
+#include "bounds/bvh/walk.h"
 #include "fit/packets.h"
 
 enum { LAYERS = PACKET_POINTS / BLOCK };
@@ -202,11 +202,9 @@ void KERNEL(crm_packet_distances)(const triangle_mesh *mesh, packet points, doub
     packet_walk walk;
     start_walk(tree, points, limit, &walk);
     const floats beyond = floats_splat(walk.worst);
-    waiting stack[MAX_WAITING_NODES];
-    size_t count = 0;
-    stack[count++] = (waiting){-1, node_in(tree, root_slot(tree)), {0}};
-    while (count > 0) {
-        const waiting next = stack[--count];
+    TREE_WALK(waiting) nodes;
+    waiting next = (waiting){-1, node_in(tree, root_slot(tree)), {0}};
+    for (WALK_START(nodes, next); WALK_NEXT(nodes, next);) {
         const fvec3 normal = {floats_splat(next.normal[0]), floats_splat(next.normal[1]),
                               floats_splat(next.normal[2])};
         if (!may_improve(&walk, normal, next.bound)) continue;
@@ -216,12 +214,11 @@ void KERNEL(crm_packet_distances)(const triangle_mesh *mesh, packet points, doub
         }
         const obb_branch *branch = &tree->branches[node_index(next.node)];
         tangent_planes planes;
-        const size_t floor = count;
         FOR_EACH_BIT (lane, open_branch(&walk, branch, &planes) & node_lanes(next.node)) {
             const float_block *n = &planes.normals;
             const waiting child = {
                 planes.heights[lane], branch->children[lane], {n->x[lane], n->y[lane], n->z[lane]}};
-            PUSH_IN_ORDER(stack, count, floor, child);
+            WALK_ADD_IN_ORDER(nodes, child);
         }
     }
     const floats scale = floats_splat((float)(tree->unit / points.spacing));

@@ -5,6 +5,7 @@
  * that touch our leaf's box, then each of those against our sixteen. */
 #include "bounds/bvh/aabb_tree.h"
 #include "bounds/bvh/matches.h"
+#include "bounds/bvh/walk.h"
 
 enum { LIST_LENGTH = 256 };
 
@@ -103,16 +104,15 @@ LANE_INLINE unsigned children_after(const aabb_branch *branch, double leaf)
 /* Searches the other tree's leaves that come after `last_skipped`. */
 static carom_status search_tree(leaf_search *search, double last_skipped)
 {
-    tree_node branches[MAX_WAITING_NODES], leaves[LIST_LENGTH + BLOCK];
-    unsigned branch_count = 0, leaf_count = 0;
-    branches[branch_count++] = search->other->top;
-    while (branch_count > 0) {
-        const tree_node node = branches[--branch_count];
+    TREE_WALK(tree_node) walk;
+    tree_node node = search->other->top, leaves[LIST_LENGTH + BLOCK];
+    unsigned leaf_count = 0;
+    for (WALK_START(walk, node); WALK_NEXT(walk, node);) {
         const aabb_branch *branch = &search->other->branches[node_index(node)];
         const unsigned near = node_lanes(node) & overlaps(&branch->boxes, search->whole) &
                               children_after(branch, last_skipped);
         const unsigned are_leaves = leaf_children(branch);
-        branch_count += block_pack(branches + branch_count, near & ~are_leaves, branch->children);
+        walk.count += block_pack(walk.waiting + walk.count, near & ~are_leaves, branch->children);
         leaf_count += block_pack(leaves + leaf_count, near & are_leaves, branch->children);
         if (leaf_count <= LIST_LENGTH) continue;
         TRY(open_leaves(search, leaves, leaf_count));

@@ -1,8 +1,6 @@
 /* Searches of a box tree for one query at a time, with a reach that shrinks as they go. */
 #include "bounds/bvh/aabb_measures.h"
-#include "bounds/bvh/waiting.h"
-
-#include <assert.h>
+#include "bounds/bvh/walk.h"
 
 typedef struct waiting {
     double bound;
@@ -14,11 +12,9 @@ static carom_status search(const aabb_tree *tree, block_measure *measure, const 
                            double *reach, item_visitor *visit, void *data)
 {
     if (tree->leaf_count == 0) return CAROM_OK;
-    waiting stack[MAX_WAITING_NODES + BLOCK];
-    size_t count = 0;
-    stack[count++] = (waiting){0, tree->top, false};
-    while (count > 0) {
-        const waiting next = stack[--count];
+    TREE_WALK(waiting) walk;
+    waiting next = (waiting){0, tree->top, false};
+    for (WALK_START(walk, next); WALK_NEXT(walk, next);) {
         if (next.bound > *reach) continue;
         if (next.is_item) {
             TRY(visit(data, next.id, reach));
@@ -30,11 +26,9 @@ static carom_status search(const aabb_tree *tree, block_measure *measure, const 
         const aabb_block *boxes = leaf ? &tree->leaves[index].boxes : &tree->branches[index].boxes;
         double bounds[BLOCK];
         const unsigned near = measure(query, boxes, node_width(next.id), *reach, bounds);
-        const size_t floor = count;
-        assert(count + node_width(next.id) <= MAX_WAITING_NODES + BLOCK);
         FOR_EACH_BIT (lane, near & node_lanes(next.id)) {
             const waiting child = {bounds[lane], ids[lane], leaf};
-            PUSH_IN_ORDER(stack, count, floor, child);
+            WALK_ADD_IN_ORDER(walk, child);
         }
     }
     return CAROM_OK;

@@ -3,6 +3,7 @@
  * bulges, one search of the hull is the whole answer. Elsewhere the arc is halved. */
 #include "query/distance/tube.h"
 #include "query/members.h"
+#include "shape/curve/arc_search.h"
 
 /* A part of an arc's radius: the accuracy of a first search for a depth. */
 static const double ROUGH_TOLERANCE = 0x1p-12;
@@ -12,19 +13,13 @@ enum { MOST_LEVELS = 120, MOST_CELLS = 200000, SINKING_STEPS = 24 };
 /* A depth is proved to within this part of itself. */
 static const double DEPTH_TOLERANCE = 0.03;
 
-typedef struct cell {
-    const arc *arcs[2];  /* The second is NULL unless b is a tube. */
-    convex_distance gap; /* Of the hulls. */
-    double doubts[2];    /* What each shape may add to that. */
-} cell;
-
 typedef struct hull_search {
+    arc_search cells;
     const shape_pair *pair;
     const convex_body *fixed; /* b's piece, unless that is a tube. */
     vec3 fixed_origin;
-    double tolerance, enough, reach, lower;
+    double tolerance, enough;
     bool seeks_depth; /* Of the whole shapes, and not just of two pieces. */
-    size_t cells;
     convex_distance best;
 } hull_search;
 
@@ -60,11 +55,11 @@ static double hollowness(const curve *chain, const arc *part)
 
 /* A gap is shown by two points, and an overlap by the hulls' hollowness. Mere contact takes either.
  */
-static void weigh_doubts(const hull_search *s, cell *c)
+static void weigh_doubts(const hull_search *s, arc_cell *c)
 {
-    const bool meet = c->gap.lower <= 0, has_depth = s->enough < 0 && c->gap.upper < 0;
-    const vec3 on_b = meet ? c->gap.point_a : c->gap.point_b;
-    const vec3 points[2] = {c->gap.point_a, untransform_point(&s->pair->b_to_a, on_b)};
+    const bool meet = c->hulls.lower <= 0, has_depth = s->enough < 0 && c->hulls.upper < 0;
+    const vec3 on_b = meet ? c->hulls.point_a : c->hulls.point_b;
+    const vec3 points[2] = {c->hulls.point_a, untransform_point(&s->pair->b_to_a, on_b)};
     double hollow[2] = {0, 0};
     for (int k = 0; k < 2 && c->arcs[k]; k++) {
         if (meet) hollow[k] = hollowness(&tube_on(s, k)->body, c->arcs[k]);
@@ -78,7 +73,7 @@ static void weigh_doubts(const hull_search *s, cell *c)
         memcpy(c->doubts, hollow, sizeof hollow);
 }
 
-static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 guess, cell *c)
+static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 guess, arc_cell *c)
 {
     arc_hull outlines[2] = {{.tube = tube_on(s, 0), .part = a},
                             {.tube = tube_on(s, 1), .part = b, .origin = s->fixed_origin}};
@@ -86,20 +81,21 @@ static carom_status measure(hull_search *s, const arc *a, const arc *b, vec3 gue
     const convex_body other = b ? crm_arc_body(&outlines[1]) : *s->fixed;
     const bool wants_depth = s->enough < 0;
     /* A search for a mere verdict would give no points. */
-    const distance_goal goal = {wants_depth ? s->reach : scalar_max(s->reach, s->tolerance),
+    const distance_goal goal = {wants_depth ? s->cells.reach
+                                            : scalar_max(s->cells.reach, s->tolerance),
                                 wants_depth ? -INFINITY : 0, guess, NULL};
-    *c = (cell){.arcs = {a, b}};
-    s->cells++;
+    *c = (arc_cell){.arcs = {a, b}};
+    s->cells.measured++;
     /* A deep overlap needs few digits, and round shapes are slow to give more. */
     const double fine = own.curve_tolerance, rough = ROUGH_TOLERANCE * own.radius;
     for (int pass = !s->seeks_depth || rough <= fine; pass < 2; pass++) {
         own.curve_tolerance = pass == 0 ? rough : fine;
         TRY(crm_distance_of_bodies(s->pair, &own, outlines[0].origin, &other, outlines[1].origin,
-                                   &goal, &c->gap));
-        if (c->gap.lower > s->reach || DEPTH_TOLERANCE * c->gap.upper < -rough) break;
+                                   &goal, &c->hulls));
+        if (c->hulls.lower > s->cells.reach || DEPTH_TOLERANCE * c->hulls.upper < -rough) break;
     }
-    if (c->gap.lower > s->reach) return CAROM_OK;
-    weigh_doubts(s, c);
+    c->bound = c->estimate = c->hulls.lower;
+    if (c->bound <= s->cells.reach) weigh_doubts(s, c);
     return CAROM_OK;
 }
 
@@ -154,44 +150,40 @@ static bool merely_touches(const hull_search *s)
 }
 
 /* Takes what a cell proves, and returns whether halving it could add nothing. */
-static bool settle(hull_search *s, const cell *c, bool last_chance)
+static bool settle(hull_search *s, const arc_cell *c, bool last_chance)
 {
     const double doubt = c->doubts[0] + c->doubts[1];
-    const double upper = (s->enough < 0 ? c->gap.upper : scalar_max(c->gap.upper, 0)) + doubt;
+    const double upper = (s->enough < 0 ? c->hulls.upper : scalar_max(c->hulls.upper, 0)) + doubt;
     const bool has_depth = s->enough < 0 && upper < 0;
     const double tolerance = scalar_max(s->tolerance, has_depth ? -DEPTH_TOLERANCE * upper : 0);
     const bool settled = doubt <= tolerance || last_chance;
     if (!settled && !has_depth) {
-        s->reach = scalar_min(s->reach, scalar_max(upper, 0) + s->tolerance);
+        s->cells.reach = scalar_min(s->cells.reach, scalar_max(upper, 0) + s->tolerance);
         return false;
     }
     if (upper < s->best.upper || s->best.distance == INFINITY) {
-        s->best = c->gap;
+        s->best = c->hulls;
         s->best.upper = upper;
     }
-    if (settled && c->gap.lower <= s->tolerance && merely_touches(s)) sink(s, c->gap);
-    double least = scalar_min(settled ? c->gap.distance : upper, s->best.upper) - tolerance;
+    if (settled && c->hulls.lower <= s->tolerance && merely_touches(s)) sink(s, c->hulls);
+    double least = scalar_min(settled ? c->hulls.distance : upper, s->best.upper) - tolerance;
     if (merely_touches(s)) least = scalar_max(least, s->tolerance); /* Other places may go deep. */
-    s->reach = c->gap.lower <= s->enough && settled ? -INFINITY : scalar_min(s->reach, least);
+    s->cells.reach =
+        c->hulls.lower <= s->enough && settled ? -INFINITY : scalar_min(s->cells.reach, least);
     return settled;
 }
 
-static carom_status explore(hull_search *s, const cell *c, int level)
+static int judge(arc_search *cells, arc_cell *c, bool last_chance)
 {
-    if (c->gap.lower > s->reach || settle(s, c, level == MOST_LEVELS || s->cells > MOST_CELLS)) {
-        s->lower = scalar_min(s->lower, c->gap.lower);
-        return CAROM_OK;
-    }
-    const int side = c->arcs[1] && c->doubts[1] > c->doubts[0];
-    arc halves[2];
-    cell parts[2];
-    crm_halve_arc(&tube_on(s, side)->body, c->arcs[side], halves);
-    for (int i = 0; i < 2; i++)
-        TRY(measure(s, side ? c->arcs[0] : &halves[i], side ? &halves[i] : c->arcs[1],
-                    c->gap.normal, &parts[i]));
-    const int first = parts[1].gap.lower < parts[0].gap.lower;
-    TRY(explore(s, &parts[first], level + 1));
-    return explore(s, &parts[!first], level + 1);
+    if (settle((hull_search *)cells, c, last_chance)) return CELL_SETTLED;
+    return c->arcs[1] && c->doubts[1] > c->doubts[0];
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): an arc_search's measure. */
+static carom_status measure_half(arc_search *cells, const arc_cell *whole, arc *half, arc_cell *c)
+{
+    (void)half;
+    return measure((hull_search *)cells, c->arcs[0], c->arcs[1], whole->hulls.normal, c);
 }
 
 carom_status crm_revolved_distance(const shape_pair *pair, const uint32_t pieces[2],
@@ -199,24 +191,31 @@ carom_status crm_revolved_distance(const shape_pair *pair, const uint32_t pieces
 {
     const bool two_tubes = pair->b->kind == KIND_TUBE;
     const double radii = pair->a->radius + (two_tubes ? pair->b->radius : 0);
-    hull_search s = {.pair = pair,
-                     .tolerance = CURVE_TOLERANCE / 4 * radii + 4 * pair->error + TINY_LENGTH,
-                     .enough = goal->enough,
-                     .reach = goal->cutoff,
-                     .lower = INFINITY,
-                     .seeks_depth = goal->enough < 0 && pieces[0] == CAROM_NO_INDEX,
-                     .best = {.distance = INFINITY, .upper = INFINITY}};
+    hull_search s = {
+        .cells = {{&as_tube(pair->a)->body, two_tubes ? &as_tube(pair->b)->body : NULL},
+                  measure_half,
+                  judge,
+                  MOST_LEVELS,
+                  MOST_CELLS,
+                  goal->cutoff,
+                  INFINITY,
+                  0},
+        .pair = pair,
+        .tolerance = CURVE_TOLERANCE / 4 * radii + 4 * pair->error + TINY_LENGTH,
+        .enough = goal->enough,
+        .seeks_depth = goal->enough < 0 && pieces[0] == CAROM_NO_INDEX,
+        .best = {.distance = INFINITY, .upper = INFINITY}};
     convex_body room;
     arc arcs[2] = {crm_arc_of(&tube_on(&s, 0)->body, pieces[0])};
     if (two_tubes)
         arcs[1] = crm_arc_of(&tube_on(&s, 1)->body, pieces[1]);
     else
         s.fixed = crm_piece_body(pair->b, pieces[1], &room, &s.fixed_origin);
-    cell whole;
+    arc_cell whole;
     TRY(measure(&s, &arcs[0], two_tubes ? &arcs[1] : NULL, vec3_splat(0), &whole));
-    TRY(explore(&s, &whole, 0));
+    TRY(crm_search_arcs(&s.cells, &whole));
     if (s.seeks_depth && !merely_touches(&s)) sink(&s, s.best);
     *gap = s.best;
-    gap->lower = scalar_min(s.lower, s.best.distance);
+    gap->lower = scalar_min(s.cells.lower, s.best.distance);
     return CAROM_OK;
 }

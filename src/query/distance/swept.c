@@ -1,6 +1,7 @@
 /* A swept shape against another, or against a convex piece: the least gap of any of its balls. */
 #include "query/distance/tube.h"
 #include "query/members.h"
+#include "shape/curve/arc_search.h"
 
 /* The squared sine below which two tangents are parallel. */
 static const double PARALLEL = 1e-12;
@@ -58,11 +59,11 @@ convex_distance crm_swept_distance(const shape_pair *pair, const uint32_t pieces
 
 /* The signed distance from a convex body stays above each of its tangent planes. */
 typedef struct ball_search {
+    arc_search cells;
     const shape_pair *pair;
     const convex_body *body;
     vec3 origin; /* Of the body, in b's frame. */
-    double tolerance, enough, reach, lower;
-    size_t cells;
+    double tolerance, enough;
 
     double value;
     ball best;
@@ -86,14 +87,15 @@ static double try_ball(ball_search *s, const arc *part, double t, vec3 *normal)
             parameter_at(&as_tube(s->pair->a)->body,
                          (curve_place){part->begin, part->from + t * (part->to - part->from)});
         s->normal = *normal;
-        s->reach = value <= s->enough ? -INFINITY : scalar_min(s->reach, value - s->tolerance);
+        s->cells.reach =
+            value <= s->enough ? -INFINITY : scalar_min(s->cells.reach, value - s->tolerance);
     }
-    s->cells++;
+    s->cells.measured++;
     const vec3 leading =
         transform_point(frame, add(s->origin, core_support(s->body, found.gradient)));
     const double reach = bezier_reach(&part->hull, *normal, 1);
     const double bound = dot(leading, *normal) - s->body->rounding - reach;
-    if (bound > s->reach || found.distance < 0) return bound;
+    if (bound > s->cells.reach || found.distance < 0) return bound;
 
     /* So near an edge that the normal has lost digits, its tilt costs the length of that edge.
      * Measured from the ball, it costs only that of the arc. */
@@ -110,41 +112,46 @@ static double bound_arc(ball_search *s, const arc *part)
 {
     vec3 normal;
     const double bound = try_ball(s, part, 0.5, &normal);
-    if (bound > s->reach || !is_stretch(part) || (part->from > 0 && part->to < 1)) return bound;
+    if (bound > s->cells.reach || !is_stretch(part) || (part->from > 0 && part->to < 1))
+        return bound;
     const ball chord = ball_step(part->hull.control[0], part->hull.control[3], 1);
     const bool at_last = dot(chord.center, normal) + chord.radius > 0;
     if (at_last ? part->to < 1 : part->from > 0) return bound;
     return scalar_max(bound, try_ball(s, part, at_last, &normal));
 }
 
-static void explore(ball_search *s, const arc *part, double bound, int level)
+static carom_status measure_half(arc_search *cells, const arc_cell *whole, arc *half, arc_cell *c)
 {
-    if (bound > s->reach || level == MOST_LEVELS || s->cells > MOST_CELLS) {
-        s->lower = scalar_min(s->lower, bound);
-        return;
-    }
-    arc halves[2];
-    crm_halve_arc(&as_tube(s->pair->a)->body, part, halves);
-    double bounds[2];
-    for (int i = 0; i < 2; i++) bounds[i] = scalar_max(bound, bound_arc(s, &halves[i]));
-    const int first = bounds[1] < bounds[0];
-    explore(s, &halves[first], bounds[first], level + 1);
-    explore(s, &halves[!first], bounds[!first], level + 1);
+    c->bound = c->estimate = scalar_max(whole->bound, bound_arc((ball_search *)cells, half));
+    return CAROM_OK;
+}
+
+static int halve_curve(arc_search *cells, arc_cell *c, bool last_chance)
+{
+    (void)cells, (void)c, (void)last_chance;
+    return 0;
 }
 
 convex_distance crm_swept_convex_distance(const shape_pair *pair, const uint32_t pieces[2],
                                           const distance_goal *goal, double parameters[2])
 {
     convex_body room;
-    ball_search s = {.pair = pair,
+    ball_search s = {.cells = {{&as_tube(pair->a)->body, NULL},
+                               measure_half,
+                               halve_curve,
+                               MOST_LEVELS,
+                               MOST_CELLS,
+                               goal->cutoff + 2 * pair->error,
+                               INFINITY,
+                               0},
+                     .pair = pair,
                      .tolerance = BALL_TOLERANCE * pair->a->radius + 64 * pair->error + TINY_LENGTH,
                      .enough = goal->enough,
-                     .reach = goal->cutoff + 2 * pair->error,
-                     .lower = INFINITY,
                      .value = INFINITY};
     s.body = crm_piece_body(pair->b, pieces[1], &room, &s.origin);
     const arc whole = crm_arc_of(&as_tube(pair->a)->body, pieces[0]);
-    explore(&s, &whole, bound_arc(&s, &whole), 0);
+    arc_cell first = {.arcs = {&whole}, .bound = bound_arc(&s, &whole)};
+    (void)crm_search_arcs(&s.cells, &first); /* No measure fails. */
     parameters[0] = s.parameter;
-    return gap_of_ball(s.best, s.normal, s.value, scalar_min(s.lower, s.value), pair->error);
+    return gap_of_ball(s.best, s.normal, s.value, scalar_min(s.cells.lower, s.value), pair->error);
 }

@@ -2,11 +2,9 @@
  * then a few rounds of the distance algorithm against the body itself, with one of them in each
  * lane. */
 #include "bounds/bvh/obb_tests.h"
-#include "bounds/bvh/waiting.h"
+#include "bounds/bvh/walk.h"
 #include "convex/gjk.h"
 #include "query/midphase/mesh_convex.h"
-
-#include <assert.h>
 
 /* A part of the pair's extent: the distance, and the change of it, at which culling by GJK ends. */
 static const double CULL_TOLERANCE = 0x1p-40;
@@ -172,11 +170,9 @@ carom_status KERNEL(crm_triangles_near_body)(const mesh_and_body *pair, double *
 {
     const body_walk walk = start_walk(pair);
     const obb_tree *tree = &pair->mesh->tree;
-    waiting stack[MAX_WAITING_NODES + BLOCK];
-    size_t count = 0;
-    stack[count++] = (waiting){-INFINITY, node_in(tree, root_slot(tree))};
-    while (count > 0 && *reach >= 0) {
-        const waiting next = stack[--count];
+    TREE_WALK(waiting) nodes;
+    waiting next = (waiting){-INFINITY, node_in(tree, root_slot(tree))};
+    for (WALK_START(nodes, next); WALK_NEXT(nodes, next) && *reach >= 0;) {
         if (next.bound > *reach) continue;
         survivors kept;
         kept.count = 0;
@@ -184,15 +180,14 @@ carom_status KERNEL(crm_triangles_near_body)(const mesh_and_body *pair, double *
             open_leaf(&walk, next.id, *reach, &kept);
         else
             open_branch(&walk, next.id, *reach, &kept);
-        const size_t floor = count;
-        assert(count + kept.count <= MAX_WAITING_NODES + BLOCK);
         for (unsigned i = 0; i < kept.count; i++) {
             const waiting child = {kept.bounds[i], kept.ids[i]};
-            if (child.bound <= *reach) PUSH_IN_ORDER(stack, count, floor, child);
+            if (child.bound <= *reach) WALK_ADD_IN_ORDER(nodes, child);
         }
-        for (; node_is_leaf(next.id) && count > floor; count--)
-            if (*reach >= 0 && stack[count - 1].bound <= *reach)
-                TRY(visit(data, stack[count - 1].id, reach));
+        for (; node_is_leaf(next.id) && nodes.count > nodes.floor; nodes.count--) {
+            const waiting triangle = nodes.waiting[nodes.count - 1];
+            if (*reach >= 0 && triangle.bound <= *reach) TRY(visit(data, triangle.id, reach));
+        }
     }
     return CAROM_OK;
 }

@@ -3,10 +3,8 @@
 #define CAROM_QUERY_MIDPHASE_TREE_WALK_H
 
 #include "bounds/bvh/obb_tests.h"
-#include "bounds/bvh/waiting.h"
+#include "bounds/bvh/walk.h"
 #include "query/pair.h"
-
-#include <assert.h>
 
 typedef struct float_transform {
     fvec3 axes[3], origin;
@@ -46,8 +44,7 @@ typedef struct tree_walk {
     double reach_offset; /* Added to a true reach: the slack, less how far b was drawn in. */
     float reach;
 
-    size_t count;
-    slot_pair waiting[2 * MAX_WAITING_NODES];
+    TREES_WALK(slot_pair, 2) pairs;
 } tree_walk;
 
 /* From farther than this many times their radii, floats could no longer tell the shapes' near sides
@@ -80,8 +77,8 @@ LANE_INLINE void walk_start(tree_walk *walk, const shape_pair *pair, const obb_t
     walk->to_other[0] = float_transform_of(&a_to_b, walk->inverse_unit);
     walk->to_other[1] = float_transform_of(&b_to_a, walk->inverse_unit);
     walk_set_reach(walk, reach);
-    walk->waiting[0] = (slot_pair){{root_slot(a), root_slot(b)}, 0};
-    walk->count = 1;
+    const slot_pair roots = {{root_slot(a), root_slot(b)}, 0};
+    WALK_START(walk->pairs, roots);
 }
 
 LANE_INLINE obb_lanes walk_box(const tree_walk *walk, int side, obb_slot slot)
@@ -99,8 +96,8 @@ LANE_INLINE float walk_box_size(const tree_walk *walk, int side, obb_slot slot)
 /* Finds the next two leaves within reach. Each step opens the larger of two boxes. */
 LANE_INLINE bool walk_next(tree_walk *walk, bool nearest_first, slot_pair *leaves)
 {
-    while (walk->count > 0) {
-        slot_pair next = walk->waiting[--walk->count];
+    slot_pair next;
+    while (WALK_NEXT(walk->pairs, next)) {
         if (next.bound > walk->reach) continue;
         const tree_node nodes[2] = {node_in(walk->trees[0], next.slots[0]),
                                     node_in(walk->trees[1], next.slots[1])};
@@ -119,12 +116,11 @@ LANE_INLINE bool walk_next(tree_walk *walk, bool nearest_first, slot_pair *leave
         const unsigned near = children_near_obb(&walk->trees[open]->branches[first / BLOCK],
                                                 floats_splat(walk->scales[open]), &box,
                                                 floats_splat(walk->reach), gaps);
-        const size_t floor = nearest_first ? walk->count : SIZE_MAX;
-        assert(walk->count + node_width(nodes[open]) <= 2 * MAX_WAITING_NODES);
+        if (!nearest_first) walk->pairs.floor = SIZE_MAX;
         FOR_EACH_BIT (lane, near & node_lanes(nodes[open])) {
             const slot_pair child = {{open ? kept : first + lane, open ? first + lane : kept},
                                      gaps[lane]};
-            PUSH_IN_ORDER(walk->waiting, walk->count, floor, child);
+            WALK_ADD_IN_ORDER(walk->pairs, child);
         }
     }
     return false;

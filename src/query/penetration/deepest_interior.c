@@ -1,7 +1,7 @@
 /* Halves the box that both shapes share again and again, and keeps the most promising cells.
  * A cell is dropped with proof if it is outside either shape or cannot hold a point that matters.
  */
-#include "bounds/bvh/waiting.h"
+#include "bounds/bvh/walk.h"
 #include "query/penetration/deepest.h"
 #include "shape/nearest.h"
 

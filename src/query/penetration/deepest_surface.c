@@ -1,5 +1,5 @@
 /* Takes each surface down to the triangles that may lie deep in the other shape. */
-#include "bounds/bvh/waiting.h"
+#include "bounds/bvh/walk.h"
 #include "primitive/triangle.h"
 #include "query/distance/approach.h"
 #include "query/midphase/mesh_convex.h"

@@ -4,6 +4,8 @@
  * costs time, and never truth. Newton's method takes each better place to its last digits. */
 #include "shape/curve/curve_distance.h"
 
+#include "shape/curve/arc_search.h"
+
 /* Without units: the squared sine below which chords are parallel, how near to singular Newton's
  * step may be, and the move of the parameters at which it has converged. */
 static const double PARALLEL = 1e-24, SINGULAR = 1e-12, SETTLED = 1e-13;
@@ -46,12 +48,11 @@ typedef struct cell {
 } cell;
 
 typedef struct search {
+    arc_search cells;
     const curve_pair *pair;
     curve_distance best;
     vec3 normal;  /* Of the best, or zero. */
-    double reach; /* A cell with a higher bound is of no interest. */
     double floor; /* A bound that holds for every cell. */
-    size_t cells;
 } search;
 
 static void place_arc(const transform *frame, arc *part)
@@ -187,9 +188,9 @@ static void offer(search *s, const cell *c)
     }
     polish(s->pair, &s->best);
     s->normal = unit_or(sub(s->best.balls[1].center, s->best.balls[0].center), vec3_splat(0));
-    s->reach = s->best.value <= s->pair->enough
-                   ? -INFINITY
-                   : scalar_min(s->reach, s->best.value - s->pair->tolerance);
+    s->cells.reach = s->best.value <= s->pair->enough
+                         ? -INFINITY
+                         : scalar_min(s->cells.reach, s->best.value - s->pair->tolerance);
     if (squared(s->normal) > 0) s->floor = scalar_max(s->floor, gap_of_hulls(s));
 }
 
@@ -201,7 +202,7 @@ static cell measure(search *s, const arc *a, const arc *b)
     if (s->best.value < INFINITY)
         c.bound = scalar_max(c.bound, -bezier_reach(&b->hull, negated(s->normal), 1) -
                                           bezier_reach(&a->hull, s->normal, 1));
-    if (c.bound > s->reach) return c;
+    if (c.bound > s->cells.reach) return c;
     if (squared(along_b.center) > 0 || along_b.radius != 0) {
         const double guess = crossing_guess(along_a, along_b, sub(q[0].center, p[0].center));
         c.t[1] = crm_nearest_on_chord(q[0], q[3], along(p[0].center, along_a.center, guess));
@@ -228,8 +229,8 @@ static cell measure(search *s, const arc *a, const arc *b)
         c.bound =
             scalar_max(c.bound, -bezier_reach(&a->hull, none, 1) - bezier_reach(&b->hull, none, 1));
     }
-    if (c.bound <= s->reach && is_stretch(a) && is_stretch(b)) offer(s, &c);
-    s->cells++;
+    if (c.bound <= s->cells.reach && is_stretch(a) && is_stretch(b)) offer(s, &c);
+    s->cells.measured++;
     return c;
 }
 
@@ -240,7 +241,7 @@ static double unevenness(const curve *chain, const arc *part)
                             : crm_arc_stray(chain, part) + TINY_DIVISOR;
 }
 
-static int side_to_halve(const search *s, const cell *c)
+static int side_to_halve(const search *s, const arc_cell *c)
 {
     const double of_a = unevenness(s->pair->curves[0], c->arcs[0]);
     const double of_b = unevenness(s->pair->curves[1], c->arcs[1]);
@@ -251,48 +252,48 @@ static int side_to_halve(const search *s, const cell *c)
     return squared(sub(q[3].center, q[0].center)) > squared(sub(p[3].center, p[0].center));
 }
 
-static void explore(search *s, const cell *c, int level)
+static int judge(arc_search *cells, arc_cell *c, bool last_chance)
 {
-    double bound = scalar_max(c->bound, s->floor);
+    (void)last_chance;
+    const search *s = (const search *)cells;
+    c->bound = scalar_max(c->bound, s->floor);
     /* Where both curves bend away from the best place, its own normal proves it at once. */
-    if (bound <= s->reach && s->best.value < INFINITY)
-        bound = scalar_max(bound, -crm_arc_reach(c->arcs[1], negated(s->normal)) -
-                                      crm_arc_reach(c->arcs[0], s->normal));
-    if (bound > s->reach || level == MOST_LEVELS ||
-        (s->cells > MOST_CELLS && !s->pair->exhaustive)) {
-        s->best.lower = scalar_min(s->best.lower, bound);
-        return;
-    }
-    const int side = side_to_halve(s, c);
-    arc halves[2];
-    cell parts[2];
-    crm_halve_arc(s->pair->curves[side], c->arcs[side], halves);
-    for (int i = 0; i < 2; i++) {
-        if (side == 1 && !is_stretch(c->arcs[1])) place_arc(&s->pair->b_to_a, &halves[i]);
-        parts[i] = measure(s, side ? c->arcs[0] : &halves[i], side ? &halves[i] : c->arcs[1]);
-    }
+    if (c->bound <= s->cells.reach && s->best.value < INFINITY)
+        c->bound = scalar_max(c->bound, -crm_arc_reach(c->arcs[1], negated(s->normal)) -
+                                            crm_arc_reach(c->arcs[0], s->normal));
+    return c->bound > s->cells.reach ? CELL_SETTLED : side_to_halve(s, c);
+}
+
+static carom_status measure_half(arc_search *cells, const arc_cell *whole, arc *half, arc_cell *c)
+{
+    search *s = (search *)cells;
+    const int side = half == c->arcs[1];
+    if (side == 1 && !is_stretch(whole->arcs[1])) place_arc(&s->pair->b_to_a, half);
+    c->bound = measure(s, c->arcs[0], c->arcs[1]).bound;
     /* A bound is lower for a more crooked half, which makes that no likelier to hold the best. */
-    double estimates[2] = {parts[0].bound, parts[1].bound};
-    for (int i = 0; i < 2; i++)
-        if (!is_stretch(&halves[i]))
-            estimates[i] += crm_arc_stray(s->pair->curves[side], &halves[i]);
-    const int first = estimates[1] < estimates[0];
-    explore(s, &parts[first], level + 1);
-    explore(s, &parts[!first], level + 1);
+    c->estimate = is_stretch(half) ? c->bound : c->bound + crm_arc_stray(cells->curves[side], half);
+    return CAROM_OK;
 }
 
 curve_distance crm_curve_distance(const curve_pair *pair)
 {
-    search s = {.pair = pair,
-                .best = {.value = INFINITY, .lower = INFINITY},
-                .reach = pair->cutoff,
+    search s = {.cells = {{pair->curves[0], pair->curves[1]},
+                          measure_half,
+                          judge,
+                          MOST_LEVELS,
+                          pair->exhaustive ? SIZE_MAX : MOST_CELLS,
+                          pair->cutoff,
+                          INFINITY,
+                          0},
+                .pair = pair,
+                .best.value = INFINITY,
                 .floor = -INFINITY};
     const arc a = crm_arc_of(pair->curves[0], pair->pieces[0]);
     arc b = crm_arc_of(pair->curves[1], pair->pieces[1]);
     place_arc(&pair->b_to_a, &b);
-    const cell whole = measure(&s, &a, &b);
-    explore(&s, &whole, 0);
-    s.best.lower = scalar_min(s.best.lower, s.best.value);
+    arc_cell whole = {.arcs = {&a, &b}, .bound = measure(&s, &a, &b).bound};
+    (void)crm_search_arcs(&s.cells, &whole); /* No measure fails. */
+    s.best.lower = scalar_min(s.cells.lower, s.best.value);
     return s.best;
 }
 

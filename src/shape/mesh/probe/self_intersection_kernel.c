@@ -6,6 +6,7 @@
  * have nothing else in common. Each wall is defined by exact vertices and a direction that may be
  * inexact, so only the evaluation of its sign needs an error bound. */
 #include "bounds/bvh/obb_tests.h"
+#include "bounds/bvh/walk.h"
 #include "primitive/crossing.h"
 #include "shape/mesh/mesh.h"
 
@@ -214,11 +215,9 @@ static carom_status search_from(self_search *search)
     for (unsigned lane = 1; lane < node_width(search->own_node) && !skips_own_shell; lane++)
         TRY(decide(search, &search->own, first_bits(lane), &search->own, lane));
 
-    tree_node stack[MAX_WAITING_NODES];
-    size_t count = 0;
-    stack[count++] = node_in(tree, root_slot(tree));
-    while (count > 0 && !node_is_leaf(stack[count - 1])) {
-        const tree_node node = stack[--count];
+    TREE_WALK(tree_node) nodes;
+    tree_node node = node_in(tree, root_slot(tree));
+    for (WALK_START(nodes, node); WALK_NEXT(nodes, node) && !node_is_leaf(node);) {
         const obb_branch *branch = &tree->branches[node_index(node)];
         float gaps[BLOCK];
         FOR_EACH_BIT (lane, node_lanes(node) & children_near_obb(branch, floats_splat(1),
@@ -228,7 +227,7 @@ static carom_status search_from(self_search *search)
             if (skips_own_shell && search->slot_shells[slot] == search->own_shell) continue;
             const tree_node child = branch->children[lane];
             if (!node_is_leaf(child))
-                stack[count++] = child;
+                WALK_ADD(nodes, child);
             else if (node_index(child) > node_index(search->own_node))
                 TRY(test_leaf(search, slot));
         }

@@ -1,6 +1,6 @@
 /* The vertex of a mesh that is farthest along a direction. */
 #include "bounds/bvh/obb_tests.h"
-#include "bounds/bvh/waiting.h"
+#include "bounds/bvh/walk.h"
 #include "shape/mesh/mesh.h"
 
 typedef struct waiting {
@@ -44,11 +44,9 @@ shape_point KERNEL(crm_mesh_support)(const triangle_mesh *mesh, vec3 direction)
                              .direction = direction,
                              .farthest = -INFINITY,
                              .threshold = -2};
-    waiting stack[MAX_WAITING_NODES];
-    size_t count = 0;
-    stack[count++] = (waiting){-2, node_in(&mesh->tree, root_slot(&mesh->tree))};
-    while (count > 0) {
-        const waiting next = stack[--count];
+    TREE_WALK(waiting) walk;
+    waiting next = (waiting){-2, node_in(&mesh->tree, root_slot(&mesh->tree))};
+    for (WALK_START(walk, next); WALK_NEXT(walk, next);) {
         if (-next.bound < search.threshold) continue;
         if (node_is_leaf(next.node)) {
             search_leaf(&search, next.node);
@@ -62,10 +60,9 @@ shape_point KERNEL(crm_mesh_support)(const triangle_mesh *mesh, vec3 direction)
                          dot(box.centre, search.unit) +
                              dot(magnitudes(projected(search.unit, box.axes)), box.half));
         }
-        const size_t floor = count;
         for (unsigned lane = 0; lane < node_width(next.node); lane++) {
             const waiting child = {-reaches[lane], branch->children[lane]};
-            if (reaches[lane] >= search.threshold) PUSH_IN_ORDER(stack, count, floor, child);
+            if (reaches[lane] >= search.threshold) WALK_ADD_IN_ORDER(walk, child);
         }
     }
     return search.best;
