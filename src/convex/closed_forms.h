@@ -143,8 +143,8 @@ LANE_INLINE box_verdict judge_boxes(const pair_lanes *pair)
         const dvec3 sines = add(spread[next], spread[last]);
         lower = lane_max(lower, largest(gaps));
         const dvec3 raised = {gaps.x + pair->error, gaps.y + pair->error, gaps.z + pair->error};
-        doubt =
-            lane_max(doubt, largest(lowest(raised, sub(sines, dvec3_splat(vec3_splat(0x1p-40))))));
+        doubt = lane_max(doubt,
+                         largest(lowest(raised, sub(sines, dvec3_splat(vec3_splat(AMPLE_ERROR))))));
     }
     return (box_verdict){lower, lane_less(lane_max(doubt, by_faces), doubles_splat(0))};
 }

@@ -153,7 +153,7 @@ LANE_INLINE void take_nearest(gjk_lanes *g, dvec3 direction, double_mask enclose
     const doubles length = norm(g->nearest), size = squared(direction);
     const double_mask near = enclosed | (g->live & lane_at_most(length, g->enough));
     const double_mask advancing =
-        lane_less(length, g->length) & lane_less(doubles_splat(1e-200), size);
+        lane_less(length, g->length) & lane_less(doubles_splat(TINY_SQUARE), size);
     g->enclosed |= doubles_bits(enclosed);
     g->near |= doubles_bits(near);
     g->live = doubles_unless(g->live & advancing, near);

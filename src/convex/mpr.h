@@ -23,7 +23,7 @@ typedef struct mpr_lanes {
 LANE_INLINE void aim_portal(mpr_lanes *p, dvec3 direction)
 {
     p->direction = direction;
-    p->live &= lane_less(doubles_splat(1e-100), squared(direction));
+    p->live &= lane_less(doubles_splat(TINY_SCALE), squared(direction));
 }
 
 LANE_INLINE void mpr_start(mpr_lanes *p, dvec3 inner, doubles error, double_mask live)

@@ -116,7 +116,7 @@ carom_status crm_support_map_build(const vec3 *vertices, uint32_t count, support
 {
     uint32_t side = MIN_SIDE;
     while (side < MAX_SIDE && side * side < count) side *= 2;
-    *map = (support_map){.side = side, .half_side = 0.5 * side * (1 - 0x1p-50)};
+    *map = (support_map){.side = side, .half_side = 0.5 * side * ROUND_DOWN};
     map_builder b = {.map = map, .vertices = vertices};
     const carom_status status = fill_map(&b, count);
     map->indices = b.indices.items;

@@ -7,6 +7,10 @@
 #include "shape/convex_shape.h"
 #include "shape/nearest.h"
 
+/* A part of a reach, and of the shape's radius: room in a cull for the accuracy of what follows it.
+ */
+static const double CULL_ROOM = 1e-6;
+
 enum { LEAVES_PER_TASK = 16 };
 
 typedef struct shape_job {
@@ -36,8 +40,8 @@ static lookout look_from(const shape_job *job, vec3 middle, double radius, doubl
     const double drift = radius + horizon * (speed + norm(moving->acceleration) / 2);
     const double swing = horizon * norm(moving->spin) * (norm(sub(seen, moving->pivot)) + drift);
     const double far = largest(magnitudes(middle)) + largest(magnitudes(moving->at.frame.origin));
-    const double reach = (job->goal.clearance + drift + swing) * (1 + 1e-6) + 1e-6 * shape->radius +
-                         0x1p-40 * far + shape->slack;
+    const double reach = (job->goal.clearance + drift + swing) * (1 + CULL_ROOM) +
+                         CULL_ROOM * shape->radius + AMPLE_ERROR * far + shape->slack;
     const nearest_point nearest =
         crm_probe_point(shape, (point_probe){sub(seen, shape->centre), reach, PROBE_SIGNED});
     return (lookout){nearest, swing, reach - drift - swing, nearest.distance > reach};
@@ -89,7 +93,7 @@ static bool is_out_of_reach(const shape_job *job, const vec3 before[3], const ve
     /* The normal's own error lets the shape rise above that plane only to second order. */
     return nearest.distance + lowest_corner - turned - horizon * norm(moving->acceleration) / 2 >
                view.margin &&
-           nearest.distance > 1e-6 * shape->radius;
+           nearest.distance > CULL_ROOM * shape->radius;
 }
 
 static carom_feature_pair describe(const feature *element, int corners, const vec3 before[3],
@@ -153,7 +157,7 @@ static float into_floats(const float_frame *frame, vec3 point, int axis, double 
 {
     const double seen =
         scalar_clamp(coordinate(sub(point, frame->origin), axis) * frame->scale, -4, 4);
-    return (float)(seen + way * (BOX_SLACK * fabs(seen) + 1e-30));
+    return (float)(seen + way * (BOX_SLACK * fabs(seen) + FLOAT_UNDERFLOW));
 }
 
 static moving_box box_of_shape(const shape_job *job)
@@ -161,7 +165,7 @@ static moving_box box_of_shape(const shape_job *job)
     const carom_shape *shape = job->moving.shape;
     aabb box = crm_posed_box(shape, &job->moving.at, 0);
     if (job->goal.horizon > 0) box = crm_swept_box(&job->moving, box);
-    box = aabb_grown(box, (job->goal.clearance + 1e-6 * shape->radius) * (1 + 1e-6));
+    box = aabb_grown(box, (job->goal.clearance + CULL_ROOM * shape->radius) * (1 + CULL_ROOM));
     const float_frame *frame = &job->surface->vertices.frame;
     moving_box seen;
     for (int i = 0; i < 6; i++) {

@@ -3,6 +3,10 @@
 #include "deform/pairs.h"
 #include "math/predicates.h"
 
+/* A cosine below which a contact leans neither way. And a part of the thickness by which a gap may
+ * miss it. */
+static const double LEAST_LEAN = 0x1p-10, SAME_GAP = 1e-4;
+
 /* Parts of a pair's extent: by how much a gap may narrow without closing, which allows for vertices
  * that were floats; and the same for features that touch. */
 static const double GAP_SLACK = 1e-5, TOUCH_SLACK = 0x1p-30;
@@ -44,12 +48,13 @@ static resting_contact contact_of(const surface_query *query, const resting_cont
         const vec3 at =
             query->surfaces[k >= pair->count_a]->vertices.paths[pair->vertices[k]].before;
         extent = scalar_max(extent, largest(magnitudes(sub(at, pair->point))));
-        if (fabs(pair->weights[k]) > 1 - 0x1p-40)
+        if (fabs(pair->weights[k]) > 1 - AMPLE_ERROR)
             lean += pair->weights[k] * dot(leanings[place_of(resting, pair, k)], pair->normal);
     }
     if (pair->distance > 4 * touch_slack(extent, pair->point))
         return (resting_contact){.gap = pair->distance};
-    return (resting_contact){0, scaled(pair->normal, copysign(1, lean)), fabs(lean) < 0x1p-10, 0};
+    return (resting_contact){0, scaled(pair->normal, copysign(1, lean)), fabs(lean) < LEAST_LEAN,
+                             0};
 }
 
 static carom_status list_contacts(const surface_query *query, const carom_feature_pairs *pairs,
@@ -91,7 +96,7 @@ carom_status crm_find_resting(const surface_query *query, resting_contacts *rest
     vec3 *leanings = NULL;
     surface_query wider = *query; /* Gaps that were meant to be the thickness may be a bit more. */
     const float_frame *frame = &query->surfaces[0]->vertices.frame;
-    wider.options.thickness += 1e-4 * wider.options.thickness + touch_slack(0, frame->origin);
+    wider.options.thickness += SAME_GAP * wider.options.thickness + touch_slack(0, frame->origin);
     carom_status status = crm_list_near(&wider, &pairs);
     if (status == CAROM_OK && pairs.count > 0) status = ALLOCATE_ZEROED(leanings, count);
     if (leanings) status = list_contacts(query, &pairs, leanings, count, resting);

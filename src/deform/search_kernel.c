@@ -29,7 +29,7 @@ LANE_INLINE unsigned lanes_beyond(pair_form form, const dvec3 points[4], double 
 {
     dvec3 corners[4];
     difference_corners(form, points, corners);
-    const doubles most = reach + 0x1p-38 * (extent_of_difference(form, corners) + reach);
+    const doubles most = reach + LINEAR_ERROR * (extent_of_difference(form, corners) + reach);
     return doubles_bits(lane_less(most * most + TINY_DIVISOR,
                                   nearest_in_difference(form, corners).distance_squared));
 }
@@ -211,12 +211,12 @@ static void change_frame(const feature_search *search, moving_boxes *boxes, unsi
         const double way = i % 6 < 3 ? -1 : 1;
         float *side = way < 0 ? boxes->lower[end][axis] : boxes->upper[end][axis];
         const double offset = coordinate(sub(from->origin, to->origin), axis) * to->scale;
-        const double shift =
-            offset + way * (search->reach * to->scale * (1 + 0x1p-40) + 0x1p-40 * fabs(offset));
+        const double shift = offset + way * (search->reach * to->scale * (1 + AMPLE_ERROR) +
+                                             AMPLE_ERROR * fabs(offset));
         for (unsigned lane = 0; lane < count; lane++) {
             const double moved =
                 scalar_clamp(side[lane] * ratio + shift, -OUT_OF_SIGHT, OUT_OF_SIGHT);
-            side[lane] = (float)(moved + way * (BOX_SLACK * fabs(moved) + 1e-30));
+            side[lane] = (float)(moved + way * (BOX_SLACK * fabs(moved) + FLOAT_UNDERFLOW));
         }
     }
 }
@@ -229,7 +229,7 @@ LANE_INLINE void prepare(const feature_search *search, uint32_t index, int ends,
     s->leaf = &set->leaves[index];
     s->index = index;
     s->lanes = first_bits(home.width);
-    s->horizon = (float)scalar_min(search->horizon * (1 + BOX_SLACK) + 1e-30, 1);
+    s->horizon = (float)scalar_min(search->horizon * (1 + BOX_SLACK) + FLOAT_UNDERFLOW, 1);
     const double scale = pairing->surfaces[0]->vertices.frame.scale;
     const float reach = (float)scalar_min(search->reach * scale * (1 + BOX_SLACK), OUT_OF_SIGHT);
     for (unsigned at = 0; at <= BLOCK; at += FLOAT_LANES) {

@@ -97,7 +97,7 @@ static void make_floats(const feature_set *used, moving_vertices *vertices)
     for (size_t i = 0; i < 3; i++)
         samples[i] = vertices->paths[features[(2 * i + 1) * count / 6].vertices[0]].before;
     const vec3 origin = median_of(samples[0], samples[1], samples[2]);
-    vec3 farthest = vec3_splat(1e-200);
+    vec3 farthest = vec3_splat(TINY_SQUARE);
     for (size_t i = 0; i < count; i++) {
         const vertex_path *path = &vertices->paths[features[i].vertices[0]];
         farthest = highest(farthest, highest(magnitudes(sub(path->before, origin)),

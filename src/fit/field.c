@@ -4,6 +4,10 @@
 #include "base/options.h"
 #include "shape/compound/compound.h"
 
+/* A part of a grid's distance from the origin: the least cell whose nodes doubles still place well.
+ */
+static const double LEAST_CELL = 0x1p-36;
+
 enum { USUAL_RESOLUTION = 128, LEAST_MARGIN = 3, WIDEST_MARGIN = 64 };
 
 /* At the height of a build, for each square of a cell's size in the surface. */
@@ -45,7 +49,7 @@ static carom_status check_memory(const field_grid *grid, double area,
 carom_status crm_lay_out_grid(vec3 corner, double cell, vec3 cells, double area,
                               const carom_level_set_options *options, field_grid *grid)
 {
-    if (!(cell >= CAROM_MIN_SIZE && cell >= 0x1p-36 * largest(magnitudes(corner))))
+    if (!(cell >= CAROM_MIN_SIZE && cell >= LEAST_CELL * largest(magnitudes(corner))))
         return FAIL(CAROM_INVALID_INPUT,
                     "a cell would be %g wide, which is too small for coordinates near %g", cell,
                     largest(magnitudes(corner)));
@@ -106,7 +110,7 @@ carom_status crm_finish_field(field_build *build, const carom_level_set_options 
     parts->error = cell + build->source->blur;
     build->growth = options->thickness / 2 / cell;
     build->band = options->band ? (double)options->band : INFINITY;
-    build->slack = FLOAT_SLACK * norm(nodes) + 0x1p-11;
+    build->slack = FLOAT_SLACK * norm(nodes) + NODE_CLEARANCE;
     contour surface = {0};
     const carom_status status = build_field(build, known, &surface, shape);
     crm_contour_free(&surface);
@@ -121,7 +125,7 @@ carom_status crm_level_set_of(carom_context *context, const carom_shape *source,
     if (largest(sides) == 0)
         return FAIL(CAROM_INVALID_INPUT, "the shape is a single point; give it a thickness");
     const double cell = largest(sides) / options->resolution;
-    const vec3 exact = scaled(sides, 1 / cell * (1 - 0x1p-40));
+    const vec3 exact = scaled(sides, 1 / cell * (1 - AMPLE_ERROR));
     const vec3 cells = {ceil(exact.x), ceil(exact.y), ceil(exact.z)};
     const double of_box = 2 * dot(cells, vec3_of(cells.y, cells.z, cells.x));
     const double area = source->kind != KIND_MESH ? of_box

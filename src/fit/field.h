@@ -11,6 +11,9 @@
 /* It holds all the neighbours of a node that is within a cell of the surface. */
 enum { LEAST_BAND = 3 };
 
+/* A part of a cell: how far the contour may be moved, to keep it clear of the nodes. */
+static const double NODE_CLEARANCE = 0x1p-11;
+
 typedef struct field_build {
     carom_context *context;
     const carom_shape *source;

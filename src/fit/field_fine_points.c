@@ -55,8 +55,7 @@ static local_plane fit_plane(const field_grid *grid, node_place node)
                 least = scalar_min(least, level);
                 most = scalar_max(most, level);
             }
-    /* The contour keeps a little clear of the nodes. */
-    return (local_plane){(least + most) / 2, (most - least) / 2 + 0x1p-11, slope};
+    return (local_plane){(least + most) / 2, (most - least) / 2 + NODE_CLEARANCE, slope};
 }
 
 /* Whether the empty ball of a node farther out holds an eighth. */

@@ -206,7 +206,7 @@ carom_status carom_level_set_from_function(carom_context *context, carom_field_f
     job.given.cell = largest(sides) / job.options.resolution;
     for (int k = 0; k < 3; k++)
         job.given.counts[k] = 1 + (size_t)ceil(coordinate(sides, k) / largest(sides) *
-                                               job.options.resolution * (1 - 0x1p-40));
+                                               job.options.resolution * (1 - AMPLE_ERROR));
     job.given.origin = along(aabb_centre(bounds), cells_of(&job.given), -job.given.cell / 2);
     return build(&job, level_set);
 }

@@ -3,12 +3,10 @@
 #include "fit/field.h"
 #include "fit/spheres.h"
 
-enum {
-    CANDIDATES = 8000,
-    CANDIDATES_PER_SPHERE = 40,
-    CLIMBING_STEPS = 48,
-    STAND_IN_RESOLUTION = 64
-};
+/* A part of the radius: the first step of a climb that starts on the surface. */
+static const double FIRST_STEP = 0x1p-9;
+
+enum { CANDIDATES = 8000, CANDIDATES_PER_SPHERE = 40, CLIMBING_STEPS = 48, PROXY_RESOLUTION = 64 };
 
 static bool is_taken(const carom_balls *spheres, size_t first, vec3 point)
 {
@@ -43,13 +41,13 @@ static carom_status add_from_surface(carom_context *context, const carom_shape *
                                      carom_balls *candidates)
 {
     carom_shape *mesh = NULL;
-    TRY(crm_mesh_for(context, solid, STAND_IN_RESOLUTION, &mesh));
+    TRY(crm_mesh_for(context, solid, PROXY_RESOLUTION, &mesh));
     point_list starts = {0};
     carom_status status = crm_sample_surface(as_mesh(mesh), count, &starts);
     for (size_t i = 0; i < starts.count && status == CAROM_OK; i++) {
         const vec3 start = add(starts.items[i], sub(mesh->centre, solid->centre));
-        const inner_point found =
-            climb(solid, &(carom_balls){0}, (inner_point){start, 0}, 0x1p-9 * solid->radius, 10);
+        const inner_point found = climb(solid, &(carom_balls){0}, (inner_point){start, 0},
+                                        FIRST_STEP * solid->radius, 10);
         if (found.radius > 0) status = LIST_PUSH(candidates, found);
     }
     carom_free(starts.items);
@@ -83,7 +81,8 @@ static carom_status inscribe(carom_context *context, const carom_shape *solid, s
 /* Takes them to the solid's own frame, with room for all doubt, and sorts them. */
 static void publish(const carom_shape *solid, carom_balls *spheres)
 {
-    const double room = 0x1p-30 * solid->radius + ROUNDINGS(4) * norm(solid->centre) + solid->blur;
+    const double room =
+        POINT_ERROR * solid->radius + ROUNDINGS(4) * norm(solid->centre) + solid->blur;
     const size_t count = spheres->count;
     spheres->count = 0;
     for (size_t i = 0; i < count; i++) {

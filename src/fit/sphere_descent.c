@@ -6,6 +6,10 @@
 #include "fit/spheres.h"
 #include "shape/nearest.h"
 
+/* In the scaled lengths of a fit: room for the rounding of floats, and the least slope to divide
+ * by. */
+static const double FLOAT_ROOM = 1e-6, LEAST_ENERGY = 1e-9;
+
 /* A centre outside the mesh, as in the hole of a ring, costs far less than its distance. */
 static const double OUTSIDE_SHARE = 0.3;
 
@@ -35,7 +39,7 @@ static void fill_block(sample_block *block, const vec3 *points, const uint32_t *
         box = aabb_with(box, point);
     }
     for (int k = 0; k < 3; k++) block->middle[k] = (float)coordinate(aabb_centre(box), k);
-    block->radius = (float)(norm(aabb_sides(box)) / 2 + 1e-6);
+    block->radius = (float)(norm(aabb_sides(box)) / 2 + FLOAT_ROOM);
 }
 
 /* The leaves of a tree over the samples are the blocks. */
@@ -182,7 +186,8 @@ static void take_step(descent *d, double stride)
         own->momentum = along(scaled(own->momentum, 0.8), own->slope, 0.2);
         own->energy =
             own->energy > 0 ? 0.9 * own->energy + 0.1 * squared(own->slope) : squared(own->slope);
-        own->centre = along(own->centre, own->momentum, -stride / (sqrt(own->energy) + 1e-9));
+        own->centre =
+            along(own->centre, own->momentum, -stride / (sqrt(own->energy) + LEAST_ENERGY));
     }
     place_centres(d, 0, d->count);
 }

@@ -80,7 +80,7 @@ carom_status crm_measure_overshoot(const carom_shape *shape, const carom_balls *
 {
     overshoot_search s = {.shape = shape, .spheres = spheres->items};
     const carom_status status = search(&s, spheres->count);
-    *overshoot = s.settled + 0x1p-29 * shape->radius + shape->blur;
+    *overshoot = s.settled + 2 * POINT_ERROR * shape->radius + shape->blur;
     carom_free(s.cubes.items);
     carom_free(s.next.items);
     return status;

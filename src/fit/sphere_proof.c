@@ -9,6 +9,9 @@
 #include "shape/mesh/probe/inside.h"
 #include "shape/nearest.h"
 
+/* A part of the squared extent: what the squared distances of the proof may round. */
+static const double SQUARE_ERROR = 0x1p-42;
+
 enum { FEW_RIVALS = 6, MOST_TRIANGLE_CUTS = 10, MOST_CUBE_CUTS = 7 };
 
 typedef struct prover {
@@ -169,7 +172,8 @@ static carom_status share_face(prover *p, cube box, uint32_t a, uint32_t b, size
     TRY(clip_to_cell(p, a, rivals));
     for (int side = 0; side < 6 && p->polygon.count > 0; side++) {
         const vec3 normal = scaled(transform_identity().axes[side / 2], side % 2 ? 1 : -1);
-        TRY(clip_polygon(p, (wall){normal, dot(normal, box.centre) + box.half * (1 + 0x1p-30)}));
+        TRY(clip_polygon(p,
+                         (wall){normal, dot(normal, box.centre) + box.half * (1 + POINT_ERROR)}));
     }
     for (const vec3 *point = p->polygon.items; point < p->polygon.items + p->polygon.count;
          point++) {
@@ -207,7 +211,7 @@ static carom_status share_cube(prover *p, cube box, size_t rivals, int cuts_left
 static carom_status gather_claims(prover *p, carom_balls *spheres, sphere_claims *claims)
 {
     const double room =
-        0x1p-30 * p->mesh->shape.radius + p->mesh->crack_width + p->mesh->shape.blur;
+        POINT_ERROR * p->mesh->shape.radius + p->mesh->crack_width + p->mesh->shape.blur;
     TRY(crm_sort_keyed(p->owners.items, p->owners.count));
     carom_free(claims->starts);
     claims->points.count = 0;
@@ -238,7 +242,7 @@ static carom_status prove(prover *p, carom_balls *spheres, sphere_claims *claims
         extent = scalar_max(extent, norm(spheres->items[i].center) + spheres->items[i].radius);
     }
     if (!p->rivals.items) return FAIL(CAROM_INVALID_INPUT, "a cover needs a sphere");
-    p->allowance = 0x1p-42 * extent * extent;
+    p->allowance = SQUARE_ERROR * extent * extent;
     TRY(ALLOCATE_ZEROED(p->vertex_owners, mesh->info.vertices));
     TRY(share_node(p, node_in(&mesh->tree, root_slot(&mesh->tree)), 0));
     if (mesh->info.solid)

@@ -6,7 +6,7 @@
 #include "shape/material.h"
 
 enum {
-    STAND_IN_RESOLUTION = 128,
+    PROXY_RESOLUTION = 128,
     SAMPLES = 1500,
     SAMPLES_PER_SPHERE = 60,
     STEPS = 150,
@@ -228,7 +228,7 @@ carom_status carom_fit_spheres(carom_context *context, const carom_shape *shape,
         return carom_sphere_tree_create(carom_view_f64(&itself.center.x, 4), 1, tree);
     }
     carom_shape *mesh = NULL;
-    TRY(crm_mesh_for(context, shape, STAND_IN_RESOLUTION, &mesh));
+    TRY(crm_mesh_for(context, shape, PROXY_RESOLUTION, &mesh));
     const carom_status status = fit_tree(&(cover_job){context, shape, as_mesh(mesh)}, chosen, tree);
     carom_shape_release(mesh);
     return status;

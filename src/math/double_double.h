@@ -4,6 +4,9 @@
 
 #include "math/vector.h"
 
+/* The squared sine of an angle below which a plain cross product has lost too many digits. */
+static const double SLIVER = 0x1p-20;
+
 typedef struct double_double {
     double high, low;
 } double_double;
@@ -90,7 +93,7 @@ static inline dd_vec3 dd3_cross(dd_vec3 a, dd_vec3 b)
 LANE_INLINE vec3 accurate_area_vector(vec3 a, vec3 b, vec3 c)
 {
     const vec3 u = sub(b, a), v = sub(c, a), plain = cross(u, v);
-    if (__builtin_expect(squared(plain) >= 0x1p-20 * squared(u) * squared(v), 1)) return plain;
+    if (__builtin_expect(squared(plain) >= SLIVER * squared(u) * squared(v), 1)) return plain;
     return dd3_rounded(dd3_cross(dd3_between(a, b), dd3_between(a, c)));
 }
 

@@ -5,6 +5,9 @@
 #include "math/trigonometry.h"
 #include "math/vector.h"
 
+/* In radians: below this, the sine of an angle is the angle to the last bit. */
+static const double SMALL_ANGLE = 0x1p-30;
+
 static inline vec3 quat_vector(carom_quat q)
 {
     return vec3_of(q.x, q.y, q.z);
@@ -39,7 +42,7 @@ static inline carom_quat quat_unit(carom_quat q)
 static inline carom_quat quat_turning(vec3 turn)
 {
     const double angle = norm(turn);
-    if (angle < 0x1p-30) return quat_of(1, scaled(turn, 0.5));
+    if (angle < SMALL_ANGLE) return quat_of(1, scaled(turn, 0.5));
     const circle_point half = crm_circle_point(angle / 2);
     return quat_of(half.cosine, scaled(turn, half.sine / angle));
 }

@@ -31,6 +31,14 @@
 #define PLAIN_CENTRE_LIMIT 8.0
 #define PRECISE_ERROR 0x1p-98
 
+/* A part of the numbers at hand: far more than any of our sums may round, for places where a looser
+ * bound costs nothing. */
+#define AMPLE_ERROR 0x1p-40
+
+/* A part of a shape's radius: more than a point query may err by, even one that searches a curve.
+ */
+#define POINT_ERROR 0x1p-30
+
 /* Parts of a pair's size: how closely the bounds on a distance are promised to agree. */
 #define FLAT_ACCURACY 1e-9
 #define CURVED_ACCURACY 1e-6
@@ -40,6 +48,10 @@
 #define TINY_DIVISOR 1e-300
 #define TINY_LENGTH 1e-150 /* Its square does not underflow. */
 
+/* The same, where the quotient is then multiplied by something large. */
+#define TINY_SCALE 1e-100
+#define TINY_SQUARE 1e-200
+
 /* A vector that is shorter has no direction: its square may have lost digits. */
 #define NO_LENGTH 1e-140
 #define NO_SQUARE 1e-280
@@ -48,5 +60,8 @@
  */
 #define TINY_FLOAT_SQUARE 1e-36F
 #define TINY_FLOAT_DIVISOR 1e-24F
+
+/* More than such a float loses by underflow. */
+#define FLOAT_UNDERFLOW 1e-30
 
 #endif

@@ -10,6 +10,9 @@
 
 #include "math/vector.h"
 
+/* The least squared length that is divided by. */
+static const double LEAST_SQUARE = 1e-180;
+
 typedef struct closest_points {
     dvec3 a, b;
     doubles distance_squared;
@@ -34,7 +37,7 @@ LANE_INLINE void keep_closer(closest_points *best, dvec3 a, dvec3 b)
 /* Divides by a square. One that has underflowed gives a finite result, which any caller clamps. */
 LANE_INLINE doubles inverse_square(dvec3 a)
 {
-    return 1.0 / lane_max(squared(a), doubles_splat(1e-180));
+    return 1.0 / lane_max(squared(a), doubles_splat(LEAST_SQUARE));
 }
 
 LANE_INLINE doubles clamp_between(doubles a, doubles low, doubles high)

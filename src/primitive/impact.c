@@ -5,6 +5,10 @@
  * exact, and only the products with the corners need a bound. docs/impacts.md has the argument. */
 #include "primitive/impact.h"
 
+/* A part of the extent: a gap that is too short to give a direction. A part of a plane's rate of
+ * turning: the least normal of use. And the least extent that can be scaled to 1. */
+static const double SHORT_GAP = 0x1p-26, LEAST_NORMAL = 0x1p-200, LEAST_EXTENT = 0x1p-900;
+
 enum {
     MAX_ROUNDS = 108,
     /* Most rounds try three planes: of the face, and of the nearest side and corner. Past the first
@@ -80,7 +84,7 @@ static void try_plane(const moment *now, turning_normal n, double span, advance 
 {
     const double size = largest(magnitudes(n.terms[0]));
     /* A plane that turns faster than this is of no use, and its squares might overflow. */
-    if (size <= TINY + 0x1p-200 * largest(add(magnitudes(n.terms[1]), magnitudes(n.terms[2]))))
+    if (size <= TINY + LEAST_NORMAL * largest(add(magnitudes(n.terms[1]), magnitudes(n.terms[2]))))
         return;
     const double scale = copysign(1 / size, dot(n.terms[0], now->corners[0]));
     for (int i = 0; i < 3; i++) n.terms[i] = scaled(n.terms[i], scale);
@@ -180,7 +184,7 @@ static double find_corners(pair_form form, const vec3 points[4], vec3 corners[4]
 
 static double scale_for(double extent)
 {
-    return 1 / power_of_two_above(scalar_max(extent, 0x1p-900));
+    return 1 / power_of_two_above(scalar_max(extent, LEAST_EXTENT));
 }
 
 /* For a difference that is scaled to an extent of at most 1. */
@@ -196,7 +200,7 @@ static feature_gap gap_of_difference(pair_form form, const vec3 corners[4], vec3
         memcpy(gap.weights, (double[]){1, 1 - t - s, s, t}, sizeof gap.weights);
 
     /* The line between points that all but meet has no reliable direction. */
-    if (gap.distance < 0x1p-26 * extent_of_difference(form, lanes)) {
+    if (gap.distance < SHORT_GAP * extent_of_difference(form, lanes)) {
         const bool within = gap.weights[1] > 0 && gap.weights[2] > 0 && gap.weights[3] > 0 && s < 1;
         if (squared(normal) == 0 && (within || gap.distance < ROUNDING)) {
             normal = normal_of_face(corners, corners).terms[0];

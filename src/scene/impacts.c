@@ -181,7 +181,8 @@ carom_status carom_scene_cast(const carom_scene *scene, const carom_shape *shape
     moving_shape rest = c.moving;
     rest.velocity = scaled(c.moving.acceleration, -0.5);
     const vec3 chord = sub(c.moving.velocity, rest.velocity);
-    const aabb around = box_of_motion(c.outsider, &rest, c.goal.clearance + 0x1p-40 * norm(chord));
+    const aabb around =
+        box_of_motion(c.outsider, &rest, c.goal.clearance + AMPLE_ERROR * norm(chord));
     const double thickness = largest(aabb_sides(around)) / 2;
     for (c.tree = 0; c.tree < TREES; c.tree++) {
         const aabb_tree *tree = &scene->trees[c.tree].tree;

@@ -5,9 +5,6 @@
 
 #include <assert.h>
 
-/* A part of a shape's radius and padding: room in its box for all that a query may round. */
-static const double BOX_ROOM = 0x1p-40;
-
 carom_status crm_shape_create(const shape_ops *ops, size_t bytes, carom_shape **shape)
 {
     assert(ops->core_depth && ops->tessellate && ops->save && ops->load);
@@ -109,7 +106,7 @@ aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding
     const vec3 half = turned_half(shape, frame);
     const vec3 centre = transform_point(frame, shape->centre);
     const double far = largest(magnitudes(frame->origin)) + largest(magnitudes(shape->centre));
-    const double slack = BOX_ROOM * (shape->radius + padding) + ROUNDINGS(128) * far +
+    const double slack = AMPLE_ERROR * (shape->radius + padding) + ROUNDINGS(128) * far +
                          4 * shape->slack + shape->blur;
     return aabb_grown((aabb){sub(centre, half), add(centre, half)}, padding + slack);
 }

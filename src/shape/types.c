@@ -6,8 +6,10 @@
     ROW(box)                                                                                       \
     ROW(capsule)                                                                                   \
     ROW(cylinder)                                                                                  \
-    ROW(cone) ROW(ellipsoid) ROW(halfspace) ROW(hull) ROW(mesh) ROW(compound) ROW(swept)           \
-        ROW(revolved) ROW(level_set) ROW(sphere_tree)
+    ROW(cone)                                                                                      \
+    ROW(ellipsoid)                                                                                 \
+    ROW(halfspace) ROW(hull) ROW(mesh) ROW(compound) ROW(swept) ROW(revolved) ROW(level_set)       \
+        ROW(sphere_tree)
 
 #define DECLARE(name) extern const shape_ops crm_##name##_ops;
 #define ADDRESS(name) &crm_##name##_ops,

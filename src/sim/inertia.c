@@ -65,7 +65,7 @@ carom_quat crm_turn_freely(const inertia *own, carom_quat rotation, vec3 momentu
     vec3 seen = turned_by(quat_inverse(frame), momentum);
     const double rates[2] = {1 / moments.x - 1 / moments.y, 1 / moments.z - 1 / moments.y};
     const double angle = time * (fabs(rates[0] * seen.x) + sqrt(-rates[0] * rates[1]) * norm(seen));
-    const bool symmetric_top = scalar_min(rates[0], -rates[1]) <= 0x1p-40 / moments.y;
+    const bool symmetric_top = scalar_min(rates[0], -rates[1]) <= AMPLE_ERROR / moments.y;
     const int pieces = symmetric_top ? 1 : 1 + (int)scalar_min(angle / SPLIT_ANGLE, MOST_SPLITS);
     for (int i = 0; i <= 2 * pieces; i++) {
         const double share = (i == 0 || i == 2 * pieces ? 0.5 : 1) * time / pieces;

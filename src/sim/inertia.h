@@ -38,7 +38,7 @@ carom_quat crm_turn_freely(const inertia *own, carom_quat rotation, vec3 momentu
 
 static inline bool is_isotropic(const inertia *own)
 {
-    return own->moments.z - own->moments.x <= 0x1p-40 * own->moments.z;
+    return own->moments.z - own->moments.x <= AMPLE_ERROR * own->moments.z;
 }
 
 #endif

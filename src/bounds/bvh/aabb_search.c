@@ -52,6 +52,6 @@ carom_status crm_aabb_tree_along(const aabb_tree *tree, vec3 start, vec3 directi
     const vec3 inverse = {slope_inverse(direction.x), slope_inverse(direction.y),
                           slope_inverse(direction.z)};
     /* Far below the least size, but enough to keep such a ray inside for any length. */
-    const thick_ray ray = {start, inverse, thickness + 1e-100};
+    const thick_ray ray = {start, inverse, thickness + TINY_SCALE};
     return search(tree, ACTIVE_KERNEL(crm_box_entries), &ray, reach, visit, data);
 }

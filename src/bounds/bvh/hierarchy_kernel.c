@@ -5,6 +5,9 @@
  */
 #include "bounds/bvh/gathering.h"
 
+/* A part of their distance from the origin: a spread of keys that floats blur. */
+static const float BLURRED = 0x1p-14F;
+
 enum {
     FIRST_SIDE_KEY = 3,
     KEYS = 6,
@@ -85,7 +88,7 @@ static key_span widest_span(const builder *b, index_range range)
         if (span.high - span.low > widest.high - widest.low) widest = span;
         if (k < FIRST_SIDE_KEY && fabsf(span.low) > farthest) farthest = fabsf(span.low);
     }
-    widest.blurred = widest.high - widest.low < 0x1p-14F * farthest;
+    widest.blurred = widest.high - widest.low < BLURRED * farthest;
     return widest;
 }
 
@@ -128,7 +131,8 @@ static uint32_t split_by_rank(const builder *b, index_range range, key_span span
 {
     /* Keys become whole numbers with the item's place in their low bits, so that none are equal. */
     const uint32_t count = range.end - range.begin;
-    const float width = span.high - span.low, scale = width > 1e-30F ? 0x1p16F / width : 0;
+    const float width = span.high - span.low,
+                scale = width > (float)FLOAT_UNDERFLOW ? 0x1p16F / width : 0;
     float distinct[FEW_ITEMS] = {0}, ranks[FEW_ITEMS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const int coarse = (int)((b->keys[span.key][range.begin + i] - span.low) * scale);

@@ -4,6 +4,9 @@
 
 #include "bounds/bvh/obb_tree.h"
 
+/* A ray along a face is tilted by this, far less than the slack, to keep the inverse finite. */
+static const float LEAST_SLOPE = 1e-12F;
+
 typedef struct obb_lanes {
     fvec3 centre, half;
     fvec3 axes[3];
@@ -99,8 +102,7 @@ LANE_INLINE floats obb_ray_entry(const obb_lanes *box, fvec3 start, fvec3 direct
     const fvec3 offset = sub(box->centre, start);
     const floats half[3] = {box->half.x, box->half.y, box->half.z};
     for (int i = 0; i < 3; i++) {
-        /* A ray along a face is tilted by far less than the slack, to keep the inverse finite. */
-        const floats slope = dot(direction, box->axes[i]), least = floats_splat(1e-12F);
+        const floats slope = dot(direction, box->axes[i]), least = floats_splat(LEAST_SLOPE);
         const floats inverse = 1.0F / lane_select(lane_less(lane_abs(slope), least), least, slope);
         const floats middle = dot(offset, box->axes[i]) * inverse;
         const floats grown = half[i] + thickness;

@@ -5,6 +5,9 @@
 
 #include "bounds/volumes/point_set.h"
 
+/* The squared sine below which a point lies in the span of the others. */
+static const double DEPENDENT = 0x1p-100;
+
 /* Points take a dozen pivots. Curved bodies gain a steady part of a digit with each. */
 enum { MAX_PIVOTS = 500 };
 
@@ -29,7 +32,7 @@ static bool centre_basis(ball_basis *basis)
         for (int k = 0; k < 2 * i; k++) /* Twice over, to be perpendicular even in a sliver. */
             rises[i] =
                 along(rises[i], rises[k % i], -dot(rises[i], rises[k % i]) / squared(rises[k % i]));
-        if (!(squared(rises[i]) > 0x1p-100 * squared(edges[i]))) return false;
+        if (!(squared(rises[i]) > DEPENDENT * squared(edges[i]))) return false;
         offset = along(offset, rises[i],
                        (squared(edges[i]) / 2 - dot(offset, edges[i])) / squared(rises[i]));
     }

@@ -5,6 +5,10 @@
 #include "bounds/volumes/point_set.h"
 #include "math/pose.h"
 
+/* Parts of a box's cost: the gain that makes another box better, and that is worth another round.
+ */
+static const double BETTER = 0x1p-30, WORTH_A_ROUND = 0x1p-20;
+
 enum { MAX_ROUNDS = 8 };
 _Static_assert(98 + 6 * MAX_ROUNDS <= CORE_CAPACITY, "each round adds up to six points");
 
@@ -57,8 +61,8 @@ carom_status crm_box_fit(support_function *support, const void *body, oriented_b
     for (int round = 0; round < MAX_ROUNDS; round++) {
         TRY(crm_box_search(&core, pad, &trial));
         const oriented_box whole = crm_box_measure(support, body, trial.axes, &core);
-        if (box_cost(&whole, pad) < box_cost(box, pad) * (1 - 0x1p-30)) *box = whole;
-        if (box_cost(box, pad) <= box_cost(&trial, pad) * (1 + 0x1p-20)) break;
+        if (box_cost(&whole, pad) < box_cost(box, pad) * (1 - BETTER)) *box = whole;
+        if (box_cost(box, pad) <= box_cost(&trial, pad) * (1 + WORTH_A_ROUND)) break;
     }
     return CAROM_OK;
 }

@@ -7,6 +7,9 @@
 #include "bounds/hull/hull.h"
 #include "bounds/volumes/obb.h"
 
+/* In radians: the least tilt that is tried. */
+static const double LEAST_TILT = 0x1p-12;
+
 enum { MAX_TURNS = 12, JACOBI_SWEEPS = 6, MAX_TILTS = 64 };
 
 /* A box must be this much cheaper to replace another, so that rounding turns nothing. */
@@ -123,7 +126,7 @@ static oriented_box principal_box(const box_core *core)
 static oriented_box tilt(const box_core *core, oriented_box box, double pad)
 {
     double angle = 0.25;
-    for (int round = 0; round < MAX_TILTS && angle > 0x1p-12; round++) {
+    for (int round = 0; round < MAX_TILTS && angle > LEAST_TILT; round++) {
         bool gained = false;
         for (int k = 0; k < 12; k++) {
             const vec3 held = box.axes[k / 4], towards = box.axes[(k / 4 + 1 + k / 2 % 2) % 3];

@@ -10,6 +10,9 @@
 
 #include <strings.h>
 
+/* How far from 1 the square of a quaternion may be, and be kept as given. */
+static const double UNIT_ERROR = 1e-12;
+
 /* A frame keeps an even sample of more contacts than this. */
 enum { MOST_CONTACTS = 1500, RECENT_FIGURES = 256 };
 
@@ -222,7 +225,7 @@ carom_status carom_replay_place(carom_replay *replay, uint32_t index, const caro
     const carom_shape *shape = figure_of(replay, index)->shape;
     if (shape_is_finite(shape)) offer_origin(replay, transform_point(&at.frame, shape->centre));
     const carom_quat q = at.rotation;
-    const bool unit = fabs(q.w * q.w + squared(quat_vector(q)) - 1) < 1e-12;
+    const bool unit = fabs(q.w * q.w + squared(quat_vector(q)) - 1) < UNIT_ERROR;
     return LIST_PUSH(&replay->placings,
                      (placing){index, .pose = {at.frame.origin, unit ? q : quat_unit(q)}});
 }

@@ -5,6 +5,9 @@
 #include "io/whole_file.h"
 #include "sim/deformable/system.h"
 
+/* How far from 1 the square of a saved rotation may be, and that of a normal. */
+static const double ROTATION_ERROR = 1e-6, NORMAL_ERROR = 1e-3;
+
 static const envelope STATE = {"\211CARST\r\n", "simulation", 1};
 
 enum { FREE_SLOT, RIGID, DEFORMABLE };
@@ -95,7 +98,7 @@ static void flag(archive *io, bool *value)
 static void rotation(archive *io, carom_quat *q)
 {
     REAL(io, *q);
-    expect(io, fabs(q->w * q->w + squared(quat_vector(*q)) - 1) < 1e-6,
+    expect(io, fabs(q->w * q->w + squared(quat_vector(*q)) - 1) < ROTATION_ERROR,
            "a rotation is not of unit length");
 }
 
@@ -214,7 +217,7 @@ static void transfer_deformable(archive *io, sim_body *owner)
         3ULL * body->element_counts[0] + 2ULL * body->element_counts[1] + body->element_counts[2];
     expect(io,
            corners > 0 && material->thickness <= CAROM_MAX_LENGTH &&
-               (material->mass == 0 || material->mass >= 1e-80),
+               (material->mass == 0 || material->mass >= LEAST_SOFT_MASS),
            "a deformable body is empty, or out of range");
     if (!has_room(io, body->count, VERTEX_BYTES) || !has_room(io, corners, sizeof(uint32_t)))
         return;
@@ -300,7 +303,9 @@ static void transfer_patch(archive *io, patch *own)
 {
     REAL(io, own->own_normal);
     REAL(io, own->normal);
-    expect(io, fabs(squared(own->own_normal) - 1) < 1e-3 && fabs(squared(own->normal) - 1) < 1e-3,
+    expect(io,
+           fabs(squared(own->own_normal) - 1) < NORMAL_ERROR &&
+               fabs(squared(own->normal) - 1) < NORMAL_ERROR,
            "a normal is not of unit length");
     WHOLE(io, own->count);
     expect(io, own->count >= 1 && own->count <= PATCH_POINTS,

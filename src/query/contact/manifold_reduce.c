@@ -4,6 +4,9 @@
 #include "base/memory.h"
 #include "query/contact/manifold.h"
 
+/* A part of a patch's span: how far out a point must be to widen it. */
+static const double WIDENING = 1e-4;
+
 static const vec3 TIE_BREAKER = {0.8191725133961644, 0.4710436067037892, 0.3272004779019702};
 
 /* Of two points that are as far out, the deeper one wins by this much for each unit of depth. */
@@ -59,7 +62,7 @@ static size_t choose_corners(const manifold *patch, carom_contact *contacts, siz
                 kept ? how_far_out(contacts, kept, patch->normal, contacts[i].point_a) : 0;
             const double score =
                 (kept ? out + 0.01 * lean : lean) - DEPTH_WEIGHT * contacts[i].distance;
-            if ((kept && out <= 4 * patch->tolerance + 1e-4 * span) || score <= best_score)
+            if ((kept && out <= 4 * patch->tolerance + WIDENING * span) || score <= best_score)
                 continue;
             best_score = score;
             best = i;

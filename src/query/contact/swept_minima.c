@@ -10,6 +10,10 @@
 
 #include <stdlib.h>
 
+/* Parts of a piece: the step of a second difference, and how near an end counts as on it. And a
+ * part of the shape's size: minima this near are always one. */
+static const double DIFFERENCE_STEP = 0x1p-9, AT_END = 1e-6, SAME_MINIMUM = 1e-3;
+
 /* Parts of a piece: minima nearer than this are one, and levelness is tested this far to each side.
  */
 static const double NEIGHBOURHOOD = 1.0 / 16;
@@ -75,7 +79,8 @@ static bool is_summit(const minima_search *s, const double t[2])
     double gaps[3];
     for (int i = 0; i < 3; i++)
         gaps[i] = gap_from(
-            s, 0, bezier_at(piece_on(s, 0), scalar_clamp(t[0] + (i - 1) * 0x1p-9, 0, 1)).value);
+            s, 0,
+            bezier_at(piece_on(s, 0), scalar_clamp(t[0] + (i - 1) * DIFFERENCE_STEP, 0, 1)).value);
     return gaps[0] + gaps[2] < 2 * gaps[1] - 4 * s->pair.error;
 }
 
@@ -97,7 +102,7 @@ static bool is_hollow(const minima_search *s, int side, double t, vec3 outward)
         if (fabs(gap_from(s, side, next) - gap) <= s->straightness / 16) return false;
     }
     for (int way = -1; way <= 1; way += 2) {
-        const bool at_end = way > 0 ? t > 1 - 1e-6 : t < 1e-6;
+        const bool at_end = way > 0 ? t > 1 - AT_END : t < AT_END;
         const double fall = way * (dot(here.slope.center, outward) + here.slope.radius);
         if (at_end ? crm_curve_rises_beyond(chain, s->pieces[side], way, outward, RESTING_SLOPE)
                    : fall > RESTING_SLOPE * length_of(here.slope))
@@ -110,7 +115,7 @@ static carom_status keep(minima_search *s, convex_distance gap)
 {
     double near = span_of(piece_on(s, 0));
     if (s->sides == 2) near = scalar_min(near, span_of(piece_on(s, 1)));
-    near = scalar_max(NEIGHBOURHOOD * near, 1e-3 * shape_size(s->pair.a));
+    near = scalar_max(NEIGHBOURHOOD * near, SAME_MINIMUM * shape_size(s->pair.a));
     if (s->exchanged) gap = seen_from_other_side(&s->pair, &gap);
     for (size_t i = s->begin; i < s->contacts->count; i++) {
         const carom_contact *known = &s->contacts->items[i];

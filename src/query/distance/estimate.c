@@ -48,7 +48,7 @@ static carom_status test(estimator *e, open_pair open)
     } else {
         open.gap = crm_probe_point(pair->b, (point_probe){centre, INFINITY, PROBE_FIELD}).distance -
                    own.radius;
-        allowance += pair->b->curved ? 0x1p-30 * pair->b->radius : 0;
+        allowance += pair->b->curved ? POINT_ERROR * pair->b->radius : 0;
     }
     open.bound = scalar_max(open.bound, open.gap - allowance);
     e->tests++;

@@ -5,6 +5,9 @@
 
 #include "math/vector.h"
 
+/* A part of the span of two triangles: 16 roundings of a float. */
+static const float SPAN_ERROR = 0x1p-20F;
+
 typedef struct interval {
     floats low, high;
 } interval;
@@ -89,7 +92,7 @@ LANE_INLINE crossing_verdict judge_crossing(const fvec3 a[3], floats length_a, c
     /* Each determinant has two edges and one difference between the triangles. */
     const fvec3 between = magnitudes(sub(b[0], a[0]));
     const floats span = between.x + between.y + between.z + length_a + length_b;
-    const floats error = blur + 0x1p-20F * span;
+    const floats error = blur + SPAN_ERROR * span;
     const plane_cut cut_a = cut_by_plane(a, b, error * length_b * (length_b + 2.0F * span));
     const plane_cut cut_b = cut_by_plane(b, a, error * length_a * (length_a + 2.0F * span));
     const floats doubt = error * (length_a * length_b + (length_a + length_b) * span);

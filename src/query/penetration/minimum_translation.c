@@ -3,12 +3,16 @@
 #include "query/distance/approach.h"
 #include "shape/convex_shape.h"
 
+/* Parts of a translation's length, or of the radii: a step that is just felt, the gain at which it
+ * has converged, and a move that is still short. */
+static const double NUDGE = 1e-6, SETTLED = 1e-9, SHORT_MOVE = 1e-3;
+
 enum { BISECTIONS = 5, LANDINGS = 32, SLIDES = 8, PUSHES = 6, COMPASS_POINTS = 26 };
 
 /* Enough of a gap to be sure of, and to have an accurate direction. */
 static double standoff(const mtv_search *e, double length)
 {
-    return scalar_max(e->accuracy / 2, 1e-6 * length);
+    return scalar_max(e->accuracy / 2, NUDGE * length);
 }
 
 static bool is_free(const mtv_search *e, vec3 shift)
@@ -60,7 +64,7 @@ static void slide(mtv_search *e, vec3 free)
         const convex_distance gap = land(e, free);
         const double length = norm(along(free, gap.normal, -gap.distance));
         const double height = dot(free, gap.normal) - gap.distance;
-        if (gap.distance == 0 || length >= last || length - height <= 1e-9 * length) return;
+        if (gap.distance == 0 || length >= last || length - height <= SETTLED * length) return;
         last = length;
         const vec3 target = scaled(gap.normal, scalar_max(height, 0) + standoff(e, length));
         free = is_free(e, target) ? target : bisect(e, free, target);
@@ -85,7 +89,7 @@ static void march(mtv_search *e, vec3 direction)
             return;
         }
         blocked = next;
-        step = scalar_min(4 * step, (blocked < 1e-3 * radii ? 3 : 0.5) * blocked);
+        step = scalar_min(4 * step, (blocked < SHORT_MOVE * radii ? 3 : 0.5) * blocked);
     }
 }
 
@@ -112,7 +116,7 @@ void crm_mtv_anywhere(mtv_search *e)
 void crm_mtv_by_step(mtv_search *e, const depth_search *deepest)
 {
     const double radius = scalar_min(e->pair->a->radius, e->pair->b->radius);
-    const double step = scalar_max(4 * e->accuracy, 1e-6 * radius);
+    const double step = scalar_max(4 * e->accuracy, NUDGE * radius);
     const int leads = deepest->lead_count < MAX_LEADS ? (int)deepest->lead_count : MAX_LEADS;
     for (int i = -1; i < leads + COMPASS_POINTS && e->length == INFINITY; i++) {
         const vec3 direction = i < 0       ? deepest->direction

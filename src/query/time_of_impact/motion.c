@@ -2,9 +2,6 @@
 
 #include "query/pair.h"
 
-/* A part of how far a shape moves: room in its box for all that a sweep may round. */
-static const double BOX_ROOM = 0x1p-40;
-
 carom_status crm_check_clearance(double clearance, const char *name)
 {
     TRY(crm_check_reach(clearance, name));
@@ -79,7 +76,7 @@ aabb crm_swept_box(const moving_shape *moving, aabb start)
     const aabb travel =
         aabb_with(aabb_with((aabb){end, end}, vec3_splat(0)), scaled(moving->velocity, 0.5));
     const double rounding =
-        BOX_ROOM * (swing + norm(moving->velocity) + norm(moving->acceleration));
+        AMPLE_ERROR * (swing + norm(moving->velocity) + norm(moving->acceleration));
     return aabb_grown((aabb){add(start.lower, travel.lower), add(start.upper, travel.upper)},
                       swing + rounding);
 }

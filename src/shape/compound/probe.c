@@ -24,7 +24,7 @@ static carom_status keep_nearest(void *data, uint32_t index, double *reach)
                                    transform_direction(&member->frame, found.gradient),
                                    member->part, found.triangle};
     search->member = index;
-    *reach = scalar_clamp(found.distance * (1 + 0x1p-46), 0, *reach);
+    *reach = scalar_clamp(found.distance * (1 + ROUNDINGS(128)), 0, *reach);
     return CAROM_OK;
 }
 

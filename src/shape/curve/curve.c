@@ -3,6 +3,8 @@
 /* A piece is cut until it strays by this part of its length, or turns by about 9 degrees. It then
  * has one place that is nearest to another such piece, short of a dip that shallow. */
 static const double STRAIGHTNESS = 0.02;
+/* The same, for the first cut of a piece of balls. */
+static const double FIRST_STRAIGHTNESS = 0x1p-30;
 enum { MOST_CUTS = 7 };
 
 /* How far a control point is from the chord of two ends. Any point of a piece is a mean of its
@@ -27,7 +29,8 @@ static carom_status add_cut(curve *chain, curve_piece piece, int cuts_left)
 {
     const ball chord = ball_step(piece.shape.control[0], piece.shape.control[3], 1);
     /* A bow of balls, however slight, may rest on both its ends. */
-    const double share = cuts_left == MOST_CUTS && !chain->discs ? 0x1p-30 : STRAIGHTNESS;
+    const double share =
+        cuts_left == MOST_CUTS && !chain->discs ? FIRST_STRAIGHTNESS : STRAIGHTNESS;
     if (cuts_left == 0 ||
         bezier_stray(chain, &piece.shape) <= share * (norm(chord.center) + fabs(chord.radius)))
         return LIST_PUSH(&chain->pieces, piece);
@@ -214,7 +217,7 @@ bool crm_curve_rises_beyond(const curve *chain, uint32_t piece, int way, vec3 di
             const ball step =
                 ball_step(end, chain->pieces.items[next].shape.control[way > 0 ? i : 3 - i], 1);
             const double length = norm(step.center) + fabs(step.radius);
-            if (length > 0x1p-40 * (norm(end.center) + end.radius))
+            if (length > AMPLE_ERROR * (norm(end.center) + end.radius))
                 return dot(step.center, direction) + step.radius > slope * length;
         }
     }

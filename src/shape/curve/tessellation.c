@@ -1,6 +1,9 @@
 /* Triangles that look like a tube. */
 #include "shape/curve/tube.h"
 
+/* A part of a chord's square: a slope that is too short to steer a ring by. */
+static const double STALLED = 1e-6;
+
 /* The cosine of a turn in a profile that is drawn as an edge. */
 static const double SHARP = 0.8;
 
@@ -37,7 +40,7 @@ carom_status crm_swept_tessellate(const carom_shape *shape, tessellation *out)
         for (int k = joined; k < 3; k++) {
             const bezier_point at = bezier_at(piece, k / 2.0);
             const ball slope =
-                squared(at.slope.center) > 1e-6 * squared(chord.center) ? at.slope : chord;
+                squared(at.slope.center) > STALLED * squared(chord.center) ? at.slope : chord;
             const vec3 last = axes[0];
             frame_around(heading = unit_or(slope.center, axes[2]), axes);
             axes[0] = unit_or(along(last, heading, -dot(last, heading)), axes[0]);

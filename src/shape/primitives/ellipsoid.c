@@ -1,5 +1,9 @@
 #include "shape/primitives/primitive.h"
 
+/* A part of the largest radius, well under a rounding. And the multiplier at which bisection has
+ * reached zero. */
+static const double TRACE = 0x1p-56, LEAST_MULTIPLIER = 1e-250;
+
 static convex_body ellipsoid_of(const double *radii)
 {
     const vec3 half = {radii[0], radii[1], radii[2]};
@@ -32,7 +36,7 @@ static nearest_point find_nearest(const carom_shape *shape, point_probe probe)
     enum { MAX_STEPS = 256 };
     const vec3 true_radii = body_of(shape)->half, point = probe.point;
     if (largest(true_radii) == 0) return box_nearest(true_radii, 0, point);
-    const vec3 trace = vec3_splat(0x1p-56 * largest(true_radii));
+    const vec3 trace = vec3_splat(TRACE * largest(true_radii));
     const vec3 radii = highest(true_radii, trace), least = vec3_splat(-largest(negated(radii)));
     const vec3 weights = times(radii, highest(magnitudes(point), trace));
     const vec3 excess = times(sub(radii, least), add(radii, least));
@@ -64,7 +68,7 @@ static vec3 find_farthest(const carom_shape *shape, vec3 from)
     const vec3 gaps = sub(vec3_splat(largest(squares)), squares);
     double low = 0, high = 2 * largest(magnitudes(pull));
     vec3 u = vec3_splat(0);
-    for (int i = 0; i < 100 && high > 1e-250; i++) {
+    for (int i = 0; i < 100 && high > LEAST_MULTIPLIER; i++) {
         const double middle = (low + high) / 2;
         const vec3 trial = {pull.x / (gaps.x + middle), pull.y / (gaps.y + middle),
                             pull.z / (gaps.z + middle)};

@@ -85,7 +85,7 @@ static carom_status read_material(const carom_deformable_options *given, double 
     made->mass = given->mass + given->density * (own.area > 0     ? own.area
                                                  : own.length > 0 ? own.length
                                                                   : body->element_counts[2]);
-    if (made->mass > 0 && made->mass < 1e-80)
+    if (made->mass > 0 && made->mass < LEAST_SOFT_MASS)
         return FAIL(CAROM_INVALID_INPUT, "a mass of %g is out of range", made->mass);
     made->thickness = given->thickness;
     made->damping = given->damping > 0 ? given->damping : DAMPING;
@@ -96,7 +96,8 @@ static carom_status read_material(const carom_deformable_options *given, double 
     const double reach = scalar_min(BENDING_LENGTH * gravity / EARTH, own.size / 4);
     /* Triangles may all be flat, so there is a least area, as there is for their masses. */
     const double area = own.area + own.scale * (own.length + own.scale * body->element_counts[2]);
-    const double weight = gravity * made->mass / scalar_max(area, 1e-6 * own.scale * own.scale);
+    const double weight =
+        gravity * made->mass / scalar_max(area, LEAST_AREA * own.scale * own.scale);
     for (int rod = 0; rod < 2; rod++) {
         const double width = rod ? own.scale : 1;
         made->stretch[rod] = given->stretch_stiffness > 0

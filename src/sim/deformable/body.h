@@ -12,6 +12,12 @@
 #include "carom/deformable.h"
 #include "math/vector.h"
 
+/* A part of the squared scale of a body: the area that a flat triangle counts as. */
+static const double LEAST_AREA = 1e-6;
+
+/* The least that, shared among the vertices, leaves each a mass within range. */
+static const double LEAST_SOFT_MASS = 1e-80;
+
 typedef struct spring {
     uint32_t ends[2];
     double length, stiffness;

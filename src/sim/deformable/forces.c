@@ -2,6 +2,9 @@
 #include "sim/deformable/springs.h"
 #include "sim/simulation.h"
 
+/* In squared radians: a bend that is too slight to have a direction to damp along. */
+static const double NO_BEND = 1e-20;
+
 static const double YIELD = 0.8;
 
 /* The part of its error that a spring or a hinge undoes, given the part that its force alone would.
@@ -89,9 +92,9 @@ void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double
     for (size_t i = 0; i < body->hinges.count; i++) {
         const hinge *own = &body->hinges.items[i];
         const vec3 bend = weighted_sum(own, points);
-        const double mobility = mobility_of(own, inverse_masses) + 1e-200;
+        const double mobility = mobility_of(own, inverse_masses) + TINY_SQUARE;
         const double share = swept_share(own->stiffness * mobility * substep * substep * period);
-        const double bent = own->angle > 0 ? 1 - own->angle / (norm(bend) + 1e-100) : 1;
+        const double bent = own->angle > 0 ? 1 - own->angle / (norm(bend) + TINY_SCALE) : 1;
         push_hinge(own, inverse_masses,
                    scaled(bend, -bent * scalar_min(share, 1.0 / period) / mobility), points);
     }
@@ -119,7 +122,7 @@ void crm_damp(const soft_body *body, const double *inverse_masses, const vec3 *p
         const hinge *own = &body->hinges.items[i];
         const vec3 bend = weighted_sum(own, points);
         const double damper = own->stiffness * relaxation;
-        const double rate = dot(weighted_sum(own, velocities), bend) / (squared(bend) + 1e-20);
+        const double rate = dot(weighted_sum(own, velocities), bend) / (squared(bend) + NO_BEND);
         push_hinge(own, inverse_masses,
                    scaled(bend, -rate * damper / (1 + damper * mobility_of(own, inverse_masses))),
                    velocities);

@@ -3,6 +3,10 @@
 #include "bounds/volumes/aabb.h"
 #include "sim/deformable/body.h"
 
+/* In radians: a hinge that is flat at rest. And a part of its edge: a triangle too low to carry
+ * one. */
+static const double FLAT_ANGLE = 1e-6, LEAST_HEIGHT = 1e-4;
+
 /* Cloth buckles within a triangle, where the mesh cannot show it. Without this it would lock. */
 static const double CLOTH_GIVE = 0.08;
 
@@ -70,7 +74,7 @@ static void spread_mass(soft_body *body)
             const double own = kind == 0   ? area_of(body, v)
                                : kind == 1 ? body->scale * length_of(body, v[0], v[1])
                                            : square;
-            const double share = scalar_max(own, 1e-6 * square);
+            const double share = scalar_max(own, LEAST_AREA * square);
             for (int k = 0; k < 3 - kind; k++) body->masses[v[k]] += share / (3 - kind);
             total += share;
         }
@@ -83,7 +87,7 @@ static carom_status add_hinge(soft_body *body, hinge made)
     for (int k = 0; k < 4; k++)
         sum = along(sum, sub(body->rest[made.vertices[k]], body->rest[made.vertices[0]]),
                     made.weights[k]);
-    made.angle = norm(sum) < 1e-6 ? 0 : norm(sum);
+    made.angle = norm(sum) < FLAT_ANGLE ? 0 : norm(sum);
     return LIST_PUSH(&body->hinges, made);
 }
 
@@ -97,7 +101,7 @@ static carom_status join_faces(soft_body *body, uint32_t a, uint32_t b, const ui
         const vec3 side = sub(body->rest[apexes[i]], body->rest[a]);
         const double foot = dot(side, edge) / squared(edge),
                      height = norm(along(side, edge, -foot));
-        if (height <= 1e-4 * norm(edge) || apexes[0] == apexes[1]) return CAROM_OK;
+        if (height <= LEAST_HEIGHT * norm(edge) || apexes[0] == apexes[1]) return CAROM_OK;
         made.weights[0] -= (1 - foot) / height;
         made.weights[1] -= foot / height;
         made.weights[2 + i] = 1 / height;

@@ -10,6 +10,10 @@
 #include "sim/checkpoint.h"
 #include "sim/deformable/substeps.h"
 
+/* A part of a step that counts as none; of the most load that a body carries over, one that is
+ * dropped; and of an obstacle's radius and shift, a push that is only rounding. */
+static const double LEFT_OVER = 1e-6, NO_LOAD = 1e-9, NO_PUSH = 0x1p-36;
+
 enum { MOST_HALVINGS = 3, STEPS_PER_CHECK = 8 };
 
 /* Held vertices get the velocity that takes them towards their targets. */
@@ -28,7 +32,7 @@ static void coast(const soft_step *step)
             }
             const hold *own = &body->holds[v];
             const double left = own->arrival - (sim->time - step->time);
-            system->end[at] = left > step->time * (1 + 1e-6)
+            system->end[at] = left > step->time * (1 + LEFT_OVER)
                                   ? along(start, sub(own->target, start), step->time / left)
                                   : own->target;
             system->velocities[at] = scaled(sub(system->end[at], start), 1 / step->time);
@@ -98,8 +102,8 @@ static bool store_obstacle(const soft_step *step, const obstacle *solid, const o
                        along(body->carried.torque, momentum_of(body, gains[1]), 1 / step->time)};
     /* A blow is no guide to the next step. */
     const double most = 4 * body->mass * norm(step->sim->options.gravity);
-    const double size = norm(felt.force) + norm(felt.torque) / (body->radius + 1e-100);
-    const double share = size < 1e-9 * most ? 0 : scalar_min(most / (size + TINY_DIVISOR), 1);
+    const double size = norm(felt.force) + norm(felt.torque) / (body->radius + TINY_SCALE);
+    const double share = size < NO_LOAD * most ? 0 : scalar_min(most / (size + TINY_DIVISOR), 1);
     body->carried = (load){scaled(felt.force, share), scaled(felt.torque, share)};
     crm_refresh_body(body, step->sim->options.gravity);
     return vec3_in_range(body->now.position) && vec3_in_range(body->now.velocity) &&
@@ -130,7 +134,7 @@ static bool store_obstacles(const soft_step *step)
             norm(sub(solid->turn, step->paces[i].planned[1])) * solid->shape->radius;
         const sim_body *body = &step->sim->bodies.items[solid->slot];
         if (solid->inverse_mass > 0 &&
-            (change > 0x1p-36 * (solid->shape->radius + norm(solid->shift)) ||
+            (change > NO_PUSH * (solid->shape->radius + norm(solid->shift)) ||
              squared(body->carried.force) > 0) &&
             !store_obstacle(step, solid, &step->paces[i]))
             return false;

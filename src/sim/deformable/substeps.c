@@ -2,6 +2,9 @@
 
 #include "base/clock.h"
 
+/* A part of a period that counts as none. */
+static const double LEFT_OVER = 1e-6;
+
 enum { LEAST_SUBSTEPS = 24, MOST_SUBSTEPS = 512, LONGEST_PERIOD = 8 };
 
 /* Radians in a substep: of a typical spring, and of a hinge in its period. */
@@ -12,7 +15,7 @@ static const double PENALTY_PHASE = 4;
 
 static void choose_substeps(soft_step *step)
 {
-    double springs = 0, hinges = 1e-100;
+    double springs = 0, hinges = TINY_SCALE;
     for (size_t i = 0; i < step->system->slots.count; i++) {
         const soft_body *body = step->sim->bodies.items[step->system->slots.items[i]].soft;
         springs = scalar_max(springs, body->spring_rate);
@@ -23,7 +26,7 @@ static void choose_substeps(soft_step *step)
         scalar_clamp(step->time * scalar_max(springs, hinges) / SPRING_PHASE, least, MOST_SUBSTEPS);
     step->period = (int)scalar_clamp(HINGE_PHASE * count / (hinges * step->time), 1,
                                      scalar_min(LONGEST_PERIOD, count));
-    step->substeps = step->period * (int)ceil(count / step->period - 1e-6);
+    step->substeps = step->period * (int)ceil(count / step->period - LEFT_OVER);
 }
 
 static void stop_landing(collision_problem *problem, constraint *own, double wanted)

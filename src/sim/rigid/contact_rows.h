@@ -70,7 +70,7 @@ LANE_INLINE doubles weigh_point(const patch_rows *rows, point_row *point)
     const doubles a = -1.0 / (sign + n.z), b = n.x * n.y * a;
     const dvec3 u = {1.0 + sign * n.x * n.x * a, sign * b, -sign * n.x},
                 v = {b, sign + n.y * n.y * a, -n.y};
-    const doubles linear = rows->inverse_masses[0] + rows->inverse_masses[1] + 1e-200;
+    const doubles linear = rows->inverse_masses[0] + rows->inverse_masses[1] + TINY_SQUARE;
     const doubles uu = turning_mobility(rows, point, u, u),
                   vv = turning_mobility(rows, point, v, v);
     const doubles uv = turning_mobility(rows, point, u, v), half = 0.5 * (uu - vv);

@@ -2,6 +2,9 @@
  * of bodies as it does in a Newton's cradle. */
 #include "sim/rigid/contact_rows.h"
 
+/* A part of a sweep's greatest change: the one at which an impact is solved. */
+static const double SOLVED = 1e-20;
+
 enum { MOST_PATCHES = 8, MOST_SWEEPS = 200, PRECISE_PASSES = 256, COARSE_PASSES = 4 };
 
 /* The overlap past which a pair does not bounce, as a part of its size. */
@@ -23,7 +26,7 @@ static void settle(impact *own)
             change = scalar_max(change, sweep_friction(&own->rows[p], own->counts[p], own->sides));
         }
         first = scalar_max(first, change);
-        if (change <= 1e-20 * first) return;
+        if (change <= SOLVED * first) return;
         /* Strong friction far from a centre can make full steps cycle. */
         if (i % 16 != 15) continue;
         for (unsigned p = 0; p < own->patches && change > 0.5 * earlier; p++)

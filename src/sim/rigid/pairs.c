@@ -6,6 +6,10 @@
 #include "query/contact/revolved.h"
 #include "sim/simulation.h"
 
+/* The size of a pair with a point: this part of the other body's radius, or of the unit of length
+ * if that has none. */
+static const double POINT_SIZE = 1e-3;
+
 /* Parts of a body's radius: by how much its box must clear it, and by how much it is made to. */
 static const double CLEARANCE = 0.02, ROOM = 0.08;
 
@@ -49,8 +53,8 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
     pair->restitution = rule.restitution;
     pair->friction = rule.friction;
     pair->size = b->radius > 0                           ? b->radius
-                 : a->radius > 0 && a->radius < INFINITY ? 1e-3 * a->radius
-                                                         : 1e-3;
+                 : a->radius > 0 && a->radius < INFINITY ? POINT_SIZE * a->radius
+                                                         : POINT_SIZE;
     pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
     const bool apart =
         sim->options.response == CAROM_RESPONSE_IMPULSE && crm_needs_skin(a->shape, b->shape);

@@ -51,7 +51,7 @@ static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, d
     *share = 1;
     if (body->halted) return vec3_splat(0);
     if (!tumbles(body)) return scaled(add(rate, sim->easing.items[slot].spin), span);
-    *share = scalar_min(EVEN_TURN / (norm(rate) * span + 1e-300), horizon);
+    *share = scalar_min(EVEN_TURN / (norm(rate) * span + TINY_DIVISOR), horizon);
     const carom_quat end =
         crm_turn_freely(&body->own, body->now.rotation, momentum_of(body, rate), *share * span);
     return along(scaled(turn_of(quat_after(end, quat_inverse(body->now.rotation))), 1 / *share),
@@ -222,7 +222,7 @@ static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, dou
     double share = 1;
     if (body->swept || !tumbles(body)) {
         const vec3 turn = even_turn(sim, slot, span, horizon, &share);
-        if (time <= share * span * (1 + 0x1p-40))
+        if (time <= share * span * (1 + AMPLE_ERROR))
             return quat_unit(
                 quat_after(quat_turning(scaled(turn, time / span)), body->now.rotation));
     }
