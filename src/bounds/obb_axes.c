@@ -6,8 +6,9 @@
  * say nothing. */
 #include "bounds/hull.h"
 #include "bounds/obb.h"
+#include "math/eigenvectors.h"
 
-enum { MAX_TURNS = 12, JACOBI_SWEEPS = 6, MAX_TILTS = 64 };
+enum { MAX_TURNS = 12, MAX_TILTS = 64 };
 
 /* A box must be this much cheaper to replace another, so that rounding turns nothing. */
 static const double WORTHWHILE = 1 - 0x1p-30;
@@ -96,26 +97,18 @@ oriented_box crm_box_settle(const box_core *core, oriented_box box, double pad)
     return box;
 }
 
-/* Jacobi's method. Each rotation makes the points uncorrelated along two of the axes. */
+/* Along the eigenvectors of the points' covariance. */
 static oriented_box principal_box(const box_core *core)
 {
-    vec3 mean = vec3_splat(0), axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    vec3 mean = vec3_splat(0), squares = mean, products = mean, axes[3];
     for (uint32_t i = 0; i < core->count; i++)
         mean = along(mean, core->points[i], 1.0 / core->count);
-    for (int turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {
-        const vec3 u = axes[turn % 3], v = axes[(turn + 1) % 3];
-        double gap = 0, twice = 0;
-        for (uint32_t i = 0; i < core->count; i++) {
-            const double x = dot(sub(core->points[i], mean), u);
-            const double y = dot(sub(core->points[i], mean), v);
-            gap += x * x - y * y;
-            twice += 2 * x * y;
-        }
-        const double divisor = gap + copysign(sqrt(gap * gap + twice * twice), gap);
-        if (divisor == 0) continue;
-        axes[turn % 3] = unit_or(along(u, v, twice / divisor), u);
-        axes[(turn + 1) % 3] = unit_or(along(v, u, -twice / divisor), v);
+    for (uint32_t i = 0; i < core->count; i++) {
+        const vec3 p = sub(core->points[i], mean);
+        squares = add(squares, times(p, p));
+        products = add(products, vec3_of(p.y * p.z, p.z * p.x, p.x * p.y));
     }
+    eigenvectors(squares, products, axes);
     return crm_box_on_axes(core, axes);
 }
 

@@ -88,29 +88,6 @@ static cloud merged(const cloud *a, const cloud *b)
                    along(a->products, products, part), aabb_union(a->bounds, b->bounds)};
 }
 
-/* One Jacobi rotation, which zeroes the covariance of axes i and j. `across[k]` is the covariance
- * of the two axes other than k. */
-LANE_INLINE void jacobi_rotate(floats variance[3], floats across[3], fvec3 axes[3], int i, int j)
-{
-    const int k = 3 - i - j;
-    const floats gap = variance[j] - variance[i], twice = 2.0F * across[k];
-    const floats root = lane_sqrt(gap * gap + twice * twice + 1e-20F);
-    const floats tangent =
-        twice / (gap + lane_select(lane_less(gap, floats_splat(0)), -root, root));
-    const floats cosine = 1.0F / lane_sqrt(tangent * tangent + 1.0F), sine = tangent * cosine;
-
-    variance[i] -= tangent * across[k];
-    variance[j] += tangent * across[k];
-    /* Not zero, so that later rotations do not shrink it into the slow subnormal range. */
-    across[k] = floats_splat(1e-9F);
-    const floats with_i = across[j], with_j = across[i];
-    across[j] = cosine * with_i - sine * with_j;
-    across[i] = sine * with_i + cosine * with_j;
-    const fvec3 axis_i = axes[i];
-    axes[i] = along(scaled(axis_i, cosine), axes[j], -sine);
-    axes[j] = along(scaled(axes[j], cosine), axis_i, sine);
-}
-
 static void principal_axes(const fit_job *job, obb_branch *branch)
 {
     float_block squares, products;
@@ -127,11 +104,9 @@ static void principal_axes(const fit_job *job, obb_branch *branch)
         floats across[3] = {rest.x, rest.y, rest.z};
         fvec3 axes[3] = {fvec3_splat(vec3_of(1, 0, 0)), fvec3_splat(vec3_of(0, 1, 0)),
                          fvec3_splat(vec3_of(0, 0, 1))};
-        for (int sweep = 0; sweep < JACOBI_SWEEPS; sweep++) {
-            jacobi_rotate(variance, across, axes, 0, 1);
-            jacobi_rotate(variance, across, axes, 0, 2);
-            jacobi_rotate(variance, across, axes, 1, 2);
-        }
+        /* A residue keeps later rotations from shrinking entries into the slow subnormal range. */
+        for (int sweep = 0; sweep < JACOBI_SWEEPS; sweep++)
+            fvec3_jacobi_sweep(variance, across, axes, floats_splat(1e-20F), floats_splat(1e-9F));
         /* The boxes are safe with any axes, as long as they are perpendicular and of unit length.
          */
         const fvec3 first = direction_of(axes[0]), third = direction_of(cross(first, axes[1]));

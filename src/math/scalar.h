@@ -38,6 +38,11 @@ static inline double scalar_mul_add(double a, double b, double c)
     return a * b + c;
 }
 
+static inline bool scalar_less(double a, double b)
+{
+    return a < b;
+}
+
 static inline double scalar_select(bool chosen, double yes, double no)
 {
     return chosen ? yes : no;

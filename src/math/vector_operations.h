@@ -106,6 +106,32 @@ LANE_INLINE VECTOR NAME(choose)(MASK chosen, VECTOR yes, VECTOR no)
     return choice;
 }
 
+/* One sweep of Jacobi's method, which turns `axes` towards the eigenvectors of a symmetric matrix
+ * and keeps the matrix as they see it. `across[k]` is its entry for the two axes other than k, and
+ * no entry is much over 1. Each rotation leaves `residue` in the entry that it clears. `guard` is
+ * the square of a negligible entry, and keeps the divisor from zero. */
+LANE_INLINE void NAME(jacobi_sweep)(NUMBER diagonal[3], NUMBER across[3], VECTOR axes[3],
+                                    NUMBER guard, NUMBER residue)
+{
+#pragma GCC unroll 3
+    for (int k = 2; k >= 0; k--) {
+        const int i = k == 0 ? 1 : 0, j = 3 - i - k;
+        const NUMBER gap = diagonal[j] - diagonal[i], twice = 2 * across[k];
+        const NUMBER root = OF(sqrt)(gap * gap + twice * twice + guard);
+        const NUMBER tangent = twice / (gap + OF(select)(OF(less)(gap, -gap), -root, root));
+        const NUMBER cosine = 1 / OF(sqrt)(tangent * tangent + 1), sine = tangent * cosine;
+        diagonal[i] -= tangent * across[k];
+        diagonal[j] += tangent * across[k];
+        across[k] = residue;
+        const NUMBER with_i = across[j], with_j = across[i];
+        across[j] = cosine * with_i - sine * with_j;
+        across[i] = sine * with_i + cosine * with_j;
+        const VECTOR axis_i = axes[i];
+        axes[i] = NAME(along)(NAME(scaled)(axis_i, cosine), axes[j], -sine);
+        axes[j] = NAME(along)(NAME(scaled)(axes[j], cosine), axis_i, sine);
+    }
+}
+
 #undef VECTOR
 #undef NUMBER
 #undef MASK

@@ -1,29 +1,19 @@
 #include "sim/inertia.h"
 
+#include "math/eigenvectors.h"
 #include "math/pose.h"
 
-enum { JACOBI_SWEEPS = 12, MOST_SPLITS = 4096 };
+enum { MOST_SPLITS = 4096 };
 
 /* The most radians in one piece of the splitting, whose energy then wobbles by under 0.1%. */
 static const double SPLIT_ANGLE = 0.05;
 
-/* Jacobi's method, as turns of the axes in which the matrix is seen. */
 inertia crm_principal_inertia(const symmetric *matrix)
 {
-    transform frame = transform_identity();
-    vec3 *axes = frame.axes;
+    const vec3 x = matrix->rows[0], y = matrix->rows[1], z = matrix->rows[2];
+    vec3 axes[3];
+    eigenvectors(vec3_of(x.x, y.y, z.z), vec3_of(y.z, z.x, x.y), axes);
     double moments[3];
-    for (int step = 0; step < 3 * JACOBI_SWEEPS; step++) {
-        const vec3 p = axes[step % 3], q = axes[(step + 1) % 3];
-        const double pp = dot(p, applied(matrix, p)), qq = dot(q, applied(matrix, q));
-        const double pq = dot(p, applied(matrix, q));
-        if (fabs(pq) <= 0x1p-60 * (fabs(pp) + fabs(qq))) continue;
-        const double ratio = (qq - pp) / (2 * pq);
-        const double tangent = copysign(1, ratio) / (fabs(ratio) + sqrt(1 + ratio * ratio));
-        const double cosine = 1 / sqrt(1 + tangent * tangent);
-        axes[step % 3] = scaled(along(p, q, -tangent), cosine);
-        axes[(step + 1) % 3] = scaled(along(q, p, tangent), cosine);
-    }
     for (int i = 0; i < 3; i++) moments[i] = dot(axes[i], applied(matrix, axes[i]));
     for (int step = 0; step < 3; step++) {
         const int i = step % 2;
