@@ -2,6 +2,7 @@
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_package(Iconv REQUIRED) # Part of the C library on Linux.
 
 # All but main(), so that the fuzz targets can call the readers.
 file(GLOB sources CONFIGURE_DEPENDS command.c commands/*.c input/*.c output/*.c picture/*.c
@@ -9,7 +10,7 @@ file(GLOB sources CONFIGURE_DEPENDS command.c commands/*.c input/*.c output/*.c 
 add_library(carom_program_parts OBJECT ${sources})
 target_include_directories(carom_program_parts PUBLIC .)
 target_include_directories(carom_program_parts SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
-target_link_libraries(carom_program_parts PUBLIC carom::static ${JANSSON_LIBRARY})
+target_link_libraries(carom_program_parts PUBLIC carom::static ${JANSSON_LIBRARY} Iconv::Iconv)
 
 add_executable(carom_program main.c)
 target_link_libraries(carom_program PRIVATE carom_program_parts)

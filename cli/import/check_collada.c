@@ -128,7 +128,7 @@ static size_t line_of(const char *text, const char *place)
 
 bool check_collada(checked_file *input)
 {
-    decode_text(&input->content);
+    if (!decode_text(input->path, &input->content)) return false;
     const char *path = input->path, *text = input->content.bytes;
     if (!strstr(text, "<COLLADA")) return FAIL("%s: it is not a COLLADA document", path);
     if (!strstr(text, "</COLLADA"))

@@ -311,7 +311,7 @@ bool check_gltf(checked_file *input)
     if (has_ending(input->path, ".glb")) {
         if (!open_glb(&input->content, &json)) return FAIL("%s: %s", input->path, failure_cause());
     } else {
-        decode_text(&input->content);
+        if (!decode_text(input->path, &input->content)) return false;
         json = input->content;
     }
     field root;

@@ -37,8 +37,8 @@ bool read_document(const char *path, field *root)
     *root = (field){0};
     blob text;
     if (!read_file(path, &text)) return false;
-    decode_text(&text);
-    const bool parsed = parse_document(path, text, JSON_DECODE_INT_AS_REAL, root);
+    const bool parsed =
+        decode_text(path, &text) && parse_document(path, text, JSON_DECODE_INT_AS_REAL, root);
     free(text.bytes);
     return parsed;
 }

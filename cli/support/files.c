@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <iconv.h>
 #include <string.h>
 #include <strings.h>
 
@@ -67,48 +68,35 @@ bool read_file(const char *path, blob *content)
     return ok || FAIL("%s: %s", path, failure_cause());
 }
 
-static void append_utf8(blob *text, uint32_t code)
+/* JSON and XML start with an ASCII character, which gives UTF-16 away even without a mark. */
+static const char *utf16_order(const blob *content)
 {
-    static const unsigned char lead[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int rest = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    text->bytes[text->size++] = (char)(lead[rest] | code >> 6 * rest);
-    while (rest-- > 0) text->bytes[text->size++] = (char)(0x80 | (code >> 6 * rest & 0x3F));
+    const unsigned char *first = (const unsigned char *)content->bytes;
+    if (content->size < 2 || (first[0] == 0 && first[1] == 0)) return NULL;
+    if (first[0] == 0 || (first[0] == 0xFE && first[1] == 0xFF)) return "UTF-16BE";
+    return first[1] == 0 || (first[0] == 0xFF && first[1] == 0xFE) ? "UTF-16LE" : NULL;
 }
 
-static uint32_t utf16_unit(const blob *source, size_t at, bool big_endian)
+/* Two bytes of UTF-16 never become more than three of UTF-8. */
+static bool convert_utf16(blob *content, const char *order)
 {
-    if (at + 2 > source->size) return 0;
-    const unsigned char *bytes = (const unsigned char *)source->bytes + at;
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-/* A lone surrogate or a last odd byte becomes something that no parser accepts. */
-static void convert_utf16(blob *content, bool big_endian)
-{
-    blob text = {.bytes = allocate(content->size / 2 + 1, 3)};
-    for (size_t at = 0; at < content->size; at += 2) {
-        uint32_t code = utf16_unit(content, at, big_endian);
-        const uint32_t next = utf16_unit(content, at + 2, big_endian);
-        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            at += 2;
-        }
-        append_utf8(&text, code);
-    }
+    iconv_t converter = iconv_open("UTF-8", order);
+    if ((intptr_t)converter == -1) return FAIL("%s", strerror(errno));
+    size_t left = content->size, room = content->size / 2 * 3;
+    char *from = content->bytes, *text = allocate(room + 1, 1), *to = text;
+    const bool ok = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    iconv_close(converter);
     free(content->bytes);
-    *content = text;
+    *content = (blob){text, (size_t)(to - text)};
+    return ok || FAIL("its UTF-16 text is damaged or cut short");
 }
 
-void decode_text(blob *content)
+bool decode_text(const char *path, blob *content)
 {
-    /* Text that starts with an ASCII character gives UTF-16 away even without a mark. */
-    const uint32_t first = utf16_unit(content, 0, true);
-    if (first == 0xFEFF || (first != 0 && first >> 8 == 0))
-        convert_utf16(content, true);
-    else if (first == 0xFFFE || (first != 0 && (first & 0xFF) == 0))
-        convert_utf16(content, false);
-
-    if (strncmp(content->bytes, "\xEF\xBB\xBF", 3) != 0) return;
+    const char *order = utf16_order(content);
+    if (order && !convert_utf16(content, order)) return FAIL("%s: %s", path, failure_cause());
+    if (strncmp(content->bytes, "\xEF\xBB\xBF", 3) != 0) return true;
     content->size -= 3;
     memmove(content->bytes, content->bytes + 3, content->size + 1);
+    return true;
 }

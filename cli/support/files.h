@@ -27,7 +27,7 @@ typedef struct blob {
 bool read_stream(FILE *stream, blob *content);
 bool read_file(const char *path, blob *content);
 
-/* Drops a byte-order mark, and turns UTF-16 into UTF-8. */
-void decode_text(blob *content);
+/* Drops a byte-order mark, and turns UTF-16 into UTF-8. `path` is for the message. */
+bool decode_text(const char *path, blob *content);
 
 #endif

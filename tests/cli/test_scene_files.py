@@ -104,12 +104,19 @@ def test_paths_are_relative_to_the_scene(carom):
         (codecs.BOM_UTF16_LE, "utf-16-le"),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
         (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
     ],
 )
 def test_text_as_windows_saves_it(carom, mark, encoding):
     text = json.dumps({"bodies": [body("é€"), body("🔩")]}, indent=1, ensure_ascii=False)
     carom.write("scene.json", mark + text.replace("\n", "\r\n").encode(encoding))
     assert carom.pairs("scene.json") == [("é€", "🔩")]
+
+
+@pytest.mark.parametrize("flaw", [b"\x00\xd8 \x00", b" "], ids=["lone surrogate", "odd byte"])
+def test_damaged_utf16_is_refused(carom, flaw):
+    carom.write("scene.json", json.dumps({"bodies": [body("a")]}).encode("utf-16-le") + flaw)
+    assert "scene.json: its UTF-16 text is damaged" in carom.error("check", "scene.json")
 
 
 def test_keys_for_motion_are_accepted(carom):
