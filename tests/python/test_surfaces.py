@@ -12,6 +12,17 @@ import carom
 
 Kind = carom.PairKind
 
+# 45 ulps of 1: a few operations on coordinates of a few units.
+ROUNDING = 1e-14
+# What an impact of features promises, as a gap for each unit of the pair's extent.
+FEATURE_ACCURACY = 1e-12
+# What an impact with a shape promises: 1e-6 of the larger size, which here is about 3 at most.
+SHAPE_ACCURACY = 3e-6
+
+
+def assert_within(found, expected, bound):
+    np.testing.assert_allclose(found, expected, rtol=0, atol=bound)
+
 
 def tangle(random):
     """Two crumpled sheets, a rod and some particles."""
@@ -76,7 +87,8 @@ def test_impacts_are_those_of_all_pairs_as_the_tree_degrades(random, thickness):
         assert surface.safe_step(start, end, thickness * scale) == 0.9 * min(expected.values())
         now = start[found.vertices] + found.time[:, None, None] * (end - start)[found.vertices]
         gaps = np.einsum("nk,nkx->nx", found.weights, now)
-        np.testing.assert_allclose(gaps, found.distance[:, None] * found.normal, atol=1e-11 * scale)
+        # The step is 50 long, and the positions round in proportion.
+        assert_within(gaps, found.distance[:, None] * found.normal, 50 * ROUNDING * scale)
         order = random.permutation(len(before))
         before, after = before[order], after[order]
 
@@ -109,7 +121,8 @@ def test_near_pairs_are_the_nearest_features_of_all_pairs(random):
     for kind, rows in all_pairs(**lists).items():
         each = carom.feature_impact(kind, np.hstack([vertices[rows]] * 2), 9.0)
         for row, pair in zip(rows[each.distance <= 0.2], each[each.distance <= 0.2], strict=True):
-            sides = (tuple(row[pair.weights[: len(row)] * sign > 1e-13]) for sign in (-1, 1))
+            # A weight that is only rounding names no vertex.
+            sides = (tuple(row[pair.weights[: len(row)] * sign > ROUNDING]) for sign in (-1, 1))
             expected[frozenset(sides)] = pair.distance
     found = carom.Surface(**lists).near(vertices, 0.2)
     sides = [
@@ -117,10 +130,10 @@ def test_near_pairs_are_the_nearest_features_of_all_pairs(random):
         for key, split in zip(keys(found), found.count_a, strict=True)
     ]
     assert len(found) == len(expected)
-    assert dict(zip(sides, found.distance, strict=True)) == pytest.approx(expected, abs=1e-14)
+    assert dict(zip(sides, found.distance, strict=True)) == pytest.approx(expected, abs=ROUNDING)
     assert set(found.kind) == set(Kind) - {Kind.ELEMENT_SHAPE}
     gaps = np.einsum("nk,nkx->nx", found.weights, vertices[found.vertices])
-    np.testing.assert_allclose(gaps, found.distance[:, None] * found.normal, atol=1e-13)
+    assert_within(gaps, found.distance[:, None] * found.normal, ROUNDING)
 
 
 def test_crossings_agree_with_a_rigid_mesh(random):
@@ -163,8 +176,10 @@ def test_resting_and_sliding_are_skipped_but_closing_is_not(gap, thickness):
     assert not impact([0, 0, 0])
     assert not impact([0.7, 0.3, 0])
     assert not impact([0.7, 0.3, 0.1])
-    assert impact([0.7, 0.3, -0.001]).time < 0.02
-    assert impact([2, 0.3, 0]).time == pytest.approx((1 - thickness) / 2)
+    # A resting gap may narrow by 1e-5 of the extent: the box's 0.5, its slide of 0.7 and a cell.
+    assert impact([0.7, 0.3, -0.001]).time * 0.001 < 1e-5 * 1.5
+    # The wall gives its pairs an extent of under 10.
+    assert_within(impact([2, 0.3, 0]).time * 2, 1 - thickness, 10 * FEATURE_ACCURACY)
 
 
 @pytest.mark.parametrize("shape", every_type(), ids=lambda shape: type(shape).__name__)
@@ -185,19 +200,21 @@ def test_elements_are_clear_of_a_shape_until_their_impacts(random, shape):
     found = surface.impacts(before, after, 0.02, against=(shape, motion))
     times = dict(zip(map(tuple, found.vertices[:, :3].tolist()), found.time, strict=True))
     assert found.converged.all()
-    assert surface.first_impact(before, after, 0.02, against=(shape, motion)) == pytest.approx(
-        found.time.min(), abs=1e-5
-    )
-    blur = 2 * shape.error if isinstance(shape, carom.LevelSet) else 0
+    # The two searches take other steps, and may stop anywhere within the accuracy. The elements
+    # fall by 4 in the step.
+    first = surface.first_impact(before, after, 0.02, against=(shape, motion))
+    assert_within(first * 4, found.time.min() * 4, SHAPE_ACCURACY)
+    # A level set adds its error to the clearance.
+    blur = shape.error if isinstance(shape, carom.LevelSet) else 0
     for element in elements:
         end = times.get(tuple(element), 1)
         samples = np.linspace(0, end, 30)
         pieces = [carom.Convex((before + t * (after - before))[element]) for t in samples]
         gaps = carom.distance(shape, motion.at(samples), pieces, None)
         assert gaps.upper.min() >= 0.02
-        assert tuple(element) not in times or gaps.distance[-1] <= 0.02 + 3e-6 + blur
+        assert tuple(element) not in times or gaps.distance[-1] <= 0.02 + SHAPE_ACCURACY + blur
     now = before[found.vertices] + found.time[:, None, None] * (after - before)[found.vertices]
-    np.testing.assert_allclose(np.einsum("nk,nkx->nx", -found.weights, now), found.point, atol=1e-5)
+    assert_within(np.einsum("nk,nkx->nx", -found.weights, now), found.point, ROUNDING)
 
 
 def test_what_is_near_or_inside_a_shape_is_measured():
@@ -207,14 +224,15 @@ def test_what_is_near_or_inside_a_shape_is_measured():
     )
     found = surface.near(points, 0.1, against=RING)
     assert found.vertices[:, 0].tolist() == [0, 1]
-    np.testing.assert_allclose(found.distance, RING.signed_distance(points[:2]).distance)
+    assert_within(found.distance, RING.signed_distance(points[:2]).distance, ROUNDING)
     assert surface.first_pair(points, points, against=RING).starts_in_contact
     rest = np.array([[0, 0, 0.0]] * 3)
     for shift, time in (([1, 0, 0], np.inf), ([1, 0, -1], 0)):
         found = surface.first_impact(
             rest, rest + shift, against=carom.HalfSpace(), skip_resting=True
         )
-        assert found == pytest.approx(time, abs=1e-4)
+        # Neither side has a size to sink by, which leaves the accuracy for flat shapes.
+        assert_within(found, time, 1e-9)
 
 
 def test_threads_and_copies_change_nothing(random):
@@ -261,7 +279,8 @@ def test_a_hook_that_has_just_met_a_bar_may_leave_but_not_pass(random):
         turn = carom.pose_matrix(carom.pose(wxyz=random.normal(size=4)))[:3, :3]
         start, pull = points @ turn, np.outer([1, 1, 1, 1, 0, 0], [0, 0, 0.3]) @ turn
         met = start + surface.first_impact(start, start + pull) * pull
-        assert surface.first_impact(met, met + pull, skip_resting=True) < 1e-9
+        # What the first impact left of the gap, with an extent of 2, closes at 0.3.
+        assert surface.first_impact(met, met + pull, skip_resting=True) * 0.3 < 2 * FEATURE_ACCURACY
         assert surface.first_impact(met, met - pull, skip_resting=True) == np.inf
 
 
@@ -271,7 +290,9 @@ def test_things_that_rest_on_one_floor_still_meet_each_other(gap):
     start = np.vstack([floor, [[-1, 0.1, gap], [1, 0.1, gap]]])
     surface, end = carom.Surface(triangles, particles=[25, 26]), start[[*range(25), 26, 25]]
     found = surface.first_pair(start, end, 2 * gap, skip_resting=True)
-    assert (found.time, found.kind) == (pytest.approx((1 - gap) / 2), Kind.VERTEX_VERTEX)
+    assert found.kind == Kind.VERTEX_VERTEX
+    # They start 2 apart, and close at 4.
+    assert_within(found.time * 4, 2 - 2 * gap, 2 * FEATURE_ACCURACY)
 
 
 def test_sliding_survives_floats_and_a_floor_that_tilts():

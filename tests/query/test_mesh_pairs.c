@@ -2,6 +2,14 @@
 #include "support/exact.h"
 #include "support/meshes.h"
 
+/* The bounds here come from rounding, since triangles need no iteration. So they are far tighter
+ * than the promised accuracy. This one is 45 ulps of 1, for lengths of a few units. */
+static const double ROUNDING = 1e-14;
+
+/* `lower` and `upper` each stand back by a few times 2^-44 of the radii and 2^-47 of the offset.
+ * These hold that width, for two rings of radius up to 2 and for each unit of offset. */
+static const double WIDTH_OF_RINGS = 2e-12, WIDTH_PER_OFFSET = 1e-13;
+
 typedef struct body {
     soup mesh;
     carom_shape *shape;
@@ -78,7 +86,7 @@ static void check_apart(const body *a, const body *b, double gap, double toleran
     const carom_separation found = separation(a, b, INFINITY);
     assert_near(found.distance, gap, tolerance);
     assert_true(found.flags == 0 && found.lower > 0 && found.upper - found.lower < tolerance);
-    assert_near(norm(found.normal), 1, 1e-14);
+    assert_near(norm(found.normal), 1, ROUNDING);
     assert_near(norm(sub(along(found.point_a, found.normal, gap), found.point_b)), 0, tolerance);
     const loose_triangle on_a = {{found.point_a, found.point_a, found.point_a}};
     assert_near(triangle_distance(&a->mesh.triangles[found.triangle_a], &a->pose, &on_a, NULL), 0,
@@ -97,7 +105,7 @@ TEST(all_queries_match_brute_force_at_every_scale)
     generator random = seeded(1);
     int apart = 0;
     for (int round = 0; round < 40; round++) {
-        const double scale = scales[round % 5], tolerance = 1e-11 * scale;
+        const double scale = scales[round % 5], tolerance = WIDTH_OF_RINGS * scale;
         body a = ring(scale, random_point(&random, scale), 13, CAROM_FILL_SURFACE);
         body b = ring(scale * (round % 3 ? 1 : 0.2), vec3_splat(0), 9, CAROM_FILL_SURFACE);
         a.pose = random_pose(&random, 0.7 * scale);
@@ -114,7 +122,7 @@ TEST(all_queries_match_brute_force_at_every_scale)
         body_free(&a);
         body_free(&b);
     }
-    assert_in_range(apart, 4, 36);
+    assert_in_range(apart, 4, 36); /* Only so that both branches are taken often. */
 }
 
 TEST(far_apart_meshes_still_find_their_nearest_triangles)
@@ -123,7 +131,8 @@ TEST(far_apart_meshes_still_find_their_nearest_triangles)
     body a = ring(1, vec3_splat(0), 11, CAROM_FILL_AUTO),
          b = ring(0.5, vec3_splat(0), 8, CAROM_FILL_AUTO);
     for (int digits = 2; digits < 11; digits++) {
-        const double reach = pow(10, digits), tolerance = 1e-13 * reach + 1e-12;
+        const double reach = pow(10, digits);
+        const double tolerance = WIDTH_OF_RINGS + WIDTH_PER_OFFSET * reach;
         b.pose = random_pose(&random, reach);
         check_apart(&a, &b, check_lists(&a, &b, 0, tolerance), tolerance);
     }
@@ -131,7 +140,7 @@ TEST(far_apart_meshes_still_find_their_nearest_triangles)
     body_free(&b);
 }
 
-static void check_rationally(const body *a, const body *b, double accuracy)
+static void check_rationally(const body *a, const body *b)
 {
     if (collide(a, b, 0)) return;
     const carom_separation found = separation(a, b, INFINITY);
@@ -139,7 +148,7 @@ static void check_rationally(const body *a, const body *b, double accuracy)
         exact_triangle_distance(a->mesh.triangles[found.triangle_a].corners, &a->pose,
                                 b->mesh.triangles[found.triangle_b].corners, &b->pose);
     assert_true(found.lower <= truth && truth <= found.upper);
-    assert_near(found.distance, truth, accuracy);
+    assert_near(found.distance, truth, ROUNDING);
 }
 
 /* As in survey data: the vertices are far from their origin, or the poses are far from the world's.
@@ -157,7 +166,7 @@ TEST(distance_from_the_origin_costs_no_accuracy)
             const vec3 lands = posed_point(&(carom_pose){.rotation = both[k].pose.rotation}, shift);
             both[k].pose.position = add(both[k].pose.position, sub(where, lands));
         }
-        check_rationally(&both[0], &both[1], 1e-13);
+        check_rationally(&both[0], &both[1]);
         for (int k = 0; k < 2; k++) body_free(&both[k]);
     }
 }
@@ -173,7 +182,7 @@ TEST(a_hair_from_contact_is_decided)
         const carom_separation found = separation(&a, &b, INFINITY);
         b.pose.position = along(b.pose.position, found.normal, 1e-10 - found.distance);
         assert_false(collide(&a, &b, 0));
-        assert_near(separation(&a, &b, INFINITY).distance, 1e-10, 1e-13);
+        assert_near(separation(&a, &b, INFINITY).distance, 1e-10, ROUNDING);
         b.pose.position = along(b.pose.position, found.normal, -1e-10);
         assert_true(collide(&a, &b, 0));
     }
@@ -189,9 +198,11 @@ TEST(a_buried_piece_collides_and_is_located)
     parts.shape = soup_shape(&parts.mesh, CAROM_FILL_AUTO);
     const carom_separation found = separation(&housing, &parts, 0),
                            swapped = separation(&parts, &housing, 0);
-    assert_true(found.upper < -0.1 && swapped.upper < -0.1);
-    assert_near(found.deepest.x, 1, 0.011);
-    assert_near(swapped.deepest.x, 1, 0.011);
+    /* The ring's facets leave over 0.2 of its tube's 0.3 around every point of the small cube, and
+     * any of those points may be named. */
+    assert_true(found.upper < -0.2 && swapped.upper < -0.2);
+    assert_near(found.deepest.x, 1, 0.01 + ROUNDING);
+    assert_near(swapped.deepest.x, 1, 0.01 + ROUNDING);
     body_free(&housing);
     body_free(&parts);
 }
@@ -216,7 +227,7 @@ TEST(bad_arguments_are_named_and_never_mean_clear)
         const double part = huge ? 1e300 : 1e-320;
         const carom_pose quarter_turn = {{5, 0, 0}, {part, 0, 0, part}};
         assert_ok(carom_distance(cube, NULL, cube, &quarter_turn, INFINITY, &found));
-        assert_near(found.distance, 3, 1e-14);
+        assert_near(found.distance, 3, ROUNDING);
     }
     carom_shape_release(cube);
 }
