@@ -1,5 +1,6 @@
 #include "output/destination.h"
 
+#include "carom/writing.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -8,69 +9,25 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A new file in the folder of the one that it is to replace. */
-typedef struct draft {
-    char *target, *path;
-    FILE *stream;
-} draft;
-
 /* Turns the outcome of a system call into the program's kind. */
 static bool went_well(bool outcome)
 {
     return outcome || FAIL("%s", strerror(errno));
 }
 
-static mode_t usual_permissions(void)
+/* A file is replaced by a new one from the same folder, so that must be writable too. */
+static bool is_writable(const char *path)
 {
-    const mode_t withheld = umask(0);
-    umask(withheld);
-    return 0666 & ~withheld;
-}
-
-/* End with draft_free() in any case. */
-static bool draft_open(const char *path, draft *file)
-{
-    *file = (draft){0};
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (!went_well(exists ? access(path, W_OK) == 0 : errno == ENOENT)) return false;
     if (exists && !S_ISREG(old.st_mode))
         return FAIL("it is %s", S_ISDIR(old.st_mode) ? "a folder" : "not a regular file");
-    file->target = exists ? realpath(path, NULL) : copy_text(path);
-    if (!file->target) return went_well(false);
-
-    char *name = path_beside(file->target, ".carom-XXXXXX");
-    const int descriptor = mkstemp(name);
-    if (!went_well(descriptor >= 0)) {
-        free(name);
-        return false;
-    }
-    file->path = name;
-    file->stream = allocated(fdopen(descriptor, "wb"));
-    /* Some file systems have no permissions. */
-    (void)fchmod(descriptor, exists ? old.st_mode & 0777 : usual_permissions());
-    return true;
-}
-
-static bool draft_publish(draft *file)
-{
-    FILE *stream = file->stream;
-    if (!went_well(fflush(stream) == 0 && !ferror(stream)) ||
-        !went_well(fsync(fileno(stream)) == 0 || errno == EINVAL))
-        return false;
-    file->stream = NULL;
-    if (!went_well(fclose(stream) == 0 && rename(file->path, file->target) == 0)) return false;
-    free(file->path);
-    file->path = NULL;
-    return true;
-}
-
-static void draft_free(draft *file)
-{
-    if (file->stream) fclose(file->stream);
-    if (file->path) unlink(file->path);
-    free(file->path);
-    free(file->target);
+    char *target = realpath(path, NULL), *folder = path_beside(target ? target : path, ".");
+    const bool ok = went_well(access(folder, W_OK | X_OK) == 0);
+    free(folder);
+    free(target);
+    return ok;
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -82,16 +39,19 @@ static bool is_same_file(const char *a, const char *b)
 
 bool check_destination(const char *path, const char *source)
 {
-    draft trial = {0};
-    const bool ok = is_same_file(path, source) ? FAIL("it is the input") : draft_open(path, &trial);
-    draft_free(&trial);
+    const bool ok = is_same_file(path, source) ? FAIL("it is the input") : is_writable(path);
     return ok || FAIL("cannot write %s: %s", path, failure_cause());
 }
 
 bool write_destination(const char *path, content_writer *fill, const void *content)
 {
-    draft file;
-    const bool ok = draft_open(path, &file) && fill(file.stream, content) && draft_publish(&file);
-    draft_free(&file);
-    return ok || FAIL("cannot write %s: %s", path, failure_cause());
+    blob text = {0};
+    FILE *stream = allocated(open_memstream(&text.bytes, &text.size));
+    const bool filled = fill(stream, content) && went_well(fflush(stream) == 0 && !ferror(stream));
+    const bool ok = filled ? carom_replace_file(path, text.bytes, text.size) == CAROM_OK ||
+                                 FAIL("cannot write %s", carom_last_error())
+                           : FAIL("cannot write %s: %s", path, failure_cause());
+    fclose(stream);
+    free(text.bytes);
+    return ok;
 }

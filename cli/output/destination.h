@@ -11,7 +11,7 @@ bool check_destination(const char *path, const char *source);
 /* It need not look for errors of the stream. */
 typedef bool content_writer(FILE *stream, const void *content);
 
-/* As carom_shape_save() does, this follows a link and keeps an older file's permissions. */
+/* Collects the content in memory, for carom_replace_file(). */
 bool write_destination(const char *path, content_writer *fill, const void *content);
 
 #endif

@@ -79,7 +79,7 @@ void write_count(json_writer *out, const char *key, size_t count)
 
 void write_number(json_writer *out, const char *key, double number)
 {
-    write_literal(out, key, isfinite(number) ? exact_number(number).text : "null");
+    write_literal(out, key, isfinite(number) ? carom_format_number(number).text : "null");
 }
 
 void write_vector(json_writer *out, const char *key, carom_vec3 vector)

@@ -2,25 +2,14 @@
 
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-number_text exact_number(double number)
+carom_number_text exact_float(double number)
 {
-    /* 17 digits always suffice, but would turn 0.1 into 0.10000000000000001. */
-    number_text digits;
-    snprintf(digits.text, sizeof digits.text, "%.15g", number == 0 ? 0 : number);
-    if (strtod(digits.text, NULL) != number)
-        snprintf(digits.text, sizeof digits.text, "%.17g", number);
-    return digits;
-}
-
-number_text exact_float(double number)
-{
-    const number_text plain = exact_number(number);
+    const carom_number_text plain = carom_format_number(number);
     if (strchr(plain.text, '.')) return plain;
     const int mantissa = (int)strcspn(plain.text, "e");
-    number_text pointed;
+    carom_number_text pointed;
     snprintf(pointed.text, sizeof pointed.text, "%.*s.0%.5s", mantissa, plain.text,
              plain.text + mantissa);
     return pointed;

@@ -4,17 +4,12 @@
 #ifndef CLI_OUTPUT_LITERALS_H
 #define CLI_OUTPUT_LITERALS_H
 
+#include "carom/writing.h"
+
 #include <stdio.h>
 
-typedef struct number_text {
-    char text[32];
-} number_text;
-
-/* Reads back as the same double. */
-number_text exact_number(double number);
-
-/* The same with a decimal point, without which YAML 1.1 takes 1e-05 for a string. */
-number_text exact_float(double number);
+/* carom_format_number() with a decimal point, without which YAML 1.1 takes 1e-05 for a string. */
+carom_number_text exact_float(double number);
 
 /* A string in double quotes, which JSON and YAML read alike. */
 void put_quoted(FILE *stream, const char *text);

@@ -1,7 +1,7 @@
 #include "output/mesh_frames.h"
 
+#include "carom/writing.h"
 #include "output/destination.h"
-#include "output/literals.h"
 
 #include <string.h>
 
@@ -35,8 +35,8 @@ static bool write_body(FILE *stream, const dynamics *run, size_t index, size_t *
     for (size_t i = 0; i < source->vertex_count; i++) {
         const carom_vec3 p =
             soft.vertices ? soft.vertices[i] : placed_point(&state.pose, source->vertices[i]);
-        fprintf(stream, "v %s %s %s\n", exact_number(p.x).text, exact_number(p.y).text,
-                exact_number(p.z).text);
+        fprintf(stream, "v %s %s %s\n", carom_format_number(p.x).text,
+                carom_format_number(p.y).text, carom_format_number(p.z).text);
     }
     for (size_t i = 0; i < source->element_count; i++) {
         fputc(" plf"[source->corners], stream);

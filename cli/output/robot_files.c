@@ -21,8 +21,8 @@ static void write_urdf_link(FILE *stream, const sphere_link *link)
                 "      <origin xyz=\"%s %s %s\" rpy=\"0 0 0\"/>\n"
                 "      <geometry><sphere radius=\"%s\"/></geometry>\n"
                 "    </collision>\n",
-                exact_number(own->center.x).text, exact_number(own->center.y).text,
-                exact_number(own->center.z).text, exact_number(own->radius).text);
+                carom_format_number(own->center.x).text, carom_format_number(own->center.y).text,
+                carom_format_number(own->center.z).text, carom_format_number(own->radius).text);
     fputs("  </link>\n", stream);
 }
 

@@ -42,5 +42,6 @@
 #include "carom/sphere_tree.h"
 #include "carom/surface.h"
 #include "carom/swept.h"
+#include "carom/writing.h"
 
 #endif

@@ -1,5 +1,6 @@
 #include "io/output.h"
 
+#include "carom/writing.h"
 #include "io/number.h"
 
 #include <math.h>
@@ -29,29 +30,35 @@ void crm_put_format(output *out, const char *format, ...)
     crm_put_text(out, text);
 }
 
-/* Returns the length. Whatever the locale has for a decimal mark becomes a point. */
-static size_t spell(double number, int digits, char text[48])
+/* Whatever the locale has for a decimal mark becomes a point. */
+static carom_number_text spell(double number, int digits)
 {
-    snprintf(text, 48, "%.*g", digits, number);
+    char local[48];
+    snprintf(local, sizeof local, "%.*g", digits, number);
+    carom_number_text plain = {""};
     size_t length = 0;
-    for (const char *at = text; *at; at++) {
+    for (const char *at = local; *at; at++) {
         if (is_digit(*at) || strchr("+-e", *at))
-            text[length++] = *at;
-        else if (length == 0 || text[length - 1] != '.')
-            text[length++] = '.';
+            plain.text[length++] = *at;
+        else if (length == 0 || plain.text[length - 1] != '.')
+            plain.text[length++] = '.';
     }
-    return length;
+    return plain;
+}
+
+/* 17 digits always suffice, but would turn 0.1 into 0.10000000000000001. */
+carom_number_text carom_format_number(double number)
+{
+    number = isfinite(number) ? number + 0.0 : 0;
+    const carom_number_text brief = spell(number, 15);
+    decimal read;
+    const bool parsed = crm_parse_decimal(brief.text, brief.text + strlen(brief.text), &read);
+    return parsed && read.value == number ? brief : spell(number, 17);
 }
 
 void crm_put_decimal(output *out, double number)
 {
-    char text[48];
-    number = isfinite(number) ? number + 0.0 : 0;
-    size_t length = spell(number, 15, text);
-    decimal read;
-    if (!crm_parse_decimal(text, text + length, &read) || read.value != number)
-        length = spell(number, 17, text);
-    crm_put_numbers(out, text, length, 1);
+    crm_put_text(out, carom_format_number(number).text);
 }
 
 void crm_put_decimals(output *out, const double *numbers, int count)

@@ -82,8 +82,10 @@ static int replace(const char *target, const struct stat *old, char *draft, cons
     return error;
 }
 
-carom_status crm_replace_file(const char *path, const void *bytes, size_t size)
+carom_status carom_replace_file(const char *path, const void *bytes, size_t size)
 {
+    REQUIRE(path);
+    if (size > 0) REQUIRE(bytes);
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (exists) TRY(crm_expect_regular(path, old.st_mode));

@@ -361,7 +361,7 @@ carom_status carom_replay_save(const carom_replay *replay, const char *path)
                     path);
     carom_bytes bytes = {0};
     carom_status status = carom_replay_encode(replay, (carom_replay_format)format, &bytes);
-    if (status == CAROM_OK) status = crm_replace_file(path, bytes.items, bytes.count);
+    if (status == CAROM_OK) status = carom_replace_file(path, bytes.items, bytes.count);
     carom_free(bytes.items);
     return status;
 }

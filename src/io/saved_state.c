@@ -418,7 +418,7 @@ carom_status carom_simulation_save(const carom_simulation *simulation, const cha
     REQUIRE(path);
     carom_bytes bytes = {0};
     carom_status status = carom_simulation_encode(simulation, &bytes);
-    if (status == CAROM_OK) status = crm_replace_file(path, bytes.items, bytes.count);
+    if (status == CAROM_OK) status = carom_replace_file(path, bytes.items, bytes.count);
     carom_free(bytes.items);
     return status;
 }

@@ -187,7 +187,7 @@ carom_status carom_shape_save(const carom_shape *shape, const char *path)
     REQUIRE(path);
     carom_bytes bytes = {0};
     carom_status status = carom_shape_encode(shape, &bytes);
-    if (status == CAROM_OK) status = crm_replace_file(path, bytes.items, bytes.count);
+    if (status == CAROM_OK) status = carom_replace_file(path, bytes.items, bytes.count);
     carom_free(bytes.items);
     return status;
 }

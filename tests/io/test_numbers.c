@@ -1,3 +1,4 @@
+#include "carom/writing.h"
 #include "io/number.h"
 #include "io/samples.h"
 #include "support/random.h"
@@ -82,7 +83,17 @@ TEST(the_locale_changes_nothing)
     if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8")) skip();
     expect_x("1.5", 1.5);
     expect_x("1.50000000000000000000000001e-30", 1.5e-30);
+    assert_string_equal(carom_format_number(-1.5e-30).text, "-1.5e-30");
     setlocale(LC_ALL, "C");
+}
+
+TEST(written_numbers_are_short_where_they_can_be_and_always_json)
+{
+    assert_string_equal(carom_format_number(0.1).text, "0.1");
+    assert_string_equal(carom_format_number(0.1 + 0.2).text, "0.30000000000000004");
+    assert_string_equal(carom_format_number(-DBL_MIN).text, "-2.2250738585072014e-308");
+    assert_string_equal(carom_format_number(-0.0).text, "0");
+    assert_string_equal(carom_format_number(NAN).text, "0");
 }
 
 TEST(rounding_follows_the_printed_digits)
@@ -128,6 +139,7 @@ int main(void)
         cmocka_unit_test(numbers_near_ties_match_strtod),
         cmocka_unit_test(decimal_commas_are_read_where_they_can_mean_nothing_else),
         cmocka_unit_test(the_locale_changes_nothing),
+        cmocka_unit_test(written_numbers_are_short_where_they_can_be_and_always_json),
         cmocka_unit_test(rounding_follows_the_printed_digits),
         cmocka_unit_test(rounding_of_floats_is_half_a_step_at_the_largest),
     };

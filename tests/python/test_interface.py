@@ -15,6 +15,8 @@ from carom import _core
 
 # C functions whose job the package does in Python's own way.
 NOT_NEEDED = {
+    "carom_format_number",
+    "carom_replace_file",
     "carom_set_allocator",
     "carom_status_name",
     "carom_scene_count",
