@@ -1,6 +1,6 @@
 /* Writes a record for a shape and for each of its parts. */
+#include "carom/writing.h"
 #include "io/saved/format.h"
-#include "io/whole_file.h"
 #include "shape/ops.h"
 
 typedef struct written_shape {
@@ -89,7 +89,7 @@ carom_status carom_shape_save(const carom_shape *shape, const char *path)
     REQUIRE(path);
     carom_bytes bytes = {0};
     carom_status status = carom_shape_encode(shape, &bytes);
-    if (status == CAROM_OK) status = crm_replace_file(path, bytes.items, bytes.count);
+    if (status == CAROM_OK) status = carom_replace_file(path, bytes.items, bytes.count);
     carom_free(bytes.items);
     return status;
 }
