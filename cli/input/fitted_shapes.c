@@ -38,7 +38,7 @@ static bool read_fitted_file(shape_reader *reader, const field *file, carom_shap
 {
     char *path = NULL;
     if (!expect_no_fitting(file->parent) || !read_path(reader, file, &path)) return false;
-    const bool ok = reader->only_checking ? stand_in(reader, asset_index)
+    const bool ok = reader->only_checking ? adopt_placeholder(reader, asset_index)
                                           : load_fitted(reader->all, path, type, asset_index);
     free(path);
     return ok || BLAME(file);
@@ -79,7 +79,7 @@ bool read_level_set(shape_reader *reader, const field *shape, size_t *asset_inde
     carom_level_set_options options;
     const piece *source = NULL;
     if (!read_grid_options(shape, &options) || !read_source(reader, &of, &source)) return false;
-    if (reader->only_checking) return stand_in(reader, asset_index);
+    if (reader->only_checking) return adopt_placeholder(reader, asset_index);
     if (source->traits & HAS_SURFACE && source->traits & HAS_OPEN_MESH && options.thickness == 0)
         return FAIL_AT(&of,
                        "the mesh is an open surface, so it has no inside; give the level set a "
@@ -116,7 +116,7 @@ bool read_sphere_tree(shape_reader *reader, const field *shape, size_t *asset_in
     carom_sphere_fit_options options;
     const piece *source = NULL;
     if (!read_fit_options(shape, &options) || !read_source(reader, &of, &source)) return false;
-    if (reader->only_checking) return stand_in(reader, asset_index);
+    if (reader->only_checking) return adopt_placeholder(reader, asset_index);
     /* The spheres around an open mesh leave its inside empty too. */
     const unsigned inherited = source->traits & HAS_OPEN_MESH;
     carom_shape *made = NULL;

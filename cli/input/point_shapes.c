@@ -15,7 +15,7 @@ bool read_shape_file(shape_reader *reader, const field *file, const recipe *how,
 {
     char *path = NULL;
     if (!read_path(reader, file, &path)) return false;
-    const bool ok = reader->only_checking ? stand_in(reader, asset_index)
+    const bool ok = reader->only_checking ? adopt_placeholder(reader, asset_index)
                                           : world_load(reader->all, path, how, asset_index);
     free(path);
     return ok || BLAME(file);
@@ -69,7 +69,7 @@ static bool read_listed(shape_reader *reader, const field *shape, const recipe *
         read_vertices(&vertex_rows, vertices) &&
         (how->form == AS_HULL || read_triangles(&triangle_rows, source.vertex_count, triangles));
     if (ok && reader->only_checking)
-        ok = stand_in(reader, asset_index);
+        ok = adopt_placeholder(reader, asset_index);
     else if (ok)
         ok = world_build(reader->all, &source, how, asset_index) || BLAME(shape);
     free(triangles);
@@ -148,7 +148,7 @@ static bool read_strand(shape_reader *reader, const field *shape, size_t corners
     const recipe how = {AS_MESH, CAROM_FILL_SURFACE, {1, 1, 1}, corners};
     if (ok)
         ok = reader->only_checking
-                 ? stand_in(reader, asset_index)
+                 ? adopt_placeholder(reader, asset_index)
                  : world_build(reader->all, &source, &how, asset_index) || BLAME(shape);
     free(triangles);
     free(vertices);

@@ -7,9 +7,12 @@
 
 typedef bool type_reader(shape_reader *reader, const field *shape, size_t *asset_index);
 
-type_reader read_sphere, read_box, read_capsule, read_cylinder, read_cone, read_ellipsoid,
-    read_halfspace, read_convex, read_mesh, read_compound, read_swept, read_revolved,
-    read_level_set, read_sphere_tree, read_rod, read_particles;
+type_reader read_convex, read_mesh, read_compound, read_swept, read_revolved, read_level_set,
+    read_sphere_tree, read_rod, read_particles;
+
+/* `keys` name the primitive's lengths, in the order in which it takes them. */
+bool read_primitive(shape_reader *reader, const field *shape, carom_shape_type type,
+                    const char *const *keys, size_t *asset_index);
 
 /* Gives the world the shape that a library call made, or blames its failure on `place`. `made` is
  * read only once the call that gave `status` has set it. */
@@ -17,7 +20,7 @@ bool adopt(shape_reader *reader, const field *place, carom_status status, carom_
            size_t *asset_index);
 
 /* Takes the place of a shape that is checked but not built. */
-bool stand_in(shape_reader *reader, size_t *asset_index);
+bool adopt_placeholder(shape_reader *reader, size_t *asset_index);
 
 bool read_shape_rows(shape_reader *reader, const field *list, row_form form, size_t *asset_index);
 

@@ -13,23 +13,33 @@ static const struct shape_type {
     const char *name;
     type_reader *read;
     const char *keys[7];
+    carom_shape_type primitive; /* If it has no reader of its own. */
 } shape_types[] = {
-    {"sphere", read_sphere, {"type", "radius"}},
-    {"box", read_box, {"type", "size"}},
-    {"capsule", read_capsule, {"type", "radius", "length"}},
-    {"cylinder", read_cylinder, {"type", "radius", "length"}},
-    {"cone", read_cone, {"type", "radius", "length"}},
-    {"ellipsoid", read_ellipsoid, {"type", "radii"}},
-    {"halfspace", read_halfspace, {"type"}},
-    {"convex", read_convex, {"type", "file", "vertices", "scale"}},
-    {"mesh", read_mesh, {"type", "file", "vertices", "triangles", "scale", "solid"}},
-    {"compound", read_compound, {"type", "parts"}},
-    {"swept", read_swept, {"type", "control_points", "through"}},
-    {"revolved", read_revolved, {"type", "profile"}},
-    {"levelset", read_level_set, {"type", "file", "of", "resolution", "band", "thickness"}},
-    {"spheretree", read_sphere_tree, {"type", "file", "of", "count", "overshoot", "spheres"}},
-    {"rod", read_rod, {"type", "vertices", "closed"}},
-    {"particles", read_particles, {"type", "vertices"}},
+    {"sphere", NULL, {"type", "radius"}, CAROM_SPHERE},
+    {"box", NULL, {"type", "size"}, CAROM_BOX},
+    {"capsule", NULL, {"type", "radius", "length"}, CAROM_CAPSULE},
+    {"cylinder", NULL, {"type", "radius", "length"}, CAROM_CYLINDER},
+    {"cone", NULL, {"type", "radius", "length"}, CAROM_CONE},
+    {"ellipsoid", NULL, {"type", "radii"}, CAROM_ELLIPSOID},
+    {"halfspace", NULL, {"type"}, CAROM_HALFSPACE},
+    {"convex", read_convex, {"type", "file", "vertices", "scale"}, CAROM_NO_SHAPE},
+    {"mesh",
+     read_mesh,
+     {"type", "file", "vertices", "triangles", "scale", "solid"},
+     CAROM_NO_SHAPE},
+    {"compound", read_compound, {"type", "parts"}, CAROM_NO_SHAPE},
+    {"swept", read_swept, {"type", "control_points", "through"}, CAROM_NO_SHAPE},
+    {"revolved", read_revolved, {"type", "profile"}, CAROM_NO_SHAPE},
+    {"levelset",
+     read_level_set,
+     {"type", "file", "of", "resolution", "band", "thickness"},
+     CAROM_NO_SHAPE},
+    {"spheretree",
+     read_sphere_tree,
+     {"type", "file", "of", "count", "overshoot", "spheres"},
+     CAROM_NO_SHAPE},
+    {"rod", read_rod, {"type", "vertices", "closed"}, CAROM_NO_SHAPE},
+    {"particles", read_particles, {"type", "vertices"}, CAROM_NO_SHAPE},
 };
 
 bool adopt(shape_reader *reader, const field *place, carom_status status, carom_shape *const *made,
@@ -40,7 +50,7 @@ bool adopt(shape_reader *reader, const field *place, carom_status status, carom_
     return true;
 }
 
-bool stand_in(shape_reader *reader, size_t *asset_index)
+bool adopt_placeholder(shape_reader *reader, size_t *asset_index)
 {
     *asset_index = world_adopt(reader->all, (piece){0});
     return true;
@@ -85,7 +95,10 @@ static bool read_typed_shape(shape_reader *reader, const field *shape, size_t *a
     for (size_t i = 0; i < COUNT_OF(shape_types); i++) {
         const struct shape_type *known = &shape_types[i];
         if (strcmp(guess.typed, known->name) != 0) continue;
-        return expect_shape_keys(shape, known->keys) && known->read(reader, shape, asset_index);
+        if (!expect_shape_keys(shape, known->keys)) return false;
+        return known->read
+                   ? known->read(reader, shape, asset_index)
+                   : read_primitive(reader, shape, known->primitive, known->keys + 1, asset_index);
     }
     for (size_t i = 0; i < COUNT_OF(shape_types); i++)
         spelling_consider(&guess, shape_types[i].name);

@@ -33,6 +33,33 @@ TEST(a_primitive_reads_back)
     carom_shape_release(cone);
 }
 
+TEST(a_primitive_is_made_from_its_type_and_its_lengths)
+{
+    const double lengths[3] = {2, 4, 6};
+    carom_shape *shape = NULL;
+    assert_ok(carom_primitive_create(CAROM_BOX, lengths, 3, &shape));
+    assert_true(vec3_equal(carom_shape_bounds(shape).upper, vec3_of(1, 2, 3)));
+    carom_shape_release(shape);
+    const carom_status bad = CAROM_INVALID_INPUT;
+    assert_fails(carom_primitive_create(CAROM_CONE, lengths, 3, &shape), bad, "takes 2 lengths");
+    assert_fails(carom_primitive_create(CAROM_CONE, NULL, 2, &shape), bad, "lengths");
+    assert_fails(carom_primitive_create(CAROM_MESH, lengths, 3, &shape), bad, "of a primitive");
+    assert_fails(carom_primitive_create(CAROM_NO_SHAPE, lengths, 0, &shape), bad, "of a primitive");
+    assert_null(shape);
+}
+
+/* The package finds the types by counting up to the first number that has no keyword. */
+TEST(the_types_are_numbered_without_a_gap_and_named)
+{
+    carom_shape_type type = CAROM_SPHERE;
+    for (; carom_shape_type_keyword(type); type++) assert_non_null(carom_shape_type_name(type));
+    assert_true(type > CAROM_SPHERE_TREE);
+    for (; type < 100; type++) assert_null(carom_shape_type_name(type));
+    assert_null(carom_shape_type_name(CAROM_NO_SHAPE));
+    assert_string_equal(carom_shape_type_name(CAROM_LEVEL_SET), "level set");
+    assert_string_equal(carom_shape_type_keyword(CAROM_LEVEL_SET), "levelset");
+}
+
 TEST(a_compound_keeps_its_parts_and_has_tight_bounds)
 {
     carom_shape *cylinder = NULL, *compound = NULL, *cube = cube_shape(0.5);
@@ -81,6 +108,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_length_is_named),
         cmocka_unit_test(a_primitive_reads_back),
+        cmocka_unit_test(a_primitive_is_made_from_its_type_and_its_lengths),
+        cmocka_unit_test(the_types_are_numbered_without_a_gap_and_named),
         cmocka_unit_test(a_compound_keeps_its_parts_and_has_tight_bounds),
         cmocka_unit_test(a_bad_part_is_named_and_nesting_is_limited),
     };
