@@ -1,8 +1,12 @@
-# Short names for the usual CMake commands. Each target sets up what it needs (scripts/setup.sh).
+# Short names for the usual CMake commands. Each target sets up what it needs (scripts/setup.sh)
+# and nothing optional. `scripts/setup.sh optional` adds Assimp, Chromium and a locale: without them
+# the program reads no glTF or COLLADA, and some tests are skipped.
 #
 #   make build            the program and both libraries, in BUILD
 #   make run              check a bundled scene, then bowl and write the replay to BUILD
 #   make test             the library on each instruction set at hand, the program and the package
+#   make test-all         all that CI runs (.ci/run), and the slow rest
+#   make test-setup       only install what `make test` needs, as for the presets of CMake
 #   make test-packaging   each way to install the library, the program and the package
 #   make test-sanitized   all of `make test`, under ASan and UBSan
 #   make test-threads     the threaded paths under ThreadSanitizer
@@ -17,6 +21,8 @@
 #   make clean
 #
 # OPTIONS passes more to CMake, which remembers them, as in OPTIONS=-DCAROM_WERROR=ON.
+# CTEST="-R sim_" picks among the tests of `test` and `test-sanitized`, and PYTEST="-k wheel" among
+# those of `test-packaging`.
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -40,8 +46,8 @@ checked = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build run test test-packaging test-sanitized test-threads test-clang test-arm test-windows \
-        fuzz coverage lint bench bench-python clean
+.PHONY: build run test test-all test-setup test-packaging test-sanitized test-threads test-clang \
+        test-arm test-windows fuzz coverage lint bench bench-python clean
 
 build:
 	$(setup) build
@@ -53,22 +59,27 @@ run: build
 	$(BUILD)/carom check examples/scenes/workcell.json --clearance 0.05 || [ $$? -eq 1 ]
 	$(BUILD)/carom simulate examples/scenes/bowling.json -o $(BUILD)/bowling.html
 
-test:
+test-setup:
 	$(setup) test $(VENV)
+
+test: test-setup
 	$(configure) $(BUILD) -DCAROM_TESTS=ON -DCAROM_BENCH=OFF $(with_python)
 	$(call compile,$(BUILD))
-	$(call check,$(BUILD))
+	$(call check,$(BUILD)) $(CTEST)
+
+test-all:
+	BUILD=$(BUILD) .ci/run --all
 
 test-packaging:
 	$(setup) packaging $(VENV)
-	$(VENV)/bin/python -B -m pytest -q -p no:cacheprovider tests/packaging
+	$(VENV)/bin/python -B -m pytest -q -p no:cacheprovider tests/packaging $(PYTEST)
 
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized VENV=$(VENV) \
 	    OPTIONS="$(OPTIONS) $(checked) -DCAROM_SANITIZE=address,undefined"
 
 test-threads:
-	$(setup) test $(VENV)
+	$(setup) c-tests
 	$(configure) $(BUILD)/threads $(checked) -DCAROM_SANITIZE=thread -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON
 	$(call compile,$(BUILD)/threads) --target test_threads_races test_base_context
 	$(call check,$(BUILD)/threads) --tests-regex '^threads_|^base_context'
@@ -97,12 +108,13 @@ test-windows:
 	$(call check,$(BUILD)/windows)
 
 fuzz:
-	$(setup) clang $(VENV)
+	$(setup) fuzz $(VENV)
 	$(configure) $(BUILD)/fuzz $(by_clang) $(checked) -DCAROM_FUZZ=ON \
 	    -DCAROM_FUZZ_SECONDS=$(FUZZ_SECONDS) -DCAROM_SANITIZE=address,undefined,fuzzer-no-link
 	$(call compile,$(BUILD)/fuzz) --target fuzz
 
 coverage:
+	$(setup) coverage $(VENV)
 	$(MAKE) test BUILD=$(BUILD)/coverage VENV=$(VENV) OPTIONS="$(OPTIONS) -DCMAKE_BUILD_TYPE=RelWithDebInfo \
 	    -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 --coverage'"
 	$(VENV)/bin/gcovr $(BUILD)/coverage/src --filter src/ --merge-lines --fail-under-line 90 \
@@ -122,7 +134,7 @@ bench:
 	$(BUILD)/bench/carom_bench $(BENCH)
 
 bench-python:
-	$(setup) test $(VENV)
+	$(setup) bench-python $(VENV)
 	$(configure) $(BUILD) $(with_python)
 	$(call compile,$(BUILD)) --target carom_python
 	PYTHONPATH=$(BUILD)/python:examples $(VENV)/bin/python -B bench/python.py $(BENCH)

@@ -3,7 +3,7 @@
 #
 #   VENV=FOLDER lint.sh BUILD [CHECK]...
 #
-# Each check runs even if an earlier one failed.
+# Each check runs even if an earlier one failed. `tidy_kernels` is slow, and runs only if named.
 set -uo pipefail
 
 build=$1
@@ -57,13 +57,24 @@ tidy() {
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
+# A kernel is the same text for every instruction set, so it is analysed as plain C alone. What does
+# differ is in the lanes' headers, and the tests' own kernel includes each of those.
 # The peers' adapters are left out, since nearly all that they compile is the peers' own code.
 check_tidy() {
-    sources -name '*.c' -o -name '*.cpp' ! -path './bench/peers/*' ! -path './tests/packaging/*' | tidy native
+    mkdir -p "$build/lint/once"
+    python3 -c 'import json, re, sys
+commands = json.load(sys.stdin)
+json.dump([c for c in commands if not re.search("carom_kernels_(?!plain)", c["command"])], sys.stdout)' \
+        <"$build/lint/native/compile_commands.json" >"$build/lint/once/compile_commands.json" &&
+        sources -name '*.c' -o -name '*.cpp' ! -path './bench/peers/*' ! -path './tests/packaging/*' | tidy once
 }
 
 check_tidy_arm() {
-    sources -name '*_kernel.c' -o -path './src/base/*.c' | tidy arm
+    sources -path './tests/*_kernel.c' -o -path './src/base/*.c' | tidy arm
+}
+
+check_tidy_kernels() {
+    sources -path './src/*_kernel.c' | tidy native && sources -path './src/*_kernel.c' | tidy arm
 }
 
 (($#)) || set -- format python shell floors symbols records headers tidy tidy_arm

@@ -2,16 +2,19 @@
 # Installs what a make target needs and this machine lacks, and says so.
 # Without Debian's package tools, it only names what to install.
 #
-#   setup.sh build | windows
-#   setup.sh test FOLDER    makes a Python environment there, with scripts/requirements.txt
-#   setup.sh lint FOLDER    the same, as do `clang` and `packaging`
+#   setup.sh build | c-tests | windows
+#   setup.sh optional       Assimp, Chromium and a locale, without which some tests are skipped
+#   setup.sh test FOLDER    also makes a Python environment there, as do `clang`, `fuzz`,
+#                           `coverage`, `packaging`, `lint` and `bench-python`
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
 #   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists, and adds FCPW
 set -euo pipefail
 
 compiler=(gcc libc6-dev make cmake)
-program=("${compiler[@]}" libjansson-dev libassimp-dev)
-tests=("${program[@]}" libcmocka-dev libgmp-dev python3-dev python3-venv git locales chromium)
+program=("${compiler[@]}" libjansson-dev)
+c_tests=("${compiler[@]}" libcmocka-dev libgmp-dev)
+# By their names in requirements.txt.
+python_peers=(numpy scipy trimesh python-fcl pin ipctk)
 
 say() { echo "setup: $*"; }
 have() { command -v "$1" >/dev/null; }
@@ -78,20 +81,25 @@ unpack_arm_libraries() {
     rm -r "$work"
 }
 
-make_python_environment() {
-    local folder=$1 requirements=${0%/*}/requirements.txt
-    ! cmp -s "$requirements" "$folder/requirements.txt" || return 0
-    say "installing the Python packages of the checks into $folder"
-    python3 -m venv "$folder"
-    "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
-    cp "$requirements" "$folder/requirements.txt"
+# Further arguments are names in requirements.txt, which gives their versions.
+install_python_packages() {
+    local folder=$1 requirements=${0%/*}/requirements.txt present name pinned missing=()
+    install_packages python3-dev python3-venv
+    [[ -x $folder/bin/pip ]] || python3 -m venv "$folder"
+    present=$("$folder/bin/pip" freeze)
+    for name in "${@:2}"; do
+        pinned=$(grep "^$name==" "$requirements")
+        grep -qixF "$pinned" <<<"$present" || missing+=("$pinned")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing ${missing[*]} into $folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check -c "$requirements" "${missing[@]}"
 }
 
-# Further arguments are packages.
+# Further arguments are Debian packages.
 prepare_tests() {
-    install_packages "${tests[@]}" "${@:2}"
-    add_comma_locale
-    make_python_environment "$1"
+    install_packages "${c_tests[@]}" libjansson-dev "${@:2}"
+    install_python_packages "$1" "${python_peers[@]}" pytest mypy PyYAML dask distributed
 }
 
 # Debian does not have Coal. The benchmarks run without it, so a failure here is not fatal.
@@ -121,25 +129,41 @@ case ${1-} in
 build)
     install_packages "${program[@]}"
     ;;
+c-tests)
+    install_packages "${c_tests[@]}"
+    ;;
+optional)
+    install_packages libassimp-dev chromium locales
+    add_comma_locale
+    ;;
 test)
     prepare_tests "$2"
     ;;
 clang)
-    prepare_tests "$2" clang libclang-rt-dev llvm
+    prepare_tests "$2" clang
+    ;;
+fuzz)
+    install_packages "${c_tests[@]}" libjansson-dev clang libclang-rt-dev llvm
+    install_python_packages "$2"
+    ;;
+coverage)
+    install_python_packages "$2" gcovr
     ;;
 packaging)
-    prepare_tests "$2" g++ pkg-config
+    install_packages "${program[@]}" g++ pkg-config git
+    install_python_packages "$2" pytest build
     ;;
 windows)
     install_packages make cmake gcc-mingw-w64-x86-64-posix wine wine64
     ;;
 arm)
-    install_packages "${compiler[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user locales
-    add_comma_locale
+    install_packages "${compiler[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     unpack_arm_libraries "$2"
     ;;
 lint)
-    prepare_tests "$2" g++ clang clang-format clang-tidy shellcheck
+    # All the code is analysed, so here Assimp's headers are not optional.
+    install_packages "${c_tests[@]}" libjansson-dev libassimp-dev g++ clang clang-format clang-tidy shellcheck
+    install_python_packages "$2" ruff mypy numpy
     ;;
 bench)
     install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev \
@@ -147,8 +171,12 @@ bench)
     install_coal "$2"
     install_fcpw "$2"
     ;;
+bench-python)
+    install_packages "${program[@]}"
+    install_python_packages "$2" "${python_peers[@]}"
+    ;;
 *)
-    echo "usage: $0 build | windows | {test | clang | packaging | lint | arm | bench} FOLDER" >&2
+    echo "usage: $0 TARGET [FOLDER]; the targets are listed at the top of the script" >&2
     exit 2
     ;;
 esac

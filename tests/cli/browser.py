@@ -10,6 +10,7 @@ from pathlib import Path
 
 # Only a browser that has hung is silent for this many seconds.
 PATIENCE = 180
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SWITCHES = [
     "--headless",
     "--remote-debugging-pipe",
@@ -28,11 +29,9 @@ class Browser:
     """One tab. `faults` holds the errors of the open page, and `requests` all that it loaded."""
 
     def __init__(self, profile, width=960, height=600):
-        program = shutil.which("chromium") or shutil.which("chromium-browser")
-        assert program, "the tests of the pages need Chromium; scripts/setup.sh installs it"
         # Chromium reads from descriptor 3, and writes to 4.
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", program, *SWITCHES]
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", CHROMIUM, *SWITCHES]
             + [f"--user-data-dir={profile}", "about:blank"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -5,7 +5,7 @@ import base64
 import cubes
 import numpy as np
 import pytest
-from browser import Browser
+from browser import CHROMIUM, Browser
 from scenes import FLOOR, WEIGHTLESS, ball, box, cloth
 
 WIDTH, HEIGHT = 480, 320
@@ -27,6 +27,8 @@ READ_PIXELS = """new Promise(done => {
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
+    if not CHROMIUM:
+        pytest.skip("needs Chromium, which `scripts/setup.sh optional` installs")
     with Browser(tmp_path_factory.mktemp("profile"), WIDTH, HEIGHT) as opened:
         yield opened
 
