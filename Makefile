@@ -1,6 +1,6 @@
 # Short names for the usual CMake commands. Each target sets up what it needs (scripts/setup.sh)
-# and nothing optional. `scripts/setup.sh optional` adds Assimp, Chromium and a locale: without them
-# the program reads no glTF or COLLADA, and some tests are skipped.
+# and nothing optional. `scripts/setup.sh optional` adds Assimp, with which the program reads glTF and
+# COLLADA, and Chromium and a locale, without which a few tests are skipped.
 #
 #   make build            the program and both libraries, in BUILD
 #   make run              check a bundled scene, then bowl and write the replay to BUILD

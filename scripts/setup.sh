@@ -3,7 +3,7 @@
 # Without Debian's package tools, it only names what to install.
 #
 #   setup.sh build | c-tests | windows
-#   setup.sh optional       Assimp, Chromium and a locale, without which some tests are skipped
+#   setup.sh optional       Assimp for the program; Chromium and a locale, for a few more tests
 #   setup.sh test FOLDER    also makes a Python environment there, as do `clang`, `fuzz`,
 #                           `coverage`, `packaging`, `lint` and `bench-python`
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
@@ -98,7 +98,8 @@ install_python_packages() {
 
 # Further arguments are Debian packages.
 prepare_tests() {
-    install_packages "${c_tests[@]}" libjansson-dev "${@:2}"
+    # The tests cover every format that the program reads, so they need Assimp.
+    install_packages "${c_tests[@]}" libjansson-dev libassimp-dev "${@:2}"
     install_python_packages "$1" "${python_peers[@]}" pytest mypy PyYAML dask distributed
 }
 

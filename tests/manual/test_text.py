@@ -37,7 +37,7 @@ def test_c_names_exist(page, names):
     assert set(re.findall(NAME, page.read_text(encoding="utf-8"))) - names == set()
 
 
-@each_page
+@pytest.mark.parametrize("page", sorted({*PAGES, *ROOT.glob("*.md")}), ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for link in set(re.findall(r"\]\((?!https?:)([^)]*)\)", without_code(page))):
         path, _, anchor = link.partition("#")
