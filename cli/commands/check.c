@@ -1,5 +1,6 @@
 /* carom check: what collides, what is too close, and how close the rest comes. */
 #include "command.h"
+#include "input/caps.h"
 #include "input/inputs.h"
 #include "input/verdict.h"
 #include "picture/pictures.h"
@@ -95,6 +96,17 @@ static bool find_pairs(world *all, findings *found)
     return true;
 }
 
+static bool warn_of_caps(const findings *found)
+{
+    for (size_t i = 0; i < found->pairs.count; i++) {
+        const carom_body_separation *pair = &found->pairs.items[i];
+        if (!warn_if_capped(found->all, body_a(found->all, pair), body_b(found->all, pair),
+                            found->clearance))
+            return false;
+    }
+    return true;
+}
+
 static bool find_self_intersections(world *all, findings *found)
 {
     for (size_t i = 0; i < all->body_count; i++) {
@@ -116,7 +128,7 @@ static exit_status run_check(const arguments *given, carom_context *context)
     if (check_page(given->output, given->inputs[0]) &&
         read_inputs(&all, given->inputs, given->input_count) &&
         expect_something_to_check(given, &all) && find_pairs(&all, &found) &&
-        (!given->self || find_self_intersections(&all, &found)) &&
+        warn_of_caps(&found) && (!given->self || find_self_intersections(&all, &found)) &&
         (!given->output ||
          draw_findings(&found, "Check", findings_are_clear(&found) ? "clear" : "not clear",
                        given->inputs[0], given->output))) {

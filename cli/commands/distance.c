@@ -1,5 +1,6 @@
 /* carom distance: the closest pair of bodies. */
 #include "command.h"
+#include "input/caps.h"
 #include "input/inputs.h"
 #include "input/verdict.h"
 #include "output/pairs.h"
@@ -77,6 +78,8 @@ static exit_status run_distance(const arguments *given, carom_context *context)
         check_page(given->output, given->inputs[0]) &&
         read_inputs(&all, given->inputs, given->input_count) &&
         find_closest(given, &all, &closest) &&
+        warn_if_capped(&all, body_a(&all, &closest), body_b(&all, &closest),
+                       closest.separation.upper) &&
         (!given->output || draw_findings(&(findings){.all = &all, .closest = closest}, "Distance",
                                          NULL, given->inputs[0], given->output));
     if (ok && given->json)

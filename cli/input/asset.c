@@ -37,7 +37,8 @@ static bool cut_piece(const cutter *tool, piece *part, size_t triangle_count)
     const model cut = {.vertex_count = used_count,
                        .vertices = vertices,
                        .triangle_count = triangle_count,
-                       .triangles = corners};
+                       .triangles = corners,
+                       .rounding = tool->source->rounding};
     const bool ok = model_build(tool->context, &cut, tool->options, &part->shape);
     free(vertices);
     free(used);
@@ -98,11 +99,13 @@ static bool split_shells(carom_context *context, const model *source,
 static bool build_shapes(carom_context *context, const model *source, const recipe *how,
                          asset *built)
 {
-    const carom_mesh_options options = {sizeof options, how->fill, how->scale};
+    const carom_mesh_options options = {
+        .size = sizeof options, .fill = how->fill, .scale = how->scale};
     if (how->form == AS_PARTS && source->part_count > 1)
         return split_parts(context, source, &options, "part", built);
     *built = asset_of((piece){0});
-    if (how->form == AS_HULL) return model_build_hull(source, how->scale, &built->pieces->shape);
+    if (how->form == AS_HULL)
+        return model_build_hull(context, source, how->scale, &built->pieces->shape);
     return model_build(context, source, &options, &built->pieces->shape) &&
            (how->form == AS_MESH || split_shells(context, source, &options, built));
 }
@@ -110,7 +113,8 @@ static bool build_shapes(carom_context *context, const model *source, const reci
 static unsigned mesh_traits(const carom_shape *mesh)
 {
     carom_mesh_info info = {0};
-    if (carom_mesh_describe(mesh, &info) == CAROM_OK && info.solid) return HAS_MESH;
+    if (carom_mesh_describe(mesh, &info) == CAROM_OK && info.solid)
+        return HAS_MESH | (info.holes > 0 && info.fill == CAROM_FILL_AUTO ? HAS_CAP : 0);
     return HAS_MESH | HAS_SURFACE | (info.fill == CAROM_FILL_AUTO ? HAS_OPEN_MESH : 0);
 }
 
@@ -184,6 +188,7 @@ void asset_free(asset *built)
     for (size_t i = 0; i < built->count; i++) {
         piece *part = &built->pieces[i];
         carom_shape_release(part->shape);
+        carom_shape_release(part->uncapped);
         free(part->name);
         free(part->source.vertices);
         free(part->source.elements);

@@ -9,7 +9,8 @@ enum {
     HAS_MESH = 1,
     HAS_SURFACE = 2,   /* Something with no inside. */
     HAS_OPEN_MESH = 4, /* A mesh that is a surface although nobody asked for one, or its spheres. */
-    HAS_CURVE = 8      /* A cylinder, a cone, an ellipsoid, or a swept or revolved shape. */
+    HAS_CURVE = 8,     /* A cylinder, a cone, an ellipsoid, or a swept or revolved shape. */
+    HAS_CAP = 16       /* A mesh with a hole that was capped although nobody asked. */
 };
 
 /* A mesh, a rod or particles, scaled but with no vertex merged or dropped. */
@@ -23,7 +24,8 @@ typedef struct given_mesh {
 /* A whole shape, or one part of a mesh that was split. */
 typedef struct piece {
     carom_shape *shape;
-    char *name;          /* NULL for a whole shape. */
+    carom_shape *uncapped; /* The same without such caps, once it has been needed. */
+    char *name;            /* NULL for a whole shape. */
     uint32_t *triangles; /* The source's index of each triangle, rising; NULL for a whole shape. */
     unsigned traits;
     double rounding;     /* How far its file may have moved a point of it. */

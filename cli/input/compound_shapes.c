@@ -53,7 +53,8 @@ bool read_compound(shape_reader *reader, const field *shape, size_t *asset_index
     }
     reader->split = split;
     if (ok && !reader->only_checking)
-        ok = succeeded(carom_compound_create(parts, count, &whole.shape)) || BLAME(shape);
+        ok = succeeded(carom_compound_build(reader->all->context, parts, count, &whole.shape)) ||
+             BLAME(shape);
     if (ok) *asset_index = world_adopt(reader->all, whole);
     free(parts);
     return ok;

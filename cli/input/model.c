@@ -113,12 +113,15 @@ void model_free(model *source)
 bool model_build(carom_context *context, const model *source, const carom_mesh_options *options,
                  carom_shape **mesh)
 {
+    carom_mesh_options chosen = options ? *options : (carom_mesh_options){.size = sizeof chosen};
+    chosen.rounding = source->rounding;
     return succeeded(carom_mesh_create(context, carom_view_f64(source->vertices, 3),
                                        source->vertex_count, carom_view_u32(source->triangles, 3),
-                                       source->triangle_count, options, mesh));
+                                       source->triangle_count, &chosen, mesh));
 }
 
-bool model_build_hull(const model *source, carom_vec3 scale, carom_shape **hull)
+bool model_build_hull(carom_context *context, const model *source, carom_vec3 scale,
+                      carom_shape **hull)
 {
     bool *used = allocate(source->vertex_count, sizeof *used);
     for (size_t i = 0; i < 3 * source->triangle_count; i++) used[source->triangles[i]] = true;
@@ -130,7 +133,8 @@ bool model_build_hull(const model *source, carom_vec3 scale, carom_shape **hull)
             points[count++] =
                 (carom_vec3){scale.x * vertex[0], scale.y * vertex[1], scale.z * vertex[2]};
     }
-    const bool ok = succeeded(carom_convex_create(carom_view_f64(&points->x, 3), count, hull));
+    const bool ok =
+        succeeded(carom_convex_build(context, carom_view_f64(&points->x, 3), count, hull));
     free(points);
     free(used);
     return ok;

@@ -37,6 +37,7 @@ bool model_build(carom_context *context, const model *source, const carom_mesh_o
                  carom_shape **mesh);
 
 /* Builds the hull of the vertices that the triangles use, or of all if there is no triangle. */
-bool model_build_hull(const model *source, carom_vec3 scale, carom_shape **hull);
+bool model_build_hull(carom_context *context, const model *source, carom_vec3 scale,
+                      carom_shape **hull);
 
 #endif

@@ -1,5 +1,6 @@
 #include "output/outcome.h"
 
+#include "input/caps.h"
 #include "output/json_writer.h"
 #include "output/table.h"
 #include "support/text.h"
@@ -64,6 +65,11 @@ static bool conclude(outcome *seen)
                       name_of(seen, own->bodies.user_a), itself ? "" : " and ",
                       itself ? "" : name_of(seen, own->bodies.user_b),
                       warning_kinds[own->kind].sentence);
+        const world *all = &seen->run->all;
+        if (own->kind == CAROM_EVENT_STARTED_OVERLAPPING &&
+            !warn_if_capped(all, &all->bodies[own->bodies.user_a], &all->bodies[own->bodies.user_b],
+                            0))
+            return false;
     }
     if (seen->warning_count > PRINTED_WARNINGS)
         print_warning("%zu more like these; --json lists them all",

@@ -41,6 +41,7 @@ static tally tally_of(const carom_shape *shape)
 static const char *describe_kind(const carom_mesh_info *mesh)
 {
     if (!mesh->solid) return "open surface, with no inside";
+    if (mesh->holes > 0) return "solid, once its holes are capped";
     return mesh->closed ? "closed solid" : "solid, with cracks or irregular edges";
 }
 
@@ -53,8 +54,7 @@ static void add_grid(table *sheet, const carom_level_set_info *grid, size_t memo
                 (unsigned)grid->counts[1], (unsigned)grid->counts[2]);
     if (grid->band > 0) TABLE_ENTRY(sheet, "Band", "%u cells", (unsigned)grid->band);
     if (grid->fine_points > 0)
-        TABLE_ENTRY(sheet, "Fine points",
-                    "%u, on edges or parts thinner than a cell; bodies meet them, but rays do not",
+        TABLE_ENTRY(sheet, "Fine points", "%u, on edges or parts thinner than a cell",
                     (unsigned)grid->fine_points);
     TABLE_ENTRY(sheet, "Memory", "%.2f MB", (double)memory / 1e6);
 }
@@ -88,6 +88,10 @@ void add_shape_facts(table *sheet, const carom_shape *shape)
         TABLE_ENTRY(sheet, "Triangles", "%u", (unsigned)mesh.triangles);
         TABLE_ENTRY(sheet, "Vertices", "%u", (unsigned)mesh.vertices);
         TABLE_ENTRY(sheet, "Shells", "%u", (unsigned)mesh.shells);
+        if (mesh.holes > 0)
+            TABLE_ENTRY(sheet, "Holes",
+                        "%u, capped; \"solid\": false in a scene file leaves them open",
+                        (unsigned)mesh.holes);
     }
     carom_level_set_info grid;
     if (carom_level_set_describe(shape, &grid) == CAROM_OK)
@@ -110,6 +114,7 @@ static void write_mesh(json_writer *out, const carom_mesh_info *mesh)
     write_count(out, "shells", mesh->shells);
     write_boolean(out, "closed", mesh->closed);
     write_boolean(out, "solid", mesh->solid);
+    write_count(out, "holes", mesh->holes);
     write_number(out, "area", mesh->area);
 }
 

@@ -3,6 +3,7 @@
 #ifndef CAROM_COMPOUND_H
 #define CAROM_COMPOUND_H
 
+#include "carom/context.h"
 #include "carom/shape.h"
 
 CAROM_BEGIN_DECLARATIONS
@@ -26,6 +27,11 @@ typedef struct carom_part {
  */
 CAROM_API carom_status carom_compound_create(const carom_part *parts, size_t count,
                                              carom_shape **compound);
+
+/** The same with a context. Finding the surface of many parts that touch can take seconds, and the
+ * context's threads share that work, report on it and can cancel it. */
+CAROM_API carom_status carom_compound_build(carom_context *context, const carom_part *parts,
+                                            size_t count, carom_shape **compound);
 
 /** Reads back the parts as they were given. They live as long as the compound. */
 CAROM_API carom_status carom_compound_parts(const carom_shape *compound, const carom_part **parts,

@@ -3,6 +3,7 @@
 #ifndef CAROM_CONVEX_H
 #define CAROM_CONVEX_H
 
+#include "carom/context.h"
 #include "carom/shape.h"
 
 CAROM_BEGIN_DECLARATIONS
@@ -19,16 +20,20 @@ CAROM_BEGIN_DECLARATIONS
  */
 CAROM_API carom_status carom_convex_create(carom_view points, size_t count, carom_shape **convex);
 
+/** The same with a context, which reports on the hull of very many points and can cancel it. */
+CAROM_API carom_status carom_convex_build(carom_context *context, carom_view points, size_t count,
+                                          carom_shape **convex);
+
 /** A convex polygon. */
 typedef struct carom_convex_face {
     carom_vec3 normal;     /**< Outward, and of unit length. */
     uint32_t first, count; /**< A range of `corners`, anticlockwise as seen from outside. */
 } carom_convex_face;
 
-/** The exact hull: corners share a face only if they lie exactly in one plane.
+/** The hull, with one face for all that are coplanar but for the rounding of their coordinates.
  * The arrays live as long as the shape. */
 typedef struct carom_convex_info {
-    const carom_vec3 *vertices; /**< The extreme points, as given and in the order given. */
+    const carom_vec3 *vertices; /**< The corners of the faces, as given and in the order given. */
     const carom_convex_face *faces;
     const uint32_t *corners; /**< Indices into `vertices`. */
     uint32_t vertex_count, face_count;

@@ -42,8 +42,9 @@ enum {
 
 typedef struct carom_impact_options {
     uint32_t size; /**< Set to sizeof(carom_impact_options). */
-    /** If not 0, shapes that start in contact meet only once they come nearer than they started, by
-     * 1e-5 of the smaller one's size. So resting, sliding and parting do not stop a step. */
+    /** If not 0, shapes that merely touch, at the start or later, do not meet. They meet where one
+     * goes on to enter the other by 1e-5 of the smaller size, or, if they start in overlap, where
+     * they come that much nearer. So resting, sliding and parting do not stop a step. */
     uint32_t skip_resting;
     double clearance; /**< The gap that counts as contact; at least 0. */
 } carom_impact_options;
@@ -94,7 +95,8 @@ typedef struct carom_body_impact {
     carom_impact impact;
 } carom_body_impact;
 
-/** Finds the first impact among the pairs that pass a scene's filters. The scene does not change.
+/** Finds the first impact among the pairs that pass a scene's filters and have a body that moves.
+ * The scene does not change.
  *
  * @param bodies, motions  `count` different bodies, and a motion for each, whose pose stands in for
  *                         the body's own. The other bodies stay where they are.

@@ -1,10 +1,14 @@
 /** @file
  * Triangle meshes, and the questions that only they answer.
  *
- * A mesh is a solid when every edge has an even number of triangles, once cracks under 1e-6 of its
- * size are ignored. Each shell faces the way that most of its area does. A shell wholly inside
- * another and facing the opposite way is a void; all others are united. Any other mesh is a
- * two-sided surface. Triangles are always numbered from 0, in the order that they were given. */
+ * A *shell* is a set of triangles that hang together, and each is judged alone. It is a solid if it
+ * is closed, once cracks and T-junctions are closed and repeated faces ignored. So it is if it
+ * faces outwards and caps on its holes come to under 10% of its area. Any other is a two-sided
+ * surface.
+ *
+ * Each shell faces the way that most of its area does. One wholly inside another and facing the
+ * opposite way is a void; all others are united. Triangles are always numbered from 0, in the order
+ * that they were given. */
 #ifndef CAROM_MESH_H
 #define CAROM_MESH_H
 
@@ -17,15 +21,20 @@ CAROM_BEGIN_DECLARATIONS
 #define CAROM_MAX_TRIANGLES 500000000
 
 typedef enum carom_fill {
-    CAROM_FILL_AUTO = 0,   /**< A solid if it is closed, otherwise a surface. */
-    CAROM_FILL_SOLID = 1,  /**< Holes are capped, following the generalised winding number. */
-    CAROM_FILL_SURFACE = 2 /**< Hollow, even if it is closed. */
+    CAROM_FILL_AUTO = 0,    /**< Each shell is judged as above. */
+    CAROM_FILL_SOLID = 1,   /**< All holes are capped, following the generalised winding number. */
+    CAROM_FILL_SURFACE = 2, /**< Hollow, even if it is closed. */
+    CAROM_FILL_CLOSED = 3   /**< As the first, but no hole is capped. */
 } carom_fill;
 
 typedef struct carom_mesh_options {
     uint32_t size; /**< Set to sizeof(carom_mesh_options). */
     carom_fill fill;
     carom_vec3 scale; /**< Multiplies the coordinates; negative mirrors. All zero means 1, 1, 1. */
+    /** How far a file may have moved each coordinate, as carom_mesh_file gives it. Cracks are
+     * closed up to 1e-4 of the mesh's size, or as far as this explains them, up to 1e-2. If it is
+     * 0, coordinates that are all floats are taken to have been rounded to those. */
+    double rounding;
 } carom_mesh_options;
 
 /** Builds a mesh from copies of the arrays. It may be open, non-manifold or degenerate.
@@ -42,13 +51,14 @@ CAROM_API carom_status carom_mesh_create(carom_context *context, carom_view vert
 
 typedef struct carom_mesh_info {
     double area;
-    double volume;      /**< 0 for a surface. Where shells cross, it counts the overlap twice. */
+    double volume;      /**< Of the union of its solid shells; 0 for a surface. */
     uint32_t triangles; /**< As given, degenerate ones included. */
     uint32_t vertices;  /**< The distinct points that the triangles use. */
     uint32_t shells;    /**< Connected pieces. A void belongs to the shell around it. */
     carom_fill fill;    /**< As given. */
     bool closed;        /**< Each edge has two opposed triangles, once equal vertices are merged. */
-    bool solid;
+    bool solid;         /**< Some shell is. */
+    uint32_t holes;     /**< Those that were capped. */
     uint64_t reserved[4];
 } carom_mesh_info;
 
@@ -56,7 +66,8 @@ typedef struct carom_mesh_info {
 CAROM_API carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info);
 
 /** Reads back a mesh, scaled and with equal vertices merged: as many points and rows of three
- * indices as carom_mesh_info counts. They live as long as the mesh. */
+ * indices as carom_mesh_info counts. They live as long as the mesh. After a scale that mirrors, the
+ * last two corners of each triangle are exchanged, so that it still faces the same side. */
 CAROM_API carom_status carom_mesh_arrays(const carom_shape *mesh, const carom_vec3 **vertices,
                                          const uint32_t **triangles);
 

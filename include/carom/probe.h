@@ -18,8 +18,8 @@ CAROM_BEGIN_DECLARATIONS
  */
 typedef struct carom_nearest {
     /** Negative inside a solid. It is right to 1e-12 of the shape's size plus the distance: 1e-9
-     * for a swept or revolved shape, and its error for a level set. Where parts, shells or bodies
-     * overlap, a depth may fall short of the depth in their union. */
+     * for a swept or revolved shape, and its error for a level set. A depth among parts or shells
+     * is that in their union, and may be short by 1e-3 of the size if some are curved. */
     double distance;
     carom_vec3 gradient; /**< A unit vector out of the shape; never zero, even on the surface. */
     carom_vec3 closest;

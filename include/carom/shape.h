@@ -59,9 +59,9 @@ typedef struct carom_mass {
     uint64_t reserved[4];
 } carom_mass;
 
-/** Measures a shape, in a time that grows with its triangles. Where the parts of a compound or the
- * shells of a mesh overlap, or a swept shape passes through itself, the overlap counts twice. A
- * sphere tree is measured as the union of its leaves, to about 0.3%.
+/** Measures a shape, in a time that grows with its triangles. A compound, a sphere tree and a mesh
+ * of several shells are measured as the union of their parts, to 0.5%. Where a swept shape passes
+ * through itself, the overlap counts twice.
  *
  * A surface, or a shape that is flat to within rounding, has no volume and no inertia. Its centre
  * is that of its area or, if it has none, of its bounds.

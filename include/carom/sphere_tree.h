@@ -51,6 +51,10 @@ CAROM_API carom_status carom_fit_inscribed_spheres(carom_context *context, const
 CAROM_API carom_status carom_sphere_tree_create(carom_view spheres, size_t count,
                                                 carom_shape **tree);
 
+/** The same with a context, as for carom_compound_build(). */
+CAROM_API carom_status carom_sphere_tree_build(carom_context *context, carom_view spheres,
+                                               size_t count, carom_shape **tree);
+
 typedef struct carom_sphere_tree_info {
     /** No point of a leaf is farther outside the shape that was fitted. It is a proven bound, and
      * usually within 2% of the farthest. 0 for your own leaves. */

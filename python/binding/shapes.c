@@ -22,7 +22,7 @@ FUNCTION(make_convex)
     carom_shape *shape = NULL;
     work job;
     const bool ok = PyArg_ParseTuple(args, "O&", to_rows, &points) &&
-                    WORK(job, carom_convex_create(points.view, points.count, &shape));
+                    WORK(job, carom_convex_build(job.context, points.view, points.count, &shape));
     return take_shape(ok, shape);
 }
 
@@ -54,7 +54,8 @@ FUNCTION(make_compound)
     }
     carom_shape *shape = NULL;
     work job;
-    const bool ok = room && WORK(job, carom_compound_create(parts, poses.count, &shape));
+    const bool ok =
+        room && WORK(job, carom_compound_build(job.context, parts, poses.count, &shape));
     return take_shape(ok, shape);
 }
 
@@ -118,9 +119,9 @@ FUNCTION(mesh_info)
 {
     carom_mesh_info info;
     if (!only_mesh(args, &info)) return NULL;
-    return Py_BuildValue("ddIIINNi", info.area, info.volume, info.triangles, info.vertices,
+    return Py_BuildValue("ddIIINNiI", info.area, info.volume, info.triangles, info.vertices,
                          info.shells, PyBool_FromLong(info.closed), PyBool_FromLong(info.solid),
-                         (int)info.fill);
+                         (int)info.fill, info.holes);
 }
 
 FUNCTION(mesh_arrays)

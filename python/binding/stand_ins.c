@@ -31,7 +31,13 @@ FUNCTION(make_revolved)
 
 FUNCTION(make_sphere_tree)
 {
-    return make_from_rows(args, 4, carom_sphere_tree_create);
+    ROWS(spheres, 4);
+    carom_shape *tree = NULL;
+    work job;
+    const bool ok =
+        PyArg_ParseTuple(args, "O&", to_rows, &spheres) &&
+        WORK(job, carom_sphere_tree_build(job.context, spheres.view, spheres.count, &tree));
+    return take_shape(ok, tree);
 }
 
 FUNCTION(control_points)

@@ -121,13 +121,16 @@ def _triangles_of(hull: Convex) -> Indices:
 
 
 class Mesh(Shape, of_type="mesh"):
-    """Triangles, which may be open, non-manifold or degenerate. A closed mesh is a solid.
+    """Triangles, which may be open, non-manifold or degenerate.
+
+    Each connected shell is a solid if it is closed, or if it faces outwards and has only cracks
+    and small holes. The solids are united, and any other shell is a two-sided surface.
 
     Args:
         vertices: (n, 3) points. Or a whole mesh: one of trimesh, a scene of it, a MeshFile, a
             Convex, or a Mesh, whose `solid` is then the default.
         triangles: (m, 3) indices into `vertices`. Results name triangles by their place here.
-        solid: True fills a mesh with holes, and False makes even a closed one hollow.
+        solid: True fills a mesh however wide its holes, and False makes even a closed one hollow.
         scale: One factor or three. A negative one mirrors.
     """
 
@@ -187,7 +190,7 @@ class Mesh(Shape, of_type="mesh"):
 
     @property
     def volume(self) -> float:
-        """Zero for a surface. Where shells cross, the overlap counts twice."""
+        """Of the union of its solid shells; zero for a surface."""
         return _core.mesh_info(self)[1]
 
     @property
@@ -199,6 +202,11 @@ class Mesh(Shape, of_type="mesh"):
     def solid(self) -> bool:
         """Whether the mesh has an inside. If not, it is a two-sided surface."""
         return _core.mesh_info(self)[6]
+
+    @property
+    def holes(self) -> int:
+        """How many holes were capped."""
+        return _core.mesh_info(self)[8]
 
     @property
     def shells(self) -> Indices:
@@ -214,7 +222,7 @@ class Mesh(Shape, of_type="mesh"):
         return Compound._of(_core.fit_boxes(self, operator.index(count)))
 
     def __repr__(self) -> str:
-        _, _, triangles, vertices, _, _, solid, _ = _core.mesh_info(self)
+        _, _, triangles, vertices, _, _, solid, *_ = _core.mesh_info(self)
         kind = "solid" if solid else "surface"
         return f"<{type(self).__name__}: {triangles} triangles, {vertices} vertices, {kind}>"
 

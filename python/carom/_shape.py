@@ -24,7 +24,7 @@ SAVED_ENDING = b".carom"
 
 @dataclass(frozen=True, eq=False)
 class Mass:
-    """How a shape's material is spread, in its own frame. Overlapping parts count twice."""
+    """How a shape's material is spread, in its own frame."""
 
     mass: float
     volume: float
@@ -68,7 +68,7 @@ class Shape(_core.Shape):
 
     @property
     def volume(self) -> float:
-        """Zero for a surface. Where parts or shells overlap, the overlap counts twice."""
+        """Zero for a surface. Where parts or shells overlap, the overlap counts once."""
         return self.mass_properties().volume
 
     def mass_properties(self, density: float = 1.0) -> Mass:

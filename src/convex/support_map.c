@@ -2,10 +2,17 @@
 #include "convex/support_map.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 enum { MIN_SIDE = 8, MAX_SIDE = 512 };
 
+/* Seen along its axis, a ring's vertices are all about as far, so each halving copies all of them
+ * twice. A crowded square is halved only while its vertices have been copied fewer times than this.
+ */
+enum { CROWDED = 8 * MAP_BLOCK, MOST_COPIES = 12 };
+
 typedef struct map_builder {
+    carom_context *context;
     support_map *map;
     const vec3 *vertices;
     LIST(uint32_t) indices;   /* A block after another. */
@@ -32,11 +39,10 @@ static bool outreaches(vec3 leader, vec3 other, const vec3 corners[4])
 
 /* A vertex that another matches at all four corners of a cell is matched throughout it. The leaders
  * at the corners and in the middle always stay, so every vertex that goes has a replacement. */
-static carom_status sift(map_builder *b, size_t begin, const vec3 corners[4])
+static carom_status sift(map_builder *b, size_t begin, size_t end, const vec3 corners[4])
 {
     enum { LEADERS = 5 };
     const vec3 *vertices = b->vertices;
-    const size_t end = b->survivors.count;
     TRY(LIST_RESERVE(&b->survivors, end - begin));
     uint32_t *items = b->survivors.items, leaders[LEADERS];
     for (int k = 0; k < LEADERS; k++) {
@@ -57,10 +63,9 @@ static carom_status sift(map_builder *b, size_t begin, const vec3 corners[4])
     return CAROM_OK;
 }
 
-/* Makes blocks of the survivors from `begin` on. */
-static carom_status add_blocks(map_builder *b, size_t begin, block_range *range)
+static carom_status add_blocks(map_builder *b, size_t begin, size_t count, block_range *range)
 {
-    const size_t count = b->survivors.count - begin, blocks = (count + MAP_BLOCK - 1) / MAP_BLOCK;
+    const size_t blocks = (count + MAP_BLOCK - 1) / MAP_BLOCK;
     *range = (block_range){(uint32_t)(b->indices.count / MAP_BLOCK), (uint32_t)blocks};
     TRY(LIST_RESERVE(&b->indices, blocks * MAP_BLOCK));
     for (size_t i = 0; i < blocks * MAP_BLOCK; i++)
@@ -68,25 +73,43 @@ static carom_status add_blocks(map_builder *b, size_t begin, block_range *range)
     return CAROM_OK;
 }
 
-/* The survivors from `begin` on are those of the enclosing square. */
-static carom_status fill_square(map_builder *b, uint32_t row, uint32_t column, uint32_t width,
-                                size_t begin)
+typedef struct square {
+    uint32_t row, column, width;
+    size_t begin, end; /* Of its survivors. */
+} square;
+
+/* Appends those survivors of the enclosing square that are this one's too. */
+static carom_status sift_square(map_builder *b, const square *outer, square *own)
 {
-    const size_t own = b->survivors.count, side = b->map->side;
     vec3 corners[4];
     for (uint32_t k = 0; k < 4; k++)
-        corners[k] = direction_at(b, row + k / 2 * width, column + k % 2 * width);
-    TRY(sift(b, begin, corners));
-    if (width == 1 || b->survivors.count - own <= MAP_BLOCK) {
+        corners[k] =
+            direction_at(b, own->row + k / 2 * own->width, own->column + k % 2 * own->width);
+    own->begin = b->survivors.count;
+    TRY(sift(b, outer->begin, outer->end, corners));
+    own->end = b->survivors.count;
+    return CAROM_OK;
+}
+
+static carom_status fill_square(map_builder *b, square own, double copies)
+{
+    const size_t count = own.end - own.begin, side = b->map->side, top = b->survivors.count;
+    if (own.width == 1 || count <= MAP_BLOCK || (count > CROWDED && copies > MOST_COPIES)) {
         block_range range;
-        TRY(add_blocks(b, own, &range));
-        for (size_t k = 0; k < (size_t)width * width; k++)
-            b->map->cells[(b->face * side + row + k / width) * side + column + k % width] = range;
-    } else {
-        for (uint32_t k = 0, half = width / 2; k < 4; k++)
-            TRY(fill_square(b, row + k / 2 * half, column + k % 2 * half, half, own));
+        TRY(add_blocks(b, own.begin, count, &range));
+        for (size_t k = 0; k < (size_t)own.width * own.width; k++)
+            b->map->cells[(b->face * side + own.row + k / own.width) * side + own.column +
+                          k % own.width] = range;
+        return CAROM_OK;
     }
-    b->survivors.count = own;
+    square quarters[4];
+    for (uint32_t k = 0, half = own.width / 2; k < 4; k++) {
+        quarters[k] = (square){own.row + k / 2 * half, own.column + k % 2 * half, half, 0, 0};
+        TRY(sift_square(b, &own, &quarters[k]));
+    }
+    copies *= (double)(b->survivors.count - top) / (double)count;
+    for (int k = 0; k < 4; k++) TRY(fill_square(b, quarters[k], copies));
+    b->survivors.count = top;
     return CAROM_OK;
 }
 
@@ -96,10 +119,16 @@ static carom_status fill_map(map_builder *b, uint32_t count)
     TRY(LIST_RESERVE(&b->survivors, count));
     for (uint32_t i = 0; i < count; i++) b->survivors.items[b->survivors.count++] = i;
     if (count <= MAP_BLOCK) {
-        TRY(add_blocks(b, 0, &(block_range){0}));
+        TRY(add_blocks(b, 0, count, &(block_range){0}));
     } else {
         TRY(ALLOCATE(map->cells, 6 * map->side * map->side));
-        for (b->face = 0; b->face < 6; b->face++) TRY(fill_square(b, 0, 0, map->side, 0));
+        for (b->face = 0; b->face < 6; b->face++) {
+            TRY(crm_report_progress(b->context, b->face / 6.0));
+            square whole = {.width = map->side};
+            b->survivors.count = count;
+            TRY(sift_square(b, &(square){.end = count}, &whole));
+            TRY(fill_square(b, whole, 1));
+        }
     }
     TRY(ALLOCATE(map->blocks, b->indices.count / MAP_BLOCK));
     for (size_t i = 0; i < b->indices.count; i++) {
@@ -112,12 +141,13 @@ static carom_status fill_map(map_builder *b, uint32_t count)
     return CAROM_OK;
 }
 
-carom_status crm_support_map_build(const vec3 *vertices, uint32_t count, support_map *map)
+carom_status crm_support_map_build(carom_context *context, const vec3 *vertices, uint32_t count,
+                                   support_map *map)
 {
     uint32_t side = MIN_SIDE;
     while (side < MAX_SIDE && side * side < count) side *= 2;
     *map = (support_map){.side = side, .half_side = 0.5 * side * ROUND_DOWN};
-    map_builder b = {.map = map, .vertices = vertices};
+    map_builder b = {.context = context, .map = map, .vertices = vertices};
     const carom_status status = fill_map(&b, count);
     map->indices = b.indices.items;
     carom_free(b.survivors.items);

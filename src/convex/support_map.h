@@ -7,6 +7,7 @@
 #define CAROM_CONVEX_SUPPORT_MAP_H
 
 #include "base/status.h"
+#include "carom/context.h"
 #include "math/vector.h"
 
 enum { MAP_BLOCK = 8 };
@@ -29,7 +30,8 @@ typedef struct support_map {
 } support_map;
 
 /* Free the map even on failure. */
-carom_status crm_support_map_build(const vec3 *vertices, uint32_t count, support_map *map);
+carom_status crm_support_map_build(carom_context *context, const vec3 *vertices, uint32_t count,
+                                   support_map *map);
 void crm_support_map_free(support_map *map);
 size_t crm_support_map_memory(const support_map *map);
 

@@ -182,7 +182,7 @@ static carom_status make_tree(const cover_job *job, cover *found, sphere_levels 
     carom_mass mass;
     material united = {0};
     TRY(carom_shape_mass(job->shape, &mass));
-    TRY(crm_union_material(leaves, count, vec3_splat(0), &united));
+    TRY(crm_union_material(leaves, count, &united));
     for (uint32_t i = 0; i < count; i++)
         leaves[i].center = add(leaves[i].center, job->shape->centre);
     levels->overshoot = found->overshoot;
@@ -190,7 +190,7 @@ static carom_status make_tree(const cover_job *job, cover *found, sphere_levels 
     const leaf_claims claims = {found->claims.points.items, found->claims.starts,
                                 job->mesh->shape.centre};
     TRY(crm_stack_spheres(leaves, count, claims, levels));
-    return crm_sphere_tree_create(levels, tree);
+    return crm_sphere_tree_create(job->context, levels, tree);
 }
 
 static carom_status fit_tree(const cover_job *job, carom_sphere_fit_options options,

@@ -92,6 +92,14 @@ carom_status crm_visit_members(const shape_pair *whole, double *reach, member_vi
     return descend(&members, reach, visit, data);
 }
 
+shape_pair crm_outsides_of(const shape_pair *pair)
+{
+    shape_pair made = *pair;
+    if (pair->a->kind == KIND_MESH) made.a = &outside_of(as_mesh(pair->a))->shape;
+    if (pair->b->kind == KIND_MESH) made.b = &outside_of(as_mesh(pair->b))->shape;
+    return made;
+}
+
 static site on_triangle(site member, const carom_shape *shape, uint32_t triangle)
 {
     if (shape->kind == KIND_MESH) member.triangle = given_triangle(as_mesh(shape), triangle);

@@ -21,6 +21,9 @@ typedef carom_status member_visitor(void *data, const member_pair *members, doub
 carom_status crm_visit_members(const shape_pair *whole, double *reach, member_visitor *visit,
                                void *data);
 
+/* Replaces each mesh whose shells cover each other by its boundary. */
+shape_pair crm_outsides_of(const shape_pair *pair);
+
 /* Restates a gap between two members, or between a triangle of either, for the whole pair. */
 pair_distance crm_seen_in_whole(const member_pair *members, const convex_distance *gap,
                                 uint32_t triangle_a, uint32_t triangle_b);

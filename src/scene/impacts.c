@@ -92,6 +92,16 @@ static carom_status list_bodies(scene_step *step)
     return status;
 }
 
+/* A body that is given another pose has moved, even if it then stays there. */
+static bool stands_still(const scene_body *body, const moving_shape *moving)
+{
+    const transform *from = &body->at.frame, *to = &moving->at.frame;
+    bool still =
+        squared(moving->velocity) + squared(moving->spin) + squared(moving->acceleration) == 0;
+    for (int k = 0; k < 3; k++) still &= vec3_equal(from->axes[k], to->axes[k]);
+    return still && vec3_equal(from->origin, to->origin);
+}
+
 static carom_status sweep_pairs(void *data, size_t begin, size_t end)
 {
     const scene_step *step = data;
@@ -101,7 +111,8 @@ static carom_status sweep_pairs(void *data, size_t begin, size_t end)
         const uint32_t a = step->slots[step->pairs.items[i].a],
                        b = step->slots[step->pairs.items[i].b];
         const body_match pair = {&step->scene->bodies.items[a], &step->scene->bodies.items[b]};
-        if (crm_bodies_match(pair))
+        if (crm_bodies_match(pair) &&
+            !(stands_still(pair.a, &step->movers[a]) && stands_still(pair.b, &step->movers[b])))
             TRY(keep_earlier(pair, &step->movers[a], &step->movers[b], step->goal, first));
     }
     return CAROM_OK;

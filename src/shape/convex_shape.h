@@ -18,7 +18,16 @@ typedef struct convex_hull {
     hull outline;
     vec3 *centred;              /* The outline's vertices, measured from the centre. */
     struct triangle_mesh *skin; /* Only triangles and their tree; the vertices are the outline's. */
+    /* The outline as it was meant, if some of its faces are coplanar but for rounding; else zeroed.
+     * Only contacts and descriptions go by it. */
+    hull flattened;
+    support_map flattened_map; /* Zeroed too if it has all of the outline's vertices. */
 } convex_hull;
+
+static inline const hull *faces_of(const convex_hull *solid)
+{
+    return solid->flattened.vertices ? &solid->flattened : &solid->outline;
+}
 
 static inline const convex_body *body_of(const carom_shape *shape)
 {
@@ -60,7 +69,7 @@ extern const shape_ops crm_box_ops, crm_hull_ops;
 
 void crm_hull_face(const carom_shape *shape, uint32_t piece, vec3 direction, support_face *made);
 
-carom_status crm_hull_skin_build(convex_hull *made);
+carom_status crm_hull_skin_build(carom_context *context, convex_hull *made);
 void crm_hull_skin_free(struct triangle_mesh *skin);
 size_t crm_hull_skin_memory(const struct triangle_mesh *skin);
 

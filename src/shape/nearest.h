@@ -7,7 +7,7 @@
 
 typedef struct nearest_point {
     /* Negative inside a solid, and within 2^-44 of the radius plus the point's length, plus the
-     * shape's slack. Where shells or parts overlap, a depth may fall short of the true one. */
+     * shape's slack. In a union with curved parts, a depth may be short by its boundary's blur. */
     double distance;
     vec3 closest;
     vec3 gradient; /* A unit vector out of the shape, wherever the point is. */

@@ -31,6 +31,7 @@ typedef struct record_reader record_reader;
 
 struct record_reader {
     carom_context *context;
+    uint32_t version; /* Of the format. */
     carom_shape_type type;
     const char *at, *end;
     void *arrays[2]; /* They are freed after the record. */

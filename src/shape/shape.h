@@ -30,9 +30,10 @@ struct carom_shape {
     double radius; /* Of a sphere about the centre that holds the shape; 0 for a half-space. */
     double slack;  /* How far rounding may have moved its parts. */
     double blur;   /* How far it may be from what it stands for, if it is or holds a level set. */
-    bool curved;   /* It is or holds a shape that has only CURVED_ACCURACY. */
-    bool rounded;  /* It is or holds a sphere or a capsule. */
-    bool searched; /* It is or holds a shape whose farthest points are found by a search. */
+    double unevenness; /* How far a hull's corners may stand out of its faces. */
+    bool curved;       /* It is or holds a shape that has only CURVED_ACCURACY. */
+    bool rounded;      /* It is or holds a sphere or a capsule. */
+    bool searched;     /* It is or holds a shape whose farthest points are found by a search. */
     aabb bounds;
     atomic_size_t references;
 };

@@ -7,7 +7,7 @@ enum { FACETS_AROUND = 48 };
 
 carom_status crm_tessellate(const carom_shape *shape, tessellation *out)
 {
-    *out = (tessellation){.frame = transform_identity(), .around = FACETS_AROUND};
+    *out = (tessellation){.frame = transform_identity(), .around = FACETS_AROUND, .along = 2};
     return shape->ops->tessellate(shape, out);
 }
 

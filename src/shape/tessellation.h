@@ -11,7 +11,8 @@ typedef struct tessellation {
     bool faceted; /* Otherwise every edge between shared vertices is smooth. */
 
     transform frame; /* Of the vertices that are added next. */
-    uint32_t around; /* The facets of their rings. */
+    uint32_t around; /* The facets of their rings, */
+    uint32_t along;  /* and the bands for each piece of a curve. */
 } tessellation;
 
 /* Free the two lists, even after a failure. */

@@ -22,8 +22,7 @@ enum {
     PRECISE_SUBSTEPS = 32,
     PRECISE_WORK = 1024,
     EVENTS_PER_BODY = 64,
-    COARSE_SUBSTEPS = 1024,  /* After the precise ones, */
-    HALTING_SUBSTEPS = 1024, /* and after those. */
+    COARSE_SUBSTEPS = 1024, /* After the precise ones. */
     MOST_ROUNDS = 3,
 };
 
@@ -114,12 +113,6 @@ carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, doubl
         ahead.precise = count < precise;
         ahead.halting = count >= precise + COARSE_SUBSTEPS;
         if (response == CAROM_RESPONSE_EVENT && count == precise) TRY(note_crowding(sim));
-        if (response != CAROM_RESPONSE_PENALTY &&
-            count == precise + COARSE_SUBSTEPS + HALTING_SUBSTEPS)
-            return FAIL(CAROM_CONFLICT,
-                        "at time %g, a scripted body strikes others too often for one step; "
-                        "take shorter steps",
-                        sim->time);
         const carom_status status = take_substep(sim, &ahead, until);
         if (status == CAROM_CONFLICT) forget_contacts(sim);
         TRY(status);

@@ -81,7 +81,7 @@ static void check_face(const hull *made, const hull_face *face, const vec3 *poin
 static int check_hull(const vec3 *points, uint32_t count)
 {
     hull made;
-    assert_ok(crm_hull_build(points, count, &made));
+    assert_ok(crm_hull_build(NULL, points, count, &made));
     uint32_t matched = 0, corners = 0;
     for (uint32_t i = 0; i < count && matched < made.vertex_count; i++)
         matched += vec3_equal(points[i], made.vertices[matched]);

@@ -35,8 +35,8 @@ def obj(at=(0, 0, 0), size=1, name=None):
 
 
 def open_obj():
-    """A unit cube with one triangle missing."""
-    return "".join(obj().splitlines(keepends=True)[:-1])
+    """A unit cube with one side missing, which is too much to cap unasked."""
+    return "".join(obj().splitlines(keepends=True)[:-2])
 
 
 def signed_distance(point):

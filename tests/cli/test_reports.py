@@ -17,6 +17,7 @@ def test_info_of_a_solid(carom):
         "shells": 1,
         "closed": True,
         "solid": True,
+        "holes": 0,
         "area": pytest.approx(24),
         "volume": pytest.approx(8),
         "bounds": [[1, 2, 3], [3, 4, 5]],
@@ -102,9 +103,18 @@ def test_self_check_says_which_meshes_it_leaves_out(carom):
     assert "kit: --self does not look at" in carom.run("check", "scene.json", "--self").stderr
 
 
+def test_a_finding_that_rests_on_a_cap_says_so(carom):
+    carom.write("cube.obj", cubes.obj())
+    carom.write("crossing.obj", cubes.obj((-2.5, -2.5, -2.5)))
+    carom.write("holed.obj", cubes.obj((-2, -2, -2), 5).rsplit("f", 1)[0])
+    assert carom.json("info", "holed.obj")["holes"] == 1
+    assert '"solid": false' in carom.run("check", "cube.obj", "holed.obj", status=1).stderr
+    assert carom.run("check", "crossing.obj", "holed.obj", status=1).stderr == ""
+
+
 def test_open_mesh_gets_a_note_that_names_the_way_out(carom):
     carom.write("cube.obj", cubes.obj())
-    carom.write("holed.obj", cubes.obj((-2, -2, -2), 5).rsplit("f", 1)[0])
+    carom.write("holed.obj", cubes.obj((-2, -2, -2), 5).rsplit("f", 2)[0])
     note = carom.run("check", "cube.obj", "holed.obj").stderr
     assert "holed.obj: the mesh is an open surface" in note
     assert '"solid": true' in note

@@ -136,7 +136,7 @@ def tree(**keys):
     return {"type": "spheretree", "of": "cube.obj", **keys}
 
 
-OPEN = mesh(triangles=cubes.TRIANGLES[1:])
+OPEN = mesh(triangles=cubes.TRIANGLES[2:])
 MISTAKES = [
     (LEVEL_SET | {"resolution": 0}, ".resolution: expected a whole number from 1 to 4096"),
     (LEVEL_SET | {"resolution": 16.5}, ".resolution: expected a whole number"),

@@ -22,28 +22,33 @@ static void check(bool holds, const char *condition, int line)
 
 /* Each shape is highest at (0, 0, 1), to within its error. */
 static const struct specimen {
-    const char *path;
+    const char *name;
     carom_shape_type type;
     double error;
-} specimens[] = {{"v1/sphere.carom", CAROM_SPHERE, 0},
-                 {"v1/box.carom", CAROM_BOX, 0},
-                 {"v1/capsule.carom", CAROM_CAPSULE, 0},
-                 {"v1/cylinder.carom", CAROM_CYLINDER, 0},
-                 {"v1/cone.carom", CAROM_CONE, 0},
-                 {"v1/ellipsoid.carom", CAROM_ELLIPSOID, 0},
-                 {"v1/convex.carom", CAROM_CONVEX, 0},
-                 {"v1/mesh.carom", CAROM_MESH, 0},
-                 {"v1/compound.carom", CAROM_COMPOUND, 0},
-                 {"v1/swept.carom", CAROM_SWEPT, 0},
-                 {"v1/revolved.carom", CAROM_REVOLVED, 0},
-                 {"v1/level_set.carom", CAROM_LEVEL_SET, 0.25},
-                 {"v1/level_set_band.carom", CAROM_LEVEL_SET, 0.25},
-                 {"v1/sphere_tree.carom", CAROM_SPHERE_TREE, 0}};
+} specimens[] = {{"sphere", CAROM_SPHERE, 0},
+                 {"box", CAROM_BOX, 0},
+                 {"capsule", CAROM_CAPSULE, 0},
+                 {"cylinder", CAROM_CYLINDER, 0},
+                 {"cone", CAROM_CONE, 0},
+                 {"ellipsoid", CAROM_ELLIPSOID, 0},
+                 {"convex", CAROM_CONVEX, 0},
+                 {"mesh", CAROM_MESH, 0},
+                 {"compound", CAROM_COMPOUND, 0},
+                 {"swept", CAROM_SWEPT, 0},
+                 {"revolved", CAROM_REVOLVED, 0},
+                 {"level_set", CAROM_LEVEL_SET, 0.25},
+                 {"level_set_band", CAROM_LEVEL_SET, 0.25},
+                 {"sphere_tree", CAROM_SPHERE_TREE, 0}};
 
-enum { SHAPES = sizeof specimens / sizeof *specimens, ROWS = 40, MOST_BYTES = 1 << 16 };
+enum {
+    SHAPE_VERSIONS = 2,
+    SHAPES = sizeof specimens / sizeof *specimens,
+    ROWS = 40,
+    MOST_BYTES = 1 << 16
+};
 
 /* While a format is the newest, writing again what was read proves that nothing was lost. */
-static void expect_contents(const char *path, carom_bytes *bytes)
+static void expect_contents(const char *path, const carom_bytes *bytes)
 {
     static unsigned char contents[MOST_BYTES];
     FILE *file = fopen(path, "rb");
@@ -51,11 +56,13 @@ static void expect_contents(const char *path, carom_bytes *bytes)
     const size_t size = fread(contents, 1, sizeof contents, file);
     CHECK(fclose(file) == 0);
     CHECK(size == bytes->count && memcmp(contents, bytes->items, size) == 0);
-    carom_free(bytes->items);
 }
 
-static carom_shape *open_shape(const char *path, carom_shape_type type, const char *scratch)
+static carom_shape *open_shape(int version, const char *name, carom_shape_type type,
+                               const char *scratch)
 {
+    static char path[64];
+    (void)snprintf(path, sizeof path, "v%d/%s.carom", version, name);
     carom_shape *shape = NULL;
     carom_bytes bytes = {0};
     subject = path;
@@ -65,7 +72,8 @@ static carom_shape *open_shape(const char *path, carom_shape_type type, const ch
     CHECK_OK(carom_shape_load(NULL, scratch, &shape));
     CHECK(carom_shape_type_of(shape) == type);
     CHECK_OK(carom_shape_encode(shape, &bytes));
-    expect_contents(path, &bytes);
+    if (version == SHAPE_VERSIONS) expect_contents(path, &bytes);
+    carom_free(bytes.items);
     return shape;
 }
 
@@ -88,12 +96,12 @@ static void measure(carom_context *context, const carom_shape *a, double top_of_
     CHECK(impact.time <= 0.25 && impact.time >= 0.25 - error / 2 - 1e-5);
 }
 
-static void check_shapes(carom_context *context, const char *scratch)
+static void check_shapes(carom_context *context, int version, const char *scratch)
 {
-    carom_shape *ground = open_shape("v1/halfspace.carom", CAROM_HALFSPACE, scratch);
+    carom_shape *ground = open_shape(version, "halfspace", CAROM_HALFSPACE, scratch);
     carom_shape *shapes[SHAPES];
     for (int i = 0; i < SHAPES; i++) {
-        shapes[i] = open_shape(specimens[i].path, specimens[i].type, scratch);
+        shapes[i] = open_shape(version, specimens[i].name, specimens[i].type, scratch);
         measure(context, ground, 0, shapes[i], specimens[i].error);
         for (int k = 0; k <= i; k++)
             measure(context, shapes[k], 1, shapes[i], specimens[k].error + specimens[i].error);
@@ -104,7 +112,7 @@ static void check_shapes(carom_context *context, const char *scratch)
 
 /* Saved at 0.1 s under the usual gravity. A crate rests on a floor, and a ball and a sheet were let
  * go at a height of 10. A body between the first two has been removed. */
-static void check_simulation(carom_context *context, const char *path)
+static void check_simulation(carom_context *context, const char *path, bool newest)
 {
     static const char *const names[] = {"floor", "crate", "ball", "sheet"};
     const double fallen = 10 - 9.81 * 0.5 * 0.5 / 2, heights[] = {0, 0.5, fallen, fallen};
@@ -114,7 +122,8 @@ static void check_simulation(carom_context *context, const char *path)
     subject = path;
     CHECK_OK(carom_simulation_load(context, path, &simulation));
     CHECK_OK(carom_simulation_encode(simulation, &bytes));
-    expect_contents(path, &bytes);
+    if (newest) expect_contents(path, &bytes);
+    carom_free(bytes.items);
     CHECK_OK(carom_simulation_advance(context, simulation, 0.4));
     CHECK(fabs(carom_simulation_time(simulation) - 0.5) < 1e-12);
     CHECK_OK(carom_simulation_states(simulation, &states));
@@ -134,8 +143,10 @@ int main(int count, char **arguments)
     CHECK(count == 2);
     const carom_context_options options = {.size = sizeof options, .threads = 3};
     CHECK_OK(carom_context_create(&options, &context));
-    check_shapes(context, arguments[1]);
-    check_simulation(context, "v1/simulation.state");
+    for (int version = 1; version <= SHAPE_VERSIONS; version++)
+        check_shapes(context, version, arguments[1]);
+    check_simulation(context, "v1/simulation.state", false);
+    check_simulation(context, "v2/simulation.state", true);
     carom_context_destroy(context);
     printf("all files open, on %s\n", carom_instruction_set());
 }

@@ -95,8 +95,8 @@ static carom_status make_of_rows(const workshop *shop, row_constructor *create, 
 static carom_status make_mesh(const workshop *shop, carom_shape **made)
 {
     const double *n = shop->numbers;
-    const carom_mesh_options options = {sizeof options, (carom_fill)whole(n[0], 3),
-                                        vector_at(n + 1)};
+    const carom_mesh_options options = {sizeof options, (carom_fill)whole(n[0], 4),
+                                        .scale = vector_at(n + 1)};
     const size_t vertices = whole(n[4], MOST_NUMBERS / 6), first = 5 + 3 * vertices;
     uint32_t corners[MOST_NUMBERS] = {0};
     for (size_t i = first; i < shop->count; i++) corners[i - first] = whole(n[i], UINT32_MAX);

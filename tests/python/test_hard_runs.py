@@ -17,6 +17,8 @@ SLIDERS = {
     "block": carom.Box([2 * RADIUS] * 3),
     "mesh": carom.Mesh(trimesh.creation.box([2 * RADIUS] * 3)),
     "disc": carom.Cylinder(RADIUS, 2 * RADIUS),
+    "swept": carom.Swept([[x * RADIUS, 0, 0, RADIUS] for x in (-0.9, -0.6, -0.3, 0)]),
+    "revolved": carom.Revolved([[-RADIUS, 0.7 * RADIUS], [0, RADIUS], [RADIUS, 0.7 * RADIUS]]),
 }
 
 
@@ -57,6 +59,26 @@ def test_a_fast_body_stays_in_a_snug_channel(random, slider, kind, response):
         assert max(reached) < END - RADIUS + 0.005, gap
         if slider == "ball":
             assert reached[-1] == pytest.approx(END - RADIUS, abs=0.005), gap
+
+
+@pytest.mark.parametrize("response", SWEPT_RESPONSES)
+def test_a_scripted_channel_takes_its_ball_along(response):
+    simulation = carom.Simulation(response, gravity=(0, 0, 0))
+    duct = simulation.add(channel("compound", 0), velocity=[-20000, 0, 0])
+    ball = simulation.add(SLIDERS["ball"], mass=1, friction=0)
+    simulation.step()
+    offset = simulation.state(ball).position - simulation.state(duct).position
+    assert offset == pytest.approx([END - RADIUS, 0, 0], abs=0.005)
+
+
+@pytest.mark.filterwarnings("ignore::carom.SimulationWarning")
+@pytest.mark.parametrize("radius", [1e-4, 1e-8])
+def test_a_speck_inside_a_fast_body_does_not_hold_it_back(radius):
+    simulation = carom.Simulation(gravity=(0, 0, 0))
+    simulation.add(carom.Sphere(radius), [0, 0, 0.09])
+    plank = simulation.add(carom.Box([20, 1, 0.2]), mass=1, velocity=[30, 0, 0], friction=0)
+    simulation.advance(0.02)
+    assert simulation.state(plank).position[0] == pytest.approx(0.6, rel=1e-3)
 
 
 @pytest.mark.parametrize("response", SWEPT_RESPONSES)

@@ -29,6 +29,7 @@ BOUND_IN_A_WIDER_FORM = {
     "carom_estimate_gap",
     "carom_feature_impact",
     *(f"carom_{kind}_create" for kind in ("sphere", "box", "capsule", "cylinder", "cone")),
+    *(f"carom_{kind}_create" for kind in ("compound", "convex", "sphere_tree")),
     "carom_ellipsoid_create",
     "carom_halfspace_create",
 }

@@ -43,11 +43,29 @@ def test_a_subclass_pickles_with_its_attributes():
     assert (type(twin), twin.label, twin.radius) == (Labelled, "wheel", 2)
 
 
-def saved(*records, version=1):
+def saved(*records, version=2):
     """Follows the manual, and shares nothing with the library's writer."""
     body = b"".join(struct.pack("<IQ", kind, len(data)) + data for kind, data in records)
     whole = b"\x89CAROM\r\n" + struct.pack("<IIQ", version, len(records), 28 + len(body)) + body
     return whole + struct.pack("<I", zlib.crc32(whole))
+
+
+@pytest.mark.parametrize("flaw", ["none", "hole", "two sides and a hole", "stray triangle"])
+def test_a_mesh_of_format_version_1_is_a_solid_only_if_all_of_it_is_closed(flaw):
+    ball = trimesh.creation.icosphere(1).triangles
+    corners = {
+        "none": ball,
+        "hole": ball[1:],
+        "two sides and a hole": np.vstack([ball[1:], ball[1:, ::-1]]),
+        "stray triangle": np.vstack([ball, ball[:1] + 5]),
+    }[flaw].reshape(-1, 3)
+    indices = np.arange(len(corners), dtype="<u4")
+    record = struct.pack("<II", 0, len(corners)) + corners.astype("<f8").tobytes()
+    record += struct.pack("<I", len(corners) // 3) + indices.tobytes()
+    old = carom.Shape.from_bytes(saved((9, record), version=1))
+    assert carom.Mesh(corners, indices.reshape(-1, 3)).solid
+    for shape in old, carom.Shape.from_bytes(old.to_bytes()):
+        assert (shape.signed_distance([0, 0, 0]).distance < 0) == (flaw == "none")
 
 
 def test_the_format_is_the_documented_one():
@@ -55,7 +73,7 @@ def test_the_format_is_the_documented_one():
     pose = [1, 2, 3, 1, 0, 0, 0]
     data = saved(
         (3, struct.pack("<2d", 0.25, 2)),
-        (9, struct.pack("<II9dI3I", 0, 3, *corners, 1, 0, 1, 2)),
+        (9, struct.pack("<IdI9dI3I", 0, 1e-4, 3, *corners, 1, 0, 1, 2)),
         (10, struct.pack("<II7dI7d", 2, 0, *pose, 1, *pose)),
     )
     shape = carom.Shape.from_bytes(data)

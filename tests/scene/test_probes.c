@@ -135,7 +135,7 @@ TEST(a_scene_without_a_body_in_the_mask_finds_nothing)
     carom_shape_release(cube);
 }
 
-TEST(a_nested_compound_answers_as_its_best_part)
+TEST(from_outside_a_nested_compound_answers_as_its_best_part)
 {
     enum { PARTS = BODIES - 2 };
     generator random = seeded(2);
@@ -155,6 +155,8 @@ TEST(a_nested_compound_answers_as_its_best_part)
                 fmin(first, cast_at(w.parts[k].shape, &w.parts[k].pose, point, direction).distance);
         }
         const carom_nearest n = nearest_to(inner, NULL, point);
+        assert_true(n.distance <= least + 1e-12);
+        if (least <= 0) continue;
         const carom_nearest own = nearest_to(w.parts[n.part].shape, &w.parts[n.part].pose, point);
         assert_near(n.distance, least, 1e-12);
         assert_near(own.distance, least, 1e-12);
@@ -323,7 +325,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_gives_the_bits_of_its_best_body),
         cmocka_unit_test(a_scene_without_a_body_in_the_mask_finds_nothing),
-        cmocka_unit_test(a_nested_compound_answers_as_its_best_part),
+        cmocka_unit_test(from_outside_a_nested_compound_answers_as_its_best_part),
         cmocka_unit_test(batches_give_the_bits_of_single_calls_on_any_threads),
         cmocka_unit_test(batches_hold_in_a_very_deep_tree),
     };

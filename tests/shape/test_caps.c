@@ -194,7 +194,7 @@ TEST(a_soup_is_stitched_into_one_surface)
         soup mesh = {0};
         soup_add_torus(&mesh, 1, 0.45, 24, 12);
         carom_shape *whole = soup_shape(&mesh, CAROM_FILL_AUTO);
-        const double gap = round % 3 == 2 ? 0.1 : 1e-3;
+        const double gap = round % 3 == 2 ? 0.1 : 8e-3;
         soup_shrink_triangles(&mesh, 0, gap);
         for (uint32_t i = 0; i < 3 * mesh.count && round >= 3; i++) {
             vec3 *corner = &mesh.triangles[i / 3].corners[i % 3];
@@ -242,7 +242,8 @@ TEST(filling_is_the_same_at_any_scale)
                               soup_add_wall(&mesh, &random, (wall_plan){{0, 0, 0}, -1, 0.3, 30});
         soup_scale_and_shift(&mesh, ldexp(1, exponent), vec3_splat(ldexp(1e6, exponent - 10)));
         carom_shape *shape = filled(&mesh);
-        assert_near(ldexp(info_of(shape).volume, -3 * exponent), volume, 1e-5);
+        /* Closing the cube's cracks moves its corners by up to their width. */
+        assert_near(ldexp(info_of(shape).volume, -3 * exponent), volume, 2e-3);
         carom_shape_release(shape);
     }
 }

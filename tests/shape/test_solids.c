@@ -162,7 +162,7 @@ TEST(cubes_that_share_faces_and_edges_keep_their_material)
     }
 }
 
-TEST(cracks_are_ignored_up_to_a_millionth_of_the_size)
+TEST(cracks_are_closed_up_to_a_ten_thousandth_of_the_size)
 {
     generator random = seeded(3);
     for (int wide = 0; wide < 2; wide++) {
@@ -170,7 +170,7 @@ TEST(cracks_are_ignored_up_to_a_millionth_of_the_size)
         soup_add_torus(&mesh, 1, 0.3, 16, 12);
         for (uint32_t i = 0; i < 3 * mesh.count; i++) {
             vec3 *corner = &mesh.triangles[i / 3].corners[i % 3];
-            *corner = add(*corner, random_point(&random, wide ? 1e-5 : 7e-7));
+            *corner = add(*corner, random_point(&random, wide ? 1e-3 : 7e-5));
         }
         const carom_mesh_info info =
             CHECK(&mesh, CAROM_FILL_AUTO, {{1, 0, 0}, !wide}, {ORIGIN, false});
@@ -244,8 +244,8 @@ enum {
     FLAWS = 64
 };
 
-/* Returns its volume. It is never the middle cell alone, which could be a void. */
-static double add_random_block(soup *mesh, generator *random, int flaws, sample samples[27])
+/* It is never the middle cell alone, which could be a void. */
+static void add_random_block(soup *mesh, generator *random, int flaws, sample samples[27])
 {
     const vec3 lower = {random_below(random, 2), random_below(random, 2), random_below(random, 2)};
     const vec3 sides = {1 + random_below(random, 2), 1 + random_below(random, 2), 2};
@@ -256,7 +256,6 @@ static double add_random_block(soup *mesh, generator *random, int flaws, sample 
     if (flaws & MIRRORED && random_below(random, 2)) soup_flip(mesh, first, mesh->count);
     for (int i = 0; i < 27; i++)
         samples[i].inside |= aabb_overlap(block, (aabb){cell_middle(i), cell_middle(i)});
-    return sides.x * sides.y * sides.z;
 }
 
 TEST(overlapping_parts_that_share_edges_are_united)
@@ -268,15 +267,13 @@ TEST(overlapping_parts_that_share_edges_are_united)
         sample samples[27];
         for (int i = 0; i < 27; i++) samples[i] = (sample){cell_middle(i), false};
         const uint32_t blocks = 2 + random_below(&random, 2);
+        for (uint32_t i = 0; i < blocks; i++) add_random_block(&mesh, &random, flaws, samples);
         double volume = 0;
-        for (uint32_t i = 0; i < blocks; i++)
-            volume += add_random_block(&mesh, &random, flaws, samples);
+        for (int i = 0; i < 27; i++) volume += samples[i].inside;
         if (flaws & FLIPPED) flip_some(&mesh, &random, 12);
         if (flaws & DOUBLED) add_copy(&mesh, true);
         if (flaws & SHUFFLED) shuffle(&mesh, &random);
         const carom_mesh_info info = check(&mesh, CAROM_FILL_AUTO, samples, 27);
-        if (flaws & (SHUFFLED | DOUBLED)) continue;
-        assert_int_equal(info.shells, blocks);
         assert_near(info.volume, volume, 1e-12);
     }
 }
@@ -346,10 +343,9 @@ TEST(a_void_belongs_to_its_host_beside_an_open_shell)
         soup_add_cube(&mesh, ORIGIN, 5);
         add_void(&mesh, ORIGIN, 3);
         soup_add(&mesh, vec3_of(9, 0, 0), vec3_of(9, 1, 0), vec3_of(9, 0, 1));
-        const carom_mesh_info info =
-            CHECK(&mesh, fill, {ORIGIN, false}, {{4, 0, 0}, fill == CAROM_FILL_SOLID});
+        const carom_mesh_info info = CHECK(&mesh, fill, {ORIGIN, false}, {{4, 0, 0}, true});
         assert_int_equal(info.shells, 2);
-        assert_near(info.volume, info.solid ? 1000 - 216 : 0, 1e-12);
+        assert_near(info.volume, 1000 - 216, 1e-12);
     }
 }
 
@@ -392,7 +388,7 @@ TEST(filled_shells_are_turned_one_by_one)
         if (round & 2) soup_add(&mesh, vec3_of(9, 0, 0), vec3_of(9, 1, 0), vec3_of(9, 0, 1));
         const carom_mesh_info info = CHECK(&mesh, CAROM_FILL_SOLID, {{1, 0, 0}, true},
                                            {{3, 0, 0}, true}, {{5, 0, 0}, false});
-        assert_near(info.volume, 64 + 27, 1e-12);
+        assert_near(info.volume, 64 + 27 - 1.5 * 3 * 3, 1e-12);
     }
 }
 
@@ -405,7 +401,7 @@ int main(void)
         cmocka_unit_test(shells_that_cross_are_united_even_if_they_face_apart),
         cmocka_unit_test(doubled_and_double_sided_meshes_are_full),
         cmocka_unit_test(cubes_that_share_faces_and_edges_keep_their_material),
-        cmocka_unit_test(cracks_are_ignored_up_to_a_millionth_of_the_size),
+        cmocka_unit_test(cracks_are_closed_up_to_a_ten_thousandth_of_the_size),
         cmocka_unit_test(a_ray_through_a_crack_does_not_leak),
         cmocka_unit_test(a_vertex_on_an_edge_is_no_hole),
         cmocka_unit_test(collapsed_triangles_belong_to_the_shell_that_they_touch),

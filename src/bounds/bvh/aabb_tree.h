@@ -66,6 +66,14 @@ DECLARE_KERNEL(carom_status, crm_aabb_leaf_pairs, void *pairing, size_t begin, s
 /* Told of an item that a search has reached. It may shorten `*reach`; a negative one ends it. */
 typedef carom_status item_visitor(void *data, uint32_t item, double *reach);
 
+/* For a search that asks only whether there is any item. */
+static inline carom_status stop_at_first(void *data, uint32_t item, double *reach)
+{
+    (void)data, (void)item;
+    *reach = -1;
+    return CAROM_OK;
+}
+
 /* Visits the items whose boxes are within `*reach` of `box`, roughly the nearest first. */
 carom_status crm_aabb_tree_near(const aabb_tree *tree, aabb box, double *reach, item_visitor *visit,
                                 void *data);

@@ -7,6 +7,7 @@
 
 #include "bounds/bvh/hierarchy.h"
 #include "carom/context.h"
+#include "math/pose.h"
 
 /* What a gap found in floats may be off by, as a part of the largest coordinates that it came from:
  * the sum of both radii and the offset. Rounding the points, fitting the boxes to them with axes
@@ -40,6 +41,15 @@ static inline obb_slot root_slot(const obb_tree *tree)
 static inline tree_node node_in(const obb_tree *tree, obb_slot slot)
 {
     return tree->branches[slot / BLOCK].children[slot % BLOCK];
+}
+
+/* The half sides of a node's box, and its frame, in the shape's own lengths. */
+static inline vec3 box_in_slot(const obb_tree *tree, obb_slot slot, transform *frame)
+{
+    const obb_branch *branch = &tree->branches[slot / BLOCK];
+    frame->origin = scaled(float_block_get(&branch->centre, slot % BLOCK), tree->unit);
+    for (int i = 0; i < 3; i++) frame->axes[i] = float_block_get(&branch->axes[i], slot % BLOCK);
+    return scaled(float_block_get(&branch->half, slot % BLOCK), tree->unit);
 }
 
 /* The points whose hulls the boxes must hold. Each leaf begins with `blocks` blocks of them. */

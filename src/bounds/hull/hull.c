@@ -85,8 +85,8 @@ static carom_status sort_along_curve(const vec3 *points, uint32_t count, keyed *
     return CAROM_OK;
 }
 
-static carom_status find_polygons(const vec3 *points, uint32_t count, int *dimension,
-                                  hull_polygons *polygons)
+static carom_status find_polygons(carom_context *context, const vec3 *points, uint32_t count,
+                                  int *dimension, hull_polygons *polygons)
 {
     uint32_t simplex[4] = {0};
     *dimension = find_simplex(points, count, simplex);
@@ -100,21 +100,21 @@ static carom_status find_polygons(const vec3 *points, uint32_t count, int *dimen
         return crm_hull_flat(points, count, normal, polygons);
     }
     hull_skin skin = {0};
-    carom_status status = crm_hull_skin(points, count, simplex, &skin);
+    carom_status status = crm_hull_skin(context, points, count, simplex, &skin);
     if (status == CAROM_OK) status = crm_hull_merge(points, &skin, polygons);
     carom_free(skin.items);
     return status;
 }
 
-static carom_status find_polygons_sorted(const vec3 *points, uint32_t count, int *dimension,
-                                         hull_polygons *polygons)
+static carom_status find_polygons_sorted(carom_context *context, const vec3 *points, uint32_t count,
+                                         int *dimension, hull_polygons *polygons)
 {
     keyed *order = NULL;
     vec3 *sorted = NULL;
     carom_status status = ALLOCATE(order, count);
     if (status == CAROM_OK) status = ALLOCATE(sorted, count);
     if (status == CAROM_OK) status = sort_along_curve(points, count, order, sorted);
-    if (status == CAROM_OK) status = find_polygons(sorted, count, dimension, polygons);
+    if (status == CAROM_OK) status = find_polygons(context, sorted, count, dimension, polygons);
     for (size_t i = 0; i < polygons->corners.count; i++)
         polygons->corners.items[i] = (uint32_t)order[polygons->corners.items[i]].value;
     carom_free(order);
@@ -169,15 +169,20 @@ static carom_status list_vertex_faces(hull *made, size_t corner_count)
     return CAROM_OK;
 }
 
-carom_status crm_hull_build(const vec3 *points, uint32_t count, hull *made)
+carom_status crm_hull_of_polygons(const vec3 *points, uint32_t count, const hull_polygons *polygons,
+                                  hull *made)
+{
+    TRY(keep_vertices(points, count, polygons, made));
+    TRY(keep_faces(polygons, made));
+    return list_vertex_faces(made, made->face_count > 0 ? polygons->corners.count : 0);
+}
+
+carom_status crm_hull_build(carom_context *context, const vec3 *points, uint32_t count, hull *made)
 {
     *made = (hull){0};
     hull_polygons polygons = {0};
-    carom_status status = find_polygons_sorted(points, count, &made->dimension, &polygons);
-    if (status == CAROM_OK) status = keep_vertices(points, count, &polygons, made);
-    if (status == CAROM_OK) status = keep_faces(&polygons, made);
-    if (status == CAROM_OK)
-        status = list_vertex_faces(made, made->face_count > 0 ? polygons.corners.count : 0);
+    carom_status status = find_polygons_sorted(context, points, count, &made->dimension, &polygons);
+    if (status == CAROM_OK) status = crm_hull_of_polygons(points, count, &polygons, made);
     carom_free(polygons.faces.items);
     carom_free(polygons.corners.items);
     return status;

@@ -3,6 +3,7 @@
 #define CAROM_BOUNDS_HULL_HULL_H
 
 #include "base/status.h"
+#include "carom/context.h"
 #include "carom/convex.h"
 #include "math/vector.h"
 
@@ -22,7 +23,12 @@ typedef struct hull {
 } hull;
 
 /* Takes at least one point, each within CAROM_MAX_LENGTH. Free the hull even on failure. */
-carom_status crm_hull_build(const vec3 *points, uint32_t count, hull *made);
+carom_status crm_hull_build(carom_context *context, const vec3 *points, uint32_t count, hull *made);
+
+/* The same hull with one face for all those that lie within `tolerance` of a plane, and without the
+ * vertices that are then no corners. It is left zeroed if there are none such. */
+carom_status crm_hull_flatten(const hull *exact, double tolerance, hull *made);
+
 void crm_hull_free(hull *made);
 size_t crm_hull_memory(const hull *made);
 

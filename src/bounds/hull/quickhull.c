@@ -3,6 +3,7 @@
  * which takes in a random point from every run of the given ones, with runs half as long as before.
  * That refines the hull evenly: finishing one region first is quadratic on the rims of a cylinder.
  */
+#include "base/parallel.h"
 #include "bounds/hull/steps.h"
 #include "math/predicates.h"
 
@@ -14,6 +15,7 @@ typedef struct waiting_point {
 } waiting_point;
 
 typedef struct skin_builder {
+    carom_context *context;
     const vec3 *points;
     hull_skin *skin;
     waiting_point *waiting;
@@ -159,14 +161,15 @@ static carom_status grow(skin_builder *b, uint32_t count, const uint32_t simplex
             while (point < count && b->waiting[point].triangle != NONE)
                 TRY(add_point(b, choose_apex(b, point)));
         }
+        TRY(crm_report_progress(b->context, 1.0 / run));
     }
     return CAROM_OK;
 }
 
-carom_status crm_hull_skin(const vec3 *points, uint32_t count, const uint32_t simplex[4],
-                           hull_skin *skin)
+carom_status crm_hull_skin(carom_context *context, const vec3 *points, uint32_t count,
+                           const uint32_t simplex[4], hull_skin *skin)
 {
-    skin_builder b = {.points = points, .skin = skin};
+    skin_builder b = {.context = context, .points = points, .skin = skin};
     const carom_status status = grow(&b, count, simplex);
     carom_free(b.waiting);
     carom_free(b.spokes);

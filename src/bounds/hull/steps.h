@@ -46,13 +46,17 @@ static inline uint32_t twin_edge(const hull_skin *skin, uint32_t edge)
 
 /* The fourth point of `simplex` lies strictly below the first three. Free the skin on failure too.
  */
-carom_status crm_hull_skin(const vec3 *points, uint32_t count, const uint32_t simplex[4],
-                           hull_skin *skin);
+carom_status crm_hull_skin(carom_context *context, const vec3 *points, uint32_t count,
+                           const uint32_t simplex[4], hull_skin *skin);
 
 /* Merges the triangles of each plane. */
 carom_status crm_hull_merge(const vec3 *points, const hull_skin *skin, hull_polygons *polygons);
 
-/* For points that lie exactly in a plane, but not on a line. */
+/* Keeps the points that are corners, and indexes the faces. */
+carom_status crm_hull_of_polygons(const vec3 *points, uint32_t count, const hull_polygons *polygons,
+                                  hull *made);
+
+/* For points that lie in a plane, but not on a line. */
 carom_status crm_hull_flat(const vec3 *points, uint32_t count, vec3 normal,
                            hull_polygons *polygons);
 

@@ -134,7 +134,7 @@ static oriented_box tilt(const box_core *core, oriented_box box, double pad)
 carom_status crm_box_search(const box_core *core, double pad, oriented_box *box)
 {
     hull outline;
-    const carom_status status = crm_hull_build(core->points, core->count, &outline);
+    const carom_status status = crm_hull_build(NULL, core->points, core->count, &outline);
     if (status == CAROM_OK) {
         *box = crm_box_settle(core, crm_box_on_axes(core, box->axes), pad);
         keep_cheaper(box, crm_box_settle(core, principal_box(core), pad), pad);

@@ -4,6 +4,8 @@
 #include "base/view.h"
 #include "carom/bounds.h"
 
+#include <float.h>
+
 static vec3 point_in(carom_view view, size_t row)
 {
     double xyz[3];
@@ -65,4 +67,18 @@ vec3 crm_point_set_farthest(const point_set *set, vec3 from)
         if (squared(sub(point, from)) > squared(sub(best, from))) best = point;
     }
     return best;
+}
+
+double crm_float_rounding(carom_view points, size_t count)
+{
+    double largest_yet = 0;
+    for (size_t i = 0; i < count; i++) {
+        const vec3 point = point_in(points, i);
+        const double size = largest(magnitudes(point));
+        if (!(size <= FLT_MAX &&
+              vec3_equal(point, vec3_of((float)point.x, (float)point.y, (float)point.z))))
+            return 0;
+        largest_yet = scalar_max(largest_yet, size);
+    }
+    return largest_yet * FLT_EPSILON / 2;
 }

@@ -21,4 +21,7 @@ vec3 crm_point_set_support(const void *data, vec3 direction);
 /* The point that is farthest from `from`. Both are measured from the origin. */
 vec3 crm_point_set_farthest(const point_set *set, vec3 from);
 
+/* How far rounding to floats can have moved a coordinate, if all are floats; otherwise 0. */
+double crm_float_rounding(carom_view points, size_t count);
+
 #endif

@@ -1,7 +1,6 @@
 #include "io/saved/envelope.h"
 
 #include "io/saved/checksum.h"
-#include "io/source.h"
 #include "io/whole_file.h"
 
 #include <inttypes.h>
@@ -40,8 +39,7 @@ carom_status crm_open_envelope(const envelope *kind, const char *bytes, size_t s
     TRY(check_signature(kind, bytes, size));
     if (size < HEADER_BYTES + CHECKSUM_BYTES)
         return FAIL(CAROM_BAD_FILE, "it is cut short, at %zu bytes", size);
-    const uint64_t version = load_bits(bytes + 8, 4, false),
-                   whole = load_bits(bytes + 16, 8, false);
+    const uint64_t version = envelope_version(bytes), whole = load_bits(bytes + 16, 8, false);
     if (whole != size)
         return FAIL(CAROM_BAD_FILE, "it is %s: it has %zu bytes, but should have %" PRIu64,
                     size < whole ? "cut short" : "damaged", size, whole);

@@ -5,6 +5,7 @@
 #define CAROM_IO_SAVED_ENVELOPE_H
 
 #include "io/output.h"
+#include "io/source.h"
 
 enum { SIGNATURE_BYTES = 8, HEADER_BYTES = 24, CHECKSUM_BYTES = 4 };
 
@@ -25,6 +26,12 @@ carom_status crm_read_enveloped_file(const envelope *kind, const char *path, cha
 /* Refuses more records than there is room for, at `least_bytes` each. */
 carom_status crm_open_envelope(const envelope *kind, const char *bytes, size_t size,
                                size_t least_bytes, uint32_t *records);
+
+/* Of an envelope that has been opened. */
+static inline uint32_t envelope_version(const char *bytes)
+{
+    return (uint32_t)load_bits(bytes + SIGNATURE_BYTES, 4, false);
+}
 
 /* Puts the name of what was read before the message about its damage. */
 static inline carom_status name_source(carom_status status, const char *name)

@@ -4,7 +4,7 @@
 
 #include "io/saved/envelope.h"
 
-static const envelope SAVED_SHAPE = {"\211CAROM\r\n", "shape", 1};
+static const envelope SAVED_SHAPE = {"\211CAROM\r\n", "shape", 2};
 
 enum { RECORD_HEAD_BYTES = 12 };
 

@@ -91,8 +91,10 @@ static carom_status decode(carom_context *context, const char *bytes, size_t siz
 {
     uint32_t count = 0;
     TRY(crm_open_envelope(&SAVED_SHAPE, bytes, size, RECORD_HEAD_BYTES, &count));
-    reader in = {
-        .current = {.context = context, .at = bytes + HEADER_BYTES, .take_part = take_part}};
+    reader in = {.current = {.context = context,
+                             .version = envelope_version(bytes),
+                             .at = bytes + HEADER_BYTES,
+                             .take_part = take_part}};
     TRY(ALLOCATE_ZEROED(in.records, count));
     const carom_status status = take_records(&in, count, bytes + size - CHECKSUM_BYTES);
     if (status == CAROM_OK) *shape = carom_shape_retain(in.records[count - 1].shape);

@@ -11,11 +11,16 @@
 /* A part of a slab's half side: the gap that a shape is lifted to, out of a half-space. */
 static const double LIFT_CLEARANCE = 1e-6;
 
+/* The cosine within which a contact makes a reserve needless. */
+static const double SAME_SIDE = 0.9;
+
 typedef struct collection {
     const shape_pair *whole;
     double margin;
     carom_contact_list *contacts;
     uint32_t patches;
+    bool any_near;
+    carom_contact_list reserves; /* Published, but for their patches. */
 } collection;
 
 /* Replaces the half-space of a pair by a box that holds as much of it as the other shape can reach.
@@ -40,12 +45,23 @@ static shape_pair with_slab(const shape_pair *pair, convex_shape *slab, vec3 *or
     return made;
 }
 
+static uint32_t source_of(const carom_shape *boundary, uint32_t triangle)
+{
+    return as_mesh(boundary)->sources[triangle].triangle;
+}
+
 static carom_status finite_patches(const shape_pair *pair, const pair_answer *answer, double margin,
                                    carom_contact_list *contacts)
 {
     if (pair_has(pair, KIND_MESH) || pair_has(pair, KIND_TUBE)) {
         const size_t begin = contacts->count;
-        TRY(crm_piece_patches(pair, answer, margin, contacts));
+        const shape_pair outsides = crm_outsides_of(pair);
+        TRY(crm_piece_patches(&outsides, answer, margin, contacts));
+        for (carom_contact *own = contacts->items + begin; own < contacts->items + contacts->count;
+             own++) {
+            if (outsides.a != pair->a) own->triangle_a = source_of(outsides.a, own->triangle_a);
+            if (outsides.b != pair->b) own->triangle_b = source_of(outsides.b, own->triangle_b);
+        }
         if (!has_false_normals(pair)) return crm_add_swept_minima(pair, margin, contacts, begin);
         return pair_blur(pair) > 0 ? crm_merge_patches(pair, contacts, begin) : CAROM_OK;
     }
@@ -130,20 +146,64 @@ static carom_status collect(void *data, const member_pair *members, double *reac
                                                 .distance = found->gap.distance,
                                                 .triangle_a = found->a.triangle,
                                                 .triangle_b = found->b.triangle}));
+    all->any_near = true;
+    carom_contact reserve = {.distance = INFINITY};
+    if (halfspaces == 0)
+        TRY(crm_mend_seams(all->whole, members, all->margin, contacts, begin, &reserve));
+    if (reserve.distance < 0) {
+        collection apart = {.whole = all->whole};
+        publish(&apart, members, &reserve, true);
+        TRY(LIST_PUSH(&all->reserves, reserve));
+    }
     const uint32_t patches_before = all->patches;
     for (size_t i = begin; i < contacts->count; i++)
         publish(all, members, &contacts->items[i], i == begin);
     if (halfspaces == 2)
         contacts->items[begin].point_b =
             transform_point(&all->whole->a_to_world, found->gap.point_b);
-    if (all->patches - patches_before == 1) return CAROM_OK;
+    if (all->patches - patches_before <= 1) return CAROM_OK;
     return tell_apart(contacts->items + begin, contacts->count - begin);
+}
+
+static carom_status add_lone_contact(const shape_pair *pair, carom_contact_list *contacts)
+{
+    carom_separation gap;
+    TRY(crm_pair_separation(pair, INFINITY, NULL, &gap));
+    return LIST_PUSH(contacts, (carom_contact){.point_a = gap.point_a,
+                                               .point_b = gap.point_b,
+                                               .normal = gap.normal,
+                                               .distance = gap.distance,
+                                               .part_a = gap.part_a,
+                                               .part_b = gap.part_b,
+                                               .triangle_a = gap.triangle_a,
+                                               .triangle_b = gap.triangle_b});
+}
+
+static carom_status add_reserves(collection *all, size_t begin)
+{
+    carom_contact_list *contacts = all->contacts;
+    for (carom_contact *own = all->reserves.items; own < all->reserves.items + all->reserves.count;
+         own++) {
+        bool needed = true;
+        for (size_t i = begin; i < contacts->count && needed; i++)
+            needed = !(contacts->items[i].distance < 0 &&
+                       dot(contacts->items[i].normal, own->normal) > SAME_SIDE);
+        own->patch = all->patches;
+        all->patches += needed;
+        if (needed) TRY(LIST_PUSH(contacts, *own));
+    }
+    return all->any_near && contacts->count == begin ? add_lone_contact(all->whole, contacts)
+                                                     : CAROM_OK;
 }
 
 carom_status crm_sharp_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
 {
-    collection all = {pair, margin, contacts, 0};
-    return crm_visit_members(pair, &margin, collect, &all);
+    collection all = {.whole = pair, .margin = margin, .contacts = contacts};
+    const size_t begin = contacts->count;
+    carom_status status = crm_visit_members(pair, &margin, collect, &all);
+    if (status == CAROM_OK) status = add_reserves(&all, begin);
+    carom_free(all.reserves.items);
+    return status;
 }
 
 /* With a level set, the verdict goes by the bounds. Contacts are sought within only a part of the
@@ -157,16 +217,7 @@ static carom_status blurred_contacts(const shape_pair *pair, double margin,
     const size_t begin = contacts->count;
     TRY(crm_sharp_contacts(pair, margin + pair_blur(pair) / 16, contacts));
     if (contacts->count > begin) return CAROM_OK;
-    carom_separation gap;
-    TRY(crm_pair_separation(pair, INFINITY, NULL, &gap));
-    return LIST_PUSH(contacts, (carom_contact){.point_a = gap.point_a,
-                                               .point_b = gap.point_b,
-                                               .normal = gap.normal,
-                                               .distance = gap.distance,
-                                               .part_a = gap.part_a,
-                                               .part_b = gap.part_b,
-                                               .triangle_a = gap.triangle_a,
-                                               .triangle_b = gap.triangle_b});
+    return add_lone_contact(pair, contacts);
 }
 
 carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)

@@ -125,8 +125,13 @@ carom_status crm_manifold_finish(manifold *patch, const convex_distance *nearest
     if (deepest.distance == INFINITY) return CAROM_OK;
 
     size_t kept = choose_corners(patch, contacts, count);
-    if (kept == 0 || deepest.distance < deepest_of(contacts, kept, 0)->distance - patch->tolerance)
+    carom_contact *chosen = deepest_of(contacts, kept, 0);
+    const double excess = kept ? chosen->distance - patch->tolerance - deepest.distance : INFINITY;
+    /* A bump that rounding has left on a face takes no corner's place. */
+    if (excess > patch->pair->a->unevenness + patch->pair->b->unevenness)
         kept = admit(patch, contacts, kept, deepest);
+    else if (excess > 0)
+        chosen->distance = deepest.distance;
     swap(contacts, deepest_of(contacts, kept, patch->tolerance));
     patch->contacts->count = patch->begin + kept;
     return CAROM_OK;

@@ -3,10 +3,11 @@
 #include "base/disjoint_sets.h"
 #include "primitive/triangle.h"
 #include "query/distance/tube.h"
+#include "query/midphase/mesh_convex.h"
 #include "query/midphase/mesh_pair.h"
 
-/* Slopes that count as level: along a curve, and beside a normal of curved or of flat shapes. */
-static const double CURVE_SLOPE = 1e-3, CURVED_SLOPE = 2e-3, FLAT_SLOPE = 1e-6;
+/* A slope that counts as level along a curve. */
+static const double CURVE_SLOPE = 1e-3;
 
 /* A part of the radius: how far outside a surface its normal is tested. And how far from 1 the
  * cosine may be there. */
@@ -18,6 +19,7 @@ typedef struct gathering {
     piece_search pieces;
     near_pieces *found;
     size_t limit;
+    bool wedged;
 } gathering;
 
 static carom_status keep(near_pieces *found, const convex_distance *gap, uint32_t a, uint32_t b)
@@ -89,9 +91,8 @@ static carom_status keep_pieces(piece_search *search, uint32_t a, uint32_t b)
     return keep(found, &gap, a, b);
 }
 
-/* Halves the reach beyond the nearest pair. If most pairs are that near, the limit grows instead.
- */
-static void thin_out(gathering *all)
+/* Halves the reach beyond the nearest pair. */
+static void drop_far_pairs(gathering *all)
 {
     near_pair *pairs = all->found->pairs.items;
     double least = INFINITY;
@@ -103,7 +104,32 @@ static void thin_out(gathering *all)
     for (size_t i = 0; i < all->limit; i++)
         if (pairs[i].gap.distance <= all->pieces.reach) pairs[kept++] = pairs[i];
     all->found->pairs.count = kept;
-    if (4 * kept > 3 * all->limit) all->limit *= 2;
+}
+
+static carom_status keep_nearest_partners(near_pieces *found)
+{
+    near_pair *pairs = found->pairs.items;
+    const size_t count = found->pairs.count;
+    keyed *order = NULL;
+    TRY(ALLOCATE(order, 2 * count));
+    for (size_t i = 0; i < 2 * count; i++)
+        order[i] = (keyed){pair_key(i % 2, pairs[i / 2].triangles[i % 2]), i / 2};
+    const carom_status status = crm_sort_keyed(order, 2 * count);
+    for (size_t i = 1, best = 0; i <= 2 * count; i++) {
+        if (i == 2 * count || order[i].key != order[best].key) {
+            pairs[order[best].value].patch = 1;
+            best = i;
+        } else if (pairs[order[i].value].gap.distance < pairs[order[best].value].gap.distance) {
+            best = i;
+        }
+    }
+    carom_free(order);
+    found->pairs.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (pairs[i].patch)
+            pairs[found->pairs.count++] = (near_pair){
+                .gap = pairs[i].gap, .triangles = {pairs[i].triangles[0], pairs[i].triangles[1]}};
+    return status;
 }
 
 static carom_status keep_triangles(piece_search *search, const triangle_separation *pair)
@@ -111,7 +137,12 @@ static carom_status keep_triangles(piece_search *search, const triangle_separati
     gathering *all = (gathering *)search;
     const convex_distance gap = crm_distance_of_triangles(all->found->pair, pair);
     TRY(keep(all->found, &gap, pair->a, pair->b));
-    if (all->found->pairs.count == all->limit) thin_out(all);
+    if (all->found->pairs.count < all->limit) return CAROM_OK;
+    if (all->wedged)
+        TRY(keep_nearest_partners(all->found));
+    else
+        drop_far_pairs(all);
+    if (4 * all->found->pairs.count > 3 * all->limit) all->limit *= 2;
     return CAROM_OK;
 }
 
@@ -125,6 +156,13 @@ static uint32_t vertex_of(const carom_shape *shape, uint32_t piece, size_t corne
 {
     return shape->kind == KIND_MESH ? as_mesh(shape)->triangles[piece].corners[corner]
                                     : piece + (corner > 0);
+}
+
+static bool has_loose_edge(const carom_shape *shape, uint32_t piece)
+{
+    if (shape->kind != KIND_MESH) return false;
+    const triangle_role role = as_mesh(shape)->roles[piece];
+    return role.borders_crack || role.spare;
 }
 
 static carom_status find_regions(near_pieces *found, int side)
@@ -144,17 +182,24 @@ static carom_status find_regions(near_pieces *found, int side)
         if (corners[i].key == corners[i - 1].key)
             (void)sets_join(sets, (uint32_t)corners[i].value, (uint32_t)corners[i - 1].value,
                             false);
+    /* Triangles that meet across a crack or a seam share no vertex. */
+    for (uint32_t i = 0, last = CAROM_NO_INDEX; i < count; i++) {
+        if (!has_loose_edge(shape_on(found, side), found->pairs.items[i].triangles[side])) continue;
+        if (last != CAROM_NO_INDEX) (void)sets_join(sets, last, i, false);
+        last = i;
+    }
     for (uint32_t i = 0; i < count; i++)
         found->pairs.items[i].regions[side] = sets_find(sets, i).root;
     carom_free(sets.links);
     return CAROM_OK;
 }
 
-carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found)
+carom_status crm_find_near_pieces(const shape_pair *pair, double reach, bool wedged,
+                                  near_pieces *found)
 {
     found->pair = pair;
     gathering all = {
-        {reach, keep_pieces, keep_triangles, .nearest_first = true}, found, MANY_PAIRS};
+        {reach, keep_pieces, keep_triangles, .nearest_first = true}, found, MANY_PAIRS, wedged};
     TRY(crm_visit_pieces(pair, &all.pieces));
     for (int side = 0; side < 2; side++)
         if (shape_on(found, side)->kind != KIND_CONVEX) TRY(find_regions(found, side));
@@ -181,16 +226,39 @@ static size_t first_with_key(const keyed *entries, size_t count, uint64_t key)
     return low;
 }
 
-/* The point and the direction are in the mesh's frame. */
-static bool rises_from(const shape_pair *pair, const vec3 corners[3], vec3 point, vec3 up)
+/* A place on a mesh and a normal there, in the mesh's frame. */
+typedef struct lookout {
+    const triangle_mesh *mesh;
+    vec3 point, up;
+    double slope, near;
+} lookout;
+
+static bool rises_from(const lookout *from, uint32_t triangle)
 {
-    /* The normal of a curved shape is good to the root of the accuracy. */
-    const double slope = pair->a->curved || pair->b->curved ? CURVED_SLOPE : FLAT_SLOPE;
-    const double near = pair_accuracy(pair) + 16 * pair->error;
+    vec3 corners[3];
+    centred_corners(from->mesh, triangle, corners);
     bool rises = false;
-    for (int i = 0; i < 3; i++)
-        rises |= dot(sub(corners[i], point), up) > slope * norm(sub(corners[i], point)) + near;
-    return rises && crm_distance_to_triangle(corners, point) <= near;
+    for (int i = 0; i < 3; i++) {
+        const vec3 offset = sub(corners[i], from->point);
+        rises |= dot(offset, from->up) > from->slope * norm(offset) + from->near;
+    }
+    return rises && crm_distance_to_triangle(corners, from->point) <= from->near;
+}
+
+static carom_status stop_if_rising(void *data, uint32_t triangle, double *reach)
+{
+    if (rises_from(data, triangle)) *reach = -1;
+    return CAROM_OK;
+}
+
+static bool any_rises_from(lookout *from, double error)
+{
+    const convex_body point = box_body(vec3_splat(0), 0);
+    mesh_and_body pair = {from->mesh, &point, transform_identity(), error};
+    pair.mesh_to_body.origin = negated(from->point);
+    double reach = from->near;
+    (void)ACTIVE_KERNEL(crm_triangles_near_body)(&pair, &reach, stop_if_rising, from);
+    return reach < 0;
 }
 
 static bool is_exposed_on(const near_pieces *found, const near_pair *pair, int side)
@@ -198,18 +266,19 @@ static bool is_exposed_on(const near_pieces *found, const near_pair *pair, int s
     if (shape_on(found, side)->kind != KIND_MESH) return true;
     if (pair_has(found->pair, KIND_TUBE)) return is_true_normal(found->pair, side, &pair->gap);
     const triangle_mesh *mesh = as_mesh(shape_on(found, side));
-    const vec3 point = own_point(found->pair, side, &pair->gap);
-    const vec3 up = own_normal(found->pair, side, &pair->gap);
+    lookout from = {mesh, own_point(found->pair, side, &pair->gap),
+                    own_normal(found->pair, side, &pair->gap), level_slope(found->pair),
+                    pair_accuracy(found->pair) + 16 * found->pair->error + mesh->crack_width};
+    if (has_loose_edge(&mesh->shape, pair->triangles[side]))
+        return !any_rises_from(&from, found->pair->error);
     const keyed *entries = found->corners[side];
     const size_t count = 3 * found->pairs.count;
     for (int k = 0; k < 3; k++) {
         const uint32_t vertex = mesh->triangles[pair->triangles[side]].corners[k];
         for (size_t i = first_with_key(entries, count, vertex);
-             i < count && entries[i].key == vertex; i++) {
-            vec3 corners[3];
-            centred_corners(mesh, found->pairs.items[entries[i].value].triangles[side], corners);
-            if (rises_from(found->pair, corners, point, up)) return false;
-        }
+             i < count && entries[i].key == vertex; i++)
+            if (rises_from(&from, found->pairs.items[entries[i].value].triangles[side]))
+                return false;
     }
     return true;
 }

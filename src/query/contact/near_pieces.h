@@ -14,11 +14,19 @@ static inline bool has_false_normals(const shape_pair *pair)
            pair->b->type == CAROM_REVOLVED;
 }
 
+/* The slope that counts as level beside a normal. That of a curved shape is good only to the root
+ * of the accuracy. */
+static inline double level_slope(const shape_pair *pair)
+{
+    return pair->a->curved || pair->b->curved ? 2e-3 : 1e-6;
+}
+
 typedef struct near_pair {
     convex_distance gap;
     uint32_t triangles[2];
     uint32_t regions[2]; /* Pairs that are joined through each side's vertices have the same two. */
-    uint32_t patch;      /* For the caller. */
+    uint32_t patch;      /* These two are for the caller. */
+    bool head_on;
 } near_pair;
 
 /* Starts zeroed. */
@@ -28,8 +36,10 @@ typedef struct near_pieces {
     keyed *corners[2]; /* For a mesh: each vertex with each pair that has it, sorted. */
 } near_pieces;
 
-/* Where two meshes have more than 32,768 pairs within reach, the farthest may be left out. */
-carom_status crm_find_near_pieces(const shape_pair *pair, double reach, near_pieces *found);
+/* Where two meshes have more than 32,768 pairs within reach, the farthest may be left out. If they
+ * are `wedged`, the far ones count as much, and each triangle keeps its nearest instead. */
+carom_status crm_find_near_pieces(const shape_pair *pair, double reach, bool wedged,
+                                  near_pieces *found);
 void crm_near_pieces_free(near_pieces *found);
 
 /* Whether no neighbouring triangle rises above the plane of a pair's contact. Only then does its

@@ -60,6 +60,7 @@ static bool take_face_normal(const patch_maker *maker, near_pair *pair)
         const double agreement = dot(normal, pair->gap.normal);
         if (maker->wedged && oriented) {
             pair->gap.normal = normal;
+            pair->head_on = agreement > SAME_PATCH;
             return true;
         }
         if (fabs(agreement) < SAME_NORMAL || !(maker->pair->a->curved || maker->pair->b->curved))
@@ -143,10 +144,14 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
         const near_pair *pair = &maker->near.pairs.items[region[i].value];
         if (pair->patch != index || !faces_along(maker, pair, patch.normal)) continue;
         TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
-        /* Neighbouring pieces of a swept shape may each have a local minimum, and no outline. */
-        if (!is_swept || count == 1 || maker->wedged ||
-            dot(pair->gap.normal, patch.normal) < SAME_PATCH || !crm_is_exposed(&maker->near, pair))
-            continue;
+        /* Neighbouring pieces of a swept shape may each have a local minimum, and no outline. Nor
+         * has any tube where it meets a face at one point. */
+        const bool adds_point = maker->wedged
+                                    ? pair->head_on && pair_has(maker->pair, KIND_TUBE)
+                                    : is_swept && count > 1 &&
+                                          dot(pair->gap.normal, patch.normal) >= SAME_PATCH &&
+                                          crm_is_exposed(&maker->near, pair);
+        if (!adds_point) continue;
         convex_distance own = pair->gap;
         own.distance -= dot(maker->lift, own.normal);
         TRY(crm_manifold_add_point(&patch, &own, pair->triangles));
@@ -175,7 +180,8 @@ static carom_status make_patches(patch_maker *maker, const shape_pair *lifted)
     const double depth =
         maker->wedged ? -1.2 * scalar_min(maker->answer->found.gap.upper, 0) + pair_accuracy(lifted)
                       : norm(maker->lift);
-    TRY(crm_find_near_pieces(lifted, maker->margin + depth + 16 * lifted->error, &maker->near));
+    TRY(crm_find_near_pieces(lifted, maker->margin + depth + 16 * lifted->error, maker->wedged,
+                             &maker->near));
     TRY(sort_pairs(maker));
     const size_t count = maker->near.pairs.count;
     for (size_t begin = 0, end = 0; begin < count; begin = end) {

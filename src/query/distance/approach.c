@@ -63,6 +63,7 @@ static carom_status offer_crossing(piece_search *triangles, uint32_t a, uint32_t
     return CAROM_OK;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
 static carom_status search_members(void *data, const member_pair *members, double *reach)
 {
     approach *search = data;

@@ -131,7 +131,7 @@ static carom_status place(const carom_shape *shape, const transform *frame, poly
         points[i] = transform_point(frame, is_box ? times(body_of(shape)->half, signs)
                                                   : as_convex_hull(shape)->centred[i]);
     }
-    const carom_status status = crm_hull_build(points, count, &made->outline);
+    const carom_status status = crm_hull_build(NULL, points, count, &made->outline);
     carom_free(points);
     return status == CAROM_OK ? list_edges(made) : status;
 }

@@ -74,6 +74,14 @@ carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
         report_touching(&e, &deepest, result);
         return CAROM_OK;
     }
+    if (!proves_depth(&e, &deepest) && pair_has(pair, KIND_COMPOUND)) {
+        deepest.samples_left = SIZE_MAX;
+        TRY(crm_search_unions(pair, &deepest));
+        if (deepest.depth > e.depth) {
+            e.depth = deepest.depth;
+            crm_mtv_by_leads(&e, &deepest);
+        }
+    }
     TRY(crm_mtv_by_hulls(&e));
     crm_mtv_anywhere(&e);
     TRY(crm_mtv_by_pushing(&e, &deepest));

@@ -43,6 +43,9 @@ void crm_note_depth(depth_search *search, double depth, vec3 place, vec3 directi
 
 carom_status crm_search_surfaces(const shape_pair *pair, depth_search *search);
 
+/* That measures depth within the members of a compound. This measures it in their union. */
+carom_status crm_search_unions(const shape_pair *pair, depth_search *search);
+
 /* Whether a search of the surfaces has proved that no point lies deeper than the accuracy. */
 static inline bool merely_touch(const depth_search *search)
 {

@@ -4,6 +4,7 @@
 #include "query/distance/approach.h"
 #include "query/midphase/mesh_convex.h"
 #include "query/penetration/intrusion.h"
+#include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
 #include "shape/face.h"
 #include "shape/mesh/mesh.h"
@@ -49,14 +50,6 @@ static double deepening(const intrusion *in, const nearest_point *host, vec3 spo
     return in->host->kind == KIND_CONVEX ? fabs(dot(spoke, host->gradient)) : norm(spoke);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
-static carom_status stop_at_first(void *data, uint32_t triangle, double *reach)
-{
-    (void)data, (void)triangle;
-    *reach = -1;
-    return CAROM_OK;
-}
-
 /* Whether a host that is a mesh surely has no triangle near a box. */
 static bool is_clear_of_surface(const intrusion *in, const transform *frame, vec3 half,
                                 double reach)
@@ -67,12 +60,10 @@ static bool is_clear_of_surface(const intrusion *in, const transform *frame, vec
     return reach >= 0;
 }
 
-static double bound_child(const intrusion *in, const obb_branch *branch, unsigned lane)
+static double bound_child(const intrusion *in, obb_slot slot)
 {
-    const double unit = as_mesh(in->guest)->tree.unit;
-    const vec3 half = scaled(float_block_get(&branch->half, lane), unit);
-    transform frame = {.origin = scaled(float_block_get(&branch->centre, lane), unit)};
-    for (int i = 0; i < 3; i++) frame.axes[i] = float_block_get(&branch->axes[i], lane);
+    transform frame;
+    const vec3 half = box_in_slot(&as_mesh(in->guest)->tree, slot, &frame);
     frame = transform_compose(&in->guest_to_host, &frame);
 
     const double slack = FLOAT_SLACK * in->guest->radius, radius = norm(half) + slack;
@@ -149,8 +140,7 @@ static carom_status search_node(intrusion *in, tree_node node)
         const uint32_t id = leaf ? guest->leaves[index].triangles[lane]
                                  : guest->tree.branches[index].children[lane];
         const waiting child = {
-            -(leaf ? bound_triangle(in, id) : bound_child(in, &guest->tree.branches[index], lane)),
-            id};
+            -(leaf ? bound_triangle(in, id) : bound_child(in, index * BLOCK + lane)), id};
         PUSH_IN_ORDER(children, count, 0, child);
     }
     /* Until there is some depth, what only touches may still lead to a flush face. */
@@ -311,12 +301,45 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     /* A host that is no mesh goes first: it is the quicker, and it shows its guest which way is
      * down. */
     const bool a_first = pair->b->kind == KIND_MESH;
-    TRY(search_intrusion(search, members, a_first));
-    return search_intrusion(search, members, !a_first);
+    member_pair outsides = *members;
+    outsides.pair = crm_outsides_of(pair);
+    TRY(search_intrusion(search, &outsides, a_first));
+    return search_intrusion(search, &outsides, !a_first);
 }
 
 carom_status crm_search_surfaces(const shape_pair *pair, depth_search *search)
 {
     double reach = 0;
     return crm_visit_members(pair, &reach, search_members, search);
+}
+
+typedef struct union_search {
+    depth_search *search;
+    bool host_is_a;
+} union_search;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
+static carom_status search_in_union(void *data, const member_pair *members, double *reach)
+{
+    (void)reach;
+    const union_search *s = data;
+    member_pair outsides = *members;
+    outsides.pair = crm_outsides_of(&members->pair);
+    return search_intrusion(s->search, &outsides, s->host_is_a);
+}
+
+carom_status crm_search_unions(const shape_pair *pair, depth_search *search)
+{
+    for (int side = 0; side < 2; side++) {
+        shape_pair seen = *pair;
+        const carom_shape **host = side ? &seen.b : &seen.a;
+        if ((*host)->kind != KIND_COMPOUND) continue;
+        const compound_shape *compound = as_compound(*host);
+        search->look_inside |= compound->balls != NULL;
+        if (!compound->boundary) continue;
+        *host = &compound->boundary->shape;
+        TRY(crm_visit_members(&seen, &(double){0}, search_in_union,
+                              &(union_search){search, side == 0}));
+    }
+    return CAROM_OK;
 }

@@ -1,6 +1,8 @@
 /* Samples of the depth at single points. */
 #include "query/penetration/intrusion.h"
 
+#include "shape/mesh/mesh.h"
+
 void crm_note_depth(depth_search *search, double depth, vec3 place, vec3 direction)
 {
     const bool deeper = depth > search->depth;
@@ -19,7 +21,10 @@ void crm_note_depth(depth_search *search, double depth, vec3 place, vec3 directi
 
 static void note(const intrusion *in, double depth, vec3 point, vec3 out_of_host)
 {
-    crm_note_depth(in->search, depth - 3 * in->error, transform_point(&in->host_to_whole, point),
+    const double give =
+        in->host->kind == KIND_MESH && as_mesh(in->host)->sources ? in->host->blur : 0;
+    crm_note_depth(in->search, depth - give - 3 * in->error,
+                   transform_point(&in->host_to_whole, point),
                    transform_direction(&in->host_to_whole,
                                        in->host_is_a ? out_of_host : negated(out_of_host)));
 }

@@ -52,9 +52,8 @@ shape_pair crm_pair_of_stances(const sweep *search, const stance now[2])
                         search->error};
 }
 
-/* How fast turning or deforming moves any point. It does not move a rounding radius, nor what a
- * half-space's own normal is measured from. */
-static double swing_of(const mover *own)
+/* Turning does not move a rounding radius, nor what a half-space's own normal is measured from. */
+double crm_swing_of(const mover *own)
 {
     const course *path = &own->path;
     if (own->element) return own->element->speed;
@@ -80,7 +79,7 @@ static double linear_speed(const mover sides[2], double from, double until)
 /* A bound on the difference of the velocities of any two points. */
 static double passing_speed(const mover sides[2], double from, double until)
 {
-    return linear_speed(sides, from, until) + swing_of(&sides[0]) + swing_of(&sides[1]);
+    return linear_speed(sides, from, until) + crm_swing_of(&sides[0]) + crm_swing_of(&sides[1]);
 }
 
 /* Seen from the first, bodies that turn together hardly move. */
@@ -139,6 +138,29 @@ static parting part_best(const sweep *search, const stance now[2], vec3 guess)
     return found;
 }
 
+convex_distance crm_gap_at(const sweep *search, const mover sides[2], double time)
+{
+    stance now[2];
+    for (int i = 0; i < 2; i++) crm_take_stance(&sides[i], time, &now[i]);
+    const shape_pair pair = crm_pair_of_stances(search, now);
+    const distance_goal goal = goal_within(INFINITY);
+    convex_distance gap;
+    if (ACTIVE_KERNEL(crm_convex_distance)(
+            &(convex_pair){now[0].body, now[1].body, &pair.b_to_a, pair.error}, &goal, &gap) !=
+        CAROM_OK)
+        gap = (convex_distance){search->clearance, -INFINITY, INFINITY, .normal = {0, 0, 1}};
+    gap.normal = transform_direction(&now[0].frame, gap.normal);
+    gap.point_a = transform_point(&now[0].frame, gap.point_a);
+    return gap;
+}
+
+double crm_gap_across(const mover sides[2], double time, vec3 normal)
+{
+    stance now[2];
+    for (int i = 0; i < 2; i++) crm_take_stance(&sides[i], time, &now[i]);
+    return part_along(&(sweep){0}, now, normal).gap;
+}
+
 /* The bound A, for a normal that is any blend of two. */
 static double bend_between(const mover sides[2], vec3 first, vec3 last)
 {
@@ -148,7 +170,7 @@ static double bend_between(const mover sides[2], vec3 first, vec3 last)
         const vec3 spin = sides[i].path.spin;
         if (!sides[i].body) continue;
         bend += sqrt(scalar_max(squared(cross(spin, first)), squared(cross(spin, last)))) *
-                swing_of(&sides[i]);
+                crm_swing_of(&sides[i]);
     }
     return bend;
 }
@@ -163,7 +185,7 @@ static double bend_of_tilt(const mover sides[2], int tilting, double rate, doubl
                             radius + passing_speed(sides, 0, 1);
     return rate * (norm(own->spin) * farthest + 2 * speed) +
            norm(sub(other->path.acceleration, own->acceleration)) +
-           norm(other->path.spin) * swing_of(other);
+           norm(other->path.spin) * crm_swing_of(other);
 }
 
 /* How much of an interval the bound stays above zero for. */
@@ -179,7 +201,7 @@ static double free_part(double first, double last, double bend, double span)
 
 static bool turns(const mover *own)
 {
-    return swing_of(own) > 0;
+    return crm_swing_of(own) > 0;
 }
 
 static double free_time(const sweep *search, const mover sides[2], const parting *here, double time,

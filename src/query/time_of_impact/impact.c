@@ -7,12 +7,12 @@
 #include "query/distance/separation.h"
 #include "query/members.h"
 #include "query/time_of_impact/sweep.h"
-#include "shape/nearest.h"
+#include "shape/compound/compound.h"
 
 /* Parts of a curved or a flat shape's radius: the gap at which a sweep has arrived. */
 static const double CURVED_ARRIVAL = 0x1p-23, FLAT_ARRIVAL = 0x1p-32;
 
-enum { EFFORT = 1 << 18, LIFT_EFFORT = 64, MOST_LIFTS = 8 };
+enum { EFFORT = 1 << 18, LIFT_EFFORT = 64, MOST_LIFTS = 8, PROMPT_SLACKS = 64 };
 
 /* Parts of a size: how near to the clearance an impact is promised to be, and how much nearer
  * resting shapes may come. */
@@ -204,6 +204,82 @@ static carom_status sweep_from_start(encounter *e, double horizon, double least,
     return CAROM_OK;
 }
 
+/* A thin shape can pass along a seam of a compound without entering any member. */
+static void sweep_boundaries(encounter *e, double from, double until)
+{
+    for (int i = 0; i < 2 && e->search.clearance < 0; i++) {
+        const carom_shape *shape = e->sides[i].shape, *other = e->sides[!i].shape;
+        if (shape->kind != KIND_COMPOUND || !as_compound(shape)->boundary ||
+            !shape_is_finite(other) || crm_core_depth(other) > -2 * e->search.clearance)
+            continue;
+        mover sides[2] = {e->sides[0], e->sides[1]};
+        sides[i].shape = &as_compound(shape)->boundary->shape;
+        e->search.members[0] = e->search.members[1] = NO_SITE;
+        crm_sweep_shapes(&e->search, sides, from, until);
+    }
+}
+
+/* Goes on from a contact, `touch`, until the distance falls to `level`. The impact is then put back
+ * to where those faces met, unless they rested on each other from the start. */
+static carom_status slide(encounter *e, const impact_goal *goal, double level, double slack,
+                          carom_impact *touch)
+{
+    sweep *search = &e->search;
+    const double from = touch->time, until = goal->slides ? 1 : goal->horizon;
+    shrink_memory shrunk = {0};
+    search->shrunk = &shrunk;
+    search->clearance = level;
+    search->first = search->met.gap.distance = INFINITY;
+    search->members[0] = search->members[1] = NO_SITE;
+    crm_sweep_shapes(search, e->sides, from, until);
+    sweep_boundaries(e, from, until);
+    search->shrunk = NULL;
+    const double late = search->first;
+    if (late == from) return CAROM_OK;
+    if (late == INFINITY) {
+        *touch = no_impact();
+        return CAROM_OK;
+    }
+    pair_distance met = search->met;
+    if (met.gap.distance == INFINITY) TRY(measure(e, late, INFINITY, &met));
+    if (search->effort_left < 0) {
+        *touch = describe(e, &met, late, CAROM_NOT_CONVERGED);
+        return CAROM_OK;
+    }
+    const double closing =
+        dot(met.gap.normal, sub(velocity_on(&e->sides[0].path, met.gap.point_a, late),
+                                velocity_on(&e->sides[1].path, met.gap.point_a, late)));
+    const double sunk = goal->clearance + search->tolerance - met.gap.distance,
+                 closed = closing * (late - from);
+    const bool prompt = closed <= (from > 0 ? PROMPT_SLACKS * slack : sunk + slack / 2);
+    if (prompt && from > 0 && dot(met.gap.normal, touch->normal) > 0.9) return CAROM_OK;
+    const double time = !prompt ? late - sunk / closing : from > 0 ? from : late;
+    met.gap.distance += closing * (late - time);
+    met.gap.point_a =
+        along(met.gap.point_a, velocity_on(&e->sides[0].path, met.gap.point_a, late), time - late);
+    *touch = time <= goal->horizon ? describe(e, &met, time, 0) : no_impact();
+    return CAROM_OK;
+}
+
+/* A start that is no deeper than the slack slides as it is. Any other is lifted clear if it can be,
+ * since two concave shapes may sink further where none of their pieces does. */
+static carom_status leave_contact(encounter *e, const impact_goal *goal, const convex_distance *gap,
+                                  double slack, carom_impact *impact)
+{
+    const encounter start = *e;
+    const double level = scalar_min(gap->upper, goal->clearance) - slack;
+    const bool can_slide = !e->sides[1].element && level > -INFINITY;
+    const bool slides_first = can_slide && goal->slides && gap->upper > -slack;
+    if (slides_first) TRY(slide(e, goal, level, slack, impact));
+    if (impact->time > 0) return CAROM_OK;
+    *e = start;
+    bool lifted = false;
+    TRY(make_room(e, 0, *gap, slack, &lifted));
+    if (lifted) return sweep_from_start(e, goal->horizon, gap->distance - slack / 2, slack, impact);
+    *e = start;
+    return can_slide && !slides_first ? slide(e, goal, level, slack, impact) : CAROM_OK;
+}
+
 static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
 {
     sweep *search = &e->search;
@@ -218,15 +294,16 @@ static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *im
     const bool doomed = goal.horizon > 0 && tilt_together(e->sides);
     pair_distance found;
     TRY(measure(e, 0, doomed ? INFINITY : contact, &found));
-    if (found.gap.lower > contact && !doomed)
-        return sweep_from_start(e, goal.horizon, 0, slack, impact);
+    if (found.gap.lower > contact && !doomed) {
+        TRY(sweep_from_start(e, goal.horizon, 0, slack, impact));
+        const bool touches = impact->time < INFINITY && impact->flags == 0 && !e->sides[1].element;
+        return goal.slides && touches ? slide(e, &goal, goal.clearance - slack, slack, impact)
+                                      : CAROM_OK;
+    }
     *impact = describe(e, &found, 0,
                        found.gap.lower <= contact ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
-    bool skipped = false;
-    if (goal.skip_resting && !doomed) TRY(make_room(e, 0, found.gap, slack, &skipped));
-    return skipped
-               ? sweep_from_start(e, goal.horizon, found.gap.distance - slack / 2, slack, impact)
-               : CAROM_OK;
+    return goal.skip_resting && !doomed ? leave_contact(e, &goal, &found.gap, slack, impact)
+                                        : CAROM_OK;
 }
 
 carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impact_goal goal,
@@ -281,7 +358,8 @@ carom_status crm_read_impact_options(const carom_impact_options *options, impact
 {
     carom_impact_options chosen;
     TRY(READ_OPTIONS(carom_impact_options, options, &chosen));
-    *goal = (impact_goal){chosen.clearance, 1, .skip_resting = chosen.skip_resting != 0};
+    *goal = (impact_goal){chosen.clearance, 1, .skip_resting = chosen.skip_resting != 0,
+                          .slides = chosen.skip_resting != 0};
     return crm_check_clearance(chosen.clearance, "clearance");
 }
 

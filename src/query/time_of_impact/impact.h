@@ -9,6 +9,7 @@ typedef struct impact_goal {
     double clearance; /* The caller adds the blur of a level set, if that is to count. */
     double horizon;
     bool skip_resting;
+    bool slides;        /* It also passes a later touch that does not go on to overlap. */
     double slack;       /* How much nearer resting things may come; 0 for the public default. */
     double resting_gap; /* A start within this of the clearance counts as resting too. */
     double most_lift;   /* If more than 0, how far a resting b may be moved out to be swept. */

@@ -3,7 +3,8 @@
  * The hulls go first, since nothing meets before they do. Tubes are then halved until the hull of a
  * stretch is the stretch. Meshes and compounds advance by their distance over their speed while
  * that gets them far. Once they are close, time passes in windows: only the pieces that are near at
- * a window's start can meet within it, and each such pair is swept on its own. */
+ * a window's start can meet within it, and each such pair is swept on its own. Shapes that stay
+ * close and hardly turn get ever longer windows, with only the pieces that are near on the way. */
 #include "query/distance/approach.h"
 #include "query/distance/tube.h"
 #include "query/members.h"
@@ -15,6 +16,7 @@ enum {
     WINDOW_EFFORT = 16, /* Beside a step of two hulls. */
     PIECES_PER_EFFORT = 64,
     MANY_PIECES = 8192, /* Each time a window's pairs double from here, it is shortened. */
+    SHORT_WINDOWS = 2,  /* After these, the shapes are taken to be sliding. */
 };
 
 /* A convex shape, a triangle of a mesh, or an arc of a tube. */
@@ -22,6 +24,7 @@ typedef struct piece {
     const mover *whole;
     uint32_t triangle;
     arc part;
+    bool thick; /* For a negative clearance. */
 } piece;
 
 static shape_kind kind_of(const mover *own)
@@ -29,11 +32,12 @@ static shape_kind kind_of(const mover *own)
     return own->shape ? own->shape->kind : KIND_CONVEX;
 }
 
-static piece piece_of(const mover *whole, uint32_t index)
+static piece piece_of(const mover *whole, uint32_t index, bool thick)
 {
     piece made;
     made.whole = whole;
     made.triangle = index;
+    made.thick = thick;
     if (kind_of(whole) == KIND_TUBE) made.part = crm_arc_of(&as_tube(whole->shape)->body, index);
     return made;
 }
@@ -46,29 +50,88 @@ static double looseness(const piece *own)
     return 2 * crm_arc_stray(&as_tube(own->whole->shape)->body, &own->part);
 }
 
-static void sweep_pieces(sweep *search, const piece pieces[2], double from, double until)
+static bool is_thick(const sweep *search, const mover *own)
 {
+    return search->clearance < 0 && crm_is_thick(own->shape, -search->clearance);
+}
+
+/* Two pieces as movers of their own. It refers to itself. */
+typedef struct piece_movers {
     mover sides[2];
     convex_body bodies[2];
     arc_hull outlines[2];
+} piece_movers;
+
+static void place_pieces(const piece pieces[2], piece_movers *made)
+{
     for (int i = 0; i < 2; i++) {
-        sides[i] = *pieces[i].whole;
-        if (kind_of(&sides[i]) == KIND_CONVEX) continue;
-        if (kind_of(&sides[i]) == KIND_TUBE) {
-            outlines[i] = (arc_hull){.tube = as_tube(sides[i].shape), .part = &pieces[i].part};
-            bodies[i] = crm_arc_body(&outlines[i]);
+        mover *own = &made->sides[i];
+        arc_hull *outline = &made->outlines[i];
+        *own = *pieces[i].whole;
+        if (kind_of(own) == KIND_CONVEX) continue;
+        if (kind_of(own) == KIND_TUBE) {
+            *outline = (arc_hull){.tube = as_tube(own->shape), .part = &pieces[i].part};
+            made->bodies[i] = crm_arc_body(outline);
         } else {
-            (void)crm_piece_body(sides[i].shape, pieces[i].triangle, &bodies[i],
-                                 &outlines[i].origin);
+            (void)crm_piece_body(own->shape, pieces[i].triangle, &made->bodies[i],
+                                 &outline->origin);
         }
-        sides[i].body = &bodies[i];
-        sides[i].path = course_from(&sides[i].path, outlines[i].origin);
+        own->body = &made->bodies[i];
+        own->path = course_from(&own->path, outline->origin);
     }
+}
+
+/* Makes sure that an overlap of two thin pieces shows. b goes first, as the likelier to be small.
+ */
+static void thicken(const sweep *search, const piece pieces[2], piece_movers *made)
+{
+    for (int i = 1; i >= 0; i--) {
+        vec3 origin;
+        if (!crm_shrunk_triangle(search, pieces[i].whole->shape, pieces[i].triangle,
+                                 &made->bodies[i], &origin))
+            continue;
+        made->sides[i].path = course_from(&pieces[i].whole->path, origin);
+        return;
+    }
+    made->bodies[1] = *made->sides[1].body;
+    made->bodies[1].rounding -= search->clearance;
+    made->sides[1].body = &made->bodies[1];
+}
+
+/* A corner that was shrunk has gone farther in than the pieces that were swept. */
+static void note_overlap(sweep *search, const piece pieces[2], const mover swept[2])
+{
+    piece_movers given;
+    place_pieces(pieces, &given);
+    pair_distance *met = &search->met;
+    *met = (pair_distance){crm_gap_at(search, swept, search->first), search->members[0],
+                           search->members[1]};
+    met->gap.distance = scalar_max(crm_gap_across(given.sides, search->first, met->gap.normal),
+                                   MOST_SHRINKING * search->clearance);
+    for (int i = 0; i < 2; i++) {
+        if (kind_of(pieces[i].whole) != KIND_MESH) continue;
+        const triangle_mesh *mesh = as_mesh(swept[i].shape);
+        const uint32_t triangle = pieces[i].triangle;
+        site *own = i ? &met->b : &met->a;
+        own->triangle =
+            mesh->sources ? mesh->sources[triangle].triangle : given_triangle(mesh, triangle);
+        if (mesh->sources) own->part = mesh->sources[triangle].part;
+    }
+}
+
+static void sweep_pieces(sweep *search, const piece pieces[2], double from, double until)
+{
+    piece_movers movers;
+    const mover *sides = movers.sides;
+    place_pieces(pieces, &movers);
+    if (search->clearance < 0 && !pieces[0].thick && !pieces[1].thick)
+        thicken(search, pieces, &movers);
     const double time = crm_sweep_hulls(search, sides, from, scalar_min(until, search->first));
     if (time >= search->first) return;
     const double loose[2] = {looseness(&pieces[0]), looseness(&pieces[1])};
     if (loose[0] + loose[1] <= search->tolerance || --search->effort_left < 0) {
         search->first = time;
+        if (search->clearance < 0) note_overlap(search, pieces, sides);
         return;
     }
     const int split = loose[1] > loose[0];
@@ -88,12 +151,19 @@ typedef struct window {
     double start, until, speed;
     double nearest; /* The gap at the start. */
     size_t visits, crowd;
+    bool thick[2];
 } window;
+
+/* Pieces that are farther apart than this do not meet. */
+static double contact_gap(const sweep *search)
+{
+    return search->clearance < 0 ? -MOST_SHRINKING * search->clearance : search->clearance;
+}
 
 /* Pieces that are out of reach at the start cannot meet before this. */
 static double end_of(const window *w)
 {
-    const double room = w->pieces.reach - w->search->clearance - w->search->tolerance / 2;
+    const double room = w->pieces.reach - contact_gap(w->search) - w->search->tolerance / 2;
     return room < w->speed * (w->until - w->start) ? w->start + room / w->speed : w->until;
 }
 
@@ -106,14 +176,15 @@ static void note_visit(window *w)
         w->crowd *= 2;
     }
     if (search->first < INFINITY)
-        *reach = scalar_min(*reach, search->clearance + search->tolerance +
+        *reach = scalar_min(*reach, contact_gap(search) + search->tolerance +
                                         w->speed * (search->first - w->start));
 }
 
 static carom_status visit_pieces(piece_search *search, uint32_t a, uint32_t b)
 {
     window *w = (window *)search;
-    const piece pieces[2] = {piece_of(&w->sides[0], a), piece_of(&w->sides[1], b)};
+    const piece pieces[2] = {piece_of(&w->sides[0], a, w->thick[0]),
+                             piece_of(&w->sides[1], b, w->thick[1])};
     sweep_pieces(w->search, pieces, w->start, end_of(w));
     note_visit(w);
     return CAROM_OK;
@@ -138,6 +209,8 @@ static carom_status visit_members(void *data, const member_pair *members, double
             sides[i].path.start.axes[k] =
                 transform_direction(&w->sides[i].path.start, member->frame.axes[k]);
     }
+    w->search->members[0] = members->a;
+    w->search->members[1] = members->b;
     crm_sweep_shapes(w->search, sides, w->start, end_of(w));
     note_visit(w);
     return CAROM_OK;
@@ -159,10 +232,46 @@ static double grain_of(const mover sides[2])
     return grain;
 }
 
+static carom_status visit_passing(piece_search *search, uint32_t a, uint32_t b)
+{
+    window *w = (window *)search;
+    const piece pieces[2] = {piece_of(&w->sides[0], a, w->thick[0]),
+                             piece_of(&w->sides[1], b, w->thick[1])};
+    sweep_pieces(w->search, pieces, w->start, w->until);
+    w->visits++;
+    return CAROM_OK;
+}
+
+/* Takes a window of about `*span` if the shapes slide all but straight through it. */
+static bool pass_straight(window *w, const shape_pair *pair, double grain, double *span)
+{
+    const course *a = &w->sides[0].path, *b = &w->sides[1].path;
+    const double swing = crm_swing_of(&w->sides[0]) + crm_swing_of(&w->sides[1]);
+    if (pair_has(pair, KIND_COMPOUND) || pair_has(pair, KIND_TUBE) || 8 * swing >= w->speed)
+        return false;
+    const double bend = norm(sub(b->acceleration, a->acceleration)) / 8;
+    *span = scalar_min(
+        scalar_min(*span, w->until - w->start),
+        scalar_min(grain / (4 * swing + TINY_DIVISOR), sqrt(grain / (4 * bend + TINY_DIVISOR))));
+    if (w->start + *span < w->until) w->until = w->start + *span;
+    const vec3 travel = sub(sub(pivot_at(b, w->until), pivot_at(b, w->start)),
+                            sub(pivot_at(a, w->until), pivot_at(a, w->start)));
+    w->pieces = (piece_search){.visit = visit_passing,
+                               .reach = contact_gap(w->search) + w->search->tolerance +
+                                        (swing + bend * *span) * *span};
+    crm_visit_passing_pieces(pair, projected(travel, pair->a_to_world.axes), &w->pieces);
+    *span *= 4;
+    return true;
+}
+
 static void sweep_in_windows(sweep *search, const mover sides[2], double from, double until)
 {
-    const double grain = grain_of(sides), contact = search->clearance + search->tolerance;
+    const double grain = grain_of(sides), contact = contact_gap(search) + search->tolerance;
+    const bool thick[2] = {is_thick(search, &sides[0]), is_thick(search, &sides[1])};
     pair_distance nearest = no_hint();
+    double span = 0;
+    int close_windows = 0;
+    const int short_windows = search->clearance < 0 ? 0 : SHORT_WINDOWS;
     for (double time = from; time < search->first;) {
         until = scalar_min(until, search->first);
         const double speed = crm_closing_speed(sides, time, until);
@@ -170,9 +279,12 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
         for (int i = 0; i < 2; i++) crm_take_stance(&sides[i], time, &now[i]);
         const shape_pair pair = crm_pair_of_stances(search, now);
         if (!crm_find_nearest(&pair, contact + speed * (until - time), &nearest)) return;
-        const double gap = nearest.gap.lower;
-        if (gap <= contact || (search->effort_left -= WINDOW_EFFORT) < 0) {
+        const double gap =
+            search->clearance < 0 ? scalar_max(nearest.gap.lower, contact) : nearest.gap.lower;
+        if ((search->clearance >= 0 && gap <= contact) ||
+            (search->effort_left -= WINDOW_EFFORT) < 0) {
             search->first = time;
+            search->met.gap.distance = INFINITY;
             return;
         }
         window w = {.pieces = {.visit = visit_pieces, .reach = gap, .nearest_first = true},
@@ -182,8 +294,13 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
                     .until = until,
                     .speed = speed,
                     .nearest = gap,
-                    .crowd = MANY_PIECES};
-        if (gap - contact < grain / 8) {
+                    .crowd = MANY_PIECES,
+                    .thick = {thick[0], thick[1]}};
+        const bool close = gap - contact <= grain / 8;
+        close_windows = close ? close_windows + 1 : 0;
+        if (close_windows <= short_windows + 1) span = 2 * grain / (speed + TINY_DIVISOR);
+        const bool passed = close_windows > short_windows && pass_straight(&w, &pair, grain, &span);
+        if (close && !passed) {
             w.pieces.reach = scalar_min(gap + grain / 2, contact + speed * (until - time));
             /* These visits cannot fail. */
             if (pair_has(&pair, KIND_COMPOUND))
@@ -192,9 +309,19 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
                 (void)crm_visit_pieces(&pair, &w.pieces);
         }
         search->effort_left -= (long)(w.visits / PIECES_PER_EFFORT);
-        time = end_of(&w);
+        time = passed ? w.until : end_of(&w);
         if (time >= until) return;
     }
+}
+
+/* The hulls of thin shapes may pass through each other without any depth. */
+static double first_touch_of_hulls(sweep *search, const mover sides[2], double from, double until)
+{
+    const double clearance = search->clearance;
+    search->clearance = scalar_max(clearance, 0);
+    const double time = crm_sweep_hulls(search, sides, from, until);
+    search->clearance = clearance;
+    return time;
 }
 
 void crm_sweep_shapes(sweep *search, const mover sides[2], double from, double until)
@@ -202,15 +329,14 @@ void crm_sweep_shapes(sweep *search, const mover sides[2], double from, double u
     until = scalar_min(until, search->first);
     if (from > until) return;
     const unsigned kinds = 1U << kind_of(&sides[0]) | 1U << kind_of(&sides[1]);
-    if (!(kinds & (1U << KIND_MESH | 1U << KIND_COMPOUND | 1U << KIND_HALFSPACE))) {
-        const piece wholes[2] = {piece_of(&sides[0], CAROM_NO_INDEX),
-                                 piece_of(&sides[1], CAROM_NO_INDEX)};
+    if (kinds & 1U << KIND_HALFSPACE) {
+        search->first = scalar_min(search->first, crm_sweep_hulls(search, sides, from, until));
+    } else if (kinds & (1U << KIND_MESH | 1U << KIND_COMPOUND)) {
+        const double time = first_touch_of_hulls(search, sides, from, until);
+        if (time <= until) sweep_in_windows(search, sides, time, until);
+    } else {
+        const piece wholes[2] = {piece_of(&sides[0], CAROM_NO_INDEX, is_thick(search, &sides[0])),
+                                 piece_of(&sides[1], CAROM_NO_INDEX, is_thick(search, &sides[1]))};
         sweep_pieces(search, wholes, from, until);
-        return;
     }
-    const double time = crm_sweep_hulls(search, sides, from, until);
-    if (kinds & 1U << KIND_HALFSPACE)
-        search->first = scalar_min(search->first, time);
-    else if (time <= until)
-        sweep_in_windows(search, sides, time, until);
 }

@@ -54,17 +54,18 @@ static void add_members(compound_shape *compound, uint32_t part)
     compound->shape.blur = scalar_max(compound->shape.blur, shape->blur);
     compound->shape.slack = scalar_max(compound->shape.slack, shape->slack);
     if (shape->kind != KIND_COMPOUND) {
-        compound->members[compound->member_count++] = (compound_member){shape, frame, part};
+        compound->members[compound->member_count++] = (compound_member){shape, frame, part, false};
         return;
     }
     const compound_shape *inner = as_compound(shape);
     if (inner->nesting >= compound->nesting) compound->nesting = inner->nesting + 1;
     for (uint32_t i = 0; i < inner->member_count; i++)
-        compound->members[compound->member_count++] = (compound_member){
-            inner->members[i].shape, transform_compose(&frame, &inner->members[i].frame), part};
+        compound->members[compound->member_count++] =
+            (compound_member){inner->members[i].shape,
+                              transform_compose(&frame, &inner->members[i].frame), part, false};
 }
 
-static carom_status build_tree(compound_shape *compound)
+static carom_status build_tree(carom_context *context, compound_shape *compound)
 {
     carom_shape *shape = &compound->shape;
     aabb *boxes = NULL;
@@ -81,12 +82,14 @@ static carom_status build_tree(compound_shape *compound)
     for (uint32_t i = 0; i < compound->member_count; i++)
         boxes[i] = aabb_grown(boxes[i], SHAPE_ERROR * shape->radius + shape->slack);
     const box_source source = crm_boxes_in(boxes, compound->member_count);
-    const carom_status status = crm_aabb_tree_build(NULL, &source, &compound->tree);
+    carom_status status = crm_aabb_tree_build(context, &source, &compound->tree);
+    if (status == CAROM_OK) status = crm_compound_unite(context, compound, boxes);
     carom_free(boxes);
     return status;
 }
 
-carom_status crm_compound_build(compound_shape *compound, const carom_part *parts, size_t count)
+carom_status crm_compound_build(carom_context *context, compound_shape *compound,
+                                const carom_part *parts, size_t count)
 {
     size_t members = 0;
     TRY(count_members(parts, count, &members));
@@ -104,17 +107,23 @@ carom_status crm_compound_build(compound_shape *compound, const carom_part *part
     TRY(crm_shape_set_bounds(&compound->shape, bounds));
     compound->nesting = 1;
     for (uint32_t i = 0; i < count; i++) add_members(compound, i);
-    return build_tree(compound);
+    return build_tree(context, compound);
 }
 
 carom_status carom_compound_create(const carom_part *parts, size_t count, carom_shape **compound)
+{
+    return carom_compound_build(NULL, parts, count, compound);
+}
+
+carom_status carom_compound_build(carom_context *context, const carom_part *parts, size_t count,
+                                  carom_shape **compound)
 {
     REQUIRE(compound);
     *compound = NULL;
     if (count == 0) return FAIL(CAROM_INVALID_INPUT, "the compound is empty: it needs a part");
     REQUIRE(parts);
     TRY(crm_shape_create(&crm_compound_ops, sizeof(compound_shape), compound));
-    return crm_shape_finish(crm_compound_build((compound_shape *)*compound, parts, count),
+    return crm_shape_finish(crm_compound_build(context, (compound_shape *)*compound, parts, count),
                             compound);
 }
 

@@ -14,13 +14,21 @@ void crm_compound_clear(carom_shape *shape)
     carom_free(compound->parts);
     carom_free(compound->members);
     crm_aabb_tree_free(&compound->tree);
+    carom_free(compound->balls);
+    carom_free(compound->creases.arcs.items);
+    crm_aabb_tree_free(&compound->creases.tree);
+    if (compound->boundary) crm_mesh_clear(compound->boundary);
+    carom_free(compound->boundary);
 }
 
 size_t crm_compound_memory(const carom_shape *shape)
 {
     const compound_shape *compound = as_compound(shape);
     return crm_block_bytes(compound) + crm_block_bytes(compound->parts) +
-           crm_block_bytes(compound->members) + crm_aabb_tree_memory(&compound->tree);
+           crm_block_bytes(compound->members) + crm_aabb_tree_memory(&compound->tree) +
+           crm_block_bytes(compound->balls) + crm_block_bytes(compound->creases.arcs.items) +
+           crm_aabb_tree_memory(&compound->creases.tree) +
+           (compound->boundary ? crm_mesh_memory(compound->boundary) : 0);
 }
 
 shape_point crm_compound_support(const carom_shape *shape, vec3 direction)
@@ -58,23 +66,32 @@ vec3 crm_compound_farthest(const carom_shape *shape, vec3 from)
     return best;
 }
 
-static carom_status measure(const carom_shape *shape, material *whole)
+void crm_add_placed(material *whole, const material *own, const transform *frame, double times)
+{
+    material placed = {.volume = times * own->volume,
+                       .area = scalar_max(times, 0) * own->area,
+                       .centre = transform_point(frame, own->centre)};
+    for (int k = 0; k < 3; k++)
+        add_outer(placed.spread, frame->axes[k], transform_direction(frame, own->spread[k]), times);
+    join(whole, &placed);
+}
+
+carom_status crm_compound_measure(const carom_shape *shape, material *whole)
 {
     const compound_shape *compound = as_compound(shape);
+    *whole = compound->united;
+    if (compound->balls) TRY(crm_union_material(compound->balls, compound->member_count, whole));
+    const carom_shape *measured = NULL;
     material own = {0};
-    for (uint32_t i = 0; i < compound->part_count; i++) {
-        const carom_part *part = &compound->parts[i];
-        if (i == 0 || part->shape != part[-1].shape) {
+    for (const compound_member *member = compound->members;
+         member < compound->members + compound->member_count; member++) {
+        if (member->united && (compound->balls || compound->boundary)) continue;
+        if (member->shape != measured) {
             own = (material){0};
-            TRY(part->shape->ops->measure(part->shape, &own));
+            measured = member->shape;
+            TRY(measured->ops->measure(measured, &own));
         }
-        const transform placed_at = crm_part_frame(part, compound->shape.centre),
-                        *frame = &placed_at;
-        material placed = {
-            .volume = own.volume, .area = own.area, .centre = transform_point(frame, own.centre)};
-        for (int k = 0; k < 3; k++)
-            add_outer(placed.spread, frame->axes[k], transform_direction(frame, own.spread[k]), 1);
-        join(whole, &placed);
+        crm_add_placed(whole, &own, &member->frame, 1);
     }
     return CAROM_OK;
 }
@@ -127,12 +144,17 @@ static carom_status load(record_reader *in, carom_shape **shape)
         TRY(in->take_part(in, &parts[i].shape));
         TRY(take(in, &parts[i].pose, 7, sizeof(double)));
     }
-    return carom_compound_create(parts, count, shape);
+    return carom_compound_build(in->context, parts, count, shape);
 }
 
 const shape_ops crm_compound_ops = {
-    COMPOUND_OPS,          .type = CAROM_COMPOUND,      .name = "compound",
-    .keyword = "compound", .clear = crm_compound_clear, .memory = crm_compound_memory,
-    .measure = measure,    .parts = list_parts,         .save = save,
+    COMPOUND_OPS,
+    .type = CAROM_COMPOUND,
+    .name = "compound",
+    .keyword = "compound",
+    .clear = crm_compound_clear,
+    .memory = crm_compound_memory,
+    .parts = list_parts,
+    .save = save,
     .load = load,
 };

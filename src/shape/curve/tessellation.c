@@ -7,6 +7,8 @@ static const double STALLED = 1e-6;
 /* The cosine of a turn in a profile that is drawn as an edge. */
 static const double SHARP = 0.8;
 
+enum { MANY_PIECES = 100 };
+
 carom_status crm_revolved_tessellate(const carom_shape *shape, tessellation *out)
 {
     const curve *profile = &as_tube(shape)->outline;
@@ -16,8 +18,10 @@ carom_status crm_revolved_tessellate(const carom_shape *shape, tessellation *out
         const vec3 from = piece->control[0].center, to = piece->control[3].center;
         const vec3 way = unit_or(sub(to, from), heading);
         if (dot(way, heading) < SHARP) TRY(crm_draw_level_ring(out, from.x, from.z, false));
-        const vec3 middle = bezier_at(piece, 0.5).value.center;
-        if (profile->pieces.count < 100) TRY(crm_draw_level_ring(out, middle.x, middle.z, true));
+        for (uint32_t k = 1; k < out->along && profile->pieces.count < MANY_PIECES; k++) {
+            const vec3 between = bezier_at(piece, (double)k / out->along).value.center;
+            TRY(crm_draw_level_ring(out, between.x, between.z, true));
+        }
         TRY(crm_draw_level_ring(out, to.x, to.z, true));
         heading = way;
     }
@@ -37,8 +41,8 @@ carom_status crm_swept_tessellate(const carom_shape *shape, tessellation *out)
         if (!joined)
             TRY(crm_draw_ovoid(out, piece->control[0].center,
                                vec3_splat(0.999 * piece->control[0].radius), 0));
-        for (int k = joined; k < 3; k++) {
-            const bezier_point at = bezier_at(piece, k / 2.0);
+        for (uint32_t k = joined; k <= out->along; k++) {
+            const bezier_point at = bezier_at(piece, (double)k / out->along);
             const ball slope =
                 squared(at.slope.center) > STALLED * squared(chord.center) ? at.slope : chord;
             const vec3 last = axes[0];

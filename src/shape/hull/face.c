@@ -2,16 +2,14 @@
 #include "shape/convex_shape.h"
 
 /* How steeply the most nearly level of a face's two edges at a vertex falls away from it. */
-static double least_fall(const convex_hull *solid, const hull_face *face, uint32_t vertex,
-                         vec3 direction)
+static double least_fall(const hull *h, const hull_face *face, uint32_t vertex, vec3 direction)
 {
-    const uint32_t *corners = solid->outline.corners + face->first;
+    const uint32_t *corners = h->corners + face->first;
     uint32_t at = 0;
     while (corners[at] != vertex) at++;
     double least = INFINITY;
     for (uint32_t step = 1; step < face->count; step += face->count - 2) {
-        const vec3 edge =
-            sub(solid->centred[vertex], solid->centred[corners[(at + step) % face->count]]);
+        const vec3 edge = sub(h->vertices[vertex], h->vertices[corners[(at + step) % face->count]]);
         least = scalar_min(least, dot(unit_or(edge, direction), direction));
     }
     return least;
@@ -20,13 +18,14 @@ static double least_fall(const convex_hull *solid, const hull_face *face, uint32
 /* The better face on the most nearly level edge at the leading vertex. */
 static const hull_face *leading_face(const convex_hull *solid, vec3 direction)
 {
-    const hull *h = &solid->outline;
-    const uint32_t vertex = support_index(&solid->base.body.hull, direction);
+    const hull *h = faces_of(solid);
+    const uint32_t vertex = support_index(
+        solid->flattened_map.blocks ? &solid->flattened_map : &solid->base.body.hull, direction);
     const hull_face *best = NULL;
     double least = INFINITY;
     for (uint32_t i = h->vertex_starts[vertex]; i < h->vertex_starts[vertex + 1]; i++) {
         const hull_face *face = &h->faces[h->vertex_faces[i]];
-        const double fall = least_fall(solid, face, vertex, direction);
+        const double fall = least_fall(h, face, vertex, direction);
         if (best && (fall > least || (fall == least && dot(face->normal, direction) <=
                                                            dot(best->normal, direction))))
             continue;
@@ -40,7 +39,7 @@ void crm_hull_face(const carom_shape *shape, uint32_t piece, vec3 direction, sup
 {
     (void)piece;
     const convex_hull *solid = as_convex_hull(shape);
-    const hull *h = &solid->outline;
+    const hull *h = faces_of(solid);
     if (h->face_count == 0) {
         for (uint32_t i = 0; i < h->vertex_count; i++) add_face_corner(made, solid->centred[i], i);
         return;
@@ -49,6 +48,6 @@ void crm_hull_face(const carom_shape *shape, uint32_t piece, vec3 direction, sup
     const uint64_t count = face->count < MAX_FACE_CORNERS ? face->count : MAX_FACE_CORNERS;
     for (uint64_t i = 0; i < count; i++) {
         const uint32_t vertex = h->corners[face->first + i * face->count / count];
-        add_face_corner(made, solid->centred[vertex], vertex);
+        add_face_corner(made, sub(h->vertices[vertex], shape->centre), vertex);
     }
 }

@@ -4,23 +4,52 @@
 #include "carom/convex.h"
 #include "shape/convex_shape.h"
 
+/* A part of the radius: the most that rounding to floats is taken to have bent a face. */
+static const double MOST_UNEVEN = 1e-5;
+
 /* The order of the faces follows from the extreme points alone, so a hull that is saved as those
  * comes back the same. */
-static carom_status build_outline(const vec3 *points, uint32_t count, hull *outline)
+static carom_status build_outline(carom_context *context, const vec3 *points, uint32_t count,
+                                  hull *outline)
 {
-    TRY(crm_hull_build(points, count, outline));
+    TRY(crm_hull_build(context, points, count, outline));
     if (outline->vertex_count == count) return CAROM_OK;
     hull first = *outline;
-    const carom_status status = crm_hull_build(first.vertices, first.vertex_count, outline);
+    const carom_status status =
+        crm_hull_build(context, first.vertices, first.vertex_count, outline);
     crm_hull_free(&first);
     return status;
 }
 
-static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
+/* The plane of a face is itself off by the rounding of its corners, and more so beyond them. */
+static carom_status flatten(carom_context *context, convex_hull *made)
+{
+    const carom_shape *shape = &made->base.shape;
+    const hull *outline = &made->outline, *flat = &made->flattened;
+    const double rounding =
+        crm_float_rounding(carom_view_f64(&outline->vertices->x, 3), outline->vertex_count);
+    const double tolerance = scalar_min(16 * rounding, MOST_UNEVEN * shape->radius) +
+                             ROUNDINGS(64) * (shape->radius + norm(shape->centre));
+    TRY(crm_hull_flatten(outline, tolerance, &made->flattened));
+    if (!flat->vertices) return CAROM_OK;
+    made->base.shape.unevenness = 2 * tolerance;
+    if (flat->vertex_count == outline->vertex_count) return CAROM_OK;
+    vec3 *centred = NULL;
+    TRY(ALLOCATE(centred, flat->vertex_count));
+    for (uint32_t i = 0; i < flat->vertex_count; i++)
+        centred[i] = sub(flat->vertices[i], shape->centre);
+    const carom_status status =
+        crm_support_map_build(context, centred, flat->vertex_count, &made->flattened_map);
+    carom_free(centred);
+    return status;
+}
+
+static carom_status build(carom_context *context, convex_hull *made, const vec3 *points,
+                          uint32_t count)
 {
     carom_shape *shape = &made->base.shape;
     const hull *outline = &made->outline;
-    TRY(build_outline(points, count, &made->outline));
+    TRY(build_outline(context, points, count, &made->outline));
     aabb bounds = aabb_empty();
     for (uint32_t i = 0; i < outline->vertex_count; i++)
         bounds = aabb_with(bounds, outline->vertices[i]);
@@ -36,11 +65,18 @@ static carom_status build(convex_hull *made, const vec3 *points, uint32_t count)
         body->radius = scalar_max(body->radius, norm(made->centred[i]) * ROUND_UP);
     }
     shape->radius = body->radius;
-    TRY(crm_hull_skin_build(made));
-    return crm_support_map_build(made->centred, outline->vertex_count, &body->hull);
+    TRY(crm_hull_skin_build(context, made));
+    TRY(flatten(context, made));
+    return crm_support_map_build(context, made->centred, outline->vertex_count, &body->hull);
 }
 
 carom_status carom_convex_create(carom_view points, size_t count, carom_shape **convex)
+{
+    return carom_convex_build(NULL, points, count, convex);
+}
+
+carom_status carom_convex_build(carom_context *context, carom_view points, size_t count,
+                                carom_shape **convex)
 {
     REQUIRE(convex);
     *convex = NULL;
@@ -51,7 +87,8 @@ carom_status carom_convex_create(carom_view points, size_t count, carom_shape **
     point_set set;
     carom_status status = crm_point_set_read(points, count, &set);
     if (status == CAROM_OK) status = crm_shape_create(&crm_hull_ops, sizeof(convex_hull), convex);
-    if (status == CAROM_OK) status = build((convex_hull *)*convex, set.points, (uint32_t)count);
+    if (status == CAROM_OK)
+        status = build(context, (convex_hull *)*convex, set.points, (uint32_t)count);
     carom_free(set.points);
     return crm_shape_finish(status, convex);
 }
@@ -60,7 +97,7 @@ carom_status carom_convex_describe(const carom_shape *convex, carom_convex_info 
 {
     TRY(crm_expect_type(convex, CAROM_CONVEX));
     REQUIRE(info);
-    const hull *outline = &as_convex_hull(convex)->outline;
+    const hull *outline = faces_of(as_convex_hull(convex));
     *info = (carom_convex_info){.vertices = outline->vertices,
                                 .faces = outline->faces,
                                 .corners = outline->corners,

@@ -11,6 +11,8 @@ static void clear(carom_shape *shape)
     convex_hull *made = (convex_hull *)shape;
     crm_hull_skin_free(made->skin);
     crm_hull_free(&made->outline);
+    crm_hull_free(&made->flattened);
+    crm_support_map_free(&made->flattened_map);
     carom_free(made->centred);
     crm_support_map_free(&made->base.body.hull);
 }
@@ -20,7 +22,8 @@ static size_t memory(const carom_shape *shape)
     const convex_hull *made = as_convex_hull(shape);
     return crm_block_bytes(made) + crm_hull_memory(&made->outline) +
            crm_hull_skin_memory(made->skin) + crm_block_bytes(made->centred) +
-           crm_support_map_memory(&made->base.body.hull);
+           crm_support_map_memory(&made->base.body.hull) + crm_hull_memory(&made->flattened) +
+           crm_support_map_memory(&made->flattened_map);
 }
 
 static vec3 find_farthest(const carom_shape *shape, vec3 from)
@@ -98,7 +101,7 @@ static carom_status load(record_reader *in, carom_shape **shape)
 {
     uint32_t count = 0;
     TRY(take_rows(in, 3, sizeof(double), &count, &in->arrays[0]));
-    return carom_convex_create(carom_view_f64(in->arrays[0], 3), count, shape);
+    return carom_convex_build(in->context, carom_view_f64(in->arrays[0], 3), count, shape);
 }
 
 const shape_ops crm_hull_ops = {

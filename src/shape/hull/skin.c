@@ -11,7 +11,7 @@ static void add_face(triangle_mesh *skin, const uint32_t *corners, uint32_t coun
                 {corners[i], corners[i + step], corners[i + 2 * step < count ? i + 2 * step : 0]}};
 }
 
-carom_status crm_hull_skin_build(convex_hull *made)
+carom_status crm_hull_skin_build(carom_context *context, convex_hull *made)
 {
     const hull *outline = &made->outline;
     triangle_mesh *skin = made->skin = crm_allocate_zeroed(1, sizeof *skin);
@@ -28,7 +28,7 @@ carom_status crm_hull_skin_build(convex_hull *made)
     if (faces == 0)
         skin->triangles[skin->info.triangles++] =
             (mesh_triangle){{0, 0, outline->vertex_count - 1}};
-    return crm_mesh_build_tree(NULL, skin);
+    return crm_mesh_build_tree(context, skin);
 }
 
 void crm_hull_skin_free(triangle_mesh *skin)

@@ -1,7 +1,11 @@
 #include "shape/level_set/level_set.h"
 
-/* How many earlier fine points are tried as a neighbour of each. */
-enum { RECENT_POINTS = 64 };
+static bool has_sheets(const triangle_mesh *mesh)
+{
+    for (uint32_t i = 0; mesh->layers && i < mesh->info.triangles; i++)
+        if (mesh->layers[i] == CAROM_NO_INDEX && !mesh->roles[i].spare) return true;
+    return !mesh->info.solid;
+}
 
 static carom_status build_mesh(carom_context *context, const field_grid *grid,
                                const contour *surface, triangle_mesh *mesh)
@@ -12,12 +16,16 @@ static carom_status build_mesh(carom_context *context, const field_grid *grid,
     for (size_t i = 0; i < count; i++)
         placed[i] = along(grid->origin, surface->vertices.items[i], grid->cell);
     const mesh_arrays arrays = {carom_view_f64(&placed->x, 3),
-                                carom_view_u32(surface->corners.items, 3), count, triangles,
-                                vec3_splat(1)};
-    carom_status status = crm_mesh_build(context, mesh, &arrays, CAROM_FILL_AUTO);
+                                carom_view_u32(surface->corners.items, 3),
+                                count,
+                                triangles,
+                                vec3_splat(1),
+                                0,
+                                true};
+    carom_status status = crm_mesh_build(context, mesh, &arrays, CAROM_FILL_CLOSED);
     /* Filling is slower, and needed only where the sign changes far from any of the source's faces,
      * as it can in a mesh that was itself filled. */
-    if (status == CAROM_OK && !mesh->info.solid) {
+    if (status == CAROM_OK && has_sheets(mesh)) {
         crm_mesh_clear(mesh);
         memset(&mesh->info, 0, sizeof *mesh - offsetof(triangle_mesh, info));
         status = crm_mesh_build(context, mesh, &arrays, CAROM_FILL_SOLID);
@@ -33,39 +41,9 @@ carom_status crm_mesh_of_contour(carom_context *context, const field_grid *grid,
     return crm_shape_finish(build_mesh(context, grid, surface, (triangle_mesh *)*mesh), mesh);
 }
 
-static bool is_beside_surface(const field_grid *grid, vec3 point)
+static void read_fine_boxes(const void *data, const uint32_t *items, size_t count, aabb *boxes)
 {
-    unsigned inside = 0;
-    for (uint32_t c = 0; c < 8; c++) {
-        const node_place node = {(uint32_t)point.x + (c & 1), (uint32_t)point.y + (c >> 1 & 1),
-                                 (uint32_t)point.z + (c >> 2)};
-        inside += *node_value(grid, node) <= 0;
-    }
-    return inside > 0;
-}
-
-/* A fine point need not be tested for lying inside another shape if it is within two cells of
- * something that is. Were only one of them inside, the surface between would be within the error.
- */
-static bool has_neighbour(const level_set_parts *parts, size_t index)
-{
-    const vec3 *points = parts->fine_points.items;
-    for (size_t back = 1; back <= index && back <= RECENT_POINTS; back++)
-        if (squared(sub(points[index], points[index - back])) < 4) return true;
-    return is_beside_surface(&parts->grid, points[index]);
-}
-
-static void thin_out_pieces(triangle_mesh *mesh, const level_set_parts *parts)
-{
-    const size_t first_point = mesh->info.triangles - parts->fine_points.count;
-    size_t kept = 0;
-    for (size_t i = 0; i < mesh->pieces.count; i++) {
-        const uint32_t triangle = mesh->pieces.items[i];
-        if (triangle < first_point || triangle >= mesh->info.triangles ||
-            !has_neighbour(parts, triangle - first_point))
-            mesh->pieces.items[kept++] = triangle;
-    }
-    mesh->pieces.count = kept;
+    for (size_t i = 0; i < count; i++) boxes[i].lower = boxes[i].upper = fine_point(data, items[i]);
 }
 
 static carom_status build(carom_context *context, level_set_shape *field, level_set_parts *parts,
@@ -77,12 +55,12 @@ static carom_status build(carom_context *context, level_set_shape *field, level_
         TRY(LIST_PUSH(&surface->vertices, parts->fine_points.items[i]));
     }
     TRY(build_mesh(context, &parts->grid, surface, &field->mesh));
-    thin_out_pieces(&field->mesh, parts);
     field->mesh.shape.curved = true;
     field->mesh.shape.blur = parts->error;
     field->parts = *parts;
+    const box_source source = {read_fine_boxes, field, (uint32_t)parts->fine_points.count};
     *parts = (level_set_parts){0};
-    return CAROM_OK;
+    return crm_aabb_tree_build(context, &source, &field->fine_tree);
 }
 
 carom_status crm_level_set_create(carom_context *context, level_set_parts *parts, contour *surface,

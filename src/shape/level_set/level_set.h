@@ -9,6 +9,7 @@
 #include "shape/level_set/grid.h"
 #include "shape/mesh/mesh.h"
 #include "shape/nearest.h"
+#include "shape/ray.h"
 
 #include <assert.h>
 
@@ -26,7 +27,15 @@ typedef struct level_set_parts {
 typedef struct level_set_shape {
     triangle_mesh mesh;
     level_set_parts parts;
+    aabb_tree fine_tree; /* Of the fine points, measured from the centre. */
 } level_set_shape;
+
+static inline vec3 fine_point(const level_set_shape *field, size_t index)
+{
+    const field_grid *grid = &field->parts.grid;
+    return along(sub(grid->origin, field->mesh.shape.centre), field->parts.fine_points.items[index],
+                 grid->cell);
+}
 
 static inline const level_set_shape *as_level_set(const carom_shape *shape)
 {
@@ -34,7 +43,7 @@ static inline const level_set_shape *as_level_set(const carom_shape *shape)
     return (const level_set_shape *)shape;
 }
 
-/* Takes over the parts if it succeeds. `surface` is their contour, and is left with more. */
+/* It may take over the parts. `surface` is their contour, and is left with more. */
 carom_status crm_level_set_create(carom_context *context, level_set_parts *parts, contour *surface,
                                   carom_shape **shape);
 
@@ -49,6 +58,10 @@ extern const shape_ops crm_level_set_ops;
 /* crm_probe_points() from the grid. */
 void crm_sample_field(const level_set_shape *field, const point_probe *probes, unsigned count,
                       nearest_point *found);
+
+/* The operation `rays`. */
+void crm_level_set_rays(const carom_shape *shape, const ray_probe *rays, unsigned count,
+                        ray_hit *hits);
 
 /* What the grid alone says of a point's distance, without the error. Where it has no value, one
  * end is infinite. The point is measured from the shape's centre. */

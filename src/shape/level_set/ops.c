@@ -7,6 +7,7 @@
 static void clear(carom_shape *shape)
 {
     crm_level_set_parts_free(&((level_set_shape *)shape)->parts);
+    crm_aabb_tree_free(&((level_set_shape *)shape)->fine_tree);
     crm_mesh_clear((triangle_mesh *)shape);
 }
 
@@ -15,7 +16,8 @@ static size_t memory(const carom_shape *shape)
     const level_set_shape *field = as_level_set(shape);
     const level_set_parts *parts = &field->parts;
     return crm_mesh_memory(&field->mesh) + crm_block_bytes(parts->grid.slots) +
-           crm_block_bytes(parts->grid.stored) + crm_block_bytes(parts->fine_points.items);
+           crm_block_bytes(parts->grid.stored) + crm_block_bytes(parts->fine_points.items) +
+           crm_aabb_tree_memory(&field->fine_tree);
 }
 
 static void sample(const carom_shape *shape, const point_probe *probes, unsigned count,
@@ -109,6 +111,7 @@ const shape_ops crm_level_set_ops = {
     .clear = clear,
     .memory = memory,
     .field = sample,
+    .rays = crm_level_set_rays,
     .tessellate = crm_mesh_tessellate,
     .save = save,
     .load = load,

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "base/view.h"
+#include "bounds/volumes/point_set.h"
 
 enum { BRANCHES_PER_TASK = 8 };
 
@@ -19,6 +20,10 @@ void crm_mesh_clear(triangle_mesh *mesh)
     carom_free(mesh->pieces.items);
     carom_free(mesh->roles);
     carom_free(mesh->rims.items);
+    carom_free(mesh->faces);
+    carom_free(mesh->sources);
+    if (mesh->boundary) crm_mesh_clear(mesh->boundary);
+    carom_free(mesh->boundary);
 }
 
 size_t crm_mesh_memory(const triangle_mesh *mesh)
@@ -26,8 +31,9 @@ size_t crm_mesh_memory(const triangle_mesh *mesh)
     const void *const blocks[] = {mesh,         mesh->vertices,   mesh->triangles,
                                   mesh->leaves, mesh->shells,     mesh->tree.branches,
                                   mesh->roles,  mesh->rims.items, mesh->pieces.items,
-                                  mesh->layers, mesh->cycles};
-    size_t bytes = 0;
+                                  mesh->layers, mesh->cycles,     mesh->sources,
+                                  mesh->faces};
+    size_t bytes = mesh->boundary ? crm_mesh_memory(mesh->boundary) : 0;
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) bytes += crm_block_bytes(blocks[i]);
     return bytes;
 }
@@ -46,10 +52,13 @@ static carom_status check_arrays(const mesh_arrays *arrays)
     const vec3 scale = arrays->scale;
     if (!vec3_in_range(scale) || scale.x == 0 || scale.y == 0 || scale.z == 0)
         return FAIL(CAROM_INVALID_INPUT, "the scale must be finite and nonzero along every axis");
+    if (!(arrays->rounding >= 0 && arrays->rounding <= CAROM_MAX_LENGTH))
+        return FAIL(CAROM_INVALID_INPUT, "the rounding is %g, but must be finite and at least 0",
+                    arrays->rounding);
     return CAROM_OK;
 }
 
-static carom_status measure(triangle_mesh *mesh)
+carom_status crm_mesh_measure_bounds(triangle_mesh *mesh)
 {
     carom_shape *shape = &mesh->shape;
     aabb bounds = aabb_empty();
@@ -69,9 +78,13 @@ carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const m
 {
     TRY(check_arrays(arrays));
     mesh->info.fill = fill;
+    mesh->rounding =
+        (arrays->rounding > 0 ? arrays->rounding
+                              : crm_float_rounding(arrays->vertices, arrays->vertex_count)) *
+        largest(magnitudes(arrays->scale));
     TRY(crm_mesh_weld(mesh, arrays));
-    TRY(measure(mesh));
-    return crm_mesh_find_solid(context, mesh, fill);
+    TRY(crm_mesh_measure_bounds(mesh));
+    return crm_mesh_find_solid(context, mesh, arrays->disjoint);
 }
 
 carom_status carom_mesh_create(carom_context *context, carom_view vertices, size_t vertex_count,
@@ -82,11 +95,16 @@ carom_status carom_mesh_create(carom_context *context, carom_view vertices, size
     *mesh = NULL;
     carom_mesh_options chosen;
     TRY(READ_OPTIONS(carom_mesh_options, options, &chosen));
-    if ((unsigned)chosen.fill > CAROM_FILL_SURFACE)
+    if ((unsigned)chosen.fill > CAROM_FILL_CLOSED)
         return FAIL(CAROM_INVALID_INPUT, "fill is not a carom_fill");
-    const mesh_arrays arrays = {vertices, triangles, vertex_count, triangle_count,
+    const mesh_arrays arrays = {vertices,
+                                triangles,
+                                vertex_count,
+                                triangle_count,
                                 vec3_equal(chosen.scale, vec3_splat(0)) ? vec3_splat(1)
-                                                                        : chosen.scale};
+                                                                        : chosen.scale,
+                                chosen.rounding,
+                                false};
     TRY(crm_shape_create(&crm_mesh_ops, sizeof(triangle_mesh), mesh));
     return crm_shape_finish(crm_mesh_build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill),
                             mesh);

@@ -25,8 +25,10 @@ typedef struct triangle_role {
     /* 1 if its normal points out of the material, -1 if into it. 0 if its shell is one-sided, so
      * that only the parity of crossings has a meaning, or is a sheet, which no cap closes. */
     int8_t facing;
-    int8_t weight; /* In the winding number of the surface whose boundary is `rims`. */
-    bool borders_crack;
+    int8_t weight;          /* In the winding number of the surface whose boundary is `rims`. */
+    bool borders_crack : 1; /* It has a neighbour with which it shares no edge. */
+    bool spare : 1;         /* It repeats another, or has no area, and so bounds nothing. */
+    bool covered : 1;       /* Some of it is not on the `boundary`. */
 } triangle_role;
 
 /* An edge around a hole. */
@@ -34,14 +36,22 @@ typedef struct rim_edge {
     uint32_t from, to;
 } rim_edge;
 
+/* What a triangle of a boundary is a piece of, as a result names that. */
+typedef struct triangle_source {
+    uint32_t part, triangle;
+} triangle_source;
+
 typedef struct triangle_mesh {
     carom_shape shape;
     carom_mesh_info info;
     vec3 *vertices;           /* Distinct and all in use, with the coordinates as given. */
     mesh_triangle *triangles; /* In the order given, and then the caps. */
-    /* A mesh that is filled in spite of holes has them spanned by *caps*: triangles like any other,
-     * but which `info` does not count and which no result names. */
+    /* A solid's holes are spanned by *caps*: triangles like any other, but which `info` does not
+     * count and which no result names. */
     uint32_t cap_count;
+    /* Where cracks were closed: the given triangles with one vertex for all those that were merged,
+     * so that they enclose a volume. Otherwise NULL. */
+    mesh_triangle *faces;
 
     obb_tree tree;
     mesh_leaf *leaves;
@@ -57,9 +67,14 @@ typedef struct triangle_mesh {
      * a piece is inside another shape or none of it is. */
     LIST(uint32_t) pieces;
     triangle_role *roles;
+    double rounding;    /* How far its file may have moved a coordinate, once that is scaled. */
     double crack_width; /* The widest gap that was ignored. */
     /* Of a filled mesh whose winding number may reach one half outside the caps; else empty. */
     LIST(rim_edge) rims;
+
+    /* Where shells touch or overlap, the surface of their union; see shape/union/boundary.h. */
+    struct triangle_mesh *boundary;
+    triangle_source *sources; /* Of a mesh that is such a surface: for each triangle. */
 } triangle_mesh;
 
 static inline const triangle_mesh *as_mesh(const carom_shape *shape)
@@ -81,6 +96,12 @@ static inline uint32_t given_triangle(const triangle_mesh *mesh, uint32_t triang
                                                                              : CAROM_NO_INDEX;
 }
 
+/* The mesh whose triangles all lie on the outside of this one's material. */
+static inline const triangle_mesh *outside_of(const triangle_mesh *mesh)
+{
+    return mesh->boundary ? mesh->boundary : mesh;
+}
+
 static inline vec3 centred_vertex(const triangle_mesh *mesh, uint32_t vertex)
 {
     return sub(mesh->vertices[vertex], mesh->shape.centre);
@@ -90,6 +111,13 @@ static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle,
 {
     for (int i = 0; i < 3; i++)
         corners[i] = centred_vertex(mesh, mesh->triangles[triangle].corners[i]);
+}
+
+static inline const uint32_t *face_corners(const triangle_mesh *mesh, uint32_t triangle)
+{
+    return (mesh->faces && triangle < mesh->info.triangles ? mesh->faces
+                                                           : mesh->triangles)[triangle]
+        .corners;
 }
 
 static inline leaf_points corners_in_leaves(const triangle_mesh *mesh)
@@ -128,6 +156,8 @@ typedef struct mesh_arrays {
     carom_view vertices, triangles;
     size_t vertex_count, triangle_count;
     vec3 scale;
+    double rounding; /* Before scaling. */
+    bool disjoint;   /* The shells are known not to overlap. */
 } mesh_arrays;
 
 /* For a zeroed mesh. After a failure it can only be freed. */
@@ -136,9 +166,14 @@ carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const m
 
 /* The steps of that, in order. */
 carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
-carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, carom_fill fill);
+carom_status crm_mesh_measure_bounds(triangle_mesh *mesh);
+carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, bool disjoint);
 
-/* A part of the second step, since the tree must hold the caps, and voids are found with it. */
+/* Whether each edge has an even number of triangles, once the finest cracks are closed. Format 1 of
+ * the saved shapes calls only such a mesh a solid. */
+carom_status crm_mesh_is_even(const mesh_arrays *arrays, bool *even);
+
+/* A part of the last step, since the tree must hold the caps, and voids are found with it. */
 carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
 
 /* Visits the triangles that may come within `thickness` of a ray before `*reach`, roughly in order.
@@ -160,11 +195,13 @@ DECLARE_KERNEL(void, crm_mesh_along_rays, const triangle_mesh *mesh, mesh_ray *r
 
 DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
 
+/* For each obb_slot, the one label of all the triangles under it, or CAROM_NO_INDEX. */
+carom_status crm_label_slots(const triangle_mesh *mesh, const uint32_t *labels, uint32_t **slots);
+
 /* A search for a mesh's self-intersections, caps included. */
 typedef struct self_pairing {
     const triangle_mesh *mesh;
-    /* If not NULL, only triangles of different shells are paired. For each obb_slot, the one shell
-     * of all that is under it, or CAROM_NO_INDEX. */
+    /* If not NULL, only triangles of different shells are paired. From crm_label_slots(). */
     const uint32_t *slot_shells;
 } self_pairing;
 

@@ -12,7 +12,6 @@ bool crm_mesh_spread_shell(const carom_shape *shape, vec3 centre, vec3 spread[3]
 double crm_mesh_depth(const carom_shape *shape);
 void crm_mesh_points(const carom_shape *shape, const point_probe *probes, unsigned count,
                      nearest_point *found);
-void crm_mesh_rays(const carom_shape *shape, const ray_probe *rays, unsigned count, ray_hit *hits);
 void crm_mesh_face(const carom_shape *shape, uint32_t piece, vec3 direction, support_face *made);
 /* It leaves the edges smooth. */
 carom_status crm_mesh_tessellate(const carom_shape *shape, tessellation *out);
@@ -20,7 +19,6 @@ carom_status crm_mesh_tessellate(const carom_shape *shape, tessellation *out);
 #define MESH_OPS                                                                                   \
     .kind = KIND_MESH, .support = crm_mesh_support_point, .farthest = crm_mesh_farthest,           \
     .measure = crm_mesh_measure, .spread_shell = crm_mesh_spread_shell,                            \
-    .core_depth = crm_mesh_depth, .points = crm_mesh_points, .rays = crm_mesh_rays,                \
-    .face = crm_mesh_face
+    .core_depth = crm_mesh_depth, .points = crm_mesh_points, .face = crm_mesh_face
 
 #endif

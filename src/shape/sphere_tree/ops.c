@@ -20,13 +20,6 @@ static size_t memory(const carom_shape *shape)
            crm_block_bytes(tree->levels.parents.items) + 2 * crm_block_bytes(tree->first_children);
 }
 
-static carom_status measure(const carom_shape *shape, material *whole)
-{
-    const sphere_levels *levels = &as_sphere_tree(shape)->levels;
-    return crm_union_material(levels->spheres.items + levels->starts[levels->count - 1],
-                              as_compound(shape)->part_count, shape->centre, whole);
-}
-
 static void save(const carom_shape *shape, record_writer *out)
 {
     const sphere_levels *levels = &as_sphere_tree(shape)->levels;
@@ -77,13 +70,12 @@ static carom_status load(record_reader *in, carom_shape **shape)
 {
     sphere_levels levels = {0};
     carom_status status = take_levels(in, &levels);
-    if (status == CAROM_OK) status = crm_sphere_tree_create(&levels, shape);
+    if (status == CAROM_OK) status = crm_sphere_tree_create(in->context, &levels, shape);
     crm_sphere_levels_free(&levels);
     return status;
 }
 
 const shape_ops crm_sphere_tree_ops = {
     COMPOUND_OPS,   .type = CAROM_SPHERE_TREE, .name = "sphere tree", .keyword = "spheretree",
-    .clear = clear, .memory = memory,          .measure = measure,    .save = save,
-    .load = load,
+    .clear = clear, .memory = memory,          .save = save,          .load = load,
 };

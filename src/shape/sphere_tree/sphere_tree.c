@@ -12,7 +12,8 @@ carom_status crm_check_sphere(carom_ball sphere, size_t index)
                 CAROM_MAX_LENGTH);
 }
 
-static carom_status unite_leaves(compound_shape *compound, const carom_ball *leaves, size_t count)
+static carom_status unite_leaves(carom_context *context, compound_shape *compound,
+                                 const carom_ball *leaves, size_t count)
 {
     carom_part *parts = NULL;
     TRY(ALLOCATE_ZEROED(parts, count));
@@ -22,16 +23,17 @@ static carom_status unite_leaves(compound_shape *compound, const carom_ball *lea
         status = carom_sphere_create(leaves[i].radius, &sphere);
         parts[i] = (carom_part){sphere, {leaves[i].center, {1, 0, 0, 0}}};
     }
-    if (status == CAROM_OK) status = crm_compound_build(compound, parts, count);
+    if (status == CAROM_OK) status = crm_compound_build(context, compound, parts, count);
     for (size_t i = 0; i < count; i++) carom_shape_release((carom_shape *)parts[i].shape);
     carom_free(parts);
     return status;
 }
 
-static carom_status build(sphere_tree *tree, sphere_levels *levels)
+static carom_status build(carom_context *context, sphere_tree *tree, sphere_levels *levels)
 {
     const size_t count = levels->spheres.count, first_leaf = levels->starts[levels->count - 1];
-    TRY(unite_leaves(&tree->compound, levels->spheres.items + first_leaf, count - first_leaf));
+    TRY(unite_leaves(context, &tree->compound, levels->spheres.items + first_leaf,
+                     count - first_leaf));
     TRY(ALLOCATE_ZEROED(tree->first_children, count));
     TRY(ALLOCATE_ZEROED(tree->next_siblings, count));
     for (uint32_t i = (uint32_t)count - 1; i > 0; i--) {
@@ -43,10 +45,11 @@ static carom_status build(sphere_tree *tree, sphere_levels *levels)
     return CAROM_OK;
 }
 
-carom_status crm_sphere_tree_create(sphere_levels *levels, carom_shape **shape)
+carom_status crm_sphere_tree_create(carom_context *context, sphere_levels *levels,
+                                    carom_shape **shape)
 {
     TRY(crm_shape_create(&crm_sphere_tree_ops, sizeof(sphere_tree), shape));
-    return crm_shape_finish(build((sphere_tree *)*shape, levels), shape);
+    return crm_shape_finish(build(context, (sphere_tree *)*shape, levels), shape);
 }
 
 static carom_status stack_given(carom_view view, uint32_t count, carom_ball *room,
@@ -66,6 +69,12 @@ static carom_status stack_given(carom_view view, uint32_t count, carom_ball *roo
 
 carom_status carom_sphere_tree_create(carom_view spheres, size_t count, carom_shape **tree)
 {
+    return carom_sphere_tree_build(NULL, spheres, count, tree);
+}
+
+carom_status carom_sphere_tree_build(carom_context *context, carom_view spheres, size_t count,
+                                     carom_shape **tree)
+{
     REQUIRE(tree);
     *tree = NULL;
     if (count == 0 || count > CAROM_MAX_PARTS)
@@ -76,7 +85,7 @@ carom_status carom_sphere_tree_create(carom_view spheres, size_t count, carom_sh
     TRY(ALLOCATE(room, 2 * count));
     sphere_levels levels = {0};
     carom_status status = stack_given(spheres, (uint32_t)count, room, &levels);
-    if (status == CAROM_OK) status = crm_sphere_tree_create(&levels, tree);
+    if (status == CAROM_OK) status = crm_sphere_tree_create(context, &levels, tree);
     crm_sphere_levels_free(&levels);
     carom_free(room);
     return status;

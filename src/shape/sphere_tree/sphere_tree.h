@@ -43,15 +43,12 @@ carom_status crm_stack_spheres(const carom_ball *leaves, uint32_t count, leaf_cl
                                sphere_levels *levels);
 
 /* Takes over valid levels if it succeeds. */
-carom_status crm_sphere_tree_create(sphere_levels *levels, carom_shape **shape);
+carom_status crm_sphere_tree_create(carom_context *context, sphere_levels *levels,
+                                    carom_shape **shape);
 
 carom_status crm_check_sphere(carom_ball sphere, size_t index);
 
 void crm_sphere_levels_free(sphere_levels *levels);
-
-/* Of a union of balls, to about 0.3%. */
-carom_status crm_union_material(const carom_ball *balls, uint32_t count, vec3 origin,
-                                material *whole);
 
 extern const shape_ops crm_sphere_tree_ops;
 

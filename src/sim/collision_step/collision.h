@@ -140,7 +140,7 @@ void crm_weigh_constraints(collision_problem *problem, size_t begin);
 /* The goal that undoes only a part of an overlap, so that no pair is fired apart. */
 static inline double gentle_goal(const constraint *own)
 {
-    return scalar_min(own->thickness, own->gap + 0.1 * (own->thickness - own->gap));
+    return scalar_min(own->goal, own->gap + 0.1 * (own->thickness - own->gap));
 }
 
 /* Sweeps all the constraints until they hold, or for a fixed number of times. */

@@ -16,8 +16,10 @@ static const double AT_VERTEX = 1e-6;
 static const double DANGER = 0.01;
 
 /* A contact beside held vertices opens only by levering the free ones, which then move as far as
- * the gap over their share of the weights. Below this share, the place counts as held. */
-static const double LEAST_FREE_SHARE = 1.0 / 16;
+ * the gap over their share of the weights. Below the first share, the place counts as held. Below
+ * the second it is only kept from closing, since winning a gap back in one step would fling them.
+ */
+static const double LEAST_FREE_SHARE = 1.0 / 16, LEVERED_SHARE = 0.5;
 
 void crm_collision_free(collision_problem *problem)
 {
@@ -111,6 +113,7 @@ void crm_weigh_constraints(collision_problem *problem, size_t begin)
             free_share += solid->inverse_mass > 0;
         }
         own->mass = free_share >= LEAST_FREE_SHARE ? 1 / mobility : 0;
+        if (free_share < LEVERED_SHARE) own->goal = scalar_min(own->goal, scalar_max(own->gap, 0));
         assert(own->mass >= 0);
     }
 }

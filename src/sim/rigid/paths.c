@@ -114,8 +114,8 @@ static carom_status search_pair(const arrival_job *job, const body_pair *pair, d
                               .most_lift = safe_travel(pair)};
     carom_impact impact;
     TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
-    /* A body that is wedged cannot be lifted clear and swept. It moves only as far as its contacts
-     * look ahead. */
+    /* A body that can be neither lifted clear nor slid along moves only as far as its contacts look
+     * ahead. */
     const bool wedged = held && impact.flags & CAROM_STARTS_IN_CONTACT;
     const double share = wedged ? safe_travel(pair) / travel : impact.time;
     if (share < next->share) *next = (arrival){share, next->pair, !wedged};
@@ -179,6 +179,22 @@ static const body_pair *halt_arriving(carom_simulation *sim, const arrival_list 
     return found;
 }
 
+/* Whatever still arrives is scripted, and would run through a body that is halted. */
+static carom_status refuse_arriving(const carom_simulation *sim, const arrival_list *arrivals,
+                                    double horizon)
+{
+    for (size_t i = 0; i < arrivals->count; i++) {
+        const body_pair *pair = &sim->pairs.items[arrivals->items[i].pair];
+        if (arrivals->items[i].share < horizon)
+            return FAIL(CAROM_CONFLICT,
+                        "at time %g, %s and %s strike each other too often for one step; take "
+                        "shorter steps",
+                        sim->time, crm_label_body(&sim->bodies.items[pair->a]).text,
+                        crm_label_body(&sim->bodies.items[pair->b]).text);
+    }
+    return CAROM_OK;
+}
+
 /* A halted body may stand in the way of another, so halting calls for a new search. */
 static carom_status find_arrivals(carom_simulation *sim, const rigid_substep *ahead,
                                   arrival_job job, arrival_list *arrivals)
@@ -188,7 +204,7 @@ static carom_status find_arrivals(carom_simulation *sim, const rigid_substep *ah
         TRY(PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK, search_pairs, &job,
                           arrivals));
         const body_pair *pair = ahead->halting ? halt_arriving(sim, arrivals, job.horizon) : NULL;
-        if (!pair) return CAROM_OK;
+        if (!pair) return ahead->halting ? refuse_arriving(sim, arrivals, job.horizon) : CAROM_OK;
         if (!warned) TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_TOO_MANY_IMPACTS, sim->time, 0));
     }
 }

@@ -53,10 +53,31 @@ static carom_status fit(carom_context *context, triangle_mesh *mesh, const hiera
 
 carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh)
 {
+    carom_free(mesh->leaves);
+    carom_free(mesh->tree.branches);
+    mesh->leaves = NULL;
+    mesh->tree = (obb_tree){0};
     hierarchy layout;
     const box_source source = {read_triangle_boxes, mesh, triangles_with_caps(mesh)};
     carom_status status = ACTIVE_KERNEL(crm_hierarchy_build)(&source, &layout);
     if (status == CAROM_OK) status = fit(context, mesh, &layout);
     hierarchy_free(&layout);
     return status;
+}
+
+/* Children come before their parents. */
+carom_status crm_label_slots(const triangle_mesh *mesh, const uint32_t *labels, uint32_t **slots)
+{
+    TRY(ALLOCATE(*slots, (size_t)mesh->tree.branch_count * BLOCK));
+    uint32_t *made = *slots;
+    for (obb_slot slot = 0; slot < mesh->tree.branch_count * BLOCK; slot++) {
+        const tree_node node = node_in(&mesh->tree, slot);
+        for (unsigned lane = 0; lane < node_width(node); lane++) {
+            const uint32_t below = node_is_leaf(node)
+                                       ? labels[mesh->leaves[node_index(node)].triangles[lane]]
+                                       : made[node_index(node) * BLOCK + lane];
+            made[slot] = lane == 0 || below == made[slot] ? below : CAROM_NO_INDEX;
+        }
+    }
+    return CAROM_OK;
 }

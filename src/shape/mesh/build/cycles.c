@@ -8,7 +8,8 @@
  * the chance that different surfaces cancel is 2⁻⁶⁴. */
 #include "shape/mesh/build/junctions.h"
 
-/* The work for each patch grows as the square of this. */
+/* The work for each patch grows as the square of this. A larger cluster takes the walls of its
+ * cells as the basis, which is all of it unless patches cross away from their edges. */
 enum { MOST_PATCHES = 2048, MOST_WORDS = MOST_PATCHES / 64 };
 
 /* A row of bits for each patch of a cluster, and a column for each surface. */
@@ -20,6 +21,7 @@ typedef struct basis {
 typedef struct cycle_finder {
     const junctions *junctions;
     const uint32_t *clusters;
+    disjoint_sets cells;
     basis *bases;   /* For each cluster. */
     uint32_t *rows; /* Each patch's place in its basis. */
     uint64_t *bits;
@@ -73,8 +75,12 @@ static uint64_t scrambled(uint64_t number)
 static uint64_t word_of(const cycle_finder *f, uint32_t patch)
 {
     const basis *b = basis_of(f, patch);
+    if (f->clusters[patch] == CAROM_NO_INDEX) return 0;
+    if (!b)
+        return scrambled(sets_find(f->cells, 2 * patch).root) ^
+               scrambled(sets_find(f->cells, 2 * patch + 1).root);
     uint64_t word = 0;
-    for (uint32_t k = 0; b && k < row_words(b); k++)
+    for (uint32_t k = 0; k < row_words(b); k++)
         for (uint64_t bits = row_in(f, b, f->rows[patch])[k]; bits != 0; bits &= bits - 1)
             word ^=
                 scrambled(pair_key(f->clusters[patch], 64 * k + (uint32_t)__builtin_ctzll(bits)));
@@ -105,22 +111,22 @@ static carom_status find_cycles(cycle_finder *f)
 {
     const junctions *j = f->junctions;
     TRY(start_bases(f));
-    for (size_t first = 0, run = 0; first < j->uses->count; first += run) {
-        run = uses_of_edge(j->uses->items + first, j->uses->count - first);
-        close_edge(f, j->uses->items + first, run);
-    }
+    FOR_EACH_EDGE (uses, run, j->uses) close_edge(f, uses, run);
     TRY(ALLOCATE(j->mesh->cycles, j->mesh->info.triangles));
-    uint64_t *cycles = j->mesh->cycles;
+    uint64_t *cycles = j->mesh->cycles, any = 0;
     for (uint32_t i = 0; i < j->patches->count; i++)
         cycles[j->patches->items[i].widest_triangle] = word_of(f, i);
     for (uint32_t i = 0; i < j->mesh->info.triangles; i++)
-        cycles[i] = cycles[j->patches->items[j->mesh->shells[i]].widest_triangle];
+        any |= cycles[i] = cycles[j->patches->items[j->mesh->shells[i]].widest_triangle];
+    if (any) return CAROM_OK;
+    carom_free(cycles);
+    j->mesh->cycles = NULL;
     return CAROM_OK;
 }
 
-carom_status crm_find_cycles(const junctions *j, const uint32_t *clusters)
+carom_status crm_find_cycles(const junctions *j, const uint32_t *clusters, disjoint_sets cells)
 {
-    cycle_finder f = {.junctions = j, .clusters = clusters};
+    cycle_finder f = {.junctions = j, .clusters = clusters, .cells = cells};
     const carom_status status = find_cycles(&f);
     carom_free(f.bases);
     carom_free(f.rows);

@@ -21,12 +21,13 @@ typedef struct edge_table {
     uint32_t *ends;    /* Of each vertex's entries. */
     uint64_t *entries; /* The higher vertex, then the use's value. */
     edge_uses batch;
+    const mesh_triangle *faces;
 } edge_table;
 
 static void file_uses(const triangle_mesh *mesh, const edge_table *table, bool counting)
 {
     for (uint32_t i = 0; i < mesh->info.triangles; i++) {
-        const mesh_triangle triangle = mesh->triangles[i];
+        const mesh_triangle triangle = table->faces[i];
         if (is_collapsed(triangle)) continue;
         for (int k = 0; k < 3; k++) {
             const edge_use use = use_of(triangle.corners[k], triangle.corners[(k + 1) % 3], i);
@@ -77,9 +78,10 @@ static carom_status visit_table(const triangle_mesh *mesh, edge_table *table, ed
     return visit(data, table->batch.items, table->batch.count);
 }
 
-carom_status crm_visit_edges(const triangle_mesh *mesh, edge_visitor *visit, void *data)
+carom_status crm_visit_edges(const triangle_mesh *mesh, const mesh_triangle *faces,
+                             edge_visitor *visit, void *data)
 {
-    edge_table table = {0};
+    edge_table table = {.faces = faces};
     const carom_status status = visit_table(mesh, &table, visit, data);
     carom_free(table.ends);
     carom_free(table.entries);

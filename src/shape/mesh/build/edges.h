@@ -44,6 +44,14 @@ static inline size_t uses_of_edge(const edge_use *uses, size_t count)
     return run;
 }
 
+/* Runs a statement for each edge in a sorted list, with `uses` at the first of its `run`. */
+#define FOR_EACH_EDGE(uses, run, list)                                                             \
+    /* NOLINTBEGIN(bugprone-macro-parentheses): these are declared. */                             \
+    for (size_t run##_first = 0, run = 0; run##_first < (list)->count; run##_first += run)         \
+        for (edge_use *uses = (list)->items + run##_first;                                         \
+             uses && (run = uses_of_edge(uses, (list)->count - run##_first));                      \
+             uses = NULL) /* NOLINTEND(bugprone-macro-parentheses) */
+
 static inline carom_status append_uses(edge_uses *list, const edge_use *uses, size_t count)
 {
     if (count == 0) return CAROM_OK;
@@ -67,18 +75,16 @@ vec3 crm_way_in(const triangle_mesh *mesh, edge_use use);
 
 bool crm_is_fold(const triangle_mesh *mesh, edge_use a, edge_use b);
 
-/* The widest crack that is ignored, as a part of the mesh's size. */
-#define CRACK_LIMIT 1e-6
+/* Parts of the mesh's size: the widest crack that is closed, and one that is closed even among
+ * triangles that are no larger. */
+#define WIDEST_CRACK 1e-4
+#define FINE_CRACK 1e-6
 
 /* Given uses in order of edge and then of triangle. No edge's uses are split between two calls. */
 typedef carom_status edge_visitor(void *data, const edge_use *uses, size_t count);
 
-/* Visits the edges of all triangles that are not collapsed. */
-carom_status crm_visit_edges(const triangle_mesh *mesh, edge_visitor *visit, void *data);
-
-/* Rewrites the sorted uses of edges that have an odd number, as if vertices closer than 1e-6 of the
- * mesh's size were one, and as if a vertex that close to an edge were on it. They end sorted.
- * Sets the mesh's `crack_width`. */
-carom_status crm_close_cracks(triangle_mesh *mesh, edge_uses *loose);
+/* Visits the edges of those `faces` that are not collapsed. They stand for the mesh's triangles. */
+carom_status crm_visit_edges(const triangle_mesh *mesh, const mesh_triangle *faces,
+                             edge_visitor *visit, void *data);
 
 #endif

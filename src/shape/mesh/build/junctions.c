@@ -53,10 +53,7 @@ static carom_status sort_around(const junctions *j, edge_use *uses, size_t count
 
 carom_status crm_sort_around_edges(const junctions *j)
 {
-    for (size_t first = 0, run = 0; first < j->uses->count; first += run) {
-        run = uses_of_edge(j->uses->items + first, j->uses->count - first);
-        TRY(sort_around(j, j->uses->items + first, run));
-    }
+    FOR_EACH_EDGE (uses, run, j->uses) TRY(sort_around(j, uses, run));
     return CAROM_OK;
 }
 
@@ -124,9 +121,7 @@ static void find_clusters(const cell_map *m)
 static void find_cells(const cell_map *m)
 {
     const junctions *j = m->junctions;
-    for (size_t first = 0, run = 0; first < j->uses->count; first += run) {
-        const edge_use *uses = j->uses->items + first;
-        run = uses_of_edge(uses, j->uses->count - first);
+    FOR_EACH_EDGE (uses, run, j->uses) {
         for (size_t i = 0; i < run; i++) {
             const edge_use use = uses[i], next = uses[(i + 1) % run];
             sets_join(m->in_cell, 2 * patch_of(m, use) + !ends_material(j, use),
@@ -196,7 +191,7 @@ static carom_status turn_patches(cell_map *m)
             m->sides[cell_of(m, 2 * i)].depth > m->sides[cell_of(m, 2 * i + 1)].depth)
             j->turns[i] = (int8_t)-j->turns[i];
     }
-    return j->patches->guessed.count > 0 ? crm_find_cycles(j, m->in_doubt) : CAROM_OK;
+    return j->patches->guessed.count > 0 ? crm_find_cycles(j, m->in_doubt, m->in_cell) : CAROM_OK;
 }
 
 carom_status crm_turn_patches(const junctions *j)

@@ -28,7 +28,7 @@ carom_status crm_sort_around_edges(const junctions *j);
 carom_status crm_turn_patches(const junctions *j);
 
 /* Fills the mesh's `cycles`. `clusters` names each patch's cluster by one of its patches, or has
- * CAROM_NO_INDEX if that is not in doubt. */
-carom_status crm_find_cycles(const junctions *j, const uint32_t *clusters);
+ * CAROM_NO_INDEX if that is not in doubt. `cells` joins the sides of patches that face one cell. */
+carom_status crm_find_cycles(const junctions *j, const uint32_t *clusters, disjoint_sets cells);
 
 #endif

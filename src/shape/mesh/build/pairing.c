@@ -49,9 +49,7 @@ static carom_status find_ranges(pairer *p)
     TRY(ALLOCATE_ZEROED(p->ranges, p->mesh->info.triangles));
     for (uint32_t i = 0; i < p->mesh->info.triangles; i++)
         tie(p->ranges, sets_find(p->shells->sets, i).root, i);
-    for (size_t first = 0, run = 0; first < p->uses->count; first += run) {
-        const edge_use *uses = p->uses->items + first;
-        run = uses_of_edge(uses, p->uses->count - first);
+    FOR_EACH_EDGE (uses, run, p->uses) {
         bool in_pairs = run % 2 == 0;
         for (size_t i = 0; i + 1 < run; i += 2) {
             tie(p->ranges, use_triangle(uses[i]), use_triangle(uses[i + 1]));
@@ -118,9 +116,7 @@ static bool pair_two_sided(const pairer *p, const edge_use uses[4])
 /* Whether every triangle at a junction has another on its back. */
 static bool is_two_sided(const pairer *p)
 {
-    for (size_t first = 0, run = 0; first < p->uses->count; first += run) {
-        const edge_use *uses = p->uses->items + first;
-        run = uses_of_edge(uses, p->uses->count - first);
+    FOR_EACH_EDGE (uses, run, p->uses) {
         for (size_t i = 0; i < run; i++) {
             bool backed = false;
             for (size_t k = 0; k < run && run <= MOST_TWO_SIDED && !backed; k++)
@@ -172,10 +168,7 @@ static carom_status pair_across_wedges(pairer *p)
     const junctions j = {p->mesh, p->shells, p->uses, p->turns};
     TRY(crm_turn_patches(&j));
     TRY(crm_sort_around_edges(&j));
-    for (size_t first = 0, run = 0; first < p->uses->count; first += run) {
-        run = uses_of_edge(p->uses->items + first, p->uses->count - first);
-        TRY(pair_around(p, &j, p->uses->items + first, run));
-    }
+    FOR_EACH_EDGE (uses, run, p->uses) TRY(pair_around(p, &j, uses, run));
     return CAROM_OK;
 }
 
@@ -184,6 +177,9 @@ static carom_status pair_all(pairer *p)
     TRY(set_rims_aside(p));
     if (p->uses->count == 0) return CAROM_OK;
     TRY(append_uses(&p->shells->junctions, p->uses->items, p->uses->count));
+    TRY(ALLOCATE(p->shells->patches, p->mesh->info.triangles));
+    for (uint32_t i = 0; i < p->mesh->info.triangles; i++)
+        p->shells->patches[i] = sets_find(p->shells->sets, i).root;
     TRY(find_ranges(p));
     TRY(pair_kin(p));
     carom_free(p->ranges);

@@ -8,14 +8,15 @@
 typedef struct shell {
     uint32_t widest_triangle;
     uint32_t host; /* The shell in which it is a void, or else itself. */
-    double widest_area, area;
+    double widest_area, area, cap_area;
     double area_balance; /* The area that faces as the first triangle does, less the rest. */
     double volume;       /* Negative if most of the area faces inwards. */
     vec3 anchor;         /* A point of the shell, from which the volume is summed. */
     vec3 opening;        /* The sum of the triangles' areas along their normals. */
     bool one_sided;
-    bool open;    /* It has a rim that no cap spans. In a solid, that makes it a *sheet*. */
-    bool guessed; /* Its triangles' facing made no sense, so it cannot mark a void. */
+    bool open;      /* It has a rim that no cap spans. In a solid, that makes it a *sheet*. */
+    uint32_t holes; /* That caps span. */
+    bool guessed;   /* Its triangles' facing made no sense, so it cannot mark a void. */
 } shell;
 
 typedef LIST(uint32_t) triangle_list;
@@ -23,7 +24,6 @@ typedef LIST(uint32_t) triangle_list;
 typedef struct shell_list {
     shell *items;
     size_t count, capacity;
-    bool watertight; /* Every edge has an even number of triangles, cracks aside. */
     /* Keeps apart triangles that lie on each other, so that a doubled surface shows its holes. */
     bool unfolds;
 
@@ -34,6 +34,9 @@ typedef struct shell_list {
     triangle_list guessed;
 
     edge_uses junctions; /* The sorted uses of edges with more than two triangles. */
+    /* If there are any of those: for each given triangle, one that names its *patch*, which ends at
+     * them. */
+    uint32_t *patches;
 } shell_list;
 
 /* Fills the mesh's `shells`, `crack_width`, `info.closed` and `info.area`, and its `roles`, with
@@ -57,8 +60,12 @@ static inline carom_status join_across(shell_list *shells, edge_use a, edge_use 
  * left over to `rims`. It uses up `uses`. */
 carom_status crm_pair_uses(triangle_mesh *mesh, shell_list *shells, edge_uses *uses);
 
-/* Closes the open shells, apart from sheets, and fills the mesh's `rims`. */
-carom_status crm_cap_holes(triangle_mesh *mesh, shell_list *shells);
+/* The most that the caps of a shell may add to its area, unless the mesh is filled. */
+#define SMALL_HOLES 0.1
+
+/* Closes the open shells, apart from sheets, and fills the mesh's `rims`. Unless the mesh is
+ * filled, a shell whose holes are not small is a sheet. */
+carom_status crm_cap_holes(carom_context *context, triangle_mesh *mesh, shell_list *shells);
 
 /* Sets each void's `host`. The mesh has its tree. */
 carom_status crm_find_voids(carom_context *context, const triangle_mesh *mesh, shell_list *shells);

@@ -1,5 +1,9 @@
 /* Decides whether a mesh is a solid, and turns its shells to face out of the material. */
 #include "shape/mesh/build/shells.h"
+#include "shape/union/boundary.h"
+
+/* The least part of its cross-section that a tube has open. */
+static const double TUBE_OPENING = 0.9;
 
 typedef struct classifier {
     triangle_mesh *mesh;
@@ -9,6 +13,65 @@ typedef struct classifier {
     disjoint_sets parts; /* Of those shells. */
     uint32_t *numbers;   /* Room for one for each of them. */
 } classifier;
+
+/* A closed shell that is on the whole no thicker than its cracks is a sheet with two sides. */
+static bool encloses_nothing(const triangle_mesh *mesh, const shell *s)
+{
+    const double thickness =
+        SHAPE_ERROR * sqrt(s->area) + scalar_min(mesh->crack_width, FINE_CRACK * sqrt(s->area));
+    return !s->one_sided && !s->guessed && fabs(s->volume) <= thickness * s->area;
+}
+
+/* Each end of a tube is as wide as a circle whose radius is twice its volume over its area. */
+static bool is_tube(const shell *s)
+{
+    const double radius = 2 * s->volume / s->area;
+    return s->holes == 2 && s->cap_area >= TUBE_OPENING * 2 * PI * radius * radius;
+}
+
+/* A shell with holes that faces inwards is a room, unless it is a void. Exporters often turn rods
+ * inside out, and leave off their ends. */
+static bool is_room(const shell *shells, uint32_t index)
+{
+    const shell *s = &shells[index];
+    return s->holes > 0 && s->volume < 0 && !s->one_sided && !s->guessed && s->host == index &&
+           !is_tube(s);
+}
+
+/* Returns whether any cap went. */
+static bool drop_caps_of_sheets(triangle_mesh *mesh, const shell_list *shells)
+{
+    uint32_t kept = mesh->info.triangles;
+    for (uint32_t i = kept; i < triangles_with_caps(mesh); i++) {
+        if (shells->items[mesh->shells[i]].open) continue;
+        mesh->triangles[kept] = mesh->triangles[i];
+        mesh->roles[kept] = mesh->roles[i];
+        mesh->shells[kept++] = mesh->shells[i];
+    }
+    const bool any = kept < triangles_with_caps(mesh);
+    mesh->cap_count = kept - mesh->info.triangles;
+    return any;
+}
+
+/* Judges each shell alone, for a mesh that is not filled. Until the voids are known, it passes a
+ * room that is smaller than some solid. Returns whether any cap went. */
+static bool find_sheets(triangle_mesh *mesh, const shell_list *shells, bool voids_known)
+{
+    double greatest = 0;
+    for (shell *s = shells->items; s < shells->items + shells->count; s++) {
+        s->open |= s->cap_area >= SMALL_HOLES * s->area || encloses_nothing(mesh, s);
+        if (!s->open && !voids_known) greatest = scalar_max(greatest, s->volume);
+    }
+    for (uint32_t i = 0; i < shells->count; i++)
+        shells->items[i].open |= is_room(shells->items, i) && -shells->items[i].volume >= greatest;
+    mesh->info.solid = mesh->cycles;
+    for (uint32_t i = 0; i < shells->count; i++) {
+        shell *s = &shells->items[i];
+        if (shells->items[s->host].open) s->host = i;
+        mesh->info.solid |= !s->open;
+    }
+    return drop_caps_of_sheets(mesh, shells);
+}
 
 static void orient(triangle_mesh *mesh, const shell_list *shells)
 {
@@ -21,27 +84,32 @@ static void orient(triangle_mesh *mesh, const shell_list *shells)
     for (uint32_t i = 0; i < shells->count; i++) {
         const shell *s = &shells->items[i];
         if (!s->open) mesh->info.volume += (s->host == i ? 1 : -1) * fabs(s->volume);
+        if (!s->open) mesh->info.holes += s->holes;
     }
     /* Where voids overlap, more has been taken than was there. */
     mesh->info.volume = scalar_max(mesh->info.volume, 0);
 }
 
-/* Sheets enclose nothing one by one. If there is little else, they are measured together, by their
- * cones from the centre. */
-static void orient_sheets(triangle_mesh *mesh, const shell_list *shells)
+/* Sheets enclose nothing one by one. If there is little else, and they face all ways, they are
+ * measured together, by their cones from the centre. Returns whether they are. */
+static bool orient_sheets(triangle_mesh *mesh, const shell_list *shells)
 {
-    double volume = 0, area = 0;
+    double volume = 0, area = 0, closed_area = 0;
+    vec3 opening = vec3_splat(0);
     for (const shell *s = shells->items; s < shells->items + shells->count; s++) {
+        closed_area += s->open ? 0 : s->area;
         if (!s->open) continue;
         volume += s->volume + dot(s->opening, s->anchor) / 3;
         area += s->area;
+        opening = add(opening, s->opening);
     }
-    if (2 * area <= mesh->info.area || shells->count == 1) return;
+    if (area <= closed_area || 2 * norm(opening) > area || shells->count == 1) return false;
     mesh->info.volume += fabs(volume);
     for (uint32_t i = 0; i < mesh->info.triangles; i++)
         if (shells->items[mesh->shells[i]].open)
             mesh->roles[i].facing =
                 (int8_t)(volume < 0 ? -mesh->roles[i].weight : mesh->roles[i].weight);
+    return true;
 }
 
 /* A host's layer is even. Its voids take the odd ones after it, and the next host follows them. */
@@ -80,9 +148,7 @@ static void gather_parts(const classifier *c, const uint32_t *uncapped)
             sets_join(c->parts, uncapped[i], uncapped[shells[host].widest_triangle], false);
     }
     const edge_uses *junctions = &c->shells.junctions;
-    for (size_t first = 0, run = 0; first < junctions->count; first += run) {
-        const edge_use *uses = junctions->items + first;
-        run = uses_of_edge(uses, junctions->count - first);
+    FOR_EACH_EDGE (uses, run, junctions) {
         for (size_t i = 1; i < run && (run % 2 || run == 2); i++)
             sets_join(c->parts, uncapped[use_triangle(uses[0])], uncapped[use_triangle(uses[i])],
                       false);
@@ -108,29 +174,65 @@ static carom_status renumber_shells(classifier *c)
     return CAROM_OK;
 }
 
-static carom_status classify(carom_context *context, classifier *c, carom_fill fill)
+/* The caps of a shell are a patch of their own. */
+static carom_status unite_shells(carom_context *context, const classifier *c)
+{
+    triangle_mesh *mesh = c->mesh;
+    const shell_list *shells = &c->shells;
+    if (shells->count == 1 && !shells->patches) return CAROM_OK;
+    const uint32_t count = triangles_with_caps(mesh);
+    uint32_t *patches = NULL;
+    if (shells->patches) TRY(ALLOCATE(patches, count));
+    for (uint32_t i = 0; patches && i < count; i++)
+        patches[i] = i < mesh->info.triangles ? shells->patches[i] : count + mesh->shells[i];
+    const union_parts parts = {mesh, (uint32_t)shells->count, patches, crm_flush_gap(mesh)};
+    const carom_status status = crm_find_boundary(context, &parts, &mesh->boundary);
+    carom_free(patches);
+    if (status != CAROM_OK || !mesh->boundary) return status;
+    for (uint32_t i = 0; i < mesh->boundary->info.triangles; i++) {
+        triangle_source *source = &mesh->boundary->sources[i];
+        source->triangle = given_triangle(mesh, source->triangle);
+    }
+    mesh->info.volume = mesh->boundary->info.volume;
+    return status;
+}
+
+static carom_status find_material(carom_context *context, classifier *c)
+{
+    triangle_mesh *mesh = c->mesh;
+    shell_list *shells = &c->shells;
+    const carom_fill fill = mesh->info.fill;
+    if ((fill == CAROM_FILL_AUTO || fill == CAROM_FILL_SOLID) && shells->rims.count > 0) {
+        TRY(ALLOCATE(c->uncapped, mesh->info.triangles));
+        memcpy(c->uncapped, mesh->shells, mesh->info.triangles * sizeof *c->uncapped);
+        TRY(crm_cap_holes(context, mesh, shells));
+    }
+    const bool judged = fill == CAROM_FILL_AUTO || fill == CAROM_FILL_CLOSED;
+    mesh->info.solid = fill == CAROM_FILL_SOLID;
+    if (judged) (void)find_sheets(mesh, shells, false);
+    TRY(crm_mesh_build_tree(context, mesh));
+    TRY(crm_find_voids(context, mesh, shells));
+    return judged && find_sheets(mesh, shells, true) ? crm_mesh_build_tree(context, mesh)
+                                                     : CAROM_OK;
+}
+
+static carom_status classify(carom_context *context, classifier *c, bool disjoint)
 {
     triangle_mesh *mesh = c->mesh;
     shell_list *shells = &c->shells;
     TRY(crm_find_shells(mesh, shells));
-    mesh->info.solid = fill == CAROM_FILL_SOLID || (fill == CAROM_FILL_AUTO && shells->watertight);
     c->uncapped_count = (uint32_t)shells->count;
     TRY(ALLOCATE(c->numbers, shells->count));
-    if (mesh->info.solid && shells->rims.count > 0) {
-        TRY(ALLOCATE(c->uncapped, mesh->info.triangles));
-        memcpy(c->uncapped, mesh->shells, mesh->info.triangles * sizeof *c->uncapped);
-        TRY(crm_cap_holes(mesh, shells));
-    }
+    TRY(find_material(context, c));
     TRY(LIST_RESERVE(&mesh->pieces, shells->count));
     for (size_t i = 0; i < shells->count; i++)
         mesh->pieces.items[mesh->pieces.count++] = shells->items[i].widest_triangle;
 
-    TRY(crm_mesh_build_tree(context, mesh));
-    TRY(crm_find_voids(context, mesh, shells));
     if (mesh->info.solid) {
         orient(mesh, shells);
-        orient_sheets(mesh, shells);
+        const bool by_sheets = mesh->info.fill == CAROM_FILL_SOLID && orient_sheets(mesh, shells);
         TRY(assign_layers(c));
+        if (!disjoint && !by_sheets) TRY(unite_shells(context, c));
     } else {
         carom_free(mesh->cycles);
         mesh->cycles = NULL;
@@ -138,10 +240,10 @@ static carom_status classify(carom_context *context, classifier *c, carom_fill f
     return renumber_shells(c);
 }
 
-carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, carom_fill fill)
+carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, bool disjoint)
 {
-    classifier c = {.mesh = mesh, .shells = {.unfolds = fill == CAROM_FILL_SOLID}};
-    const carom_status status = classify(context, &c, fill);
+    classifier c = {.mesh = mesh, .shells = {.unfolds = mesh->info.fill == CAROM_FILL_SOLID}};
+    const carom_status status = classify(context, &c, disjoint);
     crm_free_shells(&c.shells);
     carom_free(c.uncapped);
     carom_free(c.parts.links);

@@ -1,9 +1,12 @@
 /* Finds the shells that are cavities in others. */
+#include "base/parallel.h"
 #include "shape/mesh/build/shells.h"
 #include "shape/mesh/probe/inside.h"
 
 /* A part of the radius: how far off a face its shell is tested. */
 static const double OFF_FACE = 0x1p-36;
+
+enum { SHELLS_PER_REPORT = 256 };
 
 /* What the latest ray has found of one shell. */
 typedef struct sighting {
@@ -48,27 +51,12 @@ static void cast_from(nesting *n, uint32_t triangle)
     const vec3 point =
         along(combined(vec3_splat(1.0 / 3), corners),
               unit_or(area_vector(corners), vec3_of(0, 0, 1)), OFF_FACE * n->mesh->shape.radius);
+    const parity_scope scope = {.skipped = n->mesh->shells[triangle]};
     for (int attempt = 0; attempt < RAY_ATTEMPTS; attempt++) {
         forget_crossings(n);
-        if (crm_cast_parity_ray(n->mesh, point, attempt, n->mesh->shells[triangle], count_crossing,
-                                n))
-            return;
+        if (crm_cast_parity_ray(n->mesh, point, attempt, &scope, count_crossing, n)) return;
     }
     forget_crossings(n);
-}
-
-/* Children come before their parents. */
-static void label_slots(const triangle_mesh *mesh, uint32_t *slot_shells)
-{
-    for (obb_slot slot = 0; slot < mesh->tree.branch_count * BLOCK; slot++) {
-        const tree_node node = node_in(&mesh->tree, slot);
-        for (unsigned lane = 0; lane < node_width(node); lane++) {
-            const uint32_t below =
-                node_is_leaf(node) ? mesh->shells[mesh->leaves[node_index(node)].triangles[lane]]
-                                   : slot_shells[node_index(node) * BLOCK + lane];
-            slot_shells[slot] = lane == 0 || below == slot_shells[slot] ? below : CAROM_NO_INDEX;
-        }
-    }
 }
 
 static carom_index_pair in_order(uint32_t a, uint32_t b)
@@ -79,8 +67,7 @@ static carom_index_pair in_order(uint32_t a, uint32_t b)
 static carom_status find_touching(nesting *n)
 {
     if (n->slot_shells) return CAROM_OK;
-    TRY(ALLOCATE(n->slot_shells, (size_t)n->mesh->tree.branch_count * BLOCK));
-    label_slots(n->mesh, n->slot_shells);
+    TRY(crm_label_slots(n->mesh, n->mesh->shells, &n->slot_shells));
     carom_index_pairs *pairs = &n->touching;
     TRY(crm_mesh_find_self_pairs(n->context, (self_pairing){n->mesh, n->slot_shells}, pairs));
     for (size_t i = 0; i < pairs->count; i++)
@@ -150,7 +137,11 @@ static carom_status settle_all(nesting *n)
     for (size_t i = 0; i < count; i++)
         n->by_volume[i] = (keyed){key_of_length(fabs(n->shells->items[i].volume)), i};
     TRY(crm_sort_keyed(n->by_volume, count));
-    for (size_t i = count; i-- > 0;) TRY(settle(n, (uint32_t)n->by_volume[i].value));
+    for (size_t i = 0; i < count; i++) {
+        TRY(settle(n, (uint32_t)n->by_volume[count - 1 - i].value));
+        if (i % SHELLS_PER_REPORT == 0)
+            TRY(crm_report_progress(n->context, (double)i / (double)count));
+    }
     recall_leavers(n);
     return CAROM_OK;
 }

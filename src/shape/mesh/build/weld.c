@@ -16,6 +16,8 @@ typedef struct welder {
 static carom_status read_triangles(triangle_mesh *mesh, const mesh_arrays *arrays, uint32_t *welded)
 {
     const mesh_arrays given = *arrays;
+    /* A mirror would turn the triangles to face the other way. */
+    const bool mirrored = (given.scale.x < 0) ^ (given.scale.y < 0) ^ (given.scale.z < 0);
     for (size_t i = 0; i < given.triangle_count; i++) {
         double corners[3];
         view_read(given.triangles, i, 3, corners);
@@ -24,7 +26,7 @@ static carom_status read_triangles(triangle_mesh *mesh, const mesh_arrays *array
                 return FAIL(CAROM_INVALID_INPUT,
                             "triangle %zu uses vertex %.0f, but there are only %zu vertices", i,
                             corners[k], given.vertex_count);
-            mesh->triangles[i].corners[k] = (uint32_t)corners[k];
+            mesh->triangles[i].corners[mirrored && k ? 3 - k : k] = (uint32_t)corners[k];
             welded[(uint32_t)corners[k]] = 0;
         }
     }

@@ -4,7 +4,7 @@
 
 /* Directions with no simple relation to each other or to the axes: the additive sequence of the
  * real root of x⁴ = x + 1. */
-static vec3 ray_direction(int attempt)
+vec3 crm_parity_direction(int attempt)
 {
     const vec3 steps =
         scaled(vec3_of(0.8191725133961644, 0.6710436067037892, 0.5497004779019702), attempt + 1);
@@ -16,7 +16,7 @@ static vec3 ray_direction(int attempt)
 typedef struct parity_ray {
     const triangle_mesh *mesh;
     vec3 start, direction;
-    uint32_t skipped;
+    const parity_scope *scope;
     crossing_visitor *visit;
     void *data;
 } parity_ray;
@@ -40,11 +40,20 @@ static bool passes_near_edge(const parity_ray *ray, const vec3 corners[3])
     return false;
 }
 
+static bool is_in_scope(const parity_ray *ray, uint32_t triangle)
+{
+    const parity_scope *scope = ray->scope;
+    if (scope->skipped == CAROM_NO_INDEX && !scope->boxes) return true;
+    const uint32_t shell = ray->mesh->shells[triangle];
+    return shell != scope->skipped &&
+           (!scope->boxes || aabb_overlap(scope->boxes[shell], (aabb){ray->start, ray->start}));
+}
+
 static carom_status pass_triangle(void *data, uint32_t triangle, double *reach)
 {
     const parity_ray *ray = data;
     const triangle_mesh *mesh = ray->mesh;
-    if (ray->skipped != CAROM_NO_INDEX && mesh->shells[triangle] == ray->skipped) return CAROM_OK;
+    if (mesh->roles[triangle].spare || !is_in_scope(ray, triangle)) return CAROM_OK;
     vec3 corners[3];
     centred_corners(mesh, triangle, corners);
     const ray_passage passage =
@@ -57,14 +66,14 @@ static carom_status pass_triangle(void *data, uint32_t triangle, double *reach)
     return CAROM_OK;
 }
 
-bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt, uint32_t skipped,
-                         crossing_visitor *visit, void *data)
+bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt,
+                         const parity_scope *scope, crossing_visitor *visit, void *data)
 {
-    parity_ray ray = {mesh, point, ray_direction(attempt), skipped, visit, data};
-    double reach = 4 * mesh->tree.unit;
+    parity_ray ray = {mesh, point, crm_parity_direction(attempt), scope, visit, data};
+    double reach = scope->boxes ? scope->length : 4 * mesh->tree.unit;
     (void)ACTIVE_KERNEL(crm_mesh_along_ray)(mesh, point, ray.direction, mesh->crack_width, &reach,
                                             pass_triangle, &ray);
-    return reach > 0;
+    return reach >= 0;
 }
 
 /* A ray leaves most shells soon after it enters them, so it is inside only a few at a time. */
@@ -135,7 +144,9 @@ static double full_winding(const triangle_mesh *mesh, vec3 point)
 {
     double winding = 0;
     for (uint32_t i = 0; i < triangles_with_caps(mesh); i++) {
-        if (mesh->roles[i].facing == 0 && mesh->roles[i].borders_crack) return 1;
+        const bool is_sheet = mesh->layers && mesh->layers[i] == CAROM_NO_INDEX;
+        if (mesh->roles[i].spare) continue;
+        if (mesh->roles[i].facing == 0 && mesh->roles[i].borders_crack && !is_sheet) return 1;
         winding += mesh->roles[i].facing * crm_triangle_winding(mesh, i, point);
     }
     return winding;
@@ -154,17 +165,15 @@ static double curtain_winding(const triangle_mesh *mesh, vec3 point, vec3 direct
     return winding;
 }
 
-/* Whether a point is in a shell but in none of that shell's voids, or else is enclosed by patches
- * in doubt or by open shells. Returns false if the ray is in doubt. */
-static bool judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt, bool *inside)
+bool crm_judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt, const parity_scope *scope,
+                      bool *inside)
 {
     tally t = {.mesh = mesh};
     bool in_void = false;
     *inside = false;
     while (t.end != CAROM_NO_INDEX) {
         t = (tally){.mesh = mesh, .begin = t.end, .end = CAROM_NO_INDEX};
-        if (!crm_cast_parity_ray(mesh, point, attempt, CAROM_NO_INDEX, count_crossing, &t))
-            return false;
+        if (!crm_cast_parity_ray(mesh, point, attempt, scope, count_crossing, &t)) return false;
         for (size_t i = 0; i < t.count; i++) {
             const bool is_void = t.open[i].layer % 2;
             if (*inside && !is_void) return true;
@@ -173,8 +182,10 @@ static bool judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt, boo
         }
     }
     if (*inside || in_void) return true;
-    *inside = t.cycles != 0 || fabs((double)t.weighted +
-                                    curtain_winding(mesh, point, ray_direction(attempt))) >= 0.5;
+    *inside =
+        t.cycles != 0 ||
+        (!scope->boxes && fabs((double)t.weighted +
+                               curtain_winding(mesh, point, crm_parity_direction(attempt))) >= 0.5);
     return true;
 }
 
@@ -185,8 +196,12 @@ bool crm_mesh_contains(const triangle_mesh *mesh, vec3 point)
                                 sub(point, sub(bounds.upper, mesh->shape.centre)));
     if (!mesh->info.solid || largest(beyond) > 0) return false;
 
+    /* The cracks of a union's boundary are so fine that a point which stays in doubt is on it. */
+    const bool is_boundary = mesh->sources;
     bool inside = false;
-    for (int attempt = 0; attempt < RAY_ATTEMPTS; attempt++)
-        if (judge_by_ray(mesh, point, attempt, &inside)) return inside;
-    return fabs(full_winding(mesh, point)) >= 0.5;
+    for (int attempt = 0; attempt < (is_boundary ? RAY_ATTEMPTS / 4 : RAY_ATTEMPTS); attempt++)
+        if (crm_judge_by_ray(mesh, point, attempt, &(parity_scope){.skipped = CAROM_NO_INDEX},
+                             &inside))
+            return inside;
+    return is_boundary || fabs(full_winding(mesh, point)) >= 0.5;
 }

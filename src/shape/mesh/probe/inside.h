@@ -17,9 +17,27 @@ enum { RAY_ATTEMPTS = 16 };
 /* Told of a triangle that a ray passes: with `way` 1 along its normal, and -1 against it. */
 typedef void crossing_visitor(void *data, uint32_t triangle, int way);
 
-/* Reports the crossings of one of the rays from `point`, leaving out the shell `skipped`. Returns
- * false if the ray is in doubt; what was reported then means nothing. */
-bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt, uint32_t skipped,
-                         crossing_visitor *visit, void *data);
+/* The shells that a ray looks at. */
+typedef struct parity_scope {
+    uint32_t skipped; /* A shell, or CAROM_NO_INDEX. */
+    /* Optional: the box of each shell. Only those count that hold the start, and the ray has left
+     * them all after `length`. */
+    const aabb *boxes;
+    double length;
+} parity_scope;
+
+/* The direction of each attempt. */
+vec3 crm_parity_direction(int attempt);
+
+/* Reports the crossings of one of the rays from `point`. Returns false if the ray is in doubt; what
+ * was reported then means nothing. */
+bool crm_cast_parity_ray(const triangle_mesh *mesh, vec3 point, int attempt,
+                         const parity_scope *scope, crossing_visitor *visit, void *data);
+
+/* Sets whether a point is in a shell but in none of that shell's voids, or else is enclosed by
+ * patches in doubt or, for a scope without boxes, by open shells. Returns false if the ray is in
+ * doubt. */
+bool crm_judge_by_ray(const triangle_mesh *mesh, vec3 point, int attempt, const parity_scope *scope,
+                      bool *inside);
 
 #endif

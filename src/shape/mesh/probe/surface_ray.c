@@ -71,6 +71,14 @@ static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thic
     return (triangle_hit){depth, depth + 16 * thickness, 0};
 }
 
+/* A ray does not slip through a crack beside a triangle, unless it starts there. */
+static triangle_hit meet_crack(const vec3 corners[3], double width)
+{
+    const double depth = meet_triangle(corners, 0, width).depth;
+    return depth > 2 * width ? (triangle_hit){depth, depth + 16 * width, 0}
+                             : (triangle_hit){INFINITY, INFINITY, 0};
+}
+
 typedef struct surface_search {
     const triangle_mesh *mesh;
     transform frame; /* Of the ray. */
@@ -85,8 +93,12 @@ static carom_status keep_first(void *data, uint32_t triangle, double *reach)
     vec3 corners[3];
     centred_corners(search->mesh, triangle, corners);
     for (int i = 0; i < 3; i++) corners[i] = untransform_point(&search->frame, corners[i]);
-    const triangle_hit hit =
+    triangle_hit hit =
         meet_triangle(corners, triangle_facing(search->mesh, triangle), search->thickness);
+    const double crack = search->mesh->crack_width;
+    if (hit.depth == INFINITY && crack > search->thickness &&
+        search->mesh->roles[triangle].borders_crack)
+        hit = meet_crack(corners, crack);
     if (hit.rank > search->best.rank ||
         (hit.rank == search->best.rank && triangle > search->best.triangle))
         return CAROM_OK;
@@ -123,9 +135,12 @@ void crm_surface_rays(const triangle_mesh *mesh, const ray_probe *rays, unsigned
         search->frame.origin = ray->start;
         frame_around(ray->direction, search->frame.axes);
         if (ray->thickness < mesh->shape.radius) {
-            paths[i] = (mesh_ray){
-                ray->start, ray->direction, 2 * ray->thickness, ray->length + 32 * ray->thickness,
-                search,     CAROM_OK};
+            paths[i] = (mesh_ray){ray->start,
+                                  ray->direction,
+                                  2 * (ray->thickness + mesh->crack_width),
+                                  ray->length + 32 * ray->thickness,
+                                  search,
+                                  CAROM_OK};
         } else {
             /* The shape is a speck, out of the range of floats. Any triangle can stand for it. */
             search->thickness += 2 * mesh->shape.radius;

@@ -1,9 +1,10 @@
-/* Closes a mesh's holes with caps, which stand for the level of one half of its generalised winding
- * number (Jacobson, Kavan and Sorkine-Hornung, 2013).
+/* Closes a mesh's holes with caps.
  *
- * That level spans a lone flat hole as its cap does. But it may bulge beyond the cap of a bent one,
- * and open shells may enclose together what none does alone. Such a mesh keeps the rims of its wide
- * holes, from which crm_mesh_contains() finds the winding number itself. */
+ * In a mesh that is filled, they stand for the level of one half of its generalised winding number
+ * (Jacobson, Kavan and Sorkine-Hornung, 2013). That level spans a lone flat hole as its cap does.
+ * But it may bulge beyond the cap of a bent one, and open shells may enclose together what none
+ * does alone. Such a mesh keeps the rims of its wide holes, from which crm_mesh_contains() finds
+ * the winding number itself. */
 #include "shape/mesh/probe/inside.h"
 #include "shape/mesh/repair/holes.h"
 
@@ -16,6 +17,7 @@ static const double SCRAP_OPENING = 0.75;
 
 typedef struct shell_holes {
     uint32_t last_triangle;
+    double open_area; /* Of its loops, each seen along its normal. */
     bool stitched, any_wide, any_refused;
 } shell_holes;
 
@@ -65,6 +67,7 @@ static carom_status chain_triangles(capper *c)
     for (size_t i = 0; i < h->shells->count; i++)
         c->of_shells[i] = (shell_holes){.last_triangle = CAROM_NO_INDEX};
     for (uint32_t i = 0; i < h->mesh->info.triangles; i++) {
+        if (h->mesh->roles[i].spare) continue;
         c->earlier[i] = holes_at(c, i)->last_triangle;
         holes_at(c, i)->last_triangle = i;
     }
@@ -134,6 +137,7 @@ static carom_status span_loop(capper *c, const rim_loop *loop)
     c->strays |= !loop->flat;
     if (is_wild(c, loop, first)) {
         h->caps.count = first;
+        shell_of_loop(h, loop)->holes--;
         holes_at(c, loop->triangle)->any_refused = c->strays = true;
     }
     return h->caps.count == first ? list_as_pieces(h, loop) : CAROM_OK;
@@ -152,6 +156,26 @@ static carom_status span_loops(capper *c)
         if (!loop->is_island && is_wide(c, loop)) TRY(keep_rims(h, loop));
     for (uint32_t i = 0; i < h->shells->count; i++)
         h->shells->items[i].open = needs_no_cap(c, i) || c->of_shells[i].any_refused;
+    return CAROM_OK;
+}
+
+/* A cap is no smaller than its loop is seen to be, so most open shells need none to be judged. */
+static carom_status span_small_loops(capper *c)
+{
+    holes *h = &c->holes;
+    const rim_loop *end = h->loops.items + h->loops.count;
+    TRY(ALLOCATE_ZEROED(c->of_shells, h->shells->count));
+    for (const rim_loop *loop = h->loops.items; loop < end; loop++)
+        holes_at(c, loop->triangle)->open_area += loop->is_island ? -loop->area : loop->area;
+    for (size_t i = 0; i < h->shells->count; i++) {
+        shell *s = &h->shells->items[i];
+        s->open = s->open && (is_flat(s) || c->of_shells[i].open_area >= SMALL_HOLES * s->area);
+    }
+    for (const rim_loop *loop = h->loops.items; loop < end; loop++) {
+        if (loop->is_island) continue;
+        TRY(list_as_pieces(h, loop));
+        if (!shell_of_loop(h, loop)->open) TRY(crm_span_loop(h, loop, false, &c->scratch));
+    }
     return CAROM_OK;
 }
 
@@ -182,18 +206,20 @@ static carom_status append_caps(const capper *c)
     mesh->cap_count = (uint32_t)h->caps.count;
 
     for (size_t i = 0; i < given; i++)
-        if (c->of_shells[mesh->shells[i]].any_wide) mesh->roles[i].weight = mesh->roles[i].facing;
+        if (c->of_shells[mesh->shells[i]].any_wide && !mesh->roles[i].spare)
+            mesh->roles[i].weight = mesh->roles[i].facing;
     for (size_t i = given; i < total; i++) {
         const cap *added = &h->caps.items[i - given];
         const triangle_role role = mesh->roles[added->neighbour];
         mesh->triangles[i] = added->triangle;
         mesh->shells[i] = mesh->shells[added->neighbour];
-        mesh->roles[i] =
-            (triangle_role){role.facing, (int8_t)(added->winds ? role.weight : 0), true};
+        mesh->roles[i] = (triangle_role){role.facing, (int8_t)(added->winds ? role.weight : 0),
+                                         .borders_crack = true};
 
         shell *s = &h->shells->items[mesh->shells[i]];
         vec3 corners[3];
         centred_corners(mesh, (uint32_t)i, corners);
+        s->cap_area += norm(area_vector(corners)) / 2;
         if (!s->open)
             s->volume += role.facing * dot(area_vector(corners), sub(corners[0], s->anchor)) / 6;
     }
@@ -204,20 +230,26 @@ static carom_status cap_holes(capper *c)
 {
     holes *h = &c->holes;
     TRY(crm_trace_loops(h));
-    TRY(crm_stitch_rims(h));
-    TRY(crm_list_shells(h->mesh, h->shells));
-    TRY(crm_trace_loops(h));
-    TRY(crm_find_islands(h));
-    TRY(crm_list_shells(h->mesh, h->shells));
-    TRY(chain_triangles(c));
-    TRY(note_stitches(c));
-    TRY(span_loops(c));
+    const bool filled = h->mesh->info.fill == CAROM_FILL_SOLID;
+    if (filled) {
+        TRY(crm_stitch_rims(h));
+        TRY(crm_list_shells(h->mesh, h->shells));
+        TRY(crm_trace_loops(h));
+    }
+    bool joined = false;
+    TRY(crm_find_islands(h, &joined));
+    if (joined) TRY(crm_list_shells(h->mesh, h->shells));
+    if (filled) {
+        TRY(chain_triangles(c));
+        TRY(note_stitches(c));
+    }
+    TRY(filled ? span_loops(c) : span_small_loops(c));
     return append_caps(c);
 }
 
-carom_status crm_cap_holes(triangle_mesh *mesh, shell_list *shells)
+carom_status crm_cap_holes(carom_context *context, triangle_mesh *mesh, shell_list *shells)
 {
-    capper c = {.holes = {.mesh = mesh, .shells = shells}};
+    capper c = {.holes = {.context = context, .mesh = mesh, .shells = shells}};
     const carom_status status = cap_holes(&c);
     carom_free(c.holes.loops.items);
     carom_free(c.holes.corners.items);

@@ -1,175 +1,208 @@
-/* Finds the loose edges that are really one. Only the connections change; no vertex moves. */
-#include "base/disjoint_sets.h"
-#include "shape/mesh/build/edges.h"
+/* Finds the loose edges that are really one. */
+#include "shape/mesh/repair/faces.h"
 
-/* Vertices in one cell of a grid, half the tolerance wide. Treating them as one from the start
- * keeps the work linear however many there are. */
-typedef struct cluster {
-    uint32_t vertex;
-    double radius; /* From `vertex` to the farthest of the others. */
-} cluster;
+/* A crack that is not fine must be narrow beside its edges, or a small hole would pass for one.
+ * These are parts of the shortest at a vertex, and of one that a vertex lies on. */
+static const double NARROW_AT_VERTEX = 0.4, NARROW_AT_EDGE = 0.02;
 
-typedef struct mender {
-    triangle_mesh *mesh;
+/* A cell of the grid is this many tolerances wide, so most vertices need only their own. Trying
+ * only its latest leaders keeps the work linear, however many crowd into it. */
+enum { CELL_WIDTH = 16, MOST_TRIED = 64 };
+
+/* Each loose vertex follows the nearest earlier *leader*, or else becomes one. So no chain of
+ * merges can draw a whole rim together. */
+typedef struct leader {
+    vec3 point;
+    float reach;
+    uint32_t vertex, earlier; /* The one before it in its bucket, from 1. */
+} leader;
+
+typedef struct merger {
+    mesh_faces *faces;
     double tolerance;
-    disjoint_sets merged; /* Of vertices. */
-    LIST(keyed) cells;    /* A cell and a loose vertex. */
-    LIST(cluster) clusters;
+    float *reaches;    /* For each vertex, in tolerances; 0 unless it is loose. */
+    uint32_t *follows; /* For each vertex. */
+    LIST(leader) leaders;
+    uint32_t *buckets; /* The latest leader of each, from 1. */
+    size_t bucket_count;
+} merger;
+
+static double fine_crack(const triangle_mesh *mesh)
+{
+    return FINE_CRACK * shape_size(&mesh->shape);
+}
+
+static void find_reaches(const merger *m)
+{
+    const edge_uses *loose = &m->faces->loose;
+    const double least = fine_crack(m->faces->mesh) / m->tolerance;
+    for (const edge_use *use = loose->items; use < loose->items + loose->count; use++) {
+        const double length = norm(use_span(m->faces->mesh, *use)) / m->tolerance;
+        const float reach = (float)scalar_clamp(NARROW_AT_VERTEX * length, least, 1);
+        for (int end = 0; end < 2; end++) {
+            float *own = &m->reaches[(uint32_t)(use->key >> 32 * end)];
+            if (*own == 0 || reach < *own) *own = reach;
+        }
+    }
+}
+
+static uint32_t *bucket_at(const merger *m, uint64_t x, uint64_t y, uint64_t z)
+{
+    const uint64_t hash = (x << 42 | y << 21 | z) * 0x9e3779b97f4a7c15U;
+    return &m->buckets[(hash >> 32) * m->bucket_count >> 32];
+}
+
+/* Points are in tolerances, from a little below the bounds. */
+static carom_status follow_or_lead(merger *m, uint32_t vertex, vec3 point)
+{
+    const float reach = m->reaches[vertex];
+    const vec3 low = scaled(sub(point, vec3_splat(reach)), 1.0 / CELL_WIDTH);
+    const vec3 high = scaled(add(point, vec3_splat(reach)), 1.0 / CELL_WIDTH);
+    double nearest = (double)reach * reach;
+    for (uint32_t x = (uint32_t)low.x; x <= (uint32_t)high.x; x++)
+        for (uint32_t y = (uint32_t)low.y; y <= (uint32_t)high.y; y++)
+            for (uint32_t z = (uint32_t)low.z; z <= (uint32_t)high.z; z++)
+                for (uint32_t at = *bucket_at(m, x, y, z), tried = 0; at && tried < MOST_TRIED;
+                     tried++) {
+                    const leader *other = &m->leaders.items[at - 1];
+                    const double square = squared(sub(other->point, point));
+                    at = other->earlier;
+                    if (square > nearest || square > (double)other->reach * other->reach) continue;
+                    nearest = square;
+                    m->follows[vertex] = other->vertex;
+                }
+    if (m->follows[vertex] != vertex) {
+        triangle_mesh *mesh = m->faces->mesh;
+        mesh->crack_width = scalar_max(mesh->crack_width, 2 * sqrt(nearest) * m->tolerance);
+        return change_faces(m->faces);
+    }
+    const vec3 cell = scaled(point, 1.0 / CELL_WIDTH);
+    uint32_t *bucket = bucket_at(m, (uint32_t)cell.x, (uint32_t)cell.y, (uint32_t)cell.z);
+    TRY(LIST_PUSH(&m->leaders, (leader){point, reach, vertex, *bucket}));
+    *bucket = (uint32_t)m->leaders.count;
+    return CAROM_OK;
+}
+
+static carom_status merge(merger *m)
+{
+    mesh_faces *faces = m->faces;
+    const triangle_mesh *mesh = faces->mesh;
+    m->bucket_count = faces->loose.count;
+    TRY(ALLOCATE_ZEROED(m->reaches, mesh->info.vertices));
+    TRY(ALLOCATE(m->follows, mesh->info.vertices));
+    TRY(ALLOCATE_ZEROED(m->buckets, m->bucket_count));
+    find_reaches(m);
+    for (uint32_t i = 0; i < mesh->info.vertices; i++) {
+        m->follows[i] = i;
+        if (m->reaches[i] == 0) continue;
+        const vec3 offset = sub(mesh->vertices[i], mesh->shape.bounds.lower);
+        TRY(follow_or_lead(m, i, along(vec3_splat(CELL_WIDTH / 3.0), offset, 1 / m->tolerance)));
+    }
+    for (uint32_t i = 0; i < mesh->info.triangles && faces->changed; i++)
+        for (uint32_t *c = faces->items[i].corners; c < faces->items[i].corners + 3; c++) {
+            if (m->reaches[*c] > 0) mesh->roles[i].borders_crack = true;
+            *c = m->follows[*c];
+        }
+    return CAROM_OK;
+}
+
+carom_status crm_merge_vertices(mesh_faces *faces, double tolerance)
+{
+    if (faces->loose.count == 0) return CAROM_OK;
+    merger m = {.faces = faces, .tolerance = tolerance};
+    const carom_status status = merge(&m);
+    carom_free(m.reaches);
+    carom_free(m.follows);
+    carom_free(m.leaders.items);
+    carom_free(m.buckets);
+    return status;
+}
+
+typedef struct splitter {
+    const mesh_faces *faces;
+    LIST(uint32_t) vertices; /* The loose ones. */
     aabb *boxes;
     aabb_tree tree;
-    carom_index_pairs neighbours;
 
-    edge_use edge;     /* The one being split... */
-    LIST(keyed) stops; /* ...and the vertices on it, by their places along it. */
-    edge_uses mended;
-} mender;
+    edge_use edge;     /* The one being split, */
+    double tolerance;  /* what may be off it, */
+    LIST(keyed) stops; /* and the vertices on it, by their places along it. */
+} splitter;
 
-static double vertex_distance(const triangle_mesh *mesh, uint32_t a, uint32_t b)
+static carom_status index_vertices(splitter *s)
 {
-    return norm(sub(mesh->vertices[a], mesh->vertices[b]));
-}
-
-/* Two million cells along the longest side fit in 21 bits. */
-static uint64_t cell_of(const mender *m, uint32_t vertex)
-{
-    const vec3 cell =
-        scaled(sub(m->mesh->vertices[vertex], m->mesh->shape.bounds.lower), 2 / m->tolerance);
-    return (uint64_t)cell.x << 42 | (uint64_t)cell.y << 21 | (uint64_t)cell.z;
-}
-
-static carom_status gather_clusters(mender *m, const edge_uses *loose)
-{
+    const triangle_mesh *mesh = s->faces->mesh;
+    const edge_uses *loose = &s->faces->loose;
     bool *seen = NULL;
-    TRY(LIST_RESERVE(&m->cells, 2 * loose->count));
-    TRY(ALLOCATE_ZEROED(seen, m->mesh->info.vertices));
+    TRY(LIST_RESERVE(&s->vertices, 2 * loose->count));
+    TRY(ALLOCATE_ZEROED(seen, mesh->info.vertices));
     for (size_t i = 0; i < 2 * loose->count; i++) {
-        const uint32_t vertex = i % 2 ? use_to(loose->items[i / 2]) : use_from(loose->items[i / 2]);
-        if (!seen[vertex]) m->cells.items[m->cells.count++] = (keyed){cell_of(m, vertex), vertex};
+        const uint32_t vertex = (uint32_t)(loose->items[i / 2].key >> 32 * (i % 2));
+        if (!seen[vertex]) s->vertices.items[s->vertices.count++] = vertex;
         seen[vertex] = true;
     }
     carom_free(seen);
-    TRY(crm_sort_keyed(m->cells.items, m->cells.count));
-
-    TRY(LIST_RESERVE(&m->clusters, m->cells.count));
-    for (size_t i = 0; i < m->cells.count; i++) {
-        const uint32_t vertex = (uint32_t)m->cells.items[i].value;
-        if (i == 0 || m->cells.items[i].key != m->cells.items[i - 1].key)
-            m->clusters.items[m->clusters.count++] = (cluster){vertex, 0};
-        cluster *last = &m->clusters.items[m->clusters.count - 1];
-        last->radius = scalar_max(last->radius, vertex_distance(m->mesh, last->vertex, vertex));
-        sets_join(m->merged, last->vertex, vertex, false);
-    }
-    return CAROM_OK;
-}
-
-static carom_status merge_clusters(mender *m)
-{
-    const cluster *clusters = m->clusters.items;
-    TRY(ALLOCATE(m->boxes, m->clusters.count));
-    for (size_t i = 0; i < m->clusters.count; i++) {
-        const vec3 point = centred_vertex(m->mesh, clusters[i].vertex);
-        m->boxes[i] = aabb_grown((aabb){point, point}, clusters[i].radius);
-    }
-    const box_source source = crm_boxes_in(m->boxes, (uint32_t)m->clusters.count);
-    TRY(crm_aabb_tree_build(NULL, &source, &m->tree));
-    TRY(crm_aabb_tree_pairs(NULL, &m->tree, &m->tree, m->tolerance, &m->neighbours));
-    for (size_t i = 0; i < m->neighbours.count; i++) {
-        const cluster a = clusters[m->neighbours.items[i].a],
-                      b = clusters[m->neighbours.items[i].b];
-        if (vertex_distance(m->mesh, a.vertex, b.vertex) < m->tolerance + a.radius + b.radius)
-            sets_join(m->merged, a.vertex, b.vertex, false);
-    }
-    for (size_t i = 0; i < m->cells.count; i++) {
-        const uint32_t vertex = (uint32_t)m->cells.items[i].value;
-        const double moved = vertex_distance(m->mesh, vertex, sets_find(m->merged, vertex).root);
-        m->mesh->crack_width = scalar_max(m->mesh->crack_width, 2 * moved);
-    }
-    return CAROM_OK;
-}
-
-static carom_status rename_vertices(const mender *m, edge_uses *loose)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < loose->count; i++) {
-        const edge_use use = loose->items[i];
-        const uint32_t from = sets_find(m->merged, use_from(use)).root;
-        const uint32_t to = sets_find(m->merged, use_to(use)).root;
-        if (from != to) loose->items[kept++] = use_of(from, to, use_triangle(use));
-    }
-    loose->count = kept;
-    return crm_sort_keyed(loose->items, loose->count);
+    TRY(ALLOCATE(s->boxes, s->vertices.count));
+    for (size_t i = 0; i < s->vertices.count; i++)
+        s->boxes[i].lower = s->boxes[i].upper = centred_vertex(mesh, s->vertices.items[i]);
+    const box_source source = crm_boxes_in(s->boxes, (uint32_t)s->vertices.count);
+    return crm_aabb_tree_build(NULL, &source, &s->tree);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
 static carom_status note_stop(void *data, uint32_t item, double *reach)
 {
     (void)reach;
-    mender *m = data;
-    const cluster *near = &m->clusters.items[item];
-    const uint32_t from = use_from(m->edge), to = use_to(m->edge);
-    const uint32_t vertex = sets_find(m->merged, near->vertex).root;
-    if (vertex == from || vertex == to) return CAROM_OK;
+    splitter *s = data;
+    triangle_mesh *mesh = s->faces->mesh;
+    const uint32_t vertex = s->vertices.items[item], from = use_from(s->edge);
+    if (vertex == from || vertex == use_to(s->edge)) return CAROM_OK;
 
-    const vec3 *points = m->mesh->vertices;
-    const vec3 span = sub(points[to], points[from]), offset = sub(points[vertex], points[from]);
+    const vec3 span = use_span(mesh, s->edge),
+               offset = sub(mesh->vertices[vertex], mesh->vertices[from]);
     const double place = dot(offset, span) / squared(span), gap = norm(along(offset, span, -place));
-    if (!(place > 0 && place < 1 && gap < m->tolerance + near->radius)) return CAROM_OK;
-    m->mesh->crack_width = scalar_max(m->mesh->crack_width, 2 * gap);
-    return LIST_PUSH(&m->stops, (keyed){(uint64_t)(place * 0x1p62), vertex});
+    /* Beside the edge's own triangle, a vertex must be nearer to it than to the other edges. */
+    const vec3 far = sub(mesh->vertices[far_corner(s->faces, s->edge)], mesh->vertices[from]);
+    const vec3 rise = along(far, span, -dot(far, span) / squared(span));
+    if (!(place > 0 && place < 1 && gap < s->tolerance) ||
+        (gap > fine_crack(mesh) && 2 * dot(offset, rise) > squared(rise)))
+        return CAROM_OK;
+    mesh->crack_width = scalar_max(mesh->crack_width, 2 * gap);
+    return LIST_PUSH(&s->stops, (keyed){(uint64_t)(place * 0x1p62), vertex});
 }
 
 /* Replaces an edge by the path through the loose vertices that lie on it. */
-static carom_status split_edge(mender *m, edge_use edge)
+static carom_status split_edge(splitter *s, edge_use edge, double tolerance, edge_uses *mended)
 {
-    m->edge = edge;
-    m->stops.count = 0;
-    const vec3 start = centred_vertex(m->mesh, use_from(edge));
-    const vec3 span = sub(centred_vertex(m->mesh, use_to(edge)), start);
+    const triangle_mesh *mesh = s->faces->mesh;
+    const vec3 span = use_span(mesh, edge);
+    s->edge = edge;
+    s->tolerance = scalar_clamp(NARROW_AT_EDGE * norm(span), fine_crack(mesh), tolerance);
+    s->stops.count = 0;
     double whole = 1;
-    TRY(crm_aabb_tree_along(&m->tree, start, span, m->tolerance, &whole, note_stop, m));
-    TRY(crm_sort_keyed(m->stops.items, m->stops.count));
+    TRY(crm_aabb_tree_along(&s->tree, centred_vertex(mesh, use_from(edge)), span, s->tolerance,
+                            &whole, note_stop, s));
+    TRY(crm_sort_keyed(s->stops.items, s->stops.count));
 
     uint32_t from = use_from(edge);
-    for (size_t i = 0; i <= m->stops.count; i++) {
-        const uint32_t to = i < m->stops.count ? (uint32_t)m->stops.items[i].value : use_to(edge);
-        if (to != from) TRY(LIST_PUSH(&m->mended, use_of(from, to, use_triangle(edge))));
+    for (size_t i = 0; i <= s->stops.count; i++) {
+        const uint32_t to = i < s->stops.count ? (uint32_t)s->stops.items[i].value : use_to(edge);
+        TRY(LIST_PUSH(mended, use_of(from, to, use_triangle(edge))));
         from = to;
     }
+    mesh->roles[use_triangle(edge)].borders_crack = true;
     return CAROM_OK;
 }
 
-static carom_status mend(mender *m, edge_uses *loose)
+carom_status crm_split_at_junctions(mesh_faces *faces, double tolerance, edge_uses *mended)
 {
-    TRY(sets_create(&m->merged, m->mesh->info.vertices));
-    TRY(gather_clusters(m, loose));
-    TRY(merge_clusters(m));
-    TRY(rename_vertices(m, loose));
-    for (size_t first = 0, run = 0; first < loose->count; first += run) {
-        run = uses_of_edge(loose->items + first, loose->count - first);
-        for (size_t i = first; i < first + run; i++) {
-            if (run % 2)
-                TRY(split_edge(m, loose->items[i]));
-            else
-                TRY(LIST_PUSH(&m->mended, loose->items[i]));
-        }
-    }
-    const edge_uses original = *loose;
-    *loose = m->mended;
-    m->mended = original;
-    return crm_sort_keyed(loose->items, loose->count);
-}
-
-carom_status crm_close_cracks(triangle_mesh *mesh, edge_uses *loose)
-{
-    mender m = {.mesh = mesh, .tolerance = CRACK_LIMIT * shape_size(&mesh->shape)};
-    const carom_status status = mend(&m, loose);
-    carom_free(m.merged.links);
-    carom_free(m.cells.items);
-    carom_free(m.clusters.items);
-    carom_free(m.boxes);
-    crm_aabb_tree_free(&m.tree);
-    carom_free(m.neighbours.items);
-    carom_free(m.stops.items);
-    carom_free(m.mended.items);
-    return status;
+    splitter s = {.faces = faces};
+    carom_status status = index_vertices(&s);
+    for (size_t i = 0; i < faces->loose.count && status == CAROM_OK; i++)
+        status = split_edge(&s, faces->loose.items[i], tolerance, mended);
+    carom_free(s.vertices.items);
+    carom_free(s.boxes);
+    crm_aabb_tree_free(&s.tree);
+    carom_free(s.stops.items);
+    return status == CAROM_OK ? crm_sort_keyed(mended->items, mended->count) : status;
 }

@@ -1,4 +1,4 @@
-/* The holes of a mesh that is to be filled, and the steps that close them. */
+/* The holes of a mesh, and the steps that close them. */
 #ifndef CAROM_SHAPE_MESH_REPAIR_HOLES_H
 #define CAROM_SHAPE_MESH_REPAIR_HOLES_H
 
@@ -27,6 +27,7 @@ typedef struct cap {
 } cap;
 
 typedef struct holes {
+    carom_context *context;
     triangle_mesh *mesh;
     shell_list *shells;
     LIST(rim_loop) loops;
@@ -80,9 +81,9 @@ carom_status crm_trace_loops(holes *h);
  * the loops are then out of date. */
 carom_status crm_stitch_rims(holes *h);
 
-/* Finds the islands, and joins their shells to those around them. The shells are then out of date,
- * but no triangle's facing changes. */
-carom_status crm_find_islands(holes *h);
+/* Finds the islands, and joins their shells to those around them. If it has `joined` any, the
+ * shells are out of date, but no triangle's facing changes. */
+carom_status crm_find_islands(holes *h, bool *joined);
 
 /* Memory that one loop leaves for the next. It starts zeroed. */
 typedef struct span_scratch {

@@ -166,7 +166,7 @@ static carom_status try_outer(void *data, uint32_t item, double *reach)
     const rim_loop *inner = s->inner;
     rim_loop *outer = &s->holes->loops.items[s->by_area.items[item].value];
     const aabb room = s->boxes[item];
-    if (outer->area * (1 - CRACK_LIMIT) <= inner->area ||
+    if (outer->area * (1 - FINE_CRACK) <= inner->area ||
         (s->outer && s->outer->area <= outer->area) ||
         largest(highest(sub(room.lower, inner->box.lower), sub(inner->box.upper, room.upper))) > 0)
         return CAROM_OK;
@@ -205,7 +205,7 @@ static carom_status index_loops(island_search *s)
 }
 
 /* The larger loops go first, so a loop within an island is a hole of its own again. */
-static carom_status find_islands(island_search *s)
+static carom_status find_islands(island_search *s, bool *joined)
 {
     const holes *h = s->holes;
     TRY(index_loops(s));
@@ -218,7 +218,7 @@ static carom_status find_islands(island_search *s)
         TRY(crm_aabb_tree_near(&s->tree, (aabb){point, point}, &reach, try_outer, s));
         rim_loop *outer = s->outer;
         if (!outer || outer->is_island || dot(outer->normal, inner->normal) >= 0) continue;
-        inner->is_island = true;
+        *joined = inner->is_island = true;
         outer->flat &= s->coplanar;
         inner->next_island = outer->next_island;
         outer->next_island = (uint32_t)s->by_area.items[i].value;
@@ -228,10 +228,10 @@ static carom_status find_islands(island_search *s)
     return CAROM_OK;
 }
 
-carom_status crm_find_islands(holes *h)
+carom_status crm_find_islands(holes *h, bool *joined)
 {
     island_search s = {.holes = h};
-    const carom_status status = find_islands(&s);
+    const carom_status status = find_islands(&s, joined);
     carom_free(s.by_area.items);
     carom_free(s.boxes);
     crm_aabb_tree_free(&s.tree);

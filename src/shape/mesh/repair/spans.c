@@ -2,7 +2,10 @@
  * outline by a doubled edge (Eberly, "Triangulation by Ear Clipping", 2002).
  *
  * Whatever the outline, the triangles have it as their boundary, so the mesh is always closed. */
+#include "base/parallel.h"
 #include "shape/mesh/repair/holes.h"
+
+enum { LOOPS_PER_REPORT = 1024 };
 
 typedef struct outline_corner {
     point2 point;
@@ -137,6 +140,10 @@ carom_status crm_span_loop(holes *h, const rim_loop *loop, bool winds, span_scra
     frame_around(loop->normal, s.axes);
     TRY(draw_outline(&s, loop));
     TRY(cut_outline(scratch));
+    shell_of_loop(h, loop)->holes++;
+    const size_t index = (size_t)(loop - h->loops.items);
+    if (index % LOOPS_PER_REPORT == 0 || loop->next_island != CAROM_NO_INDEX)
+        TRY(crm_report_progress(h->context, (double)index / (double)h->loops.count));
 
     /* A cap runs against its rim. */
     const bool turned = h->mesh->roles[loop->triangle].facing < 0;

@@ -6,7 +6,7 @@
 #include "shape/mesh/repair/holes.h"
 
 /* The widest crack, as a part of the extent of the smaller loop beside it. */
-static const double WIDEST_CRACK = 0.2;
+static const double WIDEST_GAP = 0.2;
 /* The widest one across which a piece is turned over, as a part of the shorter rim. */
 static const double WIDEST_TURNING_CRACK = 0.05;
 /* Cosines: of the most that two rims may diverge, and of the widest angle that is like a fold. */
@@ -83,14 +83,14 @@ static bool may_stitch(const stitcher *s, uint32_t first, uint32_t second)
     const vec3 gap = along(offset, a->direction, -stagger);
     const double width = norm(gap);
     if (fabs(stagger) > 0.45 * (a->length + b->length) ||
-        width > WIDEST_CRACK * scalar_min(loop_extent(loop_a), loop_extent(loop_b)) ||
+        width > WIDEST_GAP * scalar_min(loop_extent(loop_a), loop_extent(loop_b)) ||
         doubles_back(a, gap) || doubles_back(b, negated(gap)) || bound_flat_hole(s, first, second))
         return false;
 
     /* Pieces that leave their rims together are the two faces of a wall, or else not neighbours. */
     if (dot(a->way_in, b->way_in) > FOLDED)
         return alignment < 0 && dot(gap, cross(a->way_in, a->direction)) >
-                                    CRACK_LIMIT * shape_size(&s->holes->mesh->shape);
+                                    FINE_CRACK * shape_size(&s->holes->mesh->shape);
     return alignment < 0 || (shell_of_loop(s->holes, loop_a) != shell_of_loop(s->holes, loop_b) &&
                              width <= WIDEST_TURNING_CRACK * scalar_min(a->length, b->length));
 }
@@ -117,7 +117,7 @@ static carom_status consider(void *data, uint32_t rim, double *reach)
 static carom_status find_mate(stitcher *s, uint32_t rim)
 {
     seam *seeker = &s->seams[rim];
-    const double farthest = WIDEST_CRACK * loop_extent(loop_of(s, rim)) + seeker->length;
+    const double farthest = WIDEST_GAP * loop_extent(loop_of(s, rim)) + seeker->length;
     s->seeker = rim;
     s->visits = 0;
     s->nearest = INFINITY;
