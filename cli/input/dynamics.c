@@ -80,6 +80,9 @@ static bool add_body(dynamics *made, const field *entry)
     take_amount(entry, "density", &options.density);
     take_amount(entry, "restitution", &options.restitution);
     take_amount(entry, "friction", &options.friction);
+    take_amount(entry, "rolling_friction", &options.rolling_friction);
+    take_amount(entry, "spinning_friction", &options.spinning_friction);
+    options.sensor = json_is_true(member(entry, "sensor").json);
     take_vector(entry, "velocity", &options.velocity);
     take_vector(entry, "angular_velocity", &options.angular_velocity);
     const char *color = json_string_value(member(entry, "color").json);

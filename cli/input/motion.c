@@ -212,7 +212,14 @@ bool check_body_motion(const field *entry)
                                  {"velocity", check_vector},     {"angular_velocity", check_vector},
                                  {"keyframes", check_keyframes}, {"deformable", check_deformable},
                                  {"color", check_color},         {0}};
-    return follows(entry, rules) && follows(entry, material_rules);
+    static const rule rigid_rules[] = {{"rolling_friction", check_nonnegative},
+                                       {"spinning_friction", check_nonnegative},
+                                       {"sensor", check_switch},
+                                       {0}};
+    for (const rule *own = rigid_rules; own->key && member(entry, "deformable").json; own++)
+        if (member(entry, own->key).json)
+            return FAIL_AT(entry, "\"%s\" is only for rigid bodies", own->key);
+    return follows(entry, rules) && follows(entry, rigid_rules) && follows(entry, material_rules);
 }
 
 bool check_pair_motion(const field *entry)

@@ -21,7 +21,8 @@ static const char *const body_keys[] = {
     "name", "shape", "position", "rotation", "padding", "groups", "mask",
     /* So do these. */
     "mass", "density", "inertia", "center_of_mass", "velocity", "angular_velocity", "keyframes",
-    "restitution", "friction", "deformable", "color", NULL};
+    "restitution", "friction", "rolling_friction", "spinning_friction", "sensor", "deformable",
+    "color", NULL};
 
 /* The world's bodies that one name in the file stands for. */
 typedef struct body_range {

@@ -24,7 +24,17 @@ static const struct warning_kind {
                                       "have too many impacts in one step to take them one by one"},
     [CAROM_EVENT_CROSSED] = {"crossed",
                              "have a crossing, which the penalty response does not prevent"},
+    [CAROM_EVENT_PASSED_THROUGH] =
+        {"passed_through", "are driven into each other, and neither has a mass to give way with"},
 };
+
+static void keep_if_sensed(outcome *seen, carom_event own)
+{
+    const carom_body_pair pair = own.bodies;
+    if (seen->start.items[pair.user_b].sensor)
+        own.bodies = (carom_body_pair){pair.b, pair.a, pair.user_b, pair.user_a};
+    if (seen->start.items[own.bodies.user_a].sensor) APPEND(seen->sensed, seen->sensed_count, own);
+}
 
 bool keep_events(outcome *seen)
 {
@@ -41,6 +51,8 @@ bool keep_events(outcome *seen)
                 at[-1] = own;
             }
         }
+        if (own.kind == CAROM_EVENT_CONTACT_BEGINS || own.kind == CAROM_EVENT_CONTACT_ENDS)
+            keep_if_sensed(seen, own);
         if (own.kind >= COUNT_OF(warning_kinds) || !warning_kinds[own.kind].name) continue;
         char *key = format_text("%u %zu %zu", (unsigned)own.kind, (size_t)own.bodies.user_a,
                                 (size_t)own.bodies.user_b);
@@ -109,6 +121,24 @@ static void print_fallen(const outcome *seen)
     if (count > 0) putchar('\n');
 }
 
+static void print_sensed(const outcome *seen)
+{
+    if (seen->sensed_count == 0) return;
+    putchar('\n');
+    table sheet = {.alignment = "rlll", .headed = true};
+    table_heading(&sheet, (const char *const[]){"Time", "Body", "Event", "Sensor"});
+    for (size_t i = 0; i < seen->sensed_count && i < LISTED_BODIES; i++) {
+        const carom_event *own = &seen->sensed[i];
+        table_cell(&sheet, "%.6g", own->time);
+        table_cell(&sheet, "%s", name_of(seen, own->bodies.user_b));
+        table_cell(&sheet, "%s", own->kind == CAROM_EVENT_CONTACT_BEGINS ? "enters" : "leaves");
+        table_cell(&sheet, "%s", name_of(seen, own->bodies.user_a));
+    }
+    table_finish(&sheet);
+    if (seen->sensed_count > LISTED_BODIES)
+        printf("...and %zu more; --json lists them all.\n", seen->sensed_count - LISTED_BODIES);
+}
+
 bool print_outcome(outcome *seen)
 {
     if (!conclude(seen)) return false;
@@ -137,6 +167,7 @@ bool print_outcome(outcome *seen)
     if (count > LISTED_BODIES)
         printf("...and %zu more; --json lists them all.\n", count - LISTED_BODIES);
     print_fallen(seen);
+    print_sensed(seen);
     return true;
 }
 
@@ -184,6 +215,21 @@ static void write_events(json_writer *out, const char *key, const outcome *seen,
     end_list(out);
 }
 
+static void write_sensed(json_writer *out, const outcome *seen)
+{
+    begin_list(out, "sensed", LINE_EACH);
+    for (size_t i = 0; i < seen->sensed_count; i++) {
+        const carom_event *own = &seen->sensed[i];
+        begin_object(out, NULL, ONE_LINE);
+        write_number(out, "time", own->time);
+        write_string(out, "sensor", name_of(seen, own->bodies.user_a));
+        write_string(out, "body", name_of(seen, own->bodies.user_b));
+        write_string(out, "kind", own->kind == CAROM_EVENT_CONTACT_BEGINS ? "begins" : "ends");
+        end_object(out);
+    }
+    end_list(out);
+}
+
 bool write_outcome(outcome *seen)
 {
     carom_energy energy;
@@ -202,6 +248,7 @@ bool write_outcome(outcome *seen)
     for (size_t i = 0; i < seen->end.count; i++) write_body(&out, seen, &seen->end.items[i]);
     end_list(&out);
     write_events(&out, "impacts", seen, seen->impacts, seen->impact_count);
+    write_sensed(&out, seen);
     write_events(&out, "warnings", seen, seen->warnings, seen->warning_count);
     end_object(&out);
     return true;
@@ -213,5 +260,6 @@ void outcome_free(outcome *seen)
     carom_free(seen->end.items);
     free(seen->impacts);
     free(seen->warnings);
+    free(seen->sensed);
     names_free(&seen->warned);
 }

@@ -10,7 +10,8 @@ typedef struct outcome {
     const dynamics *run;
     carom_body_states start, end;
     carom_event *impacts, *warnings; /* Only the first warning of each kind for a pair. */
-    size_t impact_count, warning_count;
+    carom_event *sensed;             /* Each has its sensor as `a`. */
+    size_t impact_count, warning_count, sensed_count;
     name_table warned;
     bool completed;
 } outcome;

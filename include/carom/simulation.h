@@ -20,8 +20,8 @@ typedef struct carom_simulation_options {
     uint32_t response; /**< A carom_response. */
     double step;       /**< More than 0. */
     carom_vec3 gravity;
-    /** The most sweeps over the contacts in a step. 0 takes 10, or for few contacts up to 50 (300
-     * under CAROM_RESPONSE_EVENT). A tall stack sways if it has too few. */
+    /** The most sweeps over an island's contacts in a step. 0 takes 10, or for few contacts up to
+     * 50. What they leave unsettled is solved exactly, unless it is a large heap. */
     uint32_t iterations;
     uint32_t keep_awake; /**< If not 0, no body ever sleeps. */
 
@@ -70,6 +70,13 @@ typedef struct carom_rigid_options {
      */
     double restitution, friction;
     const carom_body_options *filter; /**< Its groups, mask, padding and user value, or NULL. */
+    /** Lengths. Times the normal force, each is the most torque that a contact sets against
+     * rolling, or against spinning about its normal. A pair takes the larger. */
+    double rolling_friction, spinning_friction;
+    /** If not 0, the body pushes nothing and is pushed by nothing. Any rigid body that enters or
+     * leaves it, however fast, gives CAROM_EVENT_CONTACT_BEGINS or CAROM_EVENT_CONTACT_ENDS. */
+    uint32_t sensor;
+    uint32_t spare; /**< Leave at 0. */
 } carom_rigid_options;
 
 /** Adds a rigid body, at any time. It takes a reference of its own to `shape`. `body` may be NULL.
@@ -114,7 +121,9 @@ typedef struct carom_body_state {
     uint32_t kind;            /**< A carom_body_kind. */
     uint32_t asleep;
     uint64_t vertex_count; /**< Of a deformable body. */
-    uint64_t reserved[4];
+    uint32_t sensor;
+    uint32_t unused;
+    uint64_t reserved[3];
 } carom_body_state;
 
 /** A list, used as carom_index_pairs is. */
@@ -130,6 +139,16 @@ CAROM_API carom_status carom_simulation_state(const carom_simulation *simulation
 /** The same for all bodies, in the order in which they were added. */
 CAROM_API carom_status carom_simulation_states(const carom_simulation *simulation,
                                                carom_body_states *states);
+
+/** Reads back a body's groups, mask, padding and user value. `filter->size` must be set. */
+CAROM_API carom_status carom_simulation_filter(const carom_simulation *simulation, carom_body body,
+                                               carom_body_options *filter);
+
+/** Makes a scene of the rigid bodies as they now stand, for rays, casts and overlaps. Each keeps
+ * its groups, mask and padding, and its `user` value there is its handle in the simulation. The
+ * scene does not follow the simulation, and is yours to destroy. */
+CAROM_API carom_status carom_simulation_scene(const carom_simulation *simulation,
+                                              carom_scene **scene);
 
 /** Puts a rigid body somewhere else at once, or changes its motion. NULL keeps what it has. */
 CAROM_API carom_status carom_simulation_set_state(carom_simulation *simulation, carom_body body,
@@ -176,7 +195,9 @@ typedef enum carom_event_kind {
      * bodies waited for the next step. */
     CAROM_EVENT_TOO_MANY_IMPACTS = 6,
     /** Under CAROM_RESPONSE_PENALTY, a deformable body has been found crossing something. */
-    CAROM_EVENT_CROSSED = 7
+    CAROM_EVENT_CROSSED = 7,
+    /** A scripted body is driven into a fixed or scripted one, deeper than touching. */
+    CAROM_EVENT_PASSED_THROUGH = 8
 } carom_event_kind;
 
 typedef struct carom_event {
@@ -216,11 +237,39 @@ typedef struct carom_body_contacts {
 CAROM_API carom_status carom_simulation_contacts(const carom_simulation *simulation,
                                                  carom_body_contacts *contacts);
 
+/** Where two rigid bodies touch or are about to, as a contact callback sees it. */
+typedef struct carom_contact_patch {
+    carom_body_pair bodies; /**< `a` was added first. */
+    double time;
+    carom_vec3 points[4]; /**< Halfway between the surfaces. */
+    double distances[4];  /**< Negative in overlap. */
+    uint32_t count;       /**< Of points; at least 1. */
+    uint32_t unused;
+    carom_vec3 velocity; /**< Of `b` past `a`, at the first point. */
+
+    /** The callback may change the rest. The normal is from `a` towards `b`. */
+    carom_vec3 normal;
+    double friction, restitution;
+    /** How each surface runs over its own body, as a conveyor's belt does; in the world frame. */
+    carom_vec3 surface_velocity_a, surface_velocity_b;
+    uint64_t reserved[4];
+} carom_contact_patch;
+
+/** Returns false to drop the patch. It must not call the simulation. */
+typedef bool carom_contact_callback(void *user, carom_contact_patch *patch);
+
+/** Has each patch shown to `callback` before it is solved, or with NULL ends that. It is called on
+ * the thread that advances the simulation, at least once in each step while either body is awake,
+ * and its changes last until the next call. Setting it wakes all bodies. It is not saved. */
+CAROM_API carom_status carom_simulation_set_contact_callback(carom_simulation *simulation,
+                                                             carom_contact_callback *callback,
+                                                             void *user);
+
 /** Sums over the bodies that forces move. */
 typedef struct carom_energy {
     double kinetic;
     double potential;                      /**< In the gravity, and zero at the origin. */
-    double elastic;                        /**< In deformable bodies. */
+    double elastic;                        /**< In deformable bodies, and in penalty impacts. */
     carom_vec3 momentum, angular_momentum; /**< The second is about the origin. */
     uint64_t reserved[4];
 } carom_energy;

@@ -30,10 +30,11 @@ FUNCTION(simulation_add)
     optional_vector centre = {0};
     carom_body body = CAROM_NO_BODY;
     work job;
-    if (!PyArg_ParseTuple(args, "O&O&O&zddO&O&(ddd)(ddd)ddO&", to_loan, &own, to_shape, &shape,
+    if (!PyArg_ParseTuple(args, "O&O&O&zddO&O&(ddd)(ddd)(dddd)IO&", to_loan, &own, to_shape, &shape,
                           to_pose, &pose, &chosen.name, &chosen.mass, &chosen.density, to_matrix,
                           chosen.inertia, to_optional_vector, &centre, INTO_XYZ(chosen.velocity),
                           INTO_XYZ(chosen.angular_velocity), &chosen.restitution, &chosen.friction,
+                          &chosen.rolling_friction, &chosen.spinning_friction, &chosen.sensor,
                           to_body_options, &filter))
         return NULL;
     chosen.center_of_mass = centre.given;

@@ -53,6 +53,7 @@ static bool add_constants(PyObject *module)
                      CONSTANT(EVENT_CRUSHED),
                      CONSTANT(EVENT_TOO_MANY_IMPACTS),
                      CONSTANT(EVENT_CROSSED),
+                     CONSTANT(EVENT_PASSED_THROUGH),
                      CONSTANT(MAX_THREADS),
 
                      {"CACHE_BYTES", sizeof(carom_cache)}};

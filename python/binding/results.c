@@ -107,7 +107,7 @@ static const struct layout {
     [BODY_STATE] = {"body_state", sizeof(carom_body_state), {
         OF_STATE(pose, "7f8"), OF_STATE(velocity, VECTOR), OF_STATE(angular_velocity, VECTOR),
         OF_STATE(center_of_mass, VECTOR), OF_STATE(mass, REAL), OF_STATE(body, "u8"),
-        OF_STATE(order, WIDE), OF_STATE(kind, INDEX), OF_STATE(asleep, INDEX),
+        OF_STATE(order, WIDE), OF_STATE(kind, INDEX), OF_STATE(asleep, INDEX), OF_STATE(sensor, INDEX),
         OF_STATE(vertex_count, WIDE)}},
     [EVENT] = {"event", sizeof(carom_event), {
         WITHIN(carom_event, bodies, user_a, WIDE), WITHIN(carom_event, bodies, user_b, WIDE),

@@ -92,6 +92,18 @@ FUNCTION(simulation_body)
     return shape ? PyTuple_Pack(2, name, shape) : NULL;
 }
 
+FUNCTION(simulation_filter)
+{
+    SIMULATION(own);
+    carom_body body = CAROM_NO_BODY;
+    carom_body_options filter = {.size = sizeof filter};
+    if (!PyArg_ParseTuple(args, "O&O&", to_loan, &own, to_bits, &body) ||
+        !succeeded(carom_simulation_filter(own.object, body, &filter)))
+        return NULL;
+    return Py_BuildValue("KKd", (unsigned long long)filter.groups, (unsigned long long)filter.mask,
+                         filter.padding);
+}
+
 FUNCTION(simulation_states)
 {
     SIMULATION(own);
@@ -202,11 +214,20 @@ FUNCTION(simulation_load)
     return take_simulation(ok, made);
 }
 
-PyMethodDef simulation_functions[] = {ENTRY(simulation_create),   ENTRY(simulation_options),
-                                      ENTRY(simulation_advance),  ENTRY(simulation_time),
-                                      ENTRY(simulation_state),    ENTRY(simulation_body),
-                                      ENTRY(simulation_states),   ENTRY(simulation_events),
-                                      ENTRY(simulation_contacts), ENTRY(simulation_energy),
-                                      ENTRY(simulation_timings),  ENTRY(simulation_encode),
-                                      ENTRY(simulation_decode),   ENTRY(simulation_save),
-                                      ENTRY(simulation_load),     {0}};
+PyMethodDef simulation_functions[] = {ENTRY(simulation_create),
+                                      ENTRY(simulation_options),
+                                      ENTRY(simulation_advance),
+                                      ENTRY(simulation_time),
+                                      ENTRY(simulation_state),
+                                      ENTRY(simulation_body),
+                                      ENTRY(simulation_states),
+                                      ENTRY(simulation_events),
+                                      ENTRY(simulation_contacts),
+                                      ENTRY(simulation_energy),
+                                      ENTRY(simulation_filter),
+                                      ENTRY(simulation_timings),
+                                      ENTRY(simulation_encode),
+                                      ENTRY(simulation_decode),
+                                      ENTRY(simulation_save),
+                                      ENTRY(simulation_load),
+                                      {0}};

@@ -103,6 +103,9 @@ class SimulatedBodies:
         angular_velocity: ArrayLike = ZERO,
         restitution: float = 0.0,
         friction: float = 0.5,
+        rolling_friction: float = 0.0,
+        spinning_friction: float = 0.0,
+        sensor: bool = False,
         groups: int = 1,
         mask: int = ALL_GROUPS,
         padding: float = 0.0,
@@ -119,6 +122,10 @@ class SimulatedBodies:
             velocity: Of the centre of mass.
             restitution, friction: A pair takes the larger restitution, and the geometric mean of
                 the frictions.
+            rolling_friction, spinning_friction: Lengths. Times the normal force, each is the most
+                torque against rolling, or against spinning on the spot. A pair takes the larger.
+            sensor: It pushes nothing and is pushed by nothing. Any rigid body that enters or leaves
+                it gives a CONTACT_BEGINS or a CONTACT_ENDS event.
             groups, mask, padding: As in a Scene.
         """
         expect_shape(shape, "shape")
@@ -136,8 +143,13 @@ class SimulatedBodies:
             _optional_vector(center_of_mass, "center_of_mass"),
             vector(velocity, "velocity"),
             vector(angular_velocity, "angular_velocity"),
-            real(restitution, "restitution"),
-            real(friction, "friction"),
+            (
+                real(restitution, "restitution"),
+                real(friction, "friction"),
+                real(rolling_friction, "rolling_friction"),
+                real(spinning_friction, "spinning_friction"),
+            ),
+            bool(sensor),
             body_options(groups, mask, padding, _NO_USER),
         )
         return self._register(handle)

@@ -17,6 +17,7 @@ from carom._arrays import Vector, amount_or_default, positive_count, real, vecto
 from carom._records import Many
 from carom._replay import Replay
 from carom._response import RESPONSES, Response, response_code
+from carom._scene import Scene
 from carom._shape import Path
 from carom._simulated_bodies import SimulatedBodies
 from carom._simulation_results import (
@@ -40,6 +41,7 @@ _TROUBLES = {
     EventKind.CRUSHED: "are forced deep into each other",
     EventKind.TOO_MANY_IMPACTS: "had too many impacts in a step to take them one by one",
     EventKind.CROSSED: "have crossed, which the penalty response cannot prevent",
+    EventKind.PASSED_THROUGH: "are driven into each other, and neither has a mass to give way with",
 }
 
 
@@ -176,6 +178,22 @@ class Simulation(SimulatedBodies):
             self._record(record)
             self._warn(stacklevel=3)
         return record
+
+    def scene(self) -> Scene:
+        """The rigid bodies as they now stand, for rays, casts and overlaps.
+
+        They keep their ids, names, groups, masks and paddings. Later steps do not change it.
+        """
+        scene = Scene()
+        for body, pose in zip(self, self.states().pose, strict=True):
+            if (shape := self.shape_of(body)) is None:
+                continue
+            groups, mask, padding = _core.simulation_filter(*self._at(body))
+            scene._next_id = body
+            scene.add(
+                shape, pose, name=self.name_of(body), groups=groups, mask=mask, padding=padding
+            )
+        return scene
 
     def contacts(self) -> BodyContact[Many]:
         """The points at which bodies pressed on each other in the latest step, with the forces."""

@@ -34,6 +34,7 @@ class BodyState(Result[Count], layout="body_state", shown="id position velocity"
     center_of_mass = Point("Where it is now.")
     mass = Real("0 unless forces move the body.")
     asleep = Flag("It rests until it is disturbed.", "asleep", derive=lambda asleep: asleep != 0)
+    sensor = Flag("It only reports what enters it.", "sensor", derive=lambda sensor: sensor != 0)
     vertex_count = Index("Of a deformable body.")
 
 
@@ -60,10 +61,11 @@ class EventKind(enum.IntEnum):
     CRUSHED = _core.EVENT_CRUSHED
     TOO_MANY_IMPACTS = _core.EVENT_TOO_MANY_IMPACTS
     CROSSED = _core.EVENT_CROSSED
+    PASSED_THROUGH = _core.EVENT_PASSED_THROUGH
 
 
 class SimulationWarning(RuntimeWarning):
-    """Bodies overlap, are crushed or have crossed, and the run goes on."""
+    """Bodies overlap, are crushed, or pass through each other, and the run goes on."""
 
 
 class _OfPair(Result[Count]):

@@ -27,6 +27,7 @@ typedef struct sim_body {
     symmetric inverse_inertia; /* and so is this, which is in the world frame. */
     vec3 axes[3];
     vec3 acceleration; /* Without contacts. */
+    vec3 wobble;       /* The rate at which its spin changes with no torque. */
     double radius;     /* Of the shape; infinite for a half-space. */
     double swing;      /* The most that a radian about the centre moves its surface. */
     double core;       /* About how deep its material is. */
@@ -34,19 +35,24 @@ typedef struct sim_body {
     bool asleep;
     bool placed;   /* It has been added or moved by the caller since the last step. */
     bool pressed;  /* A contact pushes it in the current step. */
+    bool braced;   /* While contacts are solved: its inverse mass and inertia are lowered. */
     bool swept;    /* Its path in the current step has been fixed by a search for impacts. */
     bool halted;   /* It waits out the current substep, short of an impact. */
-    uint32_t jolt; /* The latest pass of impacts that changed its velocity. */
+    uint32_t jolt; /* The latest pass of impacts that changed its velocity, */
+    uint32_t blow; /* and its first blow in that pass. */
+    uint32_t neighbourhood;
+    bool sensor;
 
     const carom_shape *shape; /* NULL if it is deformable, or the slot is free. */
     struct soft_body *soft;
     vec3 centre; /* In the shape's frame. */
     double mass; /* 0 if it is fixed or scripted. */
     inertia own;
-    double restitution, friction;
+    double restitution, friction, rolling, spinning;
     load user;
     load carried; /* What deformable bodies pushed it with in the last step. */
 
+    double repaid;    /* The time by which its island has earned what exact solutions have cost. */
     double stop_time; /* When a steered body arrives; otherwise infinite. */
     vec3 rest_position;
     carom_quat rest_rotation;
@@ -76,6 +82,17 @@ body_label crm_label_body(const sim_body *body);
 static inline bool is_active(const sim_body *body)
 {
     return body->inverse_mass > 0 || squared(body->now.velocity) + squared(body->now.spin) > 0;
+}
+
+/* Whether anything can have changed between two bodies. */
+static inline bool is_disturbed(const sim_body *a, const sim_body *b)
+{
+    return is_active(a) || is_active(b) || a->placed || b->placed;
+}
+
+static inline bool tumbles(const sim_body *body)
+{
+    return body->inverse_mass > 0 && !is_isotropic(&body->own);
 }
 
 static inline vec3 velocity_at(const sim_body *body, vec3 arm)

@@ -35,6 +35,7 @@ static void hand_over_patches(carom_simulation *sim, checkpoint *saved)
         old->measured = now->measured;
         old->covered = now->covered;
         old->uneven = now->uneven;
+        old->carried = -INFINITY;
         now->patches.items = NULL;
     }
     for (size_t i = 0; i < sim->pairs.count; i++) carom_free(sim->pairs.items[i].patches.items);

@@ -6,8 +6,7 @@
 /* A part of a pair's size: the gap at which a contact has ended. */
 static const double PARTED = 5e-3;
 
-/* In the order of their adding. Returns whether that exchanged them. */
-static bool name_bodies(const carom_simulation *sim, uint32_t a, uint32_t b, carom_body_pair *names)
+bool crm_name_bodies(const carom_simulation *sim, uint32_t a, uint32_t b, carom_body_pair *names)
 {
     const bool exchanged = sim->bodies.items[a].serial > sim->bodies.items[b].serial;
     const sim_body *first = &sim->bodies.items[exchanged ? b : a],
@@ -19,7 +18,7 @@ static bool name_bodies(const carom_simulation *sim, uint32_t a, uint32_t b, car
 
 carom_status crm_add_event(carom_simulation *sim, uint32_t a, uint32_t b, carom_event event)
 {
-    if (name_bodies(sim, a, b, &event.bodies)) event.normal = sub(vec3_splat(0), event.normal);
+    if (crm_name_bodies(sim, a, b, &event.bodies)) event.normal = sub(vec3_splat(0), event.normal);
     return LIST_PUSH(&sim->events, event);
 }
 
@@ -35,8 +34,7 @@ carom_status crm_add_pair_event(carom_simulation *sim, const body_pair *pair, ca
                          .distance = pair->gap + pair->skin,
                          .kind = kind};
     double least = INFINITY;
-    FOR_EACH_POINT(own, point, pair)
-    {
+    FOR_EACH_POINT (own, point, pair) {
         if (point->gap >= least) continue;
         least = point->gap;
         event.point = add(centre, point->arm);
@@ -55,42 +53,56 @@ static carom_status note_overlap(carom_simulation *sim, body_pair *pair)
         pair->deepest = scalar_clamp(depth, 0, placed ? INFINITY : pair->deepest);
     if (depth <= allowed) pair->warned = false;
     if (placed && depth > allowed)
-        return crm_add_pair_event(sim, pair, CAROM_EVENT_STARTED_OVERLAPPING, sim->time, 0);
+        return crm_add_pair_event(sim, pair, CAROM_EVENT_STARTED_OVERLAPPING,
+                                  around_pair(sim, pair)->time, 0);
     if (pair->warned || depth <= allowed + pair->deepest + pair->thickness / 2) return CAROM_OK;
     pair->warned = true;
-    return crm_add_pair_event(sim, pair, CAROM_EVENT_CRUSHED, sim->time, 0);
+    return crm_add_pair_event(sim, pair, CAROM_EVENT_CRUSHED, around_pair(sim, pair)->time, 0);
 }
 
 carom_status crm_note_contacts(carom_simulation *sim)
 {
     for (size_t i = 0; i < sim->pairs.count; i++) {
         body_pair *pair = &sim->pairs.items[i];
-        if (!pair->active || (pair->patches.count == 0 && !pair->touching)) continue;
+        if (!pair->stepping || (pair->patches.count == 0 && !pair->touching)) continue;
         /* A contact ends at a wider gap than it begins at, so that a tremor makes no events. */
-        const double reach =
-            pair->touching ? PARTED * pair->size : slop_of(pair, sim->options.response);
+        const double reach = pair->touching ? PARTED * pair->size : pair->slop;
         const bool touching = pair->patches.count > 0 && (pair->pressing || pair->gap <= reach);
         if (touching != pair->touching)
             TRY(crm_add_pair_event(sim, pair,
                                    touching ? CAROM_EVENT_CONTACT_BEGINS : CAROM_EVENT_CONTACT_ENDS,
-                                   sim->time, 0));
+                                   around_pair(sim, pair)->time, 0));
         pair->touching = touching;
         if (touching) TRY(note_overlap(sim, pair));
     }
     return CAROM_OK;
 }
 
-/* They are all but in order already. */
-void crm_order_events(carom_simulation *sim)
+static carom_status sort_events(carom_simulation *sim, keyed *order, carom_event *sorted)
 {
-    carom_event *events = sim->events.items;
-    for (size_t i = 1; i < sim->events.count; i++) {
-        if (events[i - 1].time <= events[i].time) continue;
-        const carom_event early = events[i];
-        size_t at = i;
-        for (; at > 0 && events[at - 1].time > early.time; at--) events[at] = events[at - 1];
-        events[at] = early;
-    }
+    for (size_t i = 0; i < sim->events.count; i++)
+        order[i] = (keyed){key_of_number(sim->events.items[i].time), i};
+    TRY(crm_sort_keyed(order, sim->events.count));
+    for (size_t i = 0; i < sim->events.count; i++) sorted[i] = sim->events.items[order[i].value];
+    memcpy(sim->events.items, sorted, sim->events.count * sizeof *sorted);
+    return CAROM_OK;
+}
+
+carom_status crm_order_events(carom_simulation *sim)
+{
+    size_t ordered = 1;
+    const carom_event *events = sim->events.items;
+    while (ordered < sim->events.count && events[ordered - 1].time <= events[ordered].time)
+        ordered++;
+    if (ordered >= sim->events.count) return CAROM_OK;
+    keyed *order = NULL;
+    carom_event *sorted = NULL;
+    carom_status status = ALLOCATE(order, sim->events.count);
+    if (status == CAROM_OK) status = ALLOCATE(sorted, sim->events.count);
+    if (status == CAROM_OK) status = sort_events(sim, order, sorted);
+    carom_free(order);
+    carom_free(sorted);
+    return status;
 }
 
 carom_status carom_simulation_events(const carom_simulation *simulation, const carom_event **events,
@@ -107,7 +119,7 @@ carom_status carom_simulation_events(const carom_simulation *simulation, const c
 carom_status crm_add_body_contact(const carom_simulation *sim, uint32_t a, uint32_t b,
                                   carom_body_contact contact, carom_body_contacts *contacts)
 {
-    if (name_bodies(sim, a, b, &contact.bodies)) {
+    if (crm_name_bodies(sim, a, b, &contact.bodies)) {
         contact.normal = sub(vec3_splat(0), contact.normal);
         contact.force = sub(vec3_splat(0), contact.force);
     }
@@ -121,8 +133,7 @@ static carom_status list_contacts(const carom_simulation *sim, carom_body_contac
     for (size_t i = 0; i < sim->pairs.count; i++) {
         const body_pair *pair = &sim->pairs.items[i];
         const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
-        FOR_EACH_POINT(own, point, pair)
-        {
+        FOR_EACH_POINT (own, point, pair) {
             if (point->impulse <= 0) continue;
             const vec3 normal = combined(own->own_normal, a->axes);
             const vec3 on_b = add(b->now.position, combined(point->anchors[1], b->axes));

@@ -50,9 +50,10 @@ void carom_simulation_destroy(carom_simulation *simulation)
     for (size_t i = 0; i < sim->bodies.count; i++) clear_body(&sim->bodies.items[i]);
     for (size_t i = 0; i < sim->pairs.count; i++) carom_free(sim->pairs.items[i].patches.items);
     crm_drop_soft_system(sim);
-    void *const lists[] = {sim->bodies.items, sim->free_slots.items, sim->rules.items,
-                           sim->boxes.items,  sim->pairs.items,      sim->events.items,
-                           sim->rates.items,  sim->easing.items,     sim->rows.items};
+    void *const lists[] = {sim->bodies.items,        sim->free_slots.items, sim->rules.items,
+                           sim->boxes.items,         sim->pairs.items,      sim->events.items,
+                           sim->rates.items,         sim->easing.items,     sim->rows.items,
+                           sim->neighbourhoods.items};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) carom_free(lists[i]);
     carom_free(sim);
 }
@@ -127,6 +128,8 @@ carom_status carom_simulation_add(carom_simulation *simulation, const carom_shap
     TRY(crm_place(pose, "pose", &at));
     TRY(crm_read_filter(chosen.filter, &made.filter));
     TRY(crm_check_material(chosen.restitution, chosen.friction));
+    TRY(crm_check_amount(chosen.rolling_friction, "rolling friction"));
+    TRY(crm_check_amount(chosen.spinning_friction, "spinning friction"));
     TRY(crm_check_vector(chosen.velocity, "velocity"));
     TRY(crm_check_vector(chosen.angular_velocity, "angular velocity"));
     TRY(crm_weigh_body(shape, &chosen, &made));
@@ -134,6 +137,9 @@ carom_status carom_simulation_add(carom_simulation *simulation, const carom_shap
                              chosen.velocity, chosen.angular_velocity};
     made.restitution = chosen.restitution;
     made.friction = chosen.friction;
+    made.rolling = chosen.rolling_friction;
+    made.spinning = chosen.spinning_friction;
+    made.sensor = chosen.sensor != 0;
     crm_size_body(&made);
     crm_refresh_body(&made, simulation->options.gravity);
     TRY(crm_admit_body(simulation, &made, chosen.name, body));
@@ -204,7 +210,9 @@ pair_rule crm_rule_for(const carom_simulation *sim, uint32_t a, uint32_t b)
     if (rule.restitution < 0)
         rule.restitution = scalar_max(first->restitution, second->restitution);
     if (rule.friction < 0) rule.friction = sqrt(first->friction * second->friction);
-    rule.ignored |= !filters_meet(&first->filter, &second->filter);
+    rule.ignored |= !filters_meet(&first->filter, &second->filter) ||
+                    (first->sensor && (second->sensor || second->soft)) ||
+                    (second->sensor && first->soft);
     return rule;
 }
 

@@ -1,4 +1,5 @@
 /* Reading and changing how bodies stand and move. */
+#include "base/options.h"
 #include "base/sort.h"
 #include "sim/deformable/system.h"
 #include "sim/simulation.h"
@@ -16,7 +17,8 @@ static carom_body_state state_of(const sim_body *body)
                               .name = body->name ? body->name : "",
                               .shape = body->shape,
                               .kind = body->mass > 0 ? CAROM_BODY_DYNAMIC : CAROM_BODY_FIXED,
-                              .asleep = body->asleep};
+                              .asleep = body->asleep,
+                              .sensor = body->sensor};
     if (body->soft) crm_describe_soft_body(body->soft, &state);
     return state;
 }
@@ -50,6 +52,41 @@ carom_status carom_simulation_states(const carom_simulation *simulation, carom_b
     return status;
 }
 
+carom_status carom_simulation_filter(const carom_simulation *simulation, carom_body body,
+                                     carom_body_options *filter)
+{
+    REQUIRE(filter);
+    sim_body *own = NULL;
+    TRY(crm_find_sim_body(simulation, body, &own));
+    return WRITE_OPTIONS(carom_body_options, &own->filter, filter);
+}
+
+static carom_status fill_scene(const carom_simulation *sim, carom_body_states *states,
+                               carom_scene **scene)
+{
+    TRY(carom_simulation_states(sim, states));
+    TRY(carom_scene_create(scene));
+    for (const carom_body_state *own = states->items; own < states->items + states->count; own++) {
+        carom_body_options filter = sim->bodies.items[slot_of(own->body)].filter;
+        filter.size = sizeof filter;
+        filter.user = own->body;
+        if (own->shape) TRY(carom_scene_add(*scene, own->shape, &own->pose, &filter, NULL));
+    }
+    return CAROM_OK;
+}
+
+carom_status carom_simulation_scene(const carom_simulation *simulation, carom_scene **scene)
+{
+    REQUIRE(scene);
+    carom_scene *made = NULL;
+    carom_body_states states = {0};
+    const carom_status status = fill_scene(simulation, &states, &made);
+    carom_free(states.items);
+    if (status != CAROM_OK) carom_scene_destroy(made);
+    *scene = status == CAROM_OK ? made : NULL;
+    return status;
+}
+
 static carom_status find_rigid(const carom_simulation *sim, carom_body handle, sim_body **body)
 {
     TRY(crm_find_sim_body(sim, handle, body));
@@ -65,6 +102,12 @@ static carom_status find_dynamic(const carom_simulation *sim, carom_body handle,
                : FAIL(CAROM_INVALID_INPUT, "the body has no mass, so no force moves it");
 }
 
+/* Two bodies without mass have a pair only once one of them moves. */
+static void note_start(carom_simulation *sim, const sim_body *body)
+{
+    sim->pairs_are_stale |= body->mass == 0 && !is_active(body);
+}
+
 carom_status carom_simulation_set_state(carom_simulation *simulation, carom_body body,
                                         const carom_pose *pose, const carom_vec3 *velocity,
                                         const carom_vec3 *angular_velocity)
@@ -77,6 +120,7 @@ carom_status carom_simulation_set_state(carom_simulation *simulation, carom_body
     if (velocity) TRY(crm_check_vector(*velocity, "velocity"));
     if (angular_velocity) TRY(crm_check_vector(*angular_velocity, "angular velocity"));
     crm_wake(sim, own);
+    note_start(sim, own);
     if (velocity) own->now.velocity = *velocity;
     if (angular_velocity) own->now.spin = *angular_velocity;
     if (velocity || angular_velocity) own->stop_time = INFINITY;
@@ -112,6 +156,7 @@ carom_status carom_simulation_steer(carom_simulation *simulation, carom_body bod
         norm(shift) <= ROUNDINGS(128) * (norm(own->now.position) + norm(own->centre));
     const vec3 velocity = scaled(shift, there ? 0 : 1 / duration);
     TRY(crm_check_vector(velocity, "velocity that it needs to arrive in time"));
+    if (!there) note_start(simulation, own);
     own->now.velocity = velocity;
     own->now.spin = scaled(turn, there ? 0 : 1 / duration);
     own->stop_time = simulation->time + duration;
@@ -165,5 +210,7 @@ carom_status carom_simulation_energy(const carom_simulation *simulation, carom_e
         energy->kinetic += dot(own, body->now.spin) / 2;
         energy->angular_momentum = add(energy->angular_momentum, own);
     }
+    for (size_t i = 0; i < simulation->pairs.count; i++)
+        energy->elastic += scalar_max(simulation->pairs.items[i].stored, 0);
     return CAROM_OK;
 }

@@ -1,30 +1,34 @@
 /* The loop that moves time on.
  *
  * All three responses go through the same *substep*: find the contacts, resolve the impacts that
- * are due, solve the lasting contacts for a whole step ahead, and move along the resulting paths as
- * far as the next impact. The event response takes a substep for every impact. The impulse response
- * does so while that is cheap, and after that only for what could tunnel. The penalty response
- * takes short substeps, and has springs in place of impacts.
+ * are due, solve the lasting contacts for the rest of the step, and move along the resulting paths
+ * as far as the next impact. The event response takes a substep for every impact. The impulse
+ * response does so while that is cheap, and after that only for what could tunnel. The penalty
+ * response takes short substeps, and has springs in place of all impacts but those that are too
+ * hard for them.
+ *
+ * The neighbourhoods take their substeps side by side, each as far as its own next impact.
  *
  * No substep goes unswept. Once a step has taken very many, the bodies that still have an impact
  * ahead are halted until the next step. A scripted body cannot be halted, and may stop the run. */
 #include "base/context.h"
 #include "base/parallel.h"
+#include "sim/checkpoint.h"
 #include "sim/deformable/system.h"
 #include "sim/simulation.h"
 
 /* A part of a substep: what is left of a step when it counts as over. */
-static const double REMAINDER = 0x1p-40;
+static const double REMAINDER = 0x1p-32;
 
 enum {
-    /* The impulse response is precise for this many substeps of a step, or for as many as have this
-     * many bodies and pairs in all. */
-    PRECISE_SUBSTEPS = 32,
-    PRECISE_WORK = 1024,
-    EVENTS_PER_BODY = 64,
     COARSE_SUBSTEPS = 1024, /* After the precise ones. */
     MOST_ROUNDS = 3,
 };
+
+/* Contacts are solved as if they moved on straight lines. So among a few bodies, one that has any
+ * turns by at most this many radians in a substep, as long as that is at least this part of a step.
+ */
+static const double MOST_TURN = 0.1, SHORTEST_SPAN = 1.0 / 16;
 
 /* A part of a step. Times that are this near are one. */
 static const double INSTANT = 1e-9;
@@ -34,62 +38,144 @@ static moving_shape present_motion(const carom_simulation *sim, uint32_t slot, d
     return crm_free_motion(&sim->bodies.items[slot], span);
 }
 
+#define FOR_EACH_NEIGHBOURHOOD(own, sim)                                                           \
+    for (neighbourhood * (own) = (sim)->neighbourhoods.items + STILL + 1;                          \
+         (own) < (sim)->neighbourhoods.items + (sim)->neighbourhoods.count; (own)++)
+
 /* An impact may send its bodies towards others, which calls for another round. */
 static carom_status meet(carom_simulation *sim, const rigid_substep *ahead)
 {
-    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
-    for (int round = 0;;) {
+    for (bool again = true; again;) {
         TRY(crm_find_pairs(sim, ahead, present_motion));
         TRY(crm_find_contacts(sim, ahead));
-        if (crm_wake_touched(sim, ahead->span)) continue;
-        bool struck = false;
-        if (!soft && round++ < MOST_ROUNDS) TRY(crm_resolve_impacts(sim, ahead, &struck));
-        if (!struck) return CAROM_OK;
+        TRY(crm_screen_contacts(sim));
+        crm_wake_touched(sim);
+        FOR_EACH_NEIGHBOURHOOD (own, sim)
+            own->meeting &= own->stirred || own->rounds++ < MOST_ROUNDS;
+        TRY(crm_resolve_impacts(sim));
+        again = false;
+        FOR_EACH_NEIGHBOURHOOD (own, sim) {
+            again |= own->meeting = own->stirred;
+            own->stirred = false;
+        }
     }
-}
-
-static carom_status take_substep(carom_simulation *sim, const rigid_substep *ahead, double until)
-{
-    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
-    TRY(meet(sim, ahead));
-    if (soft) crm_set_springs(sim, ahead->span);
-    TRY(crm_solve_contacts(sim, ahead));
-    TRY(crm_check_paths(sim, ahead->span));
-    TRY(crm_note_contacts(sim));
-    const double sought = scalar_min(until - sim->time, ahead->span);
-    double time = sought;
-    if (soft) {
-        TRY(crm_note_penalty_impacts(sim));
-        crm_ease_springs(sim, time);
-    } else {
-        TRY(crm_find_pairs(sim, ahead, crm_planned_motion));
-        TRY(crm_find_next_impact(sim, ahead, &time));
-    }
-    crm_move_bodies(sim, ahead->span, sought, time);
-    sim->time = until - (sim->time + time) > ROUNDINGS(8) * until + REMAINDER * ahead->span
-                    ? sim->time + time
-                    : until;
+    FOR_EACH_NEIGHBOURHOOD (own, sim) own->meeting = own->span > 0;
     return CAROM_OK;
 }
 
-static size_t precise_substeps(const carom_simulation *sim)
+typedef struct stepper {
+    carom_simulation *sim;
+    rigid_substep ahead;
+    double until;
+    /* The start of the step, once several neighbourhoods are about to be at different times. */
+    checkpoint start;
+    bool saved;
+} stepper;
+
+static bool has_arrived(const stepper *s, double time)
 {
-    size_t work = 1;
-    for (size_t i = 0; i < sim->bodies.count; i++) work += sim->bodies.items[i].inverse_mass > 0;
-    if (sim->options.response == CAROM_RESPONSE_EVENT)
-        return EVENTS_PER_BODY * (sim->bodies.count + 4);
-    for (size_t i = 0; i < sim->pairs.count && work <= PRECISE_WORK; i++)
-        work += sim->pairs.items[i].active;
-    return work * PRECISE_SUBSTEPS > PRECISE_WORK ? PRECISE_WORK / work : PRECISE_SUBSTEPS;
+    return s->until - time <= ROUNDINGS(8) * s->until + REMAINDER * s->ahead.span;
 }
 
+/* Returns whether any neighbourhood has some way to go. */
+static bool plan_substep(const stepper *s)
+{
+    bool any = false;
+    FOR_EACH_NEIGHBOURHOOD (own, s->sim) {
+        any |= own->meeting = own->time < s->until;
+        own->move = own->span = scalar_min(s->ahead.span, s->until - own->time);
+        own->precise = own->substeps < own->precise_substeps;
+        own->halting = own->substeps >= own->precise_substeps + COARSE_SUBSTEPS;
+        own->stirred = false;
+        own->rounds = 0;
+    }
+    return any;
+}
+
+/* The event response has stopped being precise. */
 static carom_status note_crowding(carom_simulation *sim)
 {
-    for (size_t i = 0; i < sim->pairs.count; i++)
-        if (sim->pairs.items[i].due)
-            return crm_add_pair_event(sim, &sim->pairs.items[i], CAROM_EVENT_TOO_MANY_IMPACTS,
-                                      sim->time, 0);
+    for (size_t i = 0; i < sim->pairs.count; i++) {
+        if (!sim->pairs.items[i].due) continue;
+        neighbourhood *around = around_pair(sim, &sim->pairs.items[i]);
+        if (around->span == 0 || around->substeps != around->precise_substeps) continue;
+        around->substeps++;
+        TRY(crm_add_pair_event(sim, &sim->pairs.items[i], CAROM_EVENT_TOO_MANY_IMPACTS,
+                               around->time, 0));
+    }
     return CAROM_OK;
+}
+
+static void limit_turns(const carom_simulation *sim)
+{
+    for (size_t i = 0; i < sim->pairs.count; i++) {
+        const body_pair *pair = &sim->pairs.items[i];
+        if (!pair->stepping || pair->patches.count == 0) continue;
+        neighbourhood *around = around_pair(sim, pair);
+        for (int side = 0; side < 2 && around->precise_substeps > 1; side++) {
+            const sim_body *body = &sim->bodies.items[side ? pair->b : pair->a];
+            const double turn = body->swing > 0 ? norm(body->now.spin) * around->span : 0;
+            if (turn <= MOST_TURN) continue;
+            /* Even pieces leave no sliver at the end of the step. */
+            const double most = ceil(around->span / (SHORTEST_SPAN * sim->options.step));
+            around->move =
+                scalar_min(around->move, around->span / scalar_min(ceil(turn / MOST_TURN), most));
+        }
+    }
+    FOR_EACH_NEIGHBOURHOOD (own, sim) own->span = own->move;
+}
+
+static carom_status move(stepper *s)
+{
+    carom_simulation *sim = s->sim;
+    TRY(crm_watch_pairs(sim));
+    if (sim->options.response == CAROM_RESPONSE_PENALTY)
+        TRY(crm_follow_springs(sim, s->ahead.span));
+    for (size_t i = 0; i < sim->bodies.count; i++)
+        if (sim->bodies.items[i].shape) sim->bodies.items[i].placed = false;
+    crm_move_bodies(sim);
+    FOR_EACH_NEIGHBOURHOOD (own, sim) {
+        own->time = has_arrived(s, own->time + own->move) ? s->until : own->time + own->move;
+        own->substeps += own->move < own->span;
+    }
+    return CAROM_OK;
+}
+
+static carom_status save_start(stepper *s)
+{
+    bool parts = false;
+    FOR_EACH_NEIGHBOURHOOD (own, s->sim) parts |= !has_arrived(s, own->time + own->move);
+    if (s->saved || !parts || !are_several(s->sim)) return CAROM_OK;
+    TRY(crm_take_checkpoint(s->sim, &s->start));
+    s->saved = true;
+    return CAROM_OK;
+}
+
+static void return_to_start(stepper *s)
+{
+    if (s->saved) crm_return_to_checkpoint(s->sim, &s->start);
+    s->saved = false;
+}
+
+static carom_status take_substep(stepper *s)
+{
+    carom_simulation *sim = s->sim;
+    if (sim->options.response == CAROM_RESPONSE_EVENT) TRY(note_crowding(sim));
+    TRY(meet(sim, &s->ahead));
+    limit_turns(sim);
+    if (sim->options.response == CAROM_RESPONSE_PENALTY) crm_set_springs(sim, s->ahead.span);
+    TRY(crm_solve_contacts(sim, &s->ahead));
+    TRY(crm_check_paths(sim));
+    if (crm_outruns(sim)) {
+        return_to_start(s);
+        crm_unite_neighbourhoods(sim);
+        return CAROM_OK;
+    }
+    TRY(crm_note_contacts(sim));
+    TRY(crm_find_pairs(sim, &s->ahead, crm_planned_motion));
+    TRY(crm_find_next_impacts(sim, &s->ahead));
+    TRY(save_start(s));
+    return move(s);
 }
 
 /* A substep that left the range of numbers has moved no body, but has spoilt the contacts. */
@@ -99,24 +185,25 @@ static void forget_contacts(carom_simulation *sim)
         body_pair *pair = &sim->pairs.items[i];
         pair->patches.count = 0;
         pair->covered = pair->onset = -1;
-        pair->gap = pair->deepest = pair->absorbed = pair->spring = 0;
+        pair->gap = pair->deepest = pair->absorbed = pair->stored = pair->spring = 0;
     }
 }
 
 carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, double until)
 {
-    const carom_response response = sim->options.response;
-    rigid_substep ahead = {context, sim->options.step, false, false};
-    if (response == CAROM_RESPONSE_PENALTY) ahead.span /= crm_penalty_substeps(sim);
-    const size_t precise = precise_substeps(sim);
-    for (size_t count = 0; sim->time < until; count++) {
-        ahead.precise = count < precise;
-        ahead.halting = count >= precise + COARSE_SUBSTEPS;
-        if (response == CAROM_RESPONSE_EVENT && count == precise) TRY(note_crowding(sim));
-        const carom_status status = take_substep(sim, &ahead, until);
-        if (status == CAROM_CONFLICT) forget_contacts(sim);
-        TRY(status);
-    }
+    const uint32_t substeps =
+        sim->options.response == CAROM_RESPONSE_PENALTY ? crm_penalty_substeps(sim) : 1;
+    stepper s = {sim, {context, sim->options.step / substeps}, until, .saved = false};
+    TRY(crm_find_neighbourhoods(context, sim, until - sim->time));
+    carom_status status = CAROM_OK;
+    while (status == CAROM_OK && plan_substep(&s)) status = take_substep(&s);
+    if (status != CAROM_OK) return_to_start(&s);
+    crm_free_checkpoint(&s.start);
+    if (status == CAROM_CONFLICT) forget_contacts(sim);
+    if (status != CAROM_OK && !are_several(sim))
+        sim->time = sim->neighbourhoods.items[STILL + 1].time;
+    TRY(status);
+    sim->time = until;
     return crm_let_sleep(sim);
 }
 
@@ -177,6 +264,7 @@ carom_status carom_simulation_advance(carom_context *context, carom_simulation *
         return FAIL(CAROM_INVALID_INPUT, "a time of %g is more than a million million steps of %g",
                     end, simulation->options.step);
     const carom_status status = run_until(context, simulation, end);
-    crm_order_events(simulation);
+    if (status == CAROM_OK) return crm_order_events(simulation);
+    (void)crm_order_events(simulation);
     return status;
 }

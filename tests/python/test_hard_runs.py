@@ -56,7 +56,9 @@ def test_a_fast_body_stays_in_a_snug_channel(random, slider, kind, response):
         for _ in range(5):
             simulation.step()
             reached.append(simulation.state(body).position @ axis)
-        assert max(reached) < END - RADIUS + 0.005, gap
+        # A wedged pair is swept for an overlap of a quarter of its thickness. The time is then put
+        # back to where the faces met, which a revolved shape's thin slices tell only roughly.
+        assert max(reached) < END - RADIUS + (0.025 if slider == "revolved" else 0.005), gap
         if slider == "ball":
             assert reached[-1] == pytest.approx(END - RADIUS, abs=0.005), gap
 

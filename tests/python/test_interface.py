@@ -21,6 +21,8 @@ NOT_NEEDED = {
     "carom_status_name",
     "carom_shape_type_name",
     "carom_scene_count",
+    "carom_simulation_scene",
+    "carom_simulation_set_contact_callback",
     "carom_surface_memory",
 }
 BOUND_IN_A_WIDER_FORM = {

@@ -285,3 +285,18 @@ def test_a_pinch_raises_and_keeps_the_last_good_state():
     assert 0.07 < simulation.time <= 0.1
     assert simulation.vertices(cloth)[:, 2].min() > 0
     assert simulation.replay.times[-1] == simulation.time
+
+
+def test_a_scene_has_the_rigid_bodies_as_they_stand_under_their_ids():
+    simulation = carom.Simulation(gravity=(0, 0, 0))
+    simulation.add(carom.Sphere(1), name="gone")
+    simulation.add_rod([[9, 0, 1], [9, 1, 1]], mass=1, thickness=0.01)
+    ball = simulation.add(
+        carom.Sphere(1), [0, 5, 0], name="ball", mass=1, velocity=[2, 0, 0], groups=4, padding=0.5
+    )
+    simulation.remove("gone")
+    simulation.advance(1)
+    scene = carom.Simulation.from_bytes(simulation.to_bytes()).scene()
+    hit = scene.raycast([2, 5, 9], [0, 0, -1])
+    assert (list(scene), hit.body, scene["ball"].groups) == ([ball], ball, 4)
+    assert (hit.distance, scene[ball].padding) == pytest.approx((8, 0.5))

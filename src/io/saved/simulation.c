@@ -8,7 +8,7 @@
 /* How far from 1 the square of a saved rotation may be, and that of a normal. */
 static const double ROTATION_ERROR = 1e-6, NORMAL_ERROR = 1e-3;
 
-static const envelope STATE = {"\211CARST\r\n", "simulation", 1};
+static const envelope STATE = {"\211CARST\r\n", "simulation", 2};
 
 enum { FREE_SLOT, RIGID, DEFORMABLE };
 
@@ -29,6 +29,7 @@ typedef struct listed_shape {
 typedef struct archive {
     output out;           /* Its status serves reading too. */
     const char *at, *end; /* NULL while writing. */
+    uint32_t version;     /* What a later one has added is left at zero. */
     carom_context *context;
     LIST(listed_shape) shapes;
     uint32_t *shape_of; /* While writing, for each slot. */
@@ -161,6 +162,13 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
     flag(io, &body->asleep);
     WHOLE(io, body->island);
     UNBOUNDED(io, sim->boxes.items[slot]);
+    if (io->version > 1) {
+        LENGTH(io, body->rolling);
+        LENGTH(io, body->spinning);
+        flag(io, &body->sensor);
+        REAL(io, body->repaid);
+        expect(io, body->rolling >= 0 && body->spinning >= 0, "a friction is negative");
+    }
     if (!reading(io)) return;
     const vec3 moments = body->own.moments;
     expect(io,
@@ -318,7 +326,11 @@ static void transfer_patch(archive *io, patch *own)
         REAL(io, point->gap);
         REAL(io, point->impulse);
         REAL(io, point->friction);
+        if (io->version > 1) REAL(io, point->swerve);
     }
+    if (io->version == 1) return;
+    REAL(io, own->torque);
+    flag(io, &own->wedged);
 }
 
 /* These are what the same bits need. A simulation is whole without them. */
@@ -332,9 +344,7 @@ static void transfer_pairs(archive *io, carom_simulation *sim)
         WHOLE(io, pair->b);
         expect(io,
                pair->a < sim->bodies.count && pair->b < sim->bodies.count && pair->a != pair->b &&
-                   sim->bodies.items[pair->a].shape &&
-                   sim->bodies.items[pair->b].mass + sim->bodies.items[pair->a].mass > 0 &&
-                   sim->bodies.items[pair->b].shape &&
+                   sim->bodies.items[pair->a].shape && sim->bodies.items[pair->b].shape &&
                    sim->bodies.items[pair->b].radius <= sim->bodies.items[pair->a].radius &&
                    (i == 0 || key_of_pair(pair - 1) < key_of_pair(pair)),
                "a pair of bodies is impossible, or out of order");
@@ -345,10 +355,20 @@ static void transfer_pairs(archive *io, carom_simulation *sim)
         bool *const flags[] = {&pair->active, &pair->pressing, &pair->touching, &pair->distant,
                                &pair->due,    &pair->uneven,   &pair->warned};
         for (size_t k = 0; k < sizeof flags / sizeof *flags; k++) flag(io, flags[k]);
+        if (io->version == 1) pair->carried = -INFINITY;
+        if (io->version > 1) {
+            UNBOUNDED(io, pair->carried);
+            REAL(io, pair->offset);
+            REAL(io, pair->bottom);
+            REAL(io, pair->yielding);
+            REAL(io, pair->stored);
+        }
         COUNT(io, &pair->patches, PATCH_BYTES);
         for (size_t k = 0; k < pair->patches.count; k++)
             transfer_patch(io, &pair->patches.items[k]);
         if (reading(io)) crm_describe_pair(sim, pair);
+        expect(io, !pair->watched || pair->patches.count == 0,
+               "a pair has contacts that it cannot have");
     }
 }
 
@@ -376,6 +396,8 @@ static void transfer(archive *io, carom_simulation *sim)
     transfer_free_slots(io, sim);
     transfer_rules(io, sim);
     transfer_pairs(io, sim);
+    /* Version 1 had no pairs of bodies without mass. */
+    if (io->version == 1) sim->pairs_are_stale = true;
     expect(io, io->at == io->end, "it has bytes left over");
 }
 
@@ -404,7 +426,7 @@ carom_status carom_simulation_encode(const carom_simulation *simulation, carom_b
     REQUIRE(bytes);
     bytes->count = 0;
     REQUIRE(simulation);
-    archive io = {.out.bytes = bytes};
+    archive io = {.out.bytes = bytes, .version = STATE.version};
     keyed *order = NULL;
     TRY(ALLOCATE(order, simulation->bodies.count));
     io.out.status = list_shapes(&io, simulation, order);
@@ -436,6 +458,7 @@ static carom_status decode(carom_context *context, const void *bytes, size_t siz
     carom_simulation *made = NULL;
     if (going(&io)) attempt(&io, carom_simulation_create(NULL, &made));
     if (made) {
+        io.version = envelope_version(bytes);
         io.at = (const char *)bytes + HEADER_BYTES;
         io.end = (const char *)bytes + size - CHECKSUM_BYTES;
         transfer(&io, made);

@@ -19,15 +19,30 @@ typedef struct point_row {
     doubles sliding_gain;
     doubles impulse;
     dvec3 friction;
+    dvec3 slip; /* The passing velocity at which it sticks. */
 } point_row;
+
+/* Friction against rolling and spinning, whose coefficients are lengths. */
+typedef struct turning_row {
+    doubles rolling, spinning;
+    doubles rolling_gain, spinning_gain;
+    dvec3 torque; /* Its impulse on b. */
+} turning_row;
 
 /* Zeroed lanes and points do nothing. */
 typedef struct patch_rows {
     dvec3 normal;
     doubles inverse_masses[2], friction;
+    doubles grip; /* What friction may count on at each point, besides its impulse. */
     dvec3 inverse_inertias[2][3];
     point_row points[PATCH_POINTS];
+    turning_row turning;
 } patch_rows;
+
+LANE_INLINE lane_rates lone_rates(const body_rates *rates)
+{
+    return (lane_rates){dvec3_splat(rates->velocity), dvec3_splat(rates->spin)};
+}
 
 LANE_INLINE void set_lane(doubles *lanes, unsigned lane, double value)
 {
@@ -60,6 +75,12 @@ LANE_INLINE doubles turning_mobility(const patch_rows *rows, const point_row *po
     return sum;
 }
 
+LANE_INLINE doubles normal_mass(const patch_rows *rows, const point_row *point)
+{
+    return 1.0 / (rows->inverse_masses[0] + rows->inverse_masses[1] + TINY_SQUARE +
+                  turning_mobility(rows, point, rows->normal, rows->normal));
+}
+
 /* Returns the mass that a point has along the normal, and sets its step for friction: the inverse
  * of the larger eigenvalue of its mobility within the plane. */
 LANE_INLINE doubles weigh_point(const patch_rows *rows, point_row *point)
@@ -75,7 +96,7 @@ LANE_INLINE doubles weigh_point(const patch_rows *rows, point_row *point)
                   vv = turning_mobility(rows, point, v, v);
     const doubles uv = turning_mobility(rows, point, u, v), half = 0.5 * (uu - vv);
     point->sliding_gain = 1.0 / (linear + 0.5 * (uu + vv) + lane_sqrt(half * half + uv * uv));
-    return 1.0 / (linear + turning_mobility(rows, point, n, n));
+    return normal_mass(rows, point);
 }
 
 LANE_INLINE dvec3 passing_at(const lane_rates sides[2], const point_row *point)
@@ -95,15 +116,51 @@ LANE_INLINE void apply_at(const patch_rows *rows, const point_row *point, dvec3 
         add(sides[1].spin, projected(cross(point->arms[1], impulse), rows->inverse_inertias[1]));
 }
 
-/* These two return the square of the largest change that they made to an impulse. */
-LANE_INLINE doubles sweep_normals(patch_rows *rows, unsigned count, lane_rates sides[2])
+LANE_INLINE void weigh_turning(patch_rows *rows)
+{
+    doubles all = doubles_splat(TINY_SQUARE), about_normal = all;
+    for (int side = 0; side < 2; side++) {
+        const dvec3 *inverse = rows->inverse_inertias[side];
+        all += inverse[0].x + inverse[1].y + inverse[2].z + TINY_SQUARE;
+        about_normal += dot(rows->normal, projected(rows->normal, inverse));
+    }
+    rows->turning.spinning_gain = 1.0 / about_normal;
+    rows->turning.rolling_gain = 1.0 / (all - about_normal);
+}
+
+LANE_INLINE void apply_torque(const patch_rows *rows, dvec3 torque, lane_rates sides[2])
+{
+    sides[0].spin = sub(sides[0].spin, projected(torque, rows->inverse_inertias[0]));
+    sides[1].spin = add(sides[1].spin, projected(torque, rows->inverse_inertias[1]));
+}
+
+/* The part of a vector that lies across the normal, cut to a length. */
+LANE_INLINE dvec3 within_disc(dvec3 trial, dvec3 normal, doubles limit)
+{
+    const dvec3 flat = along(trial, normal, -dot(trial, normal));
+    return scaled(flat, limit / lane_max(lane_sqrt(squared(flat) + TINY_DIVISOR), limit));
+}
+
+/* Returns the change. */
+LANE_INLINE dvec3 replace_where(double_mask live, dvec3 *impulse, dvec3 fresh)
+{
+    const dvec3 old = *impulse;
+    *impulse = (dvec3){lane_select(live, fresh.x, old.x), lane_select(live, fresh.y, old.y),
+                       lane_select(live, fresh.z, old.z)};
+    return sub(*impulse, old);
+}
+
+/* These three change only the lanes that are `live`, and return the square of the largest change
+ * that they made to an impulse. */
+LANE_INLINE doubles sweep_normals(patch_rows *rows, unsigned count, double_mask live,
+                                  lane_rates sides[2])
 {
     doubles most = doubles_splat(0);
     for (point_row *point = rows->points; point < rows->points + count; point++) {
         const doubles speed = dot(passing_at(sides, point), rows->normal);
-        const doubles impulse =
-            lane_max(lane_mul_add(point->keep, point->impulse, point->push) - point->gain * speed,
-                     point->least);
+        const doubles trial =
+            lane_mul_add(point->keep, point->impulse, point->push) - point->gain * speed;
+        const doubles impulse = lane_select(live, lane_max(trial, point->least), point->impulse);
         const doubles change = impulse - point->impulse;
         point->impulse = impulse;
         apply_at(rows, point, scaled(rows->normal, change), sides);
@@ -112,21 +169,39 @@ LANE_INLINE doubles sweep_normals(patch_rows *rows, unsigned count, lane_rates s
     return most;
 }
 
-LANE_INLINE doubles sweep_friction(patch_rows *rows, unsigned count, lane_rates sides[2])
+LANE_INLINE doubles sweep_friction(patch_rows *rows, unsigned count, double_mask live,
+                                   lane_rates sides[2])
 {
     doubles most = doubles_splat(0);
     for (point_row *point = rows->points; point < rows->points + count; point++) {
-        const dvec3 trial = along(point->friction, passing_at(sides, point), -point->sliding_gain);
-        const dvec3 flat = along(trial, rows->normal, -dot(trial, rows->normal));
-        const doubles limit = rows->friction * point->impulse;
-        const dvec3 friction =
-            scaled(flat, limit / lane_max(lane_sqrt(squared(flat) + TINY_DIVISOR), limit));
-        const dvec3 change = sub(friction, point->friction);
-        point->friction = friction;
+        const dvec3 trial =
+            along(point->friction, sub(point->slip, passing_at(sides, point)), point->sliding_gain);
+        const doubles limit = rows->friction * (point->impulse + rows->grip);
+        const dvec3 change =
+            replace_where(live, &point->friction, within_disc(trial, rows->normal, limit));
         apply_at(rows, point, change, sides);
         most = lane_max(most, squared(change));
     }
     return most;
+}
+
+/* A torque counts as a force at the bodies' radius of gyration. */
+LANE_INLINE doubles sweep_turning(patch_rows *rows, unsigned count, double_mask live,
+                                  lane_rates sides[2])
+{
+    turning_row *own = &rows->turning;
+    doubles pressure = doubles_splat(0);
+    for (unsigned k = 0; k < count; k++) pressure += rows->points[k].impulse + rows->grip;
+    const dvec3 n = rows->normal, spin = sub(sides[1].spin, sides[0].spin);
+    const doubles limit = own->spinning * pressure,
+                  trial = dot(along(own->torque, spin, -own->spinning_gain), n);
+    const dvec3 rolling =
+        within_disc(along(own->torque, spin, -own->rolling_gain), n, own->rolling * pressure);
+    const dvec3 change = replace_where(live, &own->torque,
+                                       along(rolling, n, lane_min(lane_max(trial, -limit), limit)));
+    apply_torque(rows, change, sides);
+    return squared(change) /
+           (own->rolling_gain * (rows->inverse_masses[0] + rows->inverse_masses[1]) + TINY_SQUARE);
 }
 
 #endif

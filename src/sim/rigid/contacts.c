@@ -5,7 +5,7 @@
 #include "sim/simulation.h"
 
 /* A part of a pair's size: a move that counts as none. */
-static const double STILL = 1e-6;
+static const double UNMOVED = 1e-6;
 
 enum { PAIRS_PER_TASK = 64 };
 
@@ -13,7 +13,17 @@ enum { PAIRS_PER_TASK = 64 };
  * its travel contacts are kept, and how near a point must be to inherit an impulse. */
 static const double DRIFT = 0.01, LOOKOUT = 0.01, SAME_PLACE = 0.05;
 
-/* The same: how far beyond its travel a pair without contacts is searched. */
+/* The same for a point that rolls. */
+static const double ROLLED_PLACE = 0.3;
+
+/* The cosine above which two normals are those of one patch. */
+static const double SAME_PATCH = 0.999;
+
+/* A contact's swerve is not followed if its normal has turned past this cosine, or if a body turns
+ * by more than this many radians in a substep. */
+static const double SAME_SIDE = 0.9, FASTEST_TURN = 0.7;
+
+/* A part of a pair's size: how far beyond its travel a pair without contacts is searched. */
 static const double FAR_LOOKOUT = 0.1;
 
 /* The same, for an uneven pair: how far it may drift, and which of its points touch. */
@@ -37,7 +47,7 @@ double crm_resting_speed(const carom_simulation *sim, const body_pair *pair, vec
                         0.1 * sqrt(scalar_max(squared(a), squared(b)));
     const double step = sim->options.step;
     return (sim->options.response == CAROM_RESPONSE_EVENT ? 1.25 : 2) * step * pull +
-           STILL * pair->size / step;
+           UNMOVED * pair->size / step;
 }
 
 static relative_pose relative_pose_of(const sim_body *a, const sim_body *b)
@@ -52,21 +62,31 @@ static double angle_between(carom_quat p, carom_quat q)
     return 2 * norm(quat_vector(quat_after(p, quat_inverse(q))));
 }
 
-static void inherit(const body_pair *pair, contact_point *fresh)
+/* The point is left as its heir last was, so that carrying it shows how far the contact has moved.
+ */
+static void inherit(const body_pair *pair, double reach, patch *home, contact_point *fresh)
 {
     contact_point *heir = NULL;
-    double least = SAME_PLACE * SAME_PLACE * pair->size * pair->size;
-    FOR_EACH_POINT(own, old, pair)
-    {
+    patch *from = NULL;
+    double least = reach * reach;
+    FOR_EACH_POINT (own, old, pair) {
         const double apart =
             old->id == fresh->id ? -1 : squared(sub(old->anchors[1], fresh->anchors[1]));
-        if (old->impulse == 0 || apart >= least) continue;
+        if (old->impulse == 0 || apart >= least || dot(own->own_normal, home->own_normal) < 0)
+            continue;
         least = apart;
         heir = old;
+        from = own;
     }
     if (!heir) return;
+    fresh->arm = heir->arm;
     fresh->impulse = heir->impulse;
     fresh->friction = heir->friction;
+    fresh->swerve = heir->swerve;
+    home->normal = from->normal;
+    home->wedged |= from->wedged;
+    home->torque = add(home->torque, from->torque);
+    from->torque = vec3_splat(0);
     heir->impulse = 0;
 }
 
@@ -74,6 +94,32 @@ typedef struct scratch {
     carom_contact_list contacts;
     __typeof__(((body_pair *)NULL)->patches) patches;
 } scratch;
+
+/* A corner that sits in a hollow of a mesh is nearest to one facet at a time, but is held by them
+ * all. So a patch that has pressed stays beside those of other normals, while its points do. */
+static carom_status keep_pressing(body_pair *pair, const sim_body *a, const sim_body *b,
+                                  scratch *room)
+{
+    const size_t fresh = room->patches.count;
+    const vec3 offset = sub(b->now.position, a->now.position);
+    for (patch *old = pair->patches.items; old < pair->patches.items + pair->patches.count; old++) {
+        bool found = false;
+        for (size_t i = 0; i < fresh; i++)
+            found |= dot(room->patches.items[i].own_normal, old->own_normal) > SAME_PATCH;
+        patch kept = *old;
+        kept.count = 0;
+        for (contact_point *point = old->points; point < old->points + old->count && !found;
+             point++) {
+            const vec3 apart = sub(add(offset, combined(point->anchors[1], b->axes)),
+                                   combined(point->anchors[0], a->axes));
+            if (point->impulse == 0 || norm(apart) > pair->skin + DRIFT * pair->size) continue;
+            kept.points[kept.count++] = *point;
+            point->impulse = 0;
+        }
+        if (kept.count > 0) TRY(LIST_PUSH(&room->patches, kept));
+    }
+    return CAROM_OK;
+}
 
 /* The contacts are measured from a's centre. */
 static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b, scratch *room)
@@ -86,18 +132,24 @@ static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b,
         if (!own || found->patch != found[-1].patch || own->count == PATCH_POINTS) {
             TRY(LIST_RESERVE(&room->patches, 1));
             own = &room->patches.items[room->patches.count++];
+            memset(own, 0, offsetof(patch, points));
             own->own_normal = projected(found->normal, a->axes);
-            own->count = own->awaited = 0;
         }
         own->points[own->count++] =
             (contact_point){.anchors = {projected(found->point_a, a->axes),
                                         projected(sub(found->point_b, offset), b->axes)},
                             .id = found->id};
     }
+    const size_t fresh = room->patches.count;
+    if (fresh > 0 && !a->round && !b->round && !a->placed && !b->placed &&
+        crm_needs_skin(a->shape, b->shape))
+        TRY(keep_pressing(pair, a, b, room));
     const size_t count = room->patches.count;
     patch *items = NULL;
     if (count > pair->patches.capacity) TRY(ALLOCATE(items, count));
-    FOR_EACH_POINT(own, point, room) inherit(pair, point);
+    const double reach = (a->round || b->round ? ROLLED_PLACE : SAME_PLACE) * pair->size;
+    FOR_EACH_POINT (own, point, room)
+        if (own < room->patches.items + fresh) inherit(pair, reach, own, point);
     if (items) {
         carom_free(pair->patches.items);
         pair->patches.items = items;
@@ -133,60 +185,98 @@ static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *
     return CAROM_OK;
 }
 
-static void carry_points(body_pair *pair, const sim_body *a, const sim_body *b)
-{
-    const vec3 offset = sub(b->now.position, a->now.position);
-    FOR_EACH_POINT(own, point, pair)
-    {
-        if (point == own->points) own->normal = combined(own->own_normal, a->axes);
-        const vec3 on_a = combined(point->anchors[0], a->axes);
-        const vec3 on_b = add(offset, combined(point->anchors[1], b->axes));
-        point->arm = scaled(add(on_a, on_b), 0.5);
-        point->gap = dot(sub(on_b, on_a), own->normal) - pair->skin;
-        pair->gap = scalar_min(pair->gap, point->gap);
-        own->awaited = 0;
-    }
-}
-
 typedef struct contact_job {
     carom_simulation *sim;
     const rigid_substep *ahead;
 } contact_job;
 
-/* The gap beyond which a pair's next contact is left to a search for its time. */
-static double distant_gap(const contact_job *job, const body_pair *pair, double travel)
+/* Puts the points where the bodies now have them. How far a point that presses has moved gives its
+ * swerve, as a running mean over one substep. */
+static void carry_points(const contact_job *job, body_pair *pair, const sim_body *a,
+                         const sim_body *b, double time)
 {
-    const carom_response response = job->sim->options.response;
-    if (response == CAROM_RESPONSE_PENALTY || pair->due) return INFINITY;
-    const bool fast = travel > crm_resting_speed(job->sim, pair, vec3_splat(0)) * job->ahead->span;
+    const double span = job->ahead->span, elapsed = time - pair->carried;
+    const double share = scalar_min(elapsed / span, 1), rate = 1 / scalar_max(elapsed, span);
+    const bool followed = !a->placed && !b->placed && !a->jolt && !b->jolt &&
+                          scalar_max(squared(a->now.spin), squared(b->now.spin)) * span * span <
+                              FASTEST_TURN * FASTEST_TURN;
+    const vec3 offset = sub(b->now.position, a->now.position), drift = sub(offset, pair->offset);
+    pair->pressure = 0;
+    pair->push = vec3_splat(0);
+    for (patch *own = pair->patches.items; own < pair->patches.items + pair->patches.count; own++) {
+        const vec3 normal = combined(own->own_normal, a->axes), turn = sub(normal, own->normal);
+        const bool smooth = followed && dot(normal, own->normal) > SAME_SIDE;
+        own->normal = normal;
+        own->awaited = 0;
+        own->friction = pair->friction;
+        own->restitution = pair->restitution;
+        own->belt = vec3_splat(0);
+        for (contact_point *point = own->points; point < own->points + own->count; point++) {
+            const vec3 on_a = combined(point->anchors[0], a->axes);
+            const vec3 on_b = add(offset, combined(point->anchors[1], b->axes));
+            const vec3 arm = scaled(add(on_a, on_b), 0.5), shift = sub(arm, point->arm);
+            point->arm = arm;
+            point->gap = dot(sub(on_b, on_a), normal) - pair->skin;
+            pair->gap = scalar_min(pair->gap, point->gap);
+            pair->pressure += point->impulse;
+            pair->push = along(pair->push, normal, point->impulse);
+            if (!smooth || point->impulse == 0) {
+                point->swerve = vec3_splat(0);
+                continue;
+            }
+            const vec3 arms[2] = {arm, sub(arm, offset)};
+            const vec3 passing = sub(velocity_at(b, arms[1]), velocity_at(a, arms[0]));
+            const vec3 change =
+                along(sub(cross(b->now.spin, sub(shift, drift)), cross(a->now.spin, shift)), normal,
+                      dot(turn, passing));
+            const vec3 wobble = sub(cross(b->wobble, arms[1]), cross(a->wobble, arms[0]));
+            point->swerve =
+                along(along(point->swerve, sub(wobble, point->swerve), share), change, rate);
+        }
+    }
+    pair->carried = time;
+    pair->offset = offset;
+}
+
+/* The gap beyond which a pair's next contact is left to a search for its time. */
+static double distant_gap(const carom_simulation *sim, const neighbourhood *around,
+                          const body_pair *pair, double speed)
+{
+    if (pair->due) return INFINITY;
     /* Rings are far cheaper than a search, and their points are awaited in its place. */
-    if (job->ahead->precise && fast && !pair->pressing && !pair->by_rings)
-        return slop_of(pair, response);
-    return travel > safe_travel(pair) ? safe_travel(pair) : INFINITY;
+    if (around->precise && !pair->pressing && !pair->by_rings &&
+        speed > crm_resting_speed(sim, pair, vec3_splat(0)))
+        return pair->slop;
+    return speed * around->span > safe_travel(pair)
+               ? safe_travel(pair) + crm_proximity_of(sim, pair)
+               : INFINITY;
 }
 
 static carom_status update(const contact_job *job, body_pair *pair, scratch *room)
 {
     const sim_body *a = &job->sim->bodies.items[pair->a], *b = &job->sim->bodies.items[pair->b];
-    pair->active = is_active(a) || is_active(b) || a->placed || b->placed;
+    const neighbourhood *around = around_pair(job->sim, pair);
+    const double span = around->span;
+    if (span == 0) pair->stepping = false;
+    if (!around->meeting) return CAROM_OK;
+    pair->stepping = pair->active = is_disturbed(a, b) && !pair->watched;
+    pair->passing = false;
     if (!pair->active) return CAROM_OK;
-    const double span = job->ahead->span;
     const double speed = crm_passing_speed(a, b, sub(b->now.velocity, a->now.velocity),
                                            (vec3[]){a->now.spin, b->now.spin});
     const double travel =
         span *
         (speed + span * sqrt(scalar_max(squared(a->acceleration), squared(b->acceleration))));
-    const double distant = distant_gap(job, pair, span * speed);
-    const double margin = job->sim->options.response == CAROM_RESPONSE_PENALTY
-                              ? crm_proximity_of(job->sim, pair)
-                              : scalar_min(travel, safe_travel(pair)) + LOOKOUT * pair->size;
+    const double distant = distant_gap(job->sim, around, pair, speed);
+    const double margin = scalar_min(travel, safe_travel(pair)) + LOOKOUT * pair->size +
+                          crm_proximity_of(job->sim, pair);
     const double enough = scalar_min(margin, distant);
 
     const relative_pose pose = relative_pose_of(a, b);
     const double shift = norm(sub(pose.offset, pair->measured.offset));
     const double angle = angle_between(pose.rotation, pair->measured.rotation);
     const bool rolls = a->round || b->round || job->sim->options.response == CAROM_RESPONSE_EVENT;
-    const double leeway = (rolls ? STILL : pair->uneven ? UNEVEN_DRIFT : DRIFT) * pair->size;
+    const double leeway = (rolls ? UNMOVED : pair->uneven ? UNEVEN_DRIFT : DRIFT) * pair->size;
     pair->gap = pair->covered - shift - angle * b->swing;
     const bool holds =
         pair->patches.count == 0
@@ -200,7 +290,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
         TRY(status);
         pair->gap = pair->covered;
     }
-    carry_points(pair, a, b);
+    carry_points(job, pair, a, b, around->time);
     pair->distant = pair->gap > distant;
     if (pair->distant && pair->patches.count > 0) {
         pair->patches.count = 0;
@@ -224,6 +314,12 @@ static carom_status update_range(void *data, size_t begin, size_t end)
 
 carom_status crm_find_contacts(carom_simulation *sim, const rigid_substep *ahead)
 {
+    for (sim_body *body = sim->bodies.items; body < sim->bodies.items + sim->bodies.count; body++)
+        if (around_body(sim, body)->meeting)
+            body->wobble = tumbles(body)
+                               ? applied(&body->inverse_inertia,
+                                         cross(momentum_of(body, body->now.spin), body->now.spin))
+                               : vec3_splat(0);
     return crm_parallel_for(ahead->context, sim->pairs.count, PAIRS_PER_TASK, update_range,
                             &(contact_job){sim, ahead});
 }

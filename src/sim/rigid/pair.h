@@ -6,10 +6,6 @@
 #include "base/memory.h"
 #include "sim/body.h"
 
-/* Parts of a pair's size: the overlap that is left alone, under the event response and the others.
- */
-static const double EVENT_SLOP = 4e-6, USUAL_SLOP = 5e-4;
-
 enum { PATCH_POINTS = 4 };
 
 typedef struct contact_point {
@@ -17,6 +13,7 @@ typedef struct contact_point {
     double gap;      /* Less the pair's skin. */
     double impulse;  /* On b in the latest step, along the normal */
     vec3 friction;   /* and across it. */
+    vec3 swerve;     /* The rate at which its passing velocity changes as the contact moves on. */
     vec3 anchors[2]; /* On each body, from its centre and in its own frame. */
     uint64_t id;
 } contact_point;
@@ -26,6 +23,11 @@ typedef struct patch {
     uint32_t count;
     /* A bit for each point that is on its way to an impact, and so is left out of the solution. */
     uint32_t awaited;
+    bool wedged; /* It overlaps, and cannot be eased. */
+    /* The pair's, and no belt, unless the caller's callback has changed them. */
+    double friction, restitution;
+    vec3 belt;   /* The velocity of b past a at which it sticks. */
+    vec3 torque; /* The impulse against rolling and spinning in the latest step. */
     contact_point points[PATCH_POINTS];
 } patch;
 
@@ -41,14 +43,22 @@ typedef struct body_pair {
     relative_pose measured; /* When the patches were found. */
     double covered;         /* They held all that was then within this gap; -1 before that. */
     double gap;             /* A bound on the least, for where the bodies are now. */
+    double pressure;        /* The impulses that its points start from, */
+    vec3 push;              /* and their sum as vectors, on b. */
+    double carried;         /* The time at which the points were last put where they are, */
+    vec3 offset;            /* and b's centre then, from a's. */
 
     double size;      /* The smaller radius, which tolerances scale with. */
     double thickness; /* An overlap of much more than this might come out on the wrong side. */
     double skin;      /* The gap that counts as touching. */
-    double restitution, friction;
+    double slop;      /* The overlap that is left alone. */
+    double restitution, friction, rolling, spinning;
+    bool watched;  /* It has no contacts: one is a sensor, or neither has a mass. */
     bool by_rings; /* Its contacts come from crm_revolved_contacts(), where that can tell them. */
 
     bool active;   /* One of the bodies moves. */
+    bool stepping; /* It is active, and takes the current substep. */
+    bool passing;  /* A patch has been dropped from that. */
     bool pressing; /* In the latest step. */
     bool touching; /* As the events have it. */
     bool distant;  /* Its next contact is left to a search for the time of impact. */
@@ -59,7 +69,12 @@ typedef struct body_pair {
 
     /* Under the penalty response: the spring and the damper of each point, times the substep. */
     double spring, damper, damping_ratio;
-    double onset, absorbed; /* The time and the impulse of an impact under way; else -1 and 0. */
+    double firm;     /* The gap at which the springs bottom out. */
+    double bottom;   /* The overlap that is left to them, and is not eased; else 0. */
+    double yielding; /* Until this time they give way to an impact. After it they bear a load. */
+    /* Of an impact under way: its time, its impulse and the energy in its springs; else -1 and 0.
+     */
+    double onset, absorbed, stored;
 } body_pair;
 
 static inline uint64_t key_of_slots(uint32_t a, uint32_t b)
@@ -70,11 +85,6 @@ static inline uint64_t key_of_slots(uint32_t a, uint32_t b)
 static inline uint64_t key_of_pair(const body_pair *pair)
 {
     return key_of_slots(pair->a, pair->b);
-}
-
-static inline double slop_of(const body_pair *pair, carom_response response)
-{
-    return (response == CAROM_RESPONSE_EVENT ? EVENT_SLOP : USUAL_SLOP) * pair->size;
 }
 
 /* Contacts are found this far ahead, so a pair that travels no farther needs no sweep. */

@@ -13,13 +13,17 @@ static const double POINT_SIZE = 1e-3;
 /* Parts of a body's radius: by how much its box must clear it, and by how much it is made to. */
 static const double CLEARANCE = 0.02, ROOM = 0.08;
 
-/* Concave shapes are far cheaper to measure apart than in overlap, so they rest this part of their
+/* The overlap that is left alone, under the event response and the others: parts of a pair's size.
+ * For thin shapes, that counts as at most SLENDER times the depth of their material. */
+static const double EVENT_SLOP = 4e-6, USUAL_SLOP = 5e-4, SLENDER = 40;
+
+/* Concave shapes are far cheaper to measure apart than in overlap, so they rest this part of that
  * size apart. */
-static const double CONCAVE_SKIN = 2e-3;
+static const double CONCAVE_SKIN = 1e-4;
 
 /* Two things with no thickness cannot tell which side of each other they are on, once they touch.
  * So a skin makes a pair's material up to this part of its size. */
-static const double LEAST_CORE = 2e-3;
+static const double LEAST_CORE = 5e-4;
 
 moving_shape crm_free_motion(const sim_body *body, double span)
 {
@@ -56,13 +60,18 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
                  : a->radius > 0 && a->radius < INFINITY ? POINT_SIZE * a->radius
                                                          : POINT_SIZE;
     pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
+    pair->rolling = scalar_max(a->rolling, b->rolling);
+    pair->spinning = scalar_max(a->spinning, b->spinning);
+    pair->watched = a->sensor || b->sensor || a->mass + b->mass == 0;
+    const bool exact = sim->options.response == CAROM_RESPONSE_EVENT;
+    const double padding = scalar_max(LEAST_CORE * pair->size - a->core - b->core, 0),
+                 size = scalar_min(pair->size, SLENDER * (a->core + b->core + padding));
     const bool apart =
         sim->options.response == CAROM_RESPONSE_IMPULSE && crm_needs_skin(a->shape, b->shape);
-    pair->by_rings = sim->options.response != CAROM_RESPONSE_EVENT &&
-                     crm_suits_revolved_contacts(a->shape, b->shape);
+    pair->by_rings = !exact && crm_suits_revolved_contacts(a->shape, b->shape);
     pair->skin = a->filter.padding + b->filter.padding +
-                 scalar_max(apart ? CONCAVE_SKIN * pair->size : 0,
-                            LEAST_CORE * pair->size - a->core - b->core);
+                 scalar_max(apart ? CONCAVE_SKIN * size : 0, padding);
+    pair->slop = size * (exact ? EVENT_SLOP : apart ? CONCAVE_SKIN : USUAL_SLOP);
     if (sim->options.response == CAROM_RESPONSE_PENALTY)
         pair->damping_ratio = crm_damping_ratio(rule.restitution);
 }
@@ -81,7 +90,8 @@ static body_pair new_pair(const carom_simulation *sim, carom_index_pair slots)
 
 static bool may_meet(const carom_simulation *sim, carom_index_pair slots)
 {
-    return (sim->bodies.items[slots.a].mass > 0 || sim->bodies.items[slots.b].mass > 0) &&
+    const sim_body *a = &sim->bodies.items[slots.a], *b = &sim->bodies.items[slots.b];
+    return (a->mass + b->mass > 0 || is_active(a) || is_active(b)) &&
            !crm_rule_for(sim, slots.a, slots.b).ignored;
 }
 
@@ -93,7 +103,8 @@ static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
         const body_pair *pair = &sim->pairs.items[*old];
         if (key_of_pair(pair) >= key) return;
         if (pair->touching)
-            (void)crm_add_pair_event(sim, pair, CAROM_EVENT_CONTACT_ENDS, sim->time, 0);
+            (void)crm_add_pair_event(sim, pair, CAROM_EVENT_CONTACT_ENDS,
+                                     scalar_max(around_pair(sim, pair)->time, sim->time), 0);
         carom_free(pair->patches.items);
     }
 }
@@ -155,8 +166,9 @@ carom_status crm_find_pairs(carom_simulation *sim, const rigid_substep *ahead,
 {
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *body = &sim->bodies.items[slot];
-        if (!body->shape || !(is_active(body) || body->placed)) continue;
-        moving_shape motion = motion_of(sim, slot, ahead->span);
+        const neighbourhood *around = around_body(sim, body);
+        if (!body->shape || !((is_active(body) && around->meeting) || body->placed)) continue;
+        moving_shape motion = motion_of(sim, slot, around->span);
         if (holds(sim->boxes.items[slot], box_of(sim, body, motion, CLEARANCE))) continue;
         /* A slow body's box also allows for the next steps. */
         if (norm(motion.velocity) < 0.1 * body->radius)

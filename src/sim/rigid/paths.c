@@ -21,11 +21,6 @@ static vec3 turning_rate(const carom_simulation *sim, uint32_t slot)
     return body->pressed ? last : scaled(add(body->now.spin, last), 0.5);
 }
 
-static bool tumbles(const sim_body *body)
-{
-    return body->inverse_mass > 0 && !is_isotropic(&body->own);
-}
-
 moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, double span)
 {
     const sim_body *body = &sim->bodies.items[slot];
@@ -42,16 +37,15 @@ moving_shape crm_planned_motion(const carom_simulation *sim, uint32_t slot, doub
 }
 
 /* The even turn that agrees with a body's tumbling at the start and after `share` of the span. In
- * between it has a little less energy, so it aims no further than the `horizon` of the substep. */
-static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, double horizon,
-                      double *share)
+ * between it has a little less energy, so it aims no further than it must. */
+static vec3 even_turn(const carom_simulation *sim, uint32_t slot, double span, double *share)
 {
     const sim_body *body = &sim->bodies.items[slot];
     const vec3 rate = turning_rate(sim, slot);
     *share = 1;
     if (body->halted) return vec3_splat(0);
     if (!tumbles(body)) return scaled(add(rate, sim->easing.items[slot].spin), span);
-    *share = scalar_min(EVEN_TURN / (norm(rate) * span + TINY_DIVISOR), horizon);
+    *share = scalar_min(EVEN_TURN / (norm(rate) * span + TINY_DIVISOR), 1);
     const carom_quat end =
         crm_turn_freely(&body->own, body->now.rotation, momentum_of(body, rate), *share * span);
     return along(scaled(turn_of(quat_after(end, quat_inverse(body->now.rotation))), 1 / *share),
@@ -66,17 +60,11 @@ typedef struct arrival {
 
 typedef LIST(arrival) arrival_list;
 
-typedef struct arrival_job {
-    const carom_simulation *sim;
-    double span, horizon;
-} arrival_job;
-
 static double first_awaited(const body_pair *pair, const sim_body *a, const sim_body *b,
                             const moving_shape sides[2])
 {
     double first = INFINITY;
-    FOR_EACH_POINT(own, point, pair)
-    {
+    FOR_EACH_POINT (own, point, pair) {
         if (!(own->awaited >> (point - own->points) & 1)) continue;
         const double closing = dot(
             own->normal, sub(add(sides[0].velocity, cross(sides[0].spin, point->arm)),
@@ -96,18 +84,18 @@ static bool has_awaited(const body_pair *pair)
 }
 
 /* Brings `next` forward to a pair's impact, or to where the search can see no further. */
-static carom_status search_pair(const arrival_job *job, const body_pair *pair, double travel,
-                                moving_shape sides[2], arrival *next)
+static carom_status search_pair(const carom_simulation *sim, const body_pair *pair, double span,
+                                double travel, moving_shape sides[2], arrival *next)
 {
     double shares[2];
-    sides[0].spin = even_turn(job->sim, pair->a, job->span, job->horizon, &shares[0]);
-    sides[1].spin = even_turn(job->sim, pair->b, job->span, job->horizon, &shares[1]);
+    sides[0].spin = even_turn(sim, pair->a, span, &shares[0]);
+    sides[1].spin = even_turn(sim, pair->b, span, &shares[1]);
     const double even = scalar_min(shares[0], shares[1]);
-    if (even < scalar_min(next->share, job->horizon)) *next = (arrival){even, next->pair, false};
+    if (even < scalar_min(next->share, 1)) *next = (arrival){even, next->pair, false};
     /* A pair with contacts is only kept from going too deep. */
-    const bool held = pair->patches.count > 0;
-    const impact_goal goal = {.clearance = held ? 0 : pair->skin,
-                              .horizon = scalar_min(next->share, job->horizon),
+    const bool held = pair->patches.count > 0 || pair->passing;
+    const impact_goal goal = {.clearance = held ? 0 : pair->skin + crm_proximity_of(sim, pair),
+                              .horizon = scalar_min(next->share, 1),
                               .skip_resting = true,
                               .slack = search_slack(pair),
                               .resting_gap = held ? search_slack(pair) : 0,
@@ -123,10 +111,10 @@ static carom_status search_pair(const arrival_job *job, const body_pair *pair, d
 }
 
 /* A bound on how far any point of one body passes the other in the whole span. */
-static double travel_of_pair(const arrival_job *job, const body_pair *pair)
+static double travel_of_pair(const carom_simulation *sim, const body_pair *pair, double span)
 {
-    const sim_body *a = &job->sim->bodies.items[pair->a], *b = &job->sim->bodies.items[pair->b];
-    const body_rates *ra = &job->sim->rates.items[pair->a], *rb = &job->sim->rates.items[pair->b];
+    const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+    const body_rates *ra = &sim->rates.items[pair->a], *rb = &sim->rates.items[pair->b];
     const double of_a = !a->halted, of_b = !b->halted;
     const vec3 early = along(scaled(b->now.velocity, of_b), a->now.velocity, -of_a),
                late = along(scaled(rb->velocity, of_b), ra->velocity, -of_a);
@@ -135,109 +123,97 @@ static double travel_of_pair(const arrival_job *job, const body_pair *pair)
                           (vec3[]){scaled(ra->spin, of_a), scaled(rb->spin, of_b)});
     const double pull =
         a->pressed != b->pressed ? norm(a->acceleration) + norm(b->acceleration) : 0;
-    return job->span * speed + job->span * job->span * pull;
+    return span * speed + span * span * pull;
 }
 
 /* Adds an arrival for each pair that is searched, even if that is infinite. */
 static carom_status search_pairs(void *data, size_t begin, size_t end, void *found)
 {
-    const arrival_job *job = data;
-    const carom_simulation *sim = job->sim;
+    const carom_simulation *sim = data;
     arrival_list *arrivals = found;
     for (size_t i = begin; i < end; i++) {
         const body_pair *pair = &sim->pairs.items[i];
         const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
-        if (!is_active(a) && !is_active(b)) continue;
-        const double travel = travel_of_pair(job, pair);
-        const bool searched =
-            (pair->distant || travel > safe_travel(pair)) && pair->gap < travel * job->horizon;
+        const double span = around_pair(sim, pair)->span;
+        if (span == 0 || pair->watched || (!is_active(a) && !is_active(b))) continue;
+        const double travel = travel_of_pair(sim, pair, span);
+        const bool searched = (pair->distant || travel > safe_travel(pair)) &&
+                              pair->gap - crm_proximity_of(sim, pair) < travel;
         if (!searched && !has_awaited(pair)) continue;
-        moving_shape sides[2] = {crm_planned_motion(sim, pair->a, job->span),
-                                 crm_planned_motion(sim, pair->b, job->span)};
+        moving_shape sides[2] = {crm_planned_motion(sim, pair->a, span),
+                                 crm_planned_motion(sim, pair->b, span)};
         arrival next = {first_awaited(pair, a, b, sides), i, true};
-        if (searched) TRY(search_pair(job, pair, travel, sides, &next));
+        if (searched) TRY(search_pair(sim, pair, span, travel, sides, &next));
         TRY(LIST_PUSH(arrivals, next));
     }
     return CAROM_OK;
 }
 
-/* Halts the dynamic bodies that would meet something. Returns a pair of one, or NULL if there is
- * none left to halt. */
-static const body_pair *halt_arriving(carom_simulation *sim, const arrival_list *arrivals,
-                                      double horizon)
+/* Halts the dynamic bodies that would meet something, with one warning for each neighbourhood. If
+ * there is none left to halt, whatever still arrives is scripted, and would run through one. */
+static carom_status halt_arriving(carom_simulation *sim, const arrival_list *arrivals, bool *any)
 {
-    const body_pair *found = NULL;
+    const body_pair *stuck = NULL;
+    *any = false;
     for (size_t i = 0; i < arrivals->count; i++) {
         const body_pair *pair = &sim->pairs.items[arrivals->items[i].pair];
-        for (int k = 0; k < 2 && arrivals->items[i].share < horizon; k++) {
+        neighbourhood *around = around_pair(sim, pair);
+        if (!around->halting || arrivals->items[i].share >= 1) continue;
+        stuck = pair;
+        for (int k = 0; k < 2; k++) {
             sim_body *body = &sim->bodies.items[k ? pair->b : pair->a];
-            if (body->inverse_mass == 0 || body->halted) continue;
-            body->halted = true;
-            found = pair;
+            if (body->inverse_mass > 0 && !body->halted) *any = body->halted = true;
         }
+        if (around->stirred) continue;
+        around->stirred = true;
+        TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_TOO_MANY_IMPACTS, around->time, 0));
     }
-    return found;
-}
-
-/* Whatever still arrives is scripted, and would run through a body that is halted. */
-static carom_status refuse_arriving(const carom_simulation *sim, const arrival_list *arrivals,
-                                    double horizon)
-{
-    for (size_t i = 0; i < arrivals->count; i++) {
-        const body_pair *pair = &sim->pairs.items[arrivals->items[i].pair];
-        if (arrivals->items[i].share < horizon)
-            return FAIL(CAROM_CONFLICT,
-                        "at time %g, %s and %s strike each other too often for one step; take "
-                        "shorter steps",
-                        sim->time, crm_label_body(&sim->bodies.items[pair->a]).text,
-                        crm_label_body(&sim->bodies.items[pair->b]).text);
-    }
-    return CAROM_OK;
+    if (*any || !stuck) return CAROM_OK;
+    return FAIL(
+        CAROM_CONFLICT,
+        "at time %g, %s and %s strike each other too often for one step; take shorter steps",
+        around_pair(sim, stuck)->time, crm_label_body(&sim->bodies.items[stuck->a]).text,
+        crm_label_body(&sim->bodies.items[stuck->b]).text);
 }
 
 /* A halted body may stand in the way of another, so halting calls for a new search. */
 static carom_status find_arrivals(carom_simulation *sim, const rigid_substep *ahead,
-                                  arrival_job job, arrival_list *arrivals)
+                                  arrival_list *arrivals)
 {
-    for (bool warned = false;; warned = true) {
+    for (bool halted = true; halted;) {
         arrivals->count = 0;
-        TRY(PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK, search_pairs, &job,
+        TRY(PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK, search_pairs, sim,
                           arrivals));
-        const body_pair *pair = ahead->halting ? halt_arriving(sim, arrivals, job.horizon) : NULL;
-        if (!pair) return ahead->halting ? refuse_arriving(sim, arrivals, job.horizon) : CAROM_OK;
-        if (!warned) TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_TOO_MANY_IMPACTS, sim->time, 0));
+        TRY(halt_arriving(sim, arrivals, &halted));
     }
-}
-
-carom_status crm_find_next_impact(carom_simulation *sim, const rigid_substep *ahead, double *time)
-{
-    arrival_list arrivals = {0};
-    const arrival_job job = {sim, ahead->span, *time / ahead->span};
-    const carom_status status = find_arrivals(sim, ahead, job, &arrivals);
-    if (status != CAROM_OK) {
-        carom_free(arrivals.items);
-        return status;
-    }
-    double first = job.horizon;
-    for (size_t i = 0; i < sim->pairs.count; i++) sim->pairs.items[i].due = false;
-    for (size_t i = 0; i < arrivals.count; i++) first = scalar_min(first, arrivals.items[i].share);
-    for (size_t i = 0; i < arrivals.count; i++) {
-        body_pair *pair = &sim->pairs.items[arrivals.items[i].pair];
-        pair->due = arrivals.items[i].due && arrivals.items[i].share == first;
-        sim->bodies.items[pair->a].swept = sim->bodies.items[pair->b].swept = true;
-    }
-    if (first < job.horizon) *time = first * ahead->span;
-    carom_free(arrivals.items);
+    for (size_t i = 0; i < sim->pairs.count; i++)
+        if (sim->pairs.items[i].stepping) sim->pairs.items[i].due = false;
+    for (int pass = 0; pass < 2; pass++)
+        for (const arrival *own = arrivals->items; own < arrivals->items + arrivals->count; own++) {
+            body_pair *pair = &sim->pairs.items[own->pair];
+            neighbourhood *around = around_pair(sim, pair);
+            around->move = scalar_min(around->move, own->share * around->span);
+            pair->due = own->due && own->share * around->span == around->move;
+            sim->bodies.items[pair->a].swept = sim->bodies.items[pair->b].swept = true;
+        }
     return CAROM_OK;
 }
 
+carom_status crm_find_next_impacts(carom_simulation *sim, const rigid_substep *ahead)
+{
+    arrival_list arrivals = {0};
+    const carom_status status = find_arrivals(sim, ahead, &arrivals);
+    carom_free(arrivals.items);
+    return status;
+}
+
 static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, double span,
-                                 double horizon, double time)
+                                 double time)
 {
     const sim_body *body = &sim->bodies.items[slot];
     double share = 1;
     if (body->swept || !tumbles(body)) {
-        const vec3 turn = even_turn(sim, slot, span, horizon, &share);
+        const vec3 turn = even_turn(sim, slot, span, &share);
         if (time <= share * span * (1 + AMPLE_ERROR))
             return quat_unit(
                 quat_after(quat_turning(scaled(turn, time / span)), body->now.rotation));
@@ -247,8 +223,7 @@ static carom_quat rotation_after(const carom_simulation *sim, uint32_t slot, dou
     return quat_after(quat_turning(scaled(sim->easing.items[slot].spin, time)), turned);
 }
 
-static void move_body(carom_simulation *sim, uint32_t slot, double span, double horizon,
-                      double time)
+static void move_body(carom_simulation *sim, uint32_t slot, double span, double time)
 {
     sim_body *body = &sim->bodies.items[slot];
     const body_rates *last = &sim->rates.items[slot];
@@ -258,7 +233,7 @@ static void move_body(carom_simulation *sim, uint32_t slot, double span, double 
     const vec3 spin = along(now->spin, sub(last->spin, now->spin), time / span);
     const vec3 momentum = tumbles(body) ? momentum_of(body, spin) : spin;
     if (!body->halted) {
-        now->rotation = rotation_after(sim, slot, span, horizon, time);
+        now->rotation = rotation_after(sim, slot, span, time);
         now->position = add(now->position, along(travel, sim->easing.items[slot].velocity, time));
     }
     now->velocity = along(now->velocity, sub(last->velocity, now->velocity), time / span);
@@ -266,11 +241,12 @@ static void move_body(carom_simulation *sim, uint32_t slot, double span, double 
     now->spin = tumbles(body) ? applied(&body->inverse_inertia, momentum) : spin;
 }
 
-carom_status crm_check_paths(const carom_simulation *sim, double span)
+carom_status crm_check_paths(const carom_simulation *sim)
 {
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *body = &sim->bodies.items[slot];
         const body_rates *last = &sim->rates.items[slot];
+        const double span = around_body(sim, body)->span;
         /* No speed on the way exceeds those at its ends. */
         const vec3 speeds = add(highest(magnitudes(body->now.velocity), magnitudes(last->velocity)),
                                 magnitudes(sim->easing.items[slot].velocity));
@@ -280,18 +256,17 @@ carom_status crm_check_paths(const carom_simulation *sim, double span)
                 CAROM_MAX_TURN)
             continue;
         return FAIL(CAROM_CONFLICT, "at time %g, %s is too far away or too fast to go on",
-                    sim->time, crm_label_body(body).text);
+                    around_body(sim, body)->time, crm_label_body(body).text);
     }
     return CAROM_OK;
 }
 
-void crm_move_bodies(carom_simulation *sim, double span, double sought, double time)
+void crm_move_bodies(carom_simulation *sim)
 {
-    assert(time >= 0 && time <= span);
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
-        sim_body *body = &sim->bodies.items[slot];
-        if (!body->shape) continue;
-        if (is_active(body)) move_body(sim, slot, span, sought / span, time);
-        body->placed = false;
+        const sim_body *body = &sim->bodies.items[slot];
+        const neighbourhood *around = around_body(sim, body);
+        assert(around->move >= 0 && around->move <= around->span);
+        if (around->span > 0 && is_active(body)) move_body(sim, slot, around->span, around->move);
     }
 }

@@ -31,31 +31,29 @@ static bool is_touched(const carom_simulation *sim, const body_pair *pair, doubl
 {
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
     if (pair->due || pair->pressing) return true;
-    const double touch = sim->options.response == CAROM_RESPONSE_PENALTY
-                             ? crm_proximity_of(sim, pair)
-                             : slop_of(pair, sim->options.response);
-    FOR_EACH_POINT(own, point, pair)
-    if (point->gap <=
-        touch + span * scalar_max(
-                           closing_at(a, b, own->normal, point) +
-                               span * fabs(dot(sub(a->acceleration, b->acceleration), own->normal)),
-                           0))
-        return true;
+    const double touch =
+        sim->options.response == CAROM_RESPONSE_PENALTY ? crm_proximity_of(sim, pair) : pair->slop;
+    FOR_EACH_POINT (own, point, pair)
+        if (point->gap <=
+            touch + span * scalar_max(closing_at(a, b, own->normal, point) +
+                                          span * fabs(dot(sub(a->acceleration, b->acceleration),
+                                                          own->normal)),
+                                      0))
+            return true;
     return false;
 }
 
-bool crm_wake_touched(carom_simulation *sim, double span)
+void crm_wake_touched(carom_simulation *sim)
 {
-    bool any = false;
     for (size_t i = 0; i < sim->pairs.count; i++) {
         const body_pair *pair = &sim->pairs.items[i];
-        if (!pair->active || (pair->patches.count == 0 && !pair->pressing)) continue;
+        if (!pair->stepping || (pair->patches.count == 0 && !pair->pressing)) continue;
         sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
-        if (!(a->asleep || b->asleep) || !is_touched(sim, pair, span)) continue;
+        neighbourhood *around = around_pair(sim, pair);
+        if (!(a->asleep || b->asleep) || !is_touched(sim, pair, around->span)) continue;
         crm_wake(sim, a->asleep ? a : b);
-        any = true;
+        around->stirred = true;
     }
-    return any;
 }
 
 /* A few times what the body would take to fall by its own radius. */
@@ -80,7 +78,7 @@ static void put_to_sleep(carom_simulation *sim, disjoint_sets islands, uint8_t *
     for (size_t i = 0; i < sim->pairs.count; i++) {
         const body_pair *pair = &sim->pairs.items[i];
         const sim_body *a = &bodies[pair->a], *b = &bodies[pair->b];
-        if (!pair->active || !pair->touching) continue;
+        if (!pair->active || !pair->touching || pair->watched) continue;
         if (a->inverse_mass > 0 && b->inverse_mass > 0)
             (void)sets_join(islands, pair->a, pair->b, false);
         else

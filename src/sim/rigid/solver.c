@@ -1,83 +1,235 @@
 /* Sets up the problem of the lasting contacts. */
 #include "sim/rigid/solver.h"
 
-/* The change of speed at which sweeps stop: parts of what gravity adds in a substep, and of the
+#include "base/disjoint_sets.h"
+
+/* The change of speed at which sweeps stop: parts of what gravity adds in a step, and of the
  * fastest speed. */
 static const double OF_GRAVITY = 1e-4, OF_SPEED = 1e-8;
 
-enum { LEAST_ITERATIONS = 10, MOST_ITERATIONS = 50, AMPLE_PATCHES = 200 };
+/* What the last sweep may leave besides, as a part of the speed at which bodies pass each other. */
+static const double OF_PASSING = 1e-2;
 
-/* The event response eases nearly every overlap, which keeps a stack that is not fully solved
- * swaying. */
-enum { MOST_EVENT_ITERATIONS = 300 };
+enum { LEAST_SWEEPS = 10, MOST_SWEEPS = 50, AMPLE_PATCHES = 200 };
 
-/* A sweep passes only a light body's share of a heavy one's weight through it. So a great ratio of
- * masses gets more sweeps, up to this many of a patch in all. */
-enum { ITERATIONS_PER_RATIO = 2, MOST_WORK = 40000 };
+/* An island that sweeps do not settle is solved exactly, on credit. In each step it earns this much
+ * work, and this much more for each patch. It may be in debt for this many steps. */
+static const double STEP_CREDIT = 1e5, PATCH_CREDIT = 100, MOST_DEBT = 250;
 
-static carom_status start_rates(carom_simulation *sim, double span, double *fastest)
+/* A heap that tumbles is as good with sweeps alone. An island is none if it is calm, which is
+ * slower than gravity makes it in some steps; if its masses are very unequal; if it has few
+ * patches; or if it has a moderate number and is tall, with many bodies for each support. */
+static const double CALM_STEPS = 4, UNEQUAL_MASSES = 30, TALL = 4;
+enum { FEW_PATCHES = 12, MODERATE_PATCHES = 200, MOST_EXACT_PATCHES = 10000 };
+
+/* A light body that passes on a great load would swing faster than a step can follow, as the links
+ * of a taut chain do, and the swinging would grow. So the solution gives it enough inertia to slow
+ * that. In terms of the substep times the impulses through it, its moments are at least this many
+ * times its radii of gyration, and its mass is at least one over the greatest of those. */
+static const double BRACING = 4;
+
+static carom_status start_rates(carom_simulation *sim)
 {
     sim->rates.count = sim->easing.count = 0;
     TRY(LIST_RESERVE(&sim->rates, sim->bodies.count + 1));
     TRY(LIST_RESERVE(&sim->easing, sim->bodies.count + 1));
     for (size_t i = 0; i < sim->bodies.count; i++) {
         sim_body *body = &sim->bodies.items[i];
+        const double span = around_body(sim, body)->span;
         const vec3 torque = add(body->user.torque, body->carried.torque);
         sim->rates.items[i] =
             (body_rates){along(body->now.velocity, body->acceleration, span), body->inverse_mass,
                          along(body->now.spin, applied(&body->inverse_inertia, torque), span), 0};
         sim->easing.items[i] = (body_rates){.inverse_mass = body->inverse_mass};
         body->pressed = body->swept = body->halted = false;
-        *fastest = scalar_max(*fastest, squared(body->now.velocity));
     }
     sim->rates.items[sim->bodies.count] = sim->easing.items[sim->bodies.count] = (body_rates){0};
-    *fastest = sqrt(*fastest);
     return CAROM_OK;
 }
 
-static bool takes_part(const carom_simulation *sim, const body_pair *pair)
-{
-    return pair->active && pair->patches.count > 0 &&
-           sim->rates.items[pair->a].inverse_mass + sim->rates.items[pair->b].inverse_mass > 0;
-}
-
-/* Under the penalty response, the springs see to all but what a pair was placed with. */
+/* Under the penalty response the springs see to an overlap, unless they have bottomed out or the
+ * pair was placed with it. */
 static bool needs_easing(const carom_simulation *sim, const body_pair *pair)
 {
-    return sim->options.response == CAROM_RESPONSE_PENALTY
-               ? pair->deepest > 0
-               : pair->gap < -slop_of(pair, sim->options.response);
+    return pair->gap < -pair->bottom - pair->slop ||
+           (sim->options.response == CAROM_RESPONSE_PENALTY && pair->deepest > 0);
 }
 
-/* Greedily. `used` has a bit for each colour that a body has. */
-static unsigned take_colour(const carom_simulation *sim, const body_pair *pair, uint64_t *used)
+/* The last step's impulses on a body: their magnitudes, and as vectors. */
+typedef struct burden {
+    double sum;
+    vec3 net;
+} burden;
+
+typedef struct sorter {
+    contact_problem *problem;
+    disjoint_sets sets;
+    uint32_t *homes;      /* For each slot, its island. */
+    uint64_t *colours;    /* For each slot, a bit for each that it has. */
+    burden *burdens;      /* For each slot. */
+    LIST(uint32_t) pairs; /* Those that take part. */
+} sorter;
+
+static bool can_move(const carom_simulation *sim, uint32_t slot)
+{
+    return sim->rates.items[slot].inverse_mass > 0;
+}
+
+static island *island_of(const sorter *s, const body_pair *pair)
+{
+    return &s->problem->islands
+                .items[s->homes[can_move(s->problem->sim, pair->a) ? pair->a : pair->b]];
+}
+
+static carom_status join_pairs(sorter *s)
+{
+    const carom_simulation *sim = s->problem->sim;
+    memset(s->homes, 0xff, sim->bodies.count * sizeof *s->homes);
+    for (uint32_t i = 0; i < sim->pairs.count; i++) {
+        const body_pair *pair = &sim->pairs.items[i];
+        if (!pair->stepping || pair->patches.count == 0) continue;
+        const bool moves[2] = {can_move(sim, pair->a), can_move(sim, pair->b)};
+        if (moves[0]) s->homes[pair->a] = 0;
+        if (moves[1]) s->homes[pair->b] = 0;
+        if (moves[0] && moves[1]) (void)sets_join(s->sets, pair->a, pair->b, false);
+        for (int side = 0; side < 2; side++) {
+            burden *own = &s->burdens[side ? pair->b : pair->a];
+            *own = (burden){own->sum + pair->pressure, along(own->net, pair->push, side ? 1 : -1)};
+        }
+        if (moves[0] || moves[1]) TRY(LIST_PUSH(&s->pairs, i));
+    }
+    return CAROM_OK;
+}
+
+/* Its weight stays what it is. */
+static void brace(sim_body *body, body_rates *rates, const burden *own, double span)
+{
+    const double reach = span * (own->sum - norm(own->net)) / sqrt(body->mass);
+    const vec3 moments = body->own.moments;
+    body->braced = reach > 0 && BRACING * BRACING * reach * reach > moments.x;
+    if (!body->braced) return;
+    const vec3 roots = {sqrt(moments.x), sqrt(moments.y), sqrt(moments.z)},
+               braced = highest(moments, scaled(roots, BRACING * reach));
+    body->inverse_inertia = crm_symmetric_from(vec3_of(1 / braced.x, 1 / braced.y, 1 / braced.z),
+                                               quat_after(body->now.rotation, body->own.frame));
+    const double share = scalar_min(roots.z / reach, 1);
+    rates->inverse_mass = body->inverse_mass *= share;
+    rates->velocity = along(rates->velocity, sub(body->now.velocity, rates->velocity), 1 - share);
+}
+
+/* A root is the lowest slot of its set, so it comes first. */
+static carom_status find_islands(sorter *s)
+{
+    contact_problem *problem = s->problem;
+    const carom_simulation *sim = problem->sim;
+    TRY(join_pairs(s));
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        if (s->homes[slot] == CAROM_NO_INDEX) continue;
+        sim_body *body = &sim->bodies.items[slot];
+        brace(body, &sim->rates.items[slot], &s->burdens[slot], problem->ahead->span);
+        const uint32_t root = sets_find(s->sets, slot).root;
+        s->homes[slot] = root == slot ? (uint32_t)problem->islands.count : s->homes[root];
+        if (root == slot)
+            TRY(LIST_PUSH(&problem->islands,
+                          (island){around_body(sim, body), .lightest = body->mass}));
+        island *own = &problem->islands.items[s->homes[slot]];
+        own->bodies++;
+        own->mass += body->mass;
+        own->lightest = scalar_min(own->lightest, body->mass);
+        own->heaviest = scalar_max(own->heaviest, body->mass);
+        own->repaid = scalar_max(own->repaid, body->repaid);
+        own->tolerance = scalar_max(own->tolerance, squared(sim->rates.items[slot].velocity));
+    }
+    return CAROM_OK;
+}
+
+static void describe_islands(const sorter *s)
+{
+    const contact_problem *problem = s->problem;
+    const carom_simulation *sim = problem->sim;
+    for (size_t i = 0; i < s->pairs.count; i++) {
+        const body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
+        island *own = island_of(s, pair);
+        own->patches += (uint32_t)pair->patches.count;
+        own->supports += !can_move(sim, pair->a) || !can_move(sim, pair->b);
+        own->overlaps |= needs_easing(sim, pair);
+        const rigid_state *a = &sim->bodies.items[pair->a].now,
+                          *b = &sim->bodies.items[pair->b].now;
+        own->fastest =
+            scalar_max(own->fastest, squared(sub(a->velocity, b->velocity)) +
+                                         squared(sub(a->spin, b->spin)) * pair->size * pair->size);
+    }
+    for (size_t i = 0; i < problem->islands.count; i++) {
+        island *own = &problem->islands.items[i];
+        own->tolerance = OF_GRAVITY * sim->options.step * norm(sim->options.gravity) +
+                         OF_SPEED * sqrt(scalar_max(own->tolerance, own->fastest));
+        own->fastest = sqrt(own->fastest);
+        own->last_tolerance =
+            own->tolerance + OF_PASSING * own->fastest * problem->ahead->span / sim->options.step;
+        own->sweeps =
+            sim->options.iterations > 0
+                ? sim->options.iterations
+                : (uint32_t)scalar_clamp((double)MOST_SWEEPS * AMPLE_PATCHES / own->patches,
+                                         LEAST_SWEEPS, MOST_SWEEPS);
+    }
+}
+
+static double credit_rate(const contact_problem *problem, const island *own)
+{
+    return (STEP_CREDIT + PATCH_CREDIT * own->patches) / problem->sim->options.step;
+}
+
+static bool is_tumbling_heap(const carom_simulation_options *options, const island *own)
+{
+    return own->fastest > CALM_STEPS * options->step * norm(options->gravity) &&
+           own->heaviest < UNEQUAL_MASSES * own->lightest && own->patches > FEW_PATCHES &&
+           (own->patches > MODERATE_PATCHES || own->bodies <= TALL * own->supports);
+}
+
+double crm_exact_credit(const contact_problem *problem, const island *own)
+{
+    const carom_simulation_options *options = &problem->sim->options;
+    if (own->patches > MOST_EXACT_PATCHES || is_tumbling_heap(options, own)) return 0;
+    /* It waits for half of its credit, so that what it starts can finish. */
+    const double most = MOST_DEBT * options->step,
+                 left = most - scalar_max(own->repaid - own->around->time, 0);
+    return left > most / 2 ? left * credit_rate(problem, own) : 0;
+}
+
+void crm_charge_island(const contact_problem *problem, island *own, double work)
+{
+    own->repaid = scalar_max(own->repaid, own->around->time) + work / credit_rate(problem, own);
+}
+
+/* Greedily. */
+static unsigned take_colour(const sorter *s, const body_pair *pair)
 {
     const uint64_t last = (uint64_t)1 << (COLOURS - 1);
-    const unsigned colour = (unsigned)__builtin_ctzll(~(used[pair->a] | used[pair->b]) | last);
-    if (sim->rates.items[pair->a].inverse_mass > 0) used[pair->a] |= (uint64_t)1 << colour;
-    if (sim->rates.items[pair->b].inverse_mass > 0) used[pair->b] |= (uint64_t)1 << colour;
+    const unsigned colour =
+        (unsigned)__builtin_ctzll(~(s->colours[pair->a] | s->colours[pair->b]) | last);
+    if (can_move(s->problem->sim, pair->a)) s->colours[pair->a] |= (uint64_t)1 << colour;
+    if (can_move(s->problem->sim, pair->b)) s->colours[pair->b] |= (uint64_t)1 << colour;
     return colour;
 }
 
 /* A counting sort: the first pass counts, and the second places. */
-static carom_status sort_patches(contact_problem *problem, uint64_t *used)
+static carom_status sort_patches(const sorter *s)
 {
+    contact_problem *problem = s->problem;
     const carom_simulation *sim = problem->sim;
     size_t places[COLOURS * PATCH_POINTS + 1] = {0};
     for (int pass = 0; pass < 2; pass++) {
-        memset(used, 0, sim->bodies.count * sizeof *used);
-        for (body_pair *pair = sim->pairs.items;
-             sim->pairs.count > 0 && pair < sim->pairs.items + sim->pairs.count; pair++) {
-            if (!takes_part(sim, pair)) continue;
-            problem->overlaps |= needs_easing(sim, pair);
+        memset(s->colours, 0, sim->bodies.count * sizeof *s->colours);
+        for (size_t i = 0; i < s->pairs.count; i++) {
+            body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
             for (patch *own = pair->patches.items; own < pair->patches.items + pair->patches.count;
                  own++) {
                 const unsigned bin =
-                    take_colour(sim, pair, used) * PATCH_POINTS + PATCH_POINTS - own->count;
+                    take_colour(s, pair) * PATCH_POINTS + PATCH_POINTS - own->count;
                 if (pass == 0)
                     places[bin + 1]++;
                 else
-                    problem->patches[places[bin]++] = (patch_place){pair, own};
+                    problem->patches[places[bin]++] = (patch_place){pair, own, island_of(s, pair)};
             }
         }
         if (pass == 1) break;
@@ -93,56 +245,48 @@ static void note_pressing(carom_simulation *sim)
 {
     for (size_t i = 0; i < sim->pairs.count; i++) {
         body_pair *pair = &sim->pairs.items[i];
-        if (!pair->active) continue;
+        if (!pair->stepping) continue;
         pair->pressing = false;
-        FOR_EACH_POINT(own, point, pair)
-        pair->pressing |= point->impulse > 0;
+        FOR_EACH_POINT (own, point, pair) pair->pressing |= point->impulse > 0 || own->wedged;
         if (pair->pressing)
             sim->bodies.items[pair->a].pressed = sim->bodies.items[pair->b].pressed = true;
     }
 }
 
-/* Of the heaviest body to the lightest, among those that press on another that can move. */
-static double ratio_of_masses(const carom_simulation *sim)
+static carom_status solve(sorter *s)
 {
-    double least = INFINITY, most = 0;
-    for (size_t i = 0; i < sim->pairs.count; i++) {
-        const body_pair *pair = &sim->pairs.items[i];
-        const double a = sim->rates.items[pair->a].inverse_mass,
-                     b = sim->rates.items[pair->b].inverse_mass;
-        if (pair->patches.count == 0 || a == 0 || b == 0) continue;
-        least = scalar_min(least, scalar_min(a, b));
-        most = scalar_max(most, scalar_max(a, b));
+    contact_problem *problem = s->problem;
+    carom_simulation *sim = problem->sim;
+    TRY(start_rates(sim));
+    TRY(sets_create(&s->sets, (uint32_t)sim->bodies.count));
+    TRY(ALLOCATE(s->homes, sim->bodies.count));
+    TRY(ALLOCATE(s->colours, sim->bodies.count));
+    TRY(ALLOCATE_ZEROED(s->burdens, sim->bodies.count));
+    TRY(find_islands(s));
+    describe_islands(s);
+    if (s->pairs.count > 0) {
+        TRY(sort_patches(s));
+        TRY(ACTIVE_KERNEL(crm_solve_patches)(problem));
     }
-    return most / least;
-}
-
-static uint32_t usual_iterations(const carom_simulation *sim, size_t patches)
-{
-    const carom_response response = sim->options.response;
-    const double usual =
-        scalar_clamp(MOST_ITERATIONS * AMPLE_PATCHES / ((double)patches + 1), LEAST_ITERATIONS,
-                     response == CAROM_RESPONSE_EVENT ? MOST_EVENT_ITERATIONS : MOST_ITERATIONS);
-    const double affordable = MOST_WORK / ((double)patches + 1);
-    if (affordable <= usual || response == CAROM_RESPONSE_PENALTY) return (uint32_t)usual;
-    return (uint32_t)scalar_clamp(ITERATIONS_PER_RATIO * ratio_of_masses(sim), usual, affordable);
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++)
+        if (s->homes[slot] != CAROM_NO_INDEX)
+            sim->bodies.items[slot].repaid = problem->islands.items[s->homes[slot]].repaid;
+    note_pressing(sim);
+    return CAROM_OK;
 }
 
 carom_status crm_solve_contacts(carom_simulation *sim, const rigid_substep *ahead)
 {
-    double fastest = 0;
-    TRY(start_rates(sim, ahead->span, &fastest));
     contact_problem problem = {.sim = sim, .ahead = ahead};
-    uint64_t *used = NULL;
-    TRY(ALLOCATE(used, sim->bodies.count));
-    carom_status status = sort_patches(&problem, used);
-    const size_t count = problem.starts[COLOURS];
-    problem.iterations =
-        sim->options.iterations > 0 ? sim->options.iterations : usual_iterations(sim, count);
-    problem.tolerance = OF_GRAVITY * ahead->span * norm(sim->options.gravity) + OF_SPEED * fastest;
-    if (status == CAROM_OK && count > 0) status = ACTIVE_KERNEL(crm_solve_patches)(&problem);
-    if (status == CAROM_OK) note_pressing(sim);
-    carom_free(used);
-    carom_free(problem.patches);
+    sorter s = {.problem = &problem};
+    const carom_status status = solve(&s);
+    for (sim_body *body = sim->bodies.items; body < sim->bodies.items + sim->bodies.count; body++) {
+        if (body->braced) crm_refresh_body(body, sim->options.gravity);
+        body->braced = false;
+    }
+    void *const blocks[] = {
+        s.burdens,       s.sets.links,         s.homes, s.colours, s.pairs.items,
+        problem.patches, problem.islands.items};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) carom_free(blocks[i]);
     return status;
 }

@@ -1,13 +1,35 @@
-/* All the lasting contacts of a step, solved together. */
+/* The lasting contacts of a substep, solved island by island. */
 #ifndef CAROM_SIM_RIGID_SOLVER_H
 #define CAROM_SIM_RIGID_SOLVER_H
 
 #include "base/kernel.h"
 #include "sim/simulation.h"
 
+#include <stdatomic.h>
+
+/* Dynamic bodies that have contacts with each other. Nothing outside it changes a bit of its
+ * solution, although its patches share bundles with those of others. */
+typedef struct island {
+    const neighbourhood *around;
+    uint32_t bodies, patches;
+    uint32_t supports; /* Its pairs with bodies that cannot move. */
+    double mass, lightest, heaviest;
+    double fastest;        /* The speed at which any two of its bodies pass each other. */
+    double repaid;         /* See sim_body. */
+    double tolerance;      /* A sweep that changes no speed by more than this is the last. */
+    double last_tolerance; /* More change than this in the last calls for an exact solution. */
+    uint32_t sweeps;
+    bool overlaps; /* Whether any patch is deep enough to be eased. */
+
+    uint32_t sweeps_left;  /* In the current stage. */
+    double allowed;        /* The square of the tolerance of the next; 0 if there is none. */
+    atomic_bool unsettled; /* After its latest sweep. */
+} island;
+
 typedef struct patch_place {
     body_pair *pair;
     patch *own;
+    island *home;
 } patch_place;
 
 /* No two patches of a colour share a body that they can move. Those of the last may. */
@@ -16,13 +38,15 @@ enum { COLOURS = 64 };
 typedef struct contact_problem {
     carom_simulation *sim;
     const rigid_substep *ahead;
+    LIST(island) islands;
     patch_place *patches; /* By colour, and then with the most points first. */
     size_t starts[COLOURS + 1];
-    uint32_t iterations;
-    double tolerance; /* A sweep that changes no speed by more than this is the last. */
-    bool overlaps;    /* Whether any is deep enough to be eased. */
 } contact_problem;
 
 DECLARE_KERNEL(carom_status, crm_solve_patches, const contact_problem *problem);
+
+/* The work that an island may now spend on an exact solution, and the charge for some of that. */
+double crm_exact_credit(const contact_problem *problem, const island *own);
+void crm_charge_island(const contact_problem *problem, island *own, double work);
 
 #endif
