@@ -49,6 +49,12 @@ CAROM_API void carom_context_destroy(carom_context *context);
 /** How many threads a context spreads work over; 1 for NULL. */
 CAROM_API uint32_t carom_context_threads(const carom_context *context);
 
+/** Lets you cancel a single query, which takes no context. One on fine meshes that overlap or slide
+ * can take seconds, and then calls `interrupted` very often. Once that returns true it must go on
+ * doing so, and the query soon ends with CAROM_CANCELLED. This holds for the calling thread alone,
+ * until it is set again; NULL ends it. A step of a simulation is never interrupted. */
+CAROM_API void carom_set_interrupt(bool (*interrupted)(void *user), void *user);
+
 CAROM_END_DECLARATIONS
 
 #endif

@@ -48,8 +48,7 @@ enum {
 typedef struct carom_separation {
     double distance;
     /** Hold both `distance` and the true value. Where concave shapes overlap, `-upper` is a proven
-     * least depth: at least 90% of the depth of the deepest point of either inside the other. That
-     * depth is measured in each part of a compound, or shell of a mesh, and not in their union. */
+     * least depth: at least 90% of the depth of the deepest point of either inside the other. */
     double lower, upper;
     carom_vec3 normal;           /**< A unit vector from `a` towards `b`. */
     carom_vec3 point_a, point_b; /**< On the shapes; `point_b - point_a = distance * normal`. */

@@ -57,13 +57,14 @@ static bool call_hook(double fraction)
 }
 
 /* While Python exits, it ends a daemon thread that asks for the GIL. The pool may still be working
- * from this thread's stack, so the thread is parked instead. */
+ * from this thread's stack, so the thread is parked instead. A negative fraction only looks for
+ * signals. */
 static bool ask_python(work *job, double fraction)
 {
     volatile bool go_on = false;
     pthread_cleanup_push(stay_forever, NULL);
     PyEval_RestoreThread(job->thread);
-    go_on = !PyErr_Occurred() && PyErr_CheckSignals() == 0 && call_hook(fraction);
+    go_on = !PyErr_Occurred() && PyErr_CheckSignals() == 0 && (fraction < 0 || call_hook(fraction));
     job->thread = PyEval_SaveThread();
     pthread_cleanup_pop(0);
     return go_on;
@@ -85,6 +86,16 @@ static bool report(void *Py_UNUSED(user), double fraction)
     if (!ask_python(job, fraction)) return false;
     job->next_report = seconds() + SECONDS_PER_REPORT;
     return true;
+}
+
+static bool is_interrupted(void *Py_UNUSED(user))
+{
+    work *job = current_work;
+    if (job && !job->interrupted && seconds() >= job->next_look) {
+        job->interrupted = !ask_python(job, -1);
+        job->next_look = seconds() + SECONDS_PER_REPORT;
+    }
+    return job && job->interrupted;
 }
 
 static void destroy_context(PyObject *capsule)
@@ -118,8 +129,9 @@ bool begin_work(work *job)
     *job = (work){.context = context_in_use(), .outer = current_work};
     if (!job->context) return false;
     job->context_owner = Py_NewRef(shared_context);
-    job->next_report = seconds() + SECONDS_PER_REPORT;
+    job->next_look = job->next_report = seconds() + SECONDS_PER_REPORT;
     current_work = job;
+    carom_set_interrupt(is_interrupted, NULL);
     job->thread = PyEval_SaveThread();
     return true;
 }

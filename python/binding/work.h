@@ -19,9 +19,9 @@ typedef struct work {
     carom_context *context;
     PyObject *context_owner; /* Keeps the context, should another thread replace it. */
     PyThreadState *thread;
-    struct work *outer; /* A progress callback may start work of its own. */
-    double next_report;
-    bool reported;
+    struct work *outer;            /* A progress callback may start work of its own. */
+    double next_report, next_look; /* The second is for Ctrl-C within one query. */
+    bool reported, interrupted;
 } work;
 
 bool begin_work(work *job);

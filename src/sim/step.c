@@ -12,6 +12,7 @@
  * No substep goes unswept. Once a step has taken very many, the bodies that still have an impact
  * ahead are halted until the next step. A scripted body cannot be halted, and may stop the run. */
 #include "base/context.h"
+#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "sim/checkpoint.h"
 #include "sim/deformable/system.h"
@@ -263,7 +264,9 @@ carom_status carom_simulation_advance(carom_context *context, carom_simulation *
     if (end > 0x1p40 * simulation->options.step)
         return FAIL(CAROM_INVALID_INPUT, "a time of %g is more than a million million steps of %g",
                     end, simulation->options.step);
+    const bool allowed = crm_allow_interrupts(false);
     const carom_status status = run_until(context, simulation, end);
+    (void)crm_allow_interrupts(allowed);
     if (status == CAROM_OK) return crm_order_events(simulation);
     (void)crm_order_events(simulation);
     return status;

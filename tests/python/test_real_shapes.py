@@ -272,3 +272,42 @@ def test_a_crowd_of_balls_has_the_depth_and_the_volume_of_their_union(random):
     expected = capsule.signed_distance(points).distance
     assert crowd.signed_distance(points).distance == pytest.approx(expected, abs=1e-4)
     assert crowd.volume == pytest.approx(capsule.volume, rel=0.005)
+
+
+@pytest.mark.parametrize("ground_first", [False, True])
+def test_a_solid_keeps_the_face_on_which_it_stands(ground_first):
+    cells = [cuboid([x, y, -2], [x + 2, y + 2, -1]) for x in (-3, -1, 1) for y in (-3, -1, 1)]
+    ground = np.vstack([cell[(cell[..., 2] == -1).all(1)] for cell in cells])
+    shape = mesh_of(np.vstack([ground, cuboid([-1] * 3, [1] * 3)][:: 1 if ground_first else -1]))
+    assert shape.volume == pytest.approx(8)
+    assert shape.signed_distance([0, 0.1, -0.9]).distance == pytest.approx(-0.1)
+
+
+def test_a_wide_sheet_closes_no_gap_between_small_solids():
+    ground = 500 * np.array([[[-1, -1, -0.01], [1, -1, -0.01], [0, 1, -0.01]]])
+    blocks = [cuboid([x, 0, 0], [x + 0.01, 0.01, 0.01]) for x in (0, 0.0105)]
+    shape = mesh_of(np.vstack([ground, *blocks]))
+    assert shape.signed_distance([0.01025, 0.005, 0.005]).distance == pytest.approx(0.00025)
+
+
+def test_a_long_corridor_is_a_room():
+    walls = cuboid([-1, -1, -20], [1, 1, 20])[:, ::-1]
+    assert not mesh_of(walls[np.ptp(walls[..., 2], axis=1) > 0]).solid
+
+
+@pytest.mark.parametrize("offset", [5, 50])
+def test_flush_parts_of_many_triangles_stay_flush_in_floats(random, offset):
+    part = trimesh.creation.box([1, 1, 1]).subdivide().subdivide().triangles
+    corners = np.vstack([part + cell - 0.5 for cell in np.array(list(np.ndindex(2, 2, 2)))])
+    for _ in range(10):
+        turn, points = Rotation.random(random_state=random), random.uniform(-1, 1, (300, 3))
+        shape = mesh_of((corners @ turn.as_matrix().T + offset).astype(np.float32))
+        found = shape.signed_distance(turn.apply(points) + offset).distance
+        assert found == pytest.approx(np.abs(points).max(1) - 1, abs=1e-4)
+
+
+@pytest.mark.parametrize("decimals", [6, 8])
+def test_a_hull_of_points_from_text_has_its_true_faces(random, decimals):
+    lattice = np.array(list(np.ndindex(6, 6, 6))) / 5
+    for turn in Rotation.random(10, random_state=random):
+        assert len(carom.Convex(turn.apply(lattice).round(decimals)).faces) == 6

@@ -1,4 +1,5 @@
 #include "query/contact/near_pieces.h"
+#include "base/interrupt.h"
 
 #include "base/disjoint_sets.h"
 #include "primitive/triangle.h"
@@ -138,6 +139,7 @@ static carom_status keep_triangles(piece_search *search, const triangle_separati
     const convex_distance gap = crm_distance_of_triangles(all->found->pair, pair);
     TRY(keep(all->found, &gap, pair->a, pair->b));
     if (all->found->pairs.count < all->limit) return CAROM_OK;
+    TRY(crm_heed_interrupt());
     if (all->wedged)
         TRY(keep_nearest_partners(all->found));
     else

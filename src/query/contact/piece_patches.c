@@ -5,6 +5,7 @@
  * then starts a patch, the pieces around it join in, and their points are measured where the shapes
  * really are. A shape that is wedged in the mesh cannot be lifted, and goes by the faces' normals.
  */
+#include "base/interrupt.h"
 #include "primitive/triangle.h"
 #include "query/contact/contacts.h"
 #include "query/contact/manifold.h"
@@ -12,6 +13,9 @@
 
 /* Cosines: normals within 2.5 degrees make one patch, and those within 0.1 are a face's own. */
 static const double SAME_PATCH = 0.999, SAME_NORMAL = 0.999998;
+
+/* The cosine within which a face may stand in for a false normal. */
+static const double LEVELLED = 0.85;
 
 typedef struct patch_maker {
     const shape_pair *pair;
@@ -70,6 +74,22 @@ static bool take_face_normal(const patch_maker *maker, near_pair *pair)
     return false;
 }
 
+/* The nearest pair always starts a patch. At a seam that rounding has left a step in, it takes the
+ * normal of the face that goes on there. */
+static void level_normal(const patch_maker *maker, near_pair *pair)
+{
+    const vec3 given = pair->gap.normal;
+    double best = LEVELLED;
+    for (int side = 0; side < 2; side++) {
+        bool oriented = false;
+        const vec3 normal = face_normal(maker, pair, side, &oriented);
+        const double agreement = dot(normal, given);
+        if (fabs(agreement) <= best) continue;
+        best = fabs(agreement);
+        pair->gap.normal = scaled(normal, copysign(1, agreement));
+    }
+}
+
 static uint32_t nearest_patch(const patch_maker *maker, vec3 normal, double least_agreement)
 {
     uint32_t best = CAROM_NO_INDEX;
@@ -88,10 +108,11 @@ static carom_status find_seeds(patch_maker *maker, const keyed *region, size_t c
         near_pair *pair = &maker->near.pairs.items[region[i].value];
         const bool by_face = take_face_normal(maker, pair);
         if (nearest_patch(maker, pair->gap.normal, SAME_PATCH) != CAROM_NO_INDEX) continue;
-        if (by_face ? faces_along(maker, pair, pair->gap.normal)
-                    : (i == 0 && !pair_has(maker->pair, KIND_TUBE)) ||
-                          crm_is_exposed(&maker->near, pair))
-            TRY(LIST_PUSH(&maker->seeds, *pair));
+        const bool sound = by_face ? faces_along(maker, pair, pair->gap.normal)
+                                   : crm_is_exposed(&maker->near, pair);
+        const bool nearest = !by_face && i == 0 && !pair_has(maker->pair, KIND_TUBE);
+        if (nearest && !sound) level_normal(maker, pair);
+        if (sound || nearest) TRY(LIST_PUSH(&maker->seeds, *pair));
     }
     for (size_t i = 0; i < count; i++) {
         near_pair *pair = &maker->near.pairs.items[region[i].value];
@@ -187,8 +208,10 @@ static carom_status make_patches(patch_maker *maker, const shape_pair *lifted)
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
         while (end < count && maker->order[end].key == maker->order[begin].key) end++;
         TRY(find_seeds(maker, maker->order + begin, end - begin));
-        for (uint32_t i = 0; i < maker->seeds.count; i++)
+        for (uint32_t i = 0; i < maker->seeds.count; i++) {
+            TRY(crm_heed_interrupt());
             TRY(make_patch(maker, i, maker->order + begin, end - begin));
+        }
     }
     return CAROM_OK;
 }

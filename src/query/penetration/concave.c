@@ -1,5 +1,6 @@
 /* The signed distance of shapes that meet and are not both convex. The deepest point bounds the
  * depth from below, and the shortest translation that frees them from above. */
+#include "base/interrupt.h"
 #include "query/distance/separation.h"
 #include "query/penetration/minimum_translation.h"
 
@@ -72,7 +73,7 @@ carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
     }
     if (merely_touch(&deepest) || e.length <= accuracy) {
         report_touching(&e, &deepest, result);
-        return CAROM_OK;
+        return crm_heed_interrupt();
     }
     if (!proves_depth(&e, &deepest) && pair_has(pair, KIND_COMPOUND)) {
         deepest.samples_left = SIZE_MAX;
@@ -87,5 +88,5 @@ carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result)
     TRY(crm_mtv_by_pushing(&e, &deepest));
     if (deepest.look_inside && !proves_depth(&e, &deepest)) crm_search_interior(pair, &deepest);
     report_translation(&e, &deepest, result);
-    return CAROM_OK;
+    return crm_heed_interrupt();
 }

@@ -1,4 +1,5 @@
 /* Takes each surface down to the triangles that may lie deep in the other shape. */
+#include "base/interrupt.h"
 #include "bounds/bvh/walk.h"
 #include "primitive/triangle.h"
 #include "query/distance/approach.h"
@@ -131,6 +132,7 @@ static carom_status search_triangle(intrusion *in, uint32_t triangle)
 
 static carom_status search_node(intrusion *in, tree_node node)
 {
+    TRY(crm_heed_interrupt());
     const triangle_mesh *guest = as_mesh(in->guest);
     const bool leaf = node_is_leaf(node);
     const uint32_t index = node_index(node);

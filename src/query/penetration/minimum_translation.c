@@ -1,4 +1,5 @@
 #include "query/penetration/minimum_translation.h"
+#include "base/interrupt.h"
 
 #include "query/distance/approach.h"
 #include "shape/convex_shape.h"
@@ -18,7 +19,7 @@ static double standoff(const mtv_search *e, double length)
 static bool is_free(const mtv_search *e, vec3 shift)
 {
     const shape_pair moved = pair_shifted(e->pair, shift);
-    return !crm_come_within(&moved, 0, NULL);
+    return !crm_is_interrupted() && !crm_come_within(&moved, 0, NULL);
 }
 
 /* Whether no translation can be shorter by enough to be worth looking for. */

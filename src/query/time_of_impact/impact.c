@@ -1,5 +1,6 @@
 /* Sets a sweep up, deals with a start in contact, and describes what it found. */
 #include "query/time_of_impact/impact.h"
+#include "base/interrupt.h"
 
 #include "base/options.h"
 #include "query/dispatch.h"
@@ -280,7 +281,7 @@ static carom_status leave_contact(encounter *e, const impact_goal *goal, const c
     return can_slide && !slides_first ? slide(e, goal, level, slack, impact) : CAROM_OK;
 }
 
-static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
+static carom_status seek_impact(encounter *e, impact_goal goal, carom_impact *impact)
 {
     sweep *search = &e->search;
     e->most_lift = goal.most_lift > 0 ? goal.most_lift : INFINITY;
@@ -304,6 +305,13 @@ static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *im
                        found.gap.lower <= contact ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
     return goal.skip_resting && !doomed ? leave_contact(e, &goal, &found.gap, slack, impact)
                                         : CAROM_OK;
+}
+
+/* An interrupt takes away the effort that is left. */
+static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
+{
+    TRY(seek_impact(e, goal, impact));
+    return e->search.effort_left < 0 || impact->flags ? crm_heed_interrupt() : CAROM_OK;
 }
 
 carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impact_goal goal,

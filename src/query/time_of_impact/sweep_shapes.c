@@ -5,6 +5,7 @@
  * that gets them far. Once they are close, time passes in windows: only the pieces that are near at
  * a window's start can meet within it, and each such pair is swept on its own. Shapes that stay
  * close and hardly turn get ever longer windows, with only the pieces that are near on the way. */
+#include "base/interrupt.h"
 #include "query/distance/approach.h"
 #include "query/distance/tube.h"
 #include "query/members.h"
@@ -274,6 +275,7 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
     const int short_windows = search->clearance < 0 ? 0 : SHORT_WINDOWS;
     for (double time = from; time < search->first;) {
         until = scalar_min(until, search->first);
+        if (crm_is_interrupted()) search->effort_left = -1;
         const double speed = crm_closing_speed(sides, time, until);
         stance now[2];
         for (int i = 0; i < 2; i++) crm_take_stance(&sides[i], time, &now[i]);

@@ -225,7 +225,7 @@ static carom_status find_boundary(assembler *a)
     mesh->info.triangles = (uint32_t)a->triangles.count;
     TRY(crm_mesh_build_tree(a->context, mesh));
     const union_parts parts = {mesh, compound->member_count, NULL,
-                               crm_flush_gap(mesh) + whole->slack};
+                               crm_flush_gap(mesh, shape_size(&mesh->shape)) + whole->slack};
     TRY(crm_find_boundary(a->context, &parts, &compound->boundary));
     if (!compound->boundary) return CAROM_OK;
 

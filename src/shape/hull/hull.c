@@ -4,8 +4,35 @@
 #include "carom/convex.h"
 #include "shape/convex_shape.h"
 
-/* A part of the radius: the most that rounding to floats is taken to have bent a face. */
-static const double MOST_UNEVEN = 1e-5;
+/* A part of the radius: the most that rounding is taken to have bent a face. */
+static const double MOST_UNEVEN = 1e-4;
+
+/* The plane of a face is itself off by the rounding of its corners, and more so beyond them. */
+static const double BENDING = 16;
+
+enum { MOST_DECIMALS = 12 };
+
+static bool is_whole(double number)
+{
+    return fabs(number - round(number)) <= ROUNDINGS(4) * fabs(number) && fabs(number) < 0x1p44;
+}
+
+/* Half of the last decimal place that any coordinate has, as if they came from text. 0 if they have
+ * very many, or so few that they must be exact. */
+static double decimal_rounding(const hull *outline, double radius)
+{
+    double scale = 1;
+    for (int places = 0; places <= MOST_DECIMALS; places++) {
+        uint32_t i = 0;
+        while (i < 3 * outline->vertex_count &&
+               is_whole(scale * coordinate(outline->vertices[i / 3], (int)(i % 3))))
+            i++;
+        if (i == 3 * outline->vertex_count)
+            return BENDING / (2 * scale) <= MOST_UNEVEN * radius ? 0.5 / scale : 0;
+        scale *= 10;
+    }
+    return 0;
+}
 
 /* The order of the faces follows from the extreme points alone, so a hull that is saved as those
  * comes back the same. */
@@ -21,14 +48,14 @@ static carom_status build_outline(carom_context *context, const vec3 *points, ui
     return status;
 }
 
-/* The plane of a face is itself off by the rounding of its corners, and more so beyond them. */
 static carom_status flatten(carom_context *context, convex_hull *made)
 {
     const carom_shape *shape = &made->base.shape;
     const hull *outline = &made->outline, *flat = &made->flattened;
-    const double rounding =
-        crm_float_rounding(carom_view_f64(&outline->vertices->x, 3), outline->vertex_count);
-    const double tolerance = scalar_min(16 * rounding, MOST_UNEVEN * shape->radius) +
+    const double rounding = scalar_max(
+        crm_float_rounding(carom_view_f64(&outline->vertices->x, 3), outline->vertex_count),
+        decimal_rounding(outline, shape->radius));
+    const double tolerance = scalar_min(BENDING * rounding, MOST_UNEVEN * shape->radius) +
                              ROUNDINGS(64) * (shape->radius + norm(shape->centre));
     TRY(crm_hull_flatten(outline, tolerance, &made->flattened));
     if (!flat->vertices) return CAROM_OK;

@@ -16,10 +16,9 @@
 #define FLUSH_GAP 1e-6
 #define WIDEST_FLUSH_GAP 1e-4
 
-static inline double crm_flush_gap(const triangle_mesh *mesh)
+static inline double crm_flush_gap(const triangle_mesh *mesh, double size)
 {
-    const double size = shape_size(&mesh->shape);
-    return scalar_clamp(8 * mesh->rounding, FLUSH_GAP * size, WIDEST_FLUSH_GAP * size) +
+    return scalar_clamp(16 * mesh->rounding, FLUSH_GAP * size, WIDEST_FLUSH_GAP * size) +
            2 * mesh->crack_width + ROUNDINGS(16) * norm(mesh->shape.centre);
 }
 

@@ -44,7 +44,7 @@ typedef struct cutter {
 
     uint32_t triangle;
     plane own;
-    double thin; /* A piece that is narrower is not cut off. */
+    double thin; /* A narrower piece is not cut off, since it might face only a flush gap. */
     LIST(trace) traces;
     LIST(polygon) waiting;
 } cutter;
@@ -198,21 +198,23 @@ static carom_status make_room(cutter *c, polygon *piece)
     return LIST_PUSH(&c->waiting, other);
 }
 
-static bool is_plainly_buried(const cutter *c, const polygon *piece)
+/* A sheet must be so on both of its sides. */
+static bool is_plainly_buried(const cutter *c, const vec3 *corners, unsigned count)
 {
     const exposure *e = c->exposure;
-    return crm_in_convex_shell(
-        e, piece->corners, piece->count,
-        scaled(c->own.normal, e->mesh->roles[c->triangle].facing * e->flush));
+    const int facing = e->mesh->roles[c->triangle].facing;
+    for (int side = -1; side <= 1; side += 2)
+        if (facing != -side &&
+            !crm_in_convex_shell(e, corners, count, scaled(c->own.normal, side * e->flush)))
+            return false;
+    return true;
 }
 
 /* Deep in a crowd, each small piece of a triangle is in one part although the whole is in none. */
 static bool is_buried_in_halves(const cutter *c, const vec3 corners[3], int halvings)
 {
-    const exposure *e = c->exposure;
-    const vec3 lift = scaled(c->own.normal, e->mesh->roles[c->triangle].facing * e->flush);
-    if (crm_in_convex_shell(e, corners, 3, lift)) return true;
-    if (halvings == 0 || !crm_in_convex_shell(e, corners, 1, lift)) return false;
+    if (is_plainly_buried(c, corners, 3)) return true;
+    if (halvings == 0 || !is_plainly_buried(c, corners, 1)) return false;
     const vec3 middle = scaled(add(corners[1], corners[2]), 0.5);
     return is_buried_in_halves(c, (vec3[]){middle, corners[0], corners[1]}, halvings - 1) &&
            is_buried_in_halves(c, (vec3[]){middle, corners[2], corners[0]}, halvings - 1);
@@ -225,7 +227,7 @@ static carom_status settle(cutter *c, polygon piece, exposed_pieces *pieces, int
     size_t waiting = SIZE_MAX;
     for (bool gone = false; piece.next < c->traces.count;) {
         if (waiting != c->waiting.count && c->traces.count - piece.next > MANY_TRACES &&
-            is_plainly_buried(c, &piece))
+            is_plainly_buried(c, piece.corners, piece.count))
             return CAROM_OK;
         waiting = c->waiting.count;
         TRY(make_room(c, &piece));
@@ -308,7 +310,7 @@ static carom_status cut_leaf(cutter *c, obb_slot slot, int8_t *fates, exposed_pi
 carom_status crm_cut_triangles(const exposure *e, size_t begin, size_t end, int8_t *fates,
                                exposed_pieces *pieces)
 {
-    cutter c = {.exposure = e, .thin = e->flush / 4};
+    cutter c = {.exposure = e, .thin = e->flush};
     carom_status status = CAROM_OK;
     for (size_t slot = begin; slot < end && status == CAROM_OK; slot++)
         status = cut_leaf(&c, (obb_slot)slot, fates, pieces);

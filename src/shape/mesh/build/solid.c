@@ -2,8 +2,8 @@
 #include "shape/mesh/build/shells.h"
 #include "shape/union/boundary.h"
 
-/* The least part of its cross-section that a tube has open. */
-static const double TUBE_OPENING = 0.9;
+/* How much a round tube's ends may differ from circles. Those of a square one do by 27%. */
+static const double OUT_OF_ROUND = 0.1;
 
 typedef struct classifier {
     triangle_mesh *mesh;
@@ -26,7 +26,7 @@ static bool encloses_nothing(const triangle_mesh *mesh, const shell *s)
 static bool is_tube(const shell *s)
 {
     const double radius = 2 * s->volume / s->area;
-    return s->holes == 2 && s->cap_area >= TUBE_OPENING * 2 * PI * radius * radius;
+    return s->holes == 2 && fabs(s->cap_area / (2 * PI * radius * radius) - 1) <= OUT_OF_ROUND;
 }
 
 /* A shell with holes that faces inwards is a room, unless it is a void. Exporters often turn rods
@@ -174,6 +174,16 @@ static carom_status renumber_shells(classifier *c)
     return CAROM_OK;
 }
 
+/* A wide sheet, such as the ground, must not close the gaps between small solids. */
+static double size_of_solids(const triangle_mesh *mesh)
+{
+    aabb box = aabb_empty();
+    for (uint32_t i = 0; i < mesh->info.triangles; i++)
+        if (mesh->cycles || !mesh->layers || mesh->layers[i] != CAROM_NO_INDEX)
+            box = aabb_with(box, mesh->vertices[mesh->triangles[i].corners[0]]);
+    return scalar_max(largest(sub(box.upper, box.lower)), 1e-4 * shape_size(&mesh->shape));
+}
+
 /* The caps of a shell are a patch of their own. */
 static carom_status unite_shells(carom_context *context, const classifier *c)
 {
@@ -185,7 +195,8 @@ static carom_status unite_shells(carom_context *context, const classifier *c)
     if (shells->patches) TRY(ALLOCATE(patches, count));
     for (uint32_t i = 0; patches && i < count; i++)
         patches[i] = i < mesh->info.triangles ? shells->patches[i] : count + mesh->shells[i];
-    const union_parts parts = {mesh, (uint32_t)shells->count, patches, crm_flush_gap(mesh)};
+    const union_parts parts = {mesh, (uint32_t)shells->count, patches,
+                               crm_flush_gap(mesh, size_of_solids(mesh))};
     const carom_status status = crm_find_boundary(context, &parts, &mesh->boundary);
     carom_free(patches);
     if (status != CAROM_OK || !mesh->boundary) return status;
