@@ -52,6 +52,7 @@ typedef struct sim_body {
     load user;
     load carried; /* What deformable bodies pushed it with in the last step. */
 
+    double lag;       /* Its last substep, if it was pressed in that; else 0. */
     double repaid;    /* The time by which its island has earned what exact solutions have cost. */
     double stop_time; /* When a steered body arrives; otherwise infinite. */
     vec3 rest_position;

@@ -50,10 +50,10 @@ void carom_simulation_destroy(carom_simulation *simulation)
     for (size_t i = 0; i < sim->bodies.count; i++) clear_body(&sim->bodies.items[i]);
     for (size_t i = 0; i < sim->pairs.count; i++) carom_free(sim->pairs.items[i].patches.items);
     crm_drop_soft_system(sim);
-    void *const lists[] = {sim->bodies.items,        sim->free_slots.items, sim->rules.items,
-                           sim->boxes.items,         sim->pairs.items,      sim->events.items,
-                           sim->rates.items,         sim->easing.items,     sim->rows.items,
-                           sim->neighbourhoods.items};
+    void *const lists[] = {sim->bodies.items,         sim->free_slots.items, sim->rules.items,
+                           sim->boxes.items,          sim->pairs.items,      sim->events.items,
+                           sim->rates.items,          sim->easing.items,     sim->rows.items,
+                           sim->neighbourhoods.items, sim->spare_pairs.items};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) carom_free(lists[i]);
     carom_free(sim);
 }

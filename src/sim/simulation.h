@@ -42,6 +42,8 @@ typedef struct neighbourhood {
 /* The neighbourhood of all that is fixed, which takes no substep. */
 enum { STILL = 0 };
 
+typedef LIST(body_pair) pair_list;
+
 struct carom_simulation {
     carom_simulation_options options;
     double time;
@@ -50,8 +52,8 @@ struct carom_simulation {
     uint64_t serials;
     LIST(pair_rule) rules; /* Sorted. */
 
-    LIST(aabb) boxes;      /* For each slot. Each holds its body's way, with room to spare. */
-    LIST(body_pair) pairs; /* Of those boxes, sorted by their keys. */
+    LIST(aabb) boxes; /* For each slot. Each holds its body's way, with room to spare. */
+    pair_list pairs;  /* Of those boxes, sorted by their keys. */
     bool pairs_are_stale;
 
     struct soft_system *soft; /* Made from the deformable bodies when a step needs it. */
@@ -65,6 +67,7 @@ struct carom_simulation {
      * that ease overlaps without leaving any velocity. */
     LIST(body_rates) rates, easing;
     LIST(char) rows;
+    pair_list spare_pairs;
     LIST(neighbourhood) neighbourhoods;
 };
 

@@ -14,6 +14,7 @@
 #include "base/context.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "query/contact/bearing.h"
 #include "sim/checkpoint.h"
 #include "sim/deformable/system.h"
 #include "sim/simulation.h"
@@ -27,9 +28,9 @@ enum {
 };
 
 /* Contacts are solved as if they moved on straight lines. So among a few bodies, one that has any
- * turns by at most this many radians in a substep, as long as that is at least this part of a step.
- */
-static const double MOST_TURN = 0.1, SHORTEST_SPAN = 1.0 / 16;
+ * turns by at most this many radians in a substep, and slides over the facets of a concave shape by
+ * at most this part of the pair's thickness, as long as the substep is this part of a step. */
+static const double MOST_TURN = 0.1, MOST_SLIDE = 0.06, SHORTEST_SPAN = 1.0 / 16;
 
 /* A part of a step. Times that are this near are one. */
 static const double INSTANT = 1e-9;
@@ -78,6 +79,30 @@ static bool has_arrived(const stepper *s, double time)
     return s->until - time <= ROUNDINGS(8) * s->until + REMAINDER * s->ahead.span;
 }
 
+static double instant_at(const carom_simulation *sim, double time)
+{
+    return INSTANT * sim->options.step + ROUNDINGS(32) * time;
+}
+
+static void stop_if_arrived(const carom_simulation *sim, sim_body *body, double time)
+{
+    if (!body->shape || body->stop_time > time + instant_at(sim, time)) return;
+    body->now.velocity = body->now.spin = vec3_splat(0);
+    body->stop_time = INFINITY;
+}
+
+/* A substep ends where a steered body arrives. */
+static void heed_arrivals(const carom_simulation *sim)
+{
+    for (sim_body *body = sim->bodies.items; body < sim->bodies.items + sim->bodies.count; body++) {
+        neighbourhood *around = around_body(sim, body);
+        if (body->stop_time == INFINITY || around->span == 0) continue;
+        stop_if_arrived(sim, body, around->time);
+        const double left = body->stop_time - around->time;
+        if (left < around->span - instant_at(sim, around->time)) around->move = around->span = left;
+    }
+}
+
 /* Returns whether any neighbourhood has some way to go. */
 static bool plan_substep(const stepper *s)
 {
@@ -90,6 +115,7 @@ static bool plan_substep(const stepper *s)
         own->stirred = false;
         own->rounds = 0;
     }
+    heed_arrivals(s->sim);
     return any;
 }
 
@@ -107,21 +133,34 @@ static carom_status note_crowding(carom_simulation *sim)
     return CAROM_OK;
 }
 
-static void limit_turns(const carom_simulation *sim)
+/* How many pieces a substep should have for one pair's sake. */
+static double pieces_for(const carom_simulation *sim, const body_pair *pair, double span)
 {
-    for (size_t i = 0; i < sim->pairs.count; i++) {
+    const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
+    const double spin =
+        scalar_max(a->swing > 0 ? norm(a->now.spin) : 0, b->swing > 0 ? norm(b->now.spin) : 0);
+    double sliding = 0;
+    FOR_EACH_POINT (own, point, pair)
+        if (point->impulse > 0 && crm_needs_skin(a->shape, b->shape))
+            sliding = scalar_max(sliding, norm(sub(velocity_at(a, point->arm),
+                                                   velocity_at(b, arm_of_b(a, b, point)))));
+    return ceil(span * scalar_max(spin / MOST_TURN, sliding / (MOST_SLIDE * pair->thickness)));
+}
+
+/* Even pieces leave no sliver at the end of the step. */
+static void shorten_substeps(const carom_simulation *sim)
+{
+    bool any = false;
+    FOR_EACH_NEIGHBOURHOOD (own, sim) any |= own->precise_substeps > 1;
+    for (size_t i = 0; i < sim->pairs.count && any; i++) {
         const body_pair *pair = &sim->pairs.items[i];
         if (!pair->stepping || pair->patches.count == 0) continue;
         neighbourhood *around = around_pair(sim, pair);
-        for (int side = 0; side < 2 && around->precise_substeps > 1; side++) {
-            const sim_body *body = &sim->bodies.items[side ? pair->b : pair->a];
-            const double turn = body->swing > 0 ? norm(body->now.spin) * around->span : 0;
-            if (turn <= MOST_TURN) continue;
-            /* Even pieces leave no sliver at the end of the step. */
-            const double most = ceil(around->span / (SHORTEST_SPAN * sim->options.step));
-            around->move =
-                scalar_min(around->move, around->span / scalar_min(ceil(turn / MOST_TURN), most));
-        }
+        if (around->precise_substeps <= 1) continue;
+        const double most = ceil(around->span / (SHORTEST_SPAN * sim->options.step));
+        around->move =
+            scalar_min(around->move,
+                       around->span / scalar_clamp(pieces_for(sim, pair, around->span), 1, most));
     }
     FOR_EACH_NEIGHBOURHOOD (own, sim) own->span = own->move;
 }
@@ -163,7 +202,7 @@ static carom_status take_substep(stepper *s)
     carom_simulation *sim = s->sim;
     if (sim->options.response == CAROM_RESPONSE_EVENT) TRY(note_crowding(sim));
     TRY(meet(sim, &s->ahead));
-    limit_turns(sim);
+    shorten_substeps(sim);
     if (sim->options.response == CAROM_RESPONSE_PENALTY) crm_set_springs(sim, s->ahead.span);
     TRY(crm_solve_contacts(sim, &s->ahead));
     TRY(crm_check_paths(sim));
@@ -195,6 +234,8 @@ carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, doubl
     const uint32_t substeps =
         sim->options.response == CAROM_RESPONSE_PENALTY ? crm_penalty_substeps(sim) : 1;
     stepper s = {sim, {context, sim->options.step / substeps}, until, .saved = false};
+    for (size_t i = 0; i < sim->bodies.count; i++)
+        stop_if_arrived(sim, &sim->bodies.items[i], sim->time);
     TRY(crm_find_neighbourhoods(context, sim, until - sim->time));
     carom_status status = CAROM_OK;
     while (status == CAROM_OK && plan_substep(&s)) status = take_substep(&s);
@@ -208,27 +249,12 @@ carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, doubl
     return crm_let_sleep(sim);
 }
 
-/* The end of the step, or an earlier time at which a steered body arrives. */
-static double next_stop(carom_simulation *sim, double end)
+/* The end of the step, or of the call. */
+static double next_stop(const carom_simulation *sim, double end)
 {
-    const double step = sim->options.step, instant = INSTANT * step + ROUNDINGS(32) * sim->time;
-    double stop = step * (floor((sim->time + instant) / step) + 1);
-    for (size_t i = 0; i < sim->bodies.count; i++) {
-        const double arrival = sim->bodies.items[i].stop_time;
-        if (arrival > sim->time + instant && arrival < stop - instant) stop = arrival;
-    }
+    const double step = sim->options.step, instant = instant_at(sim, sim->time);
+    const double stop = step * (floor((sim->time + instant) / step) + 1);
     return end < stop - instant ? end : stop;
-}
-
-static void stop_arrivals(carom_simulation *sim)
-{
-    const double instant = INSTANT * sim->options.step + ROUNDINGS(32) * sim->time;
-    for (size_t i = 0; i < sim->bodies.count; i++) {
-        sim_body *body = &sim->bodies.items[i];
-        if (!body->shape || body->stop_time > sim->time + instant) continue;
-        body->now.velocity = body->now.spin = vec3_splat(0);
-        body->stop_time = INFINITY;
-    }
 }
 
 static carom_status run_until(carom_context *context, carom_simulation *sim, double end)
@@ -238,8 +264,7 @@ static carom_status run_until(carom_context *context, carom_simulation *sim, dou
     quiet.options.progress = NULL;
     const double start = sim->time;
     TRY(crm_check_soft_start(&quiet, sim));
-    while (end - sim->time > INSTANT * sim->options.step + ROUNDINGS(32) * end) {
-        stop_arrivals(sim);
+    while (end - sim->time > instant_at(sim, end)) {
         const double until = next_stop(sim, end);
         TRY((sim->soft_count > 0 ? crm_step_together : crm_step_rigid)(&quiet, sim, until));
         if (sim->time < end) TRY(crm_report_progress(context, (sim->time - start) / (end - start)));

@@ -105,6 +105,23 @@ def test_crushed_body_is_reported(carom):
     assert np.isfinite(report["bodies"][1]["position"]).all()
 
 
+def test_what_crosses_a_sensor_is_listed(carom):
+    bullet = ball(at=(-1, 0, 0), velocity=[100, 0, 0])
+    scene = carom.scene(box("gate", [0, 0, 0], sensor=True), bullet, gravity=WEIGHTLESS)
+    sensed = carom.json("simulate", scene)["sensed"]
+    assert [(row["sensor"], row["body"], row["kind"]) for row in sensed] == [
+        ("gate", "ball", "begins"),
+        ("gate", "ball", "ends"),
+    ]
+    assert [row["time"] for row in sensed] == pytest.approx([0.004, 0.016], abs=1e-6)
+
+
+def test_scripted_body_in_a_fixed_one_is_reported(carom):
+    ram = box("ram", [0, 0, 0.6], velocity=[0, 0, -1])
+    report = carom.json("simulate", carom.scene(FLOOR, ram, duration=0.3))
+    assert [each["kind"] for each in report["warnings"]] == ["passed_through"]
+
+
 def test_keyframes_are_followed_and_keep_what_they_omit(carom):
     keyframes = [{"time": 0.2, "position": [1, 0, 0]}, {"time": 0.6, "rotation": [1, 0, 0, 1]}]
     scene = carom.scene(box("b", [0, 0, 4], keyframes=keyframes))

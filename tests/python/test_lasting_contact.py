@@ -257,3 +257,73 @@ def test_nothing_tunnels_under_penalty(random, speed, restitution):
     simulation.advance(0.06)
     assert simulation.state(ball).position[0] < 0
     assert simulation.state(ball).velocity[0] / speed == pytest.approx(-restitution, abs=0.03)
+
+
+@every_response
+@pytest.mark.parametrize("squeeze", [5e-5, 1e-3])
+@pytest.mark.parametrize(
+    ("finger", "part"),
+    [
+        (carom.Capsule(0.005, 0.02), carom.Cylinder(0.02, 0.04)),
+        (carom.Sphere(0.005), carom.Sphere(0.02)),
+    ],
+)
+def test_round_fingers_carry_a_round_part(response, squeeze, finger, part):
+    simulation = with_floor(response)
+    held = simulation.add(part, [0, 0, 0.02], mass=0.5)
+    fingers = {side: simulation.add(finger, [side * 0.04, 0, 0.02]) for side in (-1, 1)}
+    for height in 0.02, 0.22:
+        for side, body in fingers.items():
+            simulation.steer(body, [side * (0.025 - squeeze), 0, height], duration=1)
+        simulation.advance(1.5)
+    assert simulation.state(held).position == pytest.approx([0, 0, 0.22], abs=0.002)
+
+
+@every_response
+@pytest.mark.parametrize("offset", [0.005, 0.02])
+def test_a_loaded_ball_rocks_on_at_the_step_of_a_game(response, offset):
+    simulation = with_floor(response, 2, step=1 / 60, sleep=False)
+    simulation.add(
+        carom.Sphere(0.05), [0, 0, 0.05], mass=1, friction=2, center_of_mass=[offset, 0, 0]
+    )
+    before = simulation.energy().total
+    simulation.advance(4)
+    assert simulation.energy().total == pytest.approx(before, abs=0.1 * G * offset)
+
+
+@pytest.mark.parametrize("shape", [carom.Box([0.2] * 3), carom.Sphere(0.1)])
+@pytest.mark.parametrize("drop", [0.02, 0.15])
+def test_bouncing_for_long_under_penalty_gains_nothing(shape, drop):
+    simulation = with_floor("penalty", 0)
+    body = simulation.add(shape, [0, 0, 0.1 + drop], mass=1, restitution=1, friction=0)
+    simulation.advance(20)
+    assert max(heights_of(simulation, body, 300)) < 0.1 + 1.02 * drop
+
+
+def test_a_loaded_chain_that_swings_stays_linked():
+    simulation, links = carom.Simulation(), 5
+    ring = carom.Mesh(trimesh.creation.torus(0.05, 0.01, 12, 6))
+    for link, mass in enumerate([None, *[1] * (links - 1), 100]):
+        pose = posed([0, 0, -0.078 * link], "xz", np.pi / 2, np.pi / 2 * link)
+        simulation.add(ring, pose, mass=mass, friction=0.3)
+    simulation.advance(0.2)
+    simulation.set_state(links, velocity=[2, 0, 0])
+    for _ in range(100):
+        simulation.step()
+        assert simulation.contacts().distance.min(initial=0) > -0.002  # A tenth of the wire.
+
+
+@every_response
+@pytest.mark.parametrize("far", ["crate", "steered"])
+def test_a_far_body_changes_no_bit_of_a_tumbling_can(response, far):
+    alone, beside = with_floor(response), with_floor(response)
+    for simulation in alone, beside:
+        pose = posed([0, 0, 0.15], "xy", 0.4, 0.3)
+        simulation.add(carom.Cylinder(0.04, 0.1), pose, mass=1, restitution=0.3)
+    if far == "crate":
+        beside.add(carom.Box([0.1] * 3), [8, 0, 0.05], mass=1)
+    else:
+        beside.steer(beside.add(carom.Box([0.1] * 3), [80, 0, 5]), [81, 0, 5], duration=0.2013)
+    for simulation in alone, beside:
+        simulation.advance(1)
+    assert beside.state(1).position.tolist() == alone.state(1).position.tolist()

@@ -28,6 +28,17 @@ def test_a_sensor_tells_when_a_body_enters_and_leaves(response, zone, speed, mov
     assert simulation.state(ball).velocity.tolist() == velocities[1]
 
 
+@every_response
+def test_a_bullet_is_seen_in_each_part_of_a_sensor_that_it_crosses_in_one_step(response):
+    simulation = carom.Simulation(response, gravity=(0, 0, 0), step=0.004)
+    gate = carom.Box([0.02, 1, 1])
+    simulation.add(carom.Compound([(gate, [x, 0, 0]) for x in (-0.1, 0.1)]), sensor=True)
+    simulation.add(carom.Sphere(0.01), [-0.2, 0, 0], mass=1, velocity=[1000, 0, 0])
+    events = simulation.step()
+    assert events.kind.tolist() == [BEGINS, ENDS] * 2
+    assert events.time * 1000 == pytest.approx([0.08, 0.12, 0.28, 0.32], abs=1e-3)
+
+
 def test_a_body_may_sleep_in_a_sensor_which_holds_nothing_up():
     simulation = carom.Simulation()
     simulation.add(carom.HalfSpace())

@@ -45,7 +45,7 @@ static void make_context(trial *t)
 
 /* The events of a run, by their kind. */
 typedef struct history {
-    size_t counts[CAROM_EVENT_CROSSED + 1];
+    size_t counts[CAROM_EVENT_PASSED_THROUGH + 1];
     double impulse;
 } history;
 

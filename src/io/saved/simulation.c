@@ -167,7 +167,9 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
         LENGTH(io, body->spinning);
         flag(io, &body->sensor);
         REAL(io, body->repaid);
-        expect(io, body->rolling >= 0 && body->spinning >= 0, "a friction is negative");
+        LENGTH(io, body->lag);
+        expect(io, body->rolling >= 0 && body->spinning >= 0 && body->lag >= 0,
+               "a friction or a time is negative");
     }
     if (!reading(io)) return;
     const vec3 moments = body->own.moments;

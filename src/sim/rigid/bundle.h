@@ -9,8 +9,11 @@
 #include "sim/rigid/contact_rows.h"
 #include "sim/rigid/solver.h"
 
-/* In a step: the part of an overlap that is eased, and the most, as a part of a pair's size. */
+/* In a substep: the part of an overlap that is eased, and the most, as a part of a pair's size. */
 static const double EASED_SHARE = 0.3, MOST_EASED = 0.03;
+
+/* A part of a step. A shorter substep eases no faster than one of this length. */
+static const double SHORTEST_EASING = 1.0 / 16;
 
 /* What is wedged presses without limit. This many times the impulse that would stop its island from
  * slipping is as good, and still yields to a contact that is in the way. */
@@ -21,7 +24,8 @@ typedef struct bundle {
     island *homes[DOUBLE_LANES];
     const patch_place *places;
     unsigned width, count; /* Of lanes in use, and of points in the first. */
-    bool turns;            /* Whether its turning row is in use. */
+    bool rubs, sprung,
+        turns; /* Whether its friction, its springs and its turning row are in use. */
     patch_rows rows;
 } bundle;
 
@@ -51,11 +55,6 @@ LANE_INLINE void scatter(const bundle *own, const lane_rates sides[2], body_rate
     }
 }
 
-static inline double share_of_substep(const contact_problem *problem, const island *home)
-{
-    return home->around->span / problem->ahead->span;
-}
-
 static inline double grip_of(const carom_simulation *sim, const patch_place *place)
 {
     const body_rates *a = &sim->rates.items[place->pair->a], *b = &sim->rates.items[place->pair->b];
@@ -64,9 +63,28 @@ static inline double grip_of(const carom_simulation *sim, const patch_place *pla
     return GRIP * place->home->mass * slipping;
 }
 
-/* Until the points are weighed, `keep` tells a hard contact, whose `push` holds a speed. For any
- * other that holds a spring's impulse, and `gain` a damper. A spring that has bottomed out is a
- * hard contact that pushes with at least its own impulse.
+/* A spring that has bottomed out is a hard contact that pushes with at least its own impulse. */
+static inline void fill_spring(const carom_simulation *sim, bundle *own, unsigned lane, unsigned k,
+                               double share)
+{
+    const body_pair *pair = own->places[lane].pair;
+    const patch *source = own->places[lane].own;
+    const contact_point *point = &source->points[k];
+    const double push = pair->spring * (crm_proximity_of(sim, pair) - pair->deepest - point->gap);
+    if (point->gap <= pair->firm) {
+        const double closing = closing_at(&sim->bodies.items[pair->a], &sim->bodies.items[pair->b],
+                                          source->normal, point);
+        set_lane(&own->rows.springs[k].least, lane,
+                 share * scalar_max(push + pair->damper * scalar_min(closing, 0), 0));
+        return;
+    }
+    set_lane(&own->rows.springs[k].leak, lane, 1);
+    set_lane(&own->rows.points[k].push, lane, share * push);
+    set_lane(&own->rows.points[k].gain, lane, share * pair->damper);
+}
+
+/* Until the points are weighed, a hard contact has a `gain` of 1 and a speed for its `push`. A
+ * spring has a `leak` of 1, a damper for its `gain` and an impulse for its `push`.
  *
  * The rates hold for the middle of the substep, by when a contact has swerved. Aiming for that is
  * what keeps the energy of rolling, and a parcel in its place on a turntable. */
@@ -75,32 +93,23 @@ static inline void fill_points(const contact_problem *problem, bundle *own, unsi
     const carom_simulation *sim = problem->sim;
     const body_pair *pair = own->places[lane].pair;
     const patch *source = own->places[lane].own;
-    const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
-    const double span = own->homes[lane]->around->span,
-                 share = share_of_substep(problem, own->homes[lane]);
-    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
-    const double onset = soft ? crm_proximity_of(sim, pair) - pair->deepest : 0;
+    const island *home = own->homes[lane];
+    const double span = home->around->span, share = home->share,
+                 onset = own->sprung ? crm_proximity_of(sim, pair) - pair->deepest : INFINITY;
     FOR_EACH_BIT (k, first_bits(source->count) & ~source->awaited) {
         const contact_point *point = &source->points[k];
         point_row *row = &own->rows.points[k];
         set_vector_lane(&row->arms[0], lane, point->arm);
-        set_vector_lane(&row->arms[1], lane, arm_of_b(a, b, point));
-        if (soft && point->gap >= onset) continue;
+        set_vector_lane(&row->arms[1], lane, sub(point->arm, pair->offset));
+        if (point->gap >= onset) continue;
         const vec3 aim = scaled(point->swerve, -span / 2);
-        const double spring = pair->spring * (onset - point->gap);
-        const bool hard = !soft || point->gap <= pair->firm;
-        if (soft && hard) {
-            const double parting = scalar_max(-closing_at(a, b, source->normal, point), 0);
-            set_lane(&row->least, lane, share * scalar_max(spring - pair->damper * parting, 0));
-        }
-        set_lane(&row->keep, lane, hard);
-        set_lane(&row->gain, lane, share * pair->damper);
-        set_lane(&row->push, lane,
-                 hard ? dot(aim, source->normal) - (soft ? 0 : scalar_max(point->gap, 0)) / span
-                      : share * spring);
+        const double gap = own->sprung ? 0 : scalar_max(point->gap, 0);
+        set_lane(&row->gain, lane, 1);
+        set_lane(&row->push, lane, dot(aim, source->normal) - gap / span);
         set_lane(&row->impulse, lane, share * point->impulse);
         set_vector_lane(&row->friction, lane, scaled(point->friction, share));
         set_vector_lane(&row->slip, lane, add(aim, source->belt));
+        if (own->sprung) fill_spring(sim, own, lane, k, share);
     }
 }
 
@@ -119,29 +128,37 @@ static inline void fill_lane(const contact_problem *problem, bundle *own, unsign
     set_lane(&rows->friction, lane, place->own->friction);
     if (place->own->wedged) set_lane(&rows->grip, lane, grip_of(problem->sim, place));
     fill_points(problem, own, lane);
-    if (pair->rolling + pair->spinning == 0) return;
+    const sim_body *a = &problem->sim->bodies.items[pair->a],
+                   *b = &problem->sim->bodies.items[pair->b];
+    if (!pair->turns) return;
     if (!own->turns) memset(&rows->turning, 0, sizeof rows->turning);
     own->turns = true;
-    set_lane(&rows->turning.rolling, lane, pair->rolling);
-    set_lane(&rows->turning.spinning, lane, pair->spinning);
-    set_vector_lane(&rows->turning.torque, lane,
-                    scaled(place->own->torque, share_of_substep(problem, place->home)));
+    set_lane(&rows->turning.rolling, lane, scalar_max(a->rolling, b->rolling));
+    set_lane(&rows->turning.spinning, lane, scalar_max(a->spinning, b->spinning));
+    set_vector_lane(&rows->turning.torque, lane, scaled(place->own->torque, place->home->share));
 }
 
 static inline void fill(const contact_problem *problem, bundle *own)
 {
     memset(&own->rows, 0, offsetof(patch_rows, points) + own->count * sizeof(point_row));
+    own->rubs = true;
     own->turns = false;
+    own->sprung = problem->sim->options.response == CAROM_RESPONSE_PENALTY;
+    if (own->sprung) memset(own->rows.springs, 0, sizeof own->rows.springs);
     for (unsigned lane = 0; lane < DOUBLE_LANES; lane++) {
         own->slots[0][lane] = own->slots[1][lane] = (uint32_t)problem->sim->bodies.count;
         if (lane < own->width) fill_lane(problem, own, lane);
     }
-    for (point_row *row = own->rows.points; row < own->rows.points + own->count; row++) {
-        const doubles mass = weigh_point(&own->rows, row), share = mass / (mass + row->gain);
-        const double_mask hard = lane_less(doubles_splat(0), row->keep);
-        row->keep = lane_select(hard, row->keep, 1.0 - share);
-        row->push *= lane_select(hard, mass, share);
-        row->gain = lane_select(hard, mass, row->gain * share);
+    for (unsigned k = 0; k < own->count; k++) {
+        point_row *row = &own->rows.points[k];
+        doubles scale = weigh_point(&own->rows, row);
+        if (own->sprung) {
+            doubles *leak = &own->rows.springs[k].leak;
+            *leak *= scale / (scale + row->gain);
+            scale = lane_select(lane_less(doubles_splat(0), *leak), *leak, scale);
+        }
+        row->push *= scale;
+        row->gain *= scale;
     }
     if (own->turns) weigh_turning(&own->rows);
 }
@@ -155,21 +172,22 @@ static inline double opening_of(const contact_problem *problem, const patch_plac
     const body_pair *pair = place->pair;
     const double span = place->home->around->span, most = MOST_EASED * pair->size;
     const double excess = -(point->gap + span * speed) - pair->bottom - pair->slop / 2;
+    const double allowed = scalar_max(span, SHORTEST_EASING * sim->options.step);
     const double opening =
-        excess > 0 ? scalar_min(EASED_SHARE * excess, most) / sim->options.step : excess / span;
+        excess > 0 ? scalar_min(EASED_SHARE * excess, most) / allowed : excess / span;
     if (sim->options.response != CAROM_RESPONSE_PENALTY) return opening;
     const double level = scalar_min(pair->gap + pair->deepest, crm_proximity_of(sim, pair));
     return scalar_max(scalar_min((level - point->gap) / span, most / sim->options.step),
                       excess > 0 ? opening : -INFINITY);
 }
 
-/* Keeps the impulses, and leaves the rows set for easing, in which every contact is hard. */
 static inline void store_lane(const contact_problem *problem, bundle *own, unsigned lane,
                               const doubles speeds[PATCH_POINTS])
 {
     const patch_place *place = &own->places[lane];
-    const double kept = 1 - share_of_substep(problem, place->home);
+    const double kept = 1 - place->home->share;
     patch *source = place->own;
+    place->pair->pressing |= source->wedged;
     source->wedged = false;
     if (own->turns)
         source->torque = along(dvec3_lane(own->rows.turning.torque, lane), source->torque, kept);
@@ -179,32 +197,39 @@ static inline void store_lane(const contact_problem *problem, bundle *own, unsig
         const double impulse = doubles_lane(row->impulse, lane), old = impulse > 0 ? kept : 0;
         point->impulse = old * point->impulse + impulse;
         point->friction = along(dvec3_lane(row->friction, lane), point->friction, old);
+        place->pair->pressing |= impulse > 0;
         if (!place->home->overlaps) continue;
-        set_lane(&row->keep, lane, 1);
+        set_lane(&row->gain, lane, 1);
         set_lane(&row->push, lane,
                  opening_of(problem, place, point, doubles_lane(speeds[k], lane)));
     }
+    if (place->home->eases_freely) set_lane(&own->rows.friction, lane, 0);
+    own->rubs |= !place->home->eases_freely;
 }
 
+/* Keeps the impulses, and leaves the rows set for easing, in which every contact is hard. */
 static inline void store(const contact_problem *problem, bundle *own)
 {
     lane_rates sides[2];
     doubles speeds[PATCH_POINTS];
     gather(own, problem->sim->rates.items, sides);
-    bool eased = false;
+    bool eased = own->rubs = false;
     for (unsigned k = 0; k < own->count; k++) {
         point_row *row = &own->rows.points[k];
         speeds[k] = dot(passing_at(sides, row), own->rows.normal);
-        row->keep = row->push = row->least = doubles_splat(0);
+        row->gain = row->push = doubles_splat(0);
     }
     for (unsigned lane = 0; lane < own->width && lane < DOUBLE_LANES; lane++) {
         store_lane(problem, own, lane, speeds);
         eased |= own->homes[lane]->overlaps;
     }
+    own->sprung = own->turns = false;
+    own->rows.grip = doubles_splat(0);
     for (point_row *row = own->rows.points; eased && row < own->rows.points + own->count; row++) {
-        row->gain = row->keep * normal_mass(&own->rows, row);
+        row->gain *= normal_mass(&own->rows, row);
         row->push *= row->gain;
         row->impulse = doubles_splat(0);
+        if (own->rubs) row->friction = row->slip = dvec3_splat(vec3_splat(0));
     }
 }
 

@@ -1,7 +1,7 @@
 /* Projected Gauss-Seidel for the points of a patch, with a patch in each lane.
  *
- * A point's impulse becomes max(least, keep * impulse + push - gain * speed). That is a hard
- * contact or a spring with a damper, by its three numbers. Friction takes the same step in every
+ * A point's impulse becomes max(0, impulse + push - gain * speed), which is a hard contact. With a
+ * spring row it is a spring and a damper instead. Friction takes the same step in every
  * direction and is then cut to a disc, so where a point slides, it acts straight against the
  * sliding. */
 #ifndef CAROM_SIM_RIGID_CONTACT_ROWS_H
@@ -15,12 +15,17 @@ typedef struct lane_rates {
 
 typedef struct point_row {
     dvec3 arms[2];
-    doubles keep, push, gain, least;
+    doubles push, gain;
     doubles sliding_gain;
     doubles impulse;
     dvec3 friction;
     dvec3 slip; /* The passing velocity at which it sticks. */
 } point_row;
+
+typedef struct spring_row {
+    doubles leak;  /* The part of its impulse that a point loses in each sweep. */
+    doubles least; /* In place of 0. */
+} spring_row;
 
 /* Friction against rolling and spinning, whose coefficients are lengths. */
 typedef struct turning_row {
@@ -34,8 +39,11 @@ typedef struct patch_rows {
     dvec3 normal;
     doubles inverse_masses[2], friction;
     doubles grip; /* What friction may count on at each point, besides its impulse. */
-    dvec3 inverse_inertias[2][3];
+    /* Of each inverse inertia: its diagonal, and the entries yz, zx and xy. */
+    dvec3 diagonals[2], products[2];
     point_row points[PATCH_POINTS];
+    /* Most patches have no use for these, and then their memory is not touched. */
+    spring_row springs[PATCH_POINTS];
     turning_row turning;
 } patch_rows;
 
@@ -60,8 +68,16 @@ LANE_INLINE void set_side(patch_rows *rows, unsigned lane, int side, double inve
                           const symmetric *inverse_inertia)
 {
     set_lane(&rows->inverse_masses[side], lane, inverse_mass);
-    for (int i = 0; i < 3; i++)
-        set_vector_lane(&rows->inverse_inertias[side][i], lane, inverse_inertia->rows[i]);
+    const vec3 *m = inverse_inertia->rows;
+    set_vector_lane(&rows->diagonals[side], lane, vec3_of(m[0].x, m[1].y, m[2].z));
+    set_vector_lane(&rows->products[side], lane, vec3_of(m[1].z, m[2].x, m[0].y));
+}
+
+/* The change of one side's spin from the impulse of a torque. */
+LANE_INLINE dvec3 spin_from(const patch_rows *rows, int side, dvec3 torque)
+{
+    const dvec3 d = rows->diagonals[side], p = rows->products[side];
+    return projected(torque, ((const dvec3[3]){{d.x, p.z, p.y}, {p.z, d.y, p.x}, {p.y, p.x, d.z}}));
 }
 
 /* How much a unit impulse along one direction changes the speed along another. */
@@ -70,8 +86,7 @@ LANE_INLINE doubles turning_mobility(const patch_rows *rows, const point_row *po
 {
     doubles sum = doubles_splat(0);
     for (int side = 0; side < 2; side++)
-        sum += dot(cross(point->arms[side], u),
-                   projected(cross(point->arms[side], v), rows->inverse_inertias[side]));
+        sum += dot(cross(point->arms[side], u), spin_from(rows, side, cross(point->arms[side], v)));
     return sum;
 }
 
@@ -110,19 +125,17 @@ LANE_INLINE void apply_at(const patch_rows *rows, const point_row *point, dvec3 
 {
     sides[0].velocity = along(sides[0].velocity, impulse, -rows->inverse_masses[0]);
     sides[1].velocity = along(sides[1].velocity, impulse, rows->inverse_masses[1]);
-    sides[0].spin =
-        sub(sides[0].spin, projected(cross(point->arms[0], impulse), rows->inverse_inertias[0]));
-    sides[1].spin =
-        add(sides[1].spin, projected(cross(point->arms[1], impulse), rows->inverse_inertias[1]));
+    sides[0].spin = sub(sides[0].spin, spin_from(rows, 0, cross(point->arms[0], impulse)));
+    sides[1].spin = add(sides[1].spin, spin_from(rows, 1, cross(point->arms[1], impulse)));
 }
 
 LANE_INLINE void weigh_turning(patch_rows *rows)
 {
     doubles all = doubles_splat(TINY_SQUARE), about_normal = all;
     for (int side = 0; side < 2; side++) {
-        const dvec3 *inverse = rows->inverse_inertias[side];
-        all += inverse[0].x + inverse[1].y + inverse[2].z + TINY_SQUARE;
-        about_normal += dot(rows->normal, projected(rows->normal, inverse));
+        const dvec3 diagonal = rows->diagonals[side];
+        all += diagonal.x + diagonal.y + diagonal.z + TINY_SQUARE;
+        about_normal += dot(rows->normal, spin_from(rows, side, rows->normal));
     }
     rows->turning.spinning_gain = 1.0 / about_normal;
     rows->turning.rolling_gain = 1.0 / (all - about_normal);
@@ -130,8 +143,8 @@ LANE_INLINE void weigh_turning(patch_rows *rows)
 
 LANE_INLINE void apply_torque(const patch_rows *rows, dvec3 torque, lane_rates sides[2])
 {
-    sides[0].spin = sub(sides[0].spin, projected(torque, rows->inverse_inertias[0]));
-    sides[1].spin = add(sides[1].spin, projected(torque, rows->inverse_inertias[1]));
+    sides[0].spin = sub(sides[0].spin, spin_from(rows, 0, torque));
+    sides[1].spin = add(sides[1].spin, spin_from(rows, 1, torque));
 }
 
 /* The part of a vector that lies across the normal, cut to a length. */
@@ -152,15 +165,16 @@ LANE_INLINE dvec3 replace_where(double_mask live, dvec3 *impulse, dvec3 fresh)
 
 /* These three change only the lanes that are `live`, and return the square of the largest change
  * that they made to an impulse. */
-LANE_INLINE doubles sweep_normals(patch_rows *rows, unsigned count, double_mask live,
+LANE_INLINE doubles sweep_normals(patch_rows *rows, unsigned count, bool sprung, double_mask live,
                                   lane_rates sides[2])
 {
     doubles most = doubles_splat(0);
     for (point_row *point = rows->points; point < rows->points + count; point++) {
         const doubles speed = dot(passing_at(sides, point), rows->normal);
+        const spring_row spring = sprung ? rows->springs[point - rows->points] : (spring_row){0};
         const doubles trial =
-            lane_mul_add(point->keep, point->impulse, point->push) - point->gain * speed;
-        const doubles impulse = lane_select(live, lane_max(trial, point->least), point->impulse);
+            lane_mul_add(1.0 - spring.leak, point->impulse, point->push) - point->gain * speed;
+        const doubles impulse = lane_select(live, lane_max(trial, spring.least), point->impulse);
         const doubles change = impulse - point->impulse;
         point->impulse = impulse;
         apply_at(rows, point, scaled(rows->normal, change), sides);

@@ -96,7 +96,7 @@ typedef struct scratch {
 } scratch;
 
 /* A corner that sits in a hollow of a mesh is nearest to one facet at a time, but is held by them
- * all. So a patch that has pressed stays beside those of other normals, while its points do. */
+ * all. So a patch stays beside those of other normals while its points press, or are about to. */
 static carom_status keep_pressing(body_pair *pair, const sim_body *a, const sim_body *b,
                                   scratch *room)
 {
@@ -106,13 +106,16 @@ static carom_status keep_pressing(body_pair *pair, const sim_body *a, const sim_
         bool found = false;
         for (size_t i = 0; i < fresh; i++)
             found |= dot(room->patches.items[i].own_normal, old->own_normal) > SAME_PATCH;
+        const vec3 normal = combined(old->own_normal, a->axes);
         patch kept = *old;
         kept.count = 0;
         for (contact_point *point = old->points; point < old->points + old->count && !found;
              point++) {
             const vec3 apart = sub(add(offset, combined(point->anchors[1], b->axes)),
                                    combined(point->anchors[0], a->axes));
-            if (point->impulse == 0 || norm(apart) > pair->skin + DRIFT * pair->size) continue;
+            const double gap = dot(apart, normal);
+            if (point->impulse == 0 && gap > pair->skin + LOOKOUT * pair->size) continue;
+            if (norm(along(apart, normal, -gap)) > 2 * DRIFT * pair->size) continue;
             kept.points[kept.count++] = *point;
             point->impulse = 0;
         }
@@ -193,9 +196,9 @@ typedef struct contact_job {
 /* Puts the points where the bodies now have them. How far a point that presses has moved gives its
  * swerve, as a running mean over one substep. */
 static void carry_points(const contact_job *job, body_pair *pair, const sim_body *a,
-                         const sim_body *b, double time)
+                         const sim_body *b, const neighbourhood *around)
 {
-    const double span = job->ahead->span, elapsed = time - pair->carried;
+    const double span = job->ahead->span, elapsed = around->time - pair->carried;
     const double share = scalar_min(elapsed / span, 1), rate = 1 / scalar_max(elapsed, span);
     const bool followed = !a->placed && !b->placed && !a->jolt && !b->jolt &&
                           scalar_max(squared(a->now.spin), squared(b->now.spin)) * span * span <
@@ -203,6 +206,7 @@ static void carry_points(const contact_job *job, body_pair *pair, const sim_body
     const vec3 offset = sub(b->now.position, a->now.position), drift = sub(offset, pair->offset);
     pair->pressure = 0;
     pair->push = vec3_splat(0);
+    pair->bounces = pair->restitution > 0;
     for (patch *own = pair->patches.items; own < pair->patches.items + pair->patches.count; own++) {
         const vec3 normal = combined(own->own_normal, a->axes), turn = sub(normal, own->normal);
         const bool smooth = followed && dot(normal, own->normal) > SAME_SIDE;
@@ -233,8 +237,11 @@ static void carry_points(const contact_job *job, body_pair *pair, const sim_body
             point->swerve =
                 along(along(point->swerve, sub(wobble, point->swerve), share), change, rate);
         }
+        pair->wedged |= own->wedged;
+        pair->arriving |= is_about_to_press(
+            a, b, own, pair->slop + crm_proximity_of(job->sim, pair), around->span);
     }
-    pair->carried = time;
+    pair->carried = around->time;
     pair->offset = offset;
 }
 
@@ -260,7 +267,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     if (span == 0) pair->stepping = false;
     if (!around->meeting) return CAROM_OK;
     pair->stepping = pair->active = is_disturbed(a, b) && !pair->watched;
-    pair->passing = false;
+    pair->passing = pair->arriving = pair->wedged = false;
     if (!pair->active) return CAROM_OK;
     const double speed = crm_passing_speed(a, b, sub(b->now.velocity, a->now.velocity),
                                            (vec3[]){a->now.spin, b->now.spin});
@@ -290,7 +297,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
         TRY(status);
         pair->gap = pair->covered;
     }
-    carry_points(job, pair, a, b, around->time);
+    if (pair->patches.count > 0) carry_points(job, pair, a, b, around);
     pair->distant = pair->gap > distant;
     if (pair->distant && pair->patches.count > 0) {
         pair->patches.count = 0;

@@ -75,7 +75,8 @@ static carom_status add_patch(striker *s, const body_pair *pair, const patch *ow
     struck_patch *made = &s->patches.items[s->patches.count++];
     *made = (struck_patch){.rows = {.normal = dvec3_splat(own->normal),
                                     .friction = own->friction,
-                                    .turning = {pair->rolling, pair->spinning}},
+                                    .turning = {scalar_max(a->rolling, b->rolling),
+                                                scalar_max(a->spinning, b->spinning)}},
                            .restitution = restitution_now(pair, own)};
     set_side(&made->rows, 0, 0, a->inverse_mass, &a->inverse_inertia);
     set_side(&made->rows, 0, 1, b->inverse_mass, &b->inverse_inertia);
@@ -90,7 +91,7 @@ static carom_status add_patch(striker *s, const body_pair *pair, const patch *ow
 static carom_status look_at(striker *s, const neighbourhood *around, body_pair *pair)
 {
     bool plastic = true, struck = false;
-    for (size_t i = 0; i < pair->patches.count; i++)
+    for (size_t i = 0; i < pair->patches.count && pair->bounces; i++)
         plastic &= restitution_now(pair, &pair->patches.items[i]) == 0;
     blow made = {pair, s->patches.count,
                  .reported_only = plastic && !around->precise &&

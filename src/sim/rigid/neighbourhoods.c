@@ -93,7 +93,8 @@ static void unite_pairs(const sorting *s)
         if (a != STILL && b != STILL && !pair->watched) (void)unite(s, a, b);
         crowd *own = &s->crowds.items[sets_find(s->sets, a != STILL ? a : b).root];
         own->work += pair->active;
-        own->energy += scalar_max(pair->stored, 0);
+        if (sim->options.response == CAROM_RESPONSE_PENALTY)
+            own->energy += scalar_max(pair->stored, 0);
     }
 }
 

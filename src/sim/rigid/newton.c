@@ -13,8 +13,9 @@
 /* The dampers, in masses of the island: at first, their growth in each round, and at most. */
 static const double FIRST_WEIGHT = 1000, WEIGHT_GROWTH = 30, MOST_WEIGHT = 1e6;
 
-/* A contact gives way under this many times the impulse that would stop the whole island. So one
- * that is crushed has a finite answer, and is not shot out along a slight taper. */
+/* An island is *wedged* if a contact needs this many times the impulse that would stop all of it.
+ * Its contacts then give way, as dampers of this many masses. So one that is crushed has a finite
+ * and even answer, and is not shot out along a slight taper. */
 static const double MOST_LEVERAGE = 100;
 
 /* The work of a constraint in one iteration, and the fewest iterations that are worth starting. */
@@ -61,6 +62,7 @@ typedef struct solver {
     double *unknowns, *step, *start; /* In the order of the matrix. */
     double mass; /* As the solution has it, which may be more than the problem's. */
     double most_impulse;
+    bool wedged;
     unsigned iterations;
     double caution; /* From 0 to 1; see find_hessian(). */
 } solver;
@@ -81,7 +83,8 @@ static island_body weigh_body(const lone_patch *own, int side)
     const patch_rows rows = rows_of(own);
     island_body body = {own->slots[side], .linear = sqrt(rows.inverse_masses[side])};
     for (int c = 0; c < 3; c++) {
-        vec3 column = dvec3_lane(rows.inverse_inertias[side][c], 0);
+        vec3 column =
+            dvec3_lane(spin_from(&rows, side, dvec3_splat(vec3_of(c == 0, c == 1, c == 2))), 0);
         for (int k = 0; k < c; k++)
             column = along(column, body.angular[k], -coordinate(body.angular[k], c));
         body.angular[c] = scaled(column, 1 / sqrt(coordinate(column, c)));
@@ -179,12 +182,13 @@ static carom_status add_patch(solver *s, size_t index, const uint32_t ends[2])
                                  lone_rates(&s->problem->rates[own->slots[1]])};
     const uint32_t first = (uint32_t)s->constraints.count;
     for (const point_row *point = rows.points; point < rows.points + own->count; point++) {
-        const bool hard = point->keep == 1;
-        const double scale = 1 / (hard ? point->gain : 1 - point->keep);
+        const spring_row spring = rows.springs[point - rows.points];
+        const bool hard = spring.leak == 0 && point->gain > 0;
+        const double scale = hard ? 1 / point->gain : spring.leak > 0 ? 1 / spring.leak : 0;
         const constraint c = {hard ? HARD : SPRING,
                               .centre.x = scale * point->push,
                               .weight = scale * point->gain,
-                              .least = point->least,
+                              .least = spring.least,
                               .limit = INFINITY,
                               .axes = {normal},
                               .patch = index,
@@ -193,7 +197,6 @@ static carom_status add_patch(solver *s, size_t index, const uint32_t ends[2])
         TRY(add_constraint(s, ends, point, along(passing, normal, hard ? -c.centre.x : 0),
                            scaled(normal, point->impulse), c));
     }
-    if (s->problem->easing) return CAROM_OK;
     vec3 axes[3];
     frame_around(normal, axes);
     for (uint32_t k = 0; k < own->count && rows.friction > 0; k++) {
@@ -411,8 +414,23 @@ static double end_round(const solver *s)
     return most;
 }
 
-/* Makes `start` the change of the unknowns up to the last round that was finished, and returns
- * whether there was one. */
+/* Returns whether it has just been found wedged. */
+static bool give_way(solver *s)
+{
+    bool wedged = false;
+    FOR_EACH_CONSTRAINT (c, s) wedged |= c->kind == HARD && c->impulse.x >= s->most_impulse;
+    FOR_EACH_CONSTRAINT (c, s) {
+        if (!wedged || c->kind != HARD) continue;
+        c->kind = SPRING;
+        c->centre.x = 0;
+        c->weight = MOST_LEVERAGE * s->problem->mass;
+        c->limit = INFINITY;
+    }
+    s->wedged |= wedged;
+    return wedged;
+}
+
+/* Returns whether any round was finished. The impulses are those of the last. */
 static bool take_rounds(solver *s)
 {
     const double tolerance = s->problem->tolerance;
@@ -430,20 +448,11 @@ static bool take_rounds(solver *s)
         if (!minimise(s, tolerance)) break;
         const double before = error;
         error = end_round(s);
+        if (give_way(s)) error = INFINITY;
         if (error > tolerance && (round == 0 || error > before / WEIGHT_GROWTH))
             weight = scalar_min(weight * WEIGHT_GROWTH, MOST_WEIGHT);
     }
     return round > 0;
-}
-
-static bool mark_wedged(const solver *s)
-{
-    bool wedged = false;
-    FOR_EACH_CONSTRAINT (c, s) wedged |= c->kind == HARD && c->impulse.x == s->most_impulse;
-    FOR_EACH_CONSTRAINT (c, s)
-        s->problem->patches[c->patch].wedged |=
-            wedged && c->impulse.x > s->most_impulse / MOST_LEVERAGE;
-    return wedged;
 }
 
 static void store_impulses(const solver *s)
@@ -491,7 +500,10 @@ static carom_status solve(solver *s, keyed *order, uint32_t *ends)
     s->step = s->unknowns + unknown_count(s);
     s->start = s->step + unknown_count(s);
     FOR_EACH_CONSTRAINT (c, s) spread(c, moved((planar){0, 0}, c->impulse, -1), s->start);
-    if (!take_rounds(s) || (problem->easing && mark_wedged(s))) return CAROM_OK;
+    if (!take_rounds(s)) return CAROM_OK;
+    FOR_EACH_CONSTRAINT (c, s)
+        problem->patches[c->patch].wedged |=
+            s->wedged && c->kind != FRICTION && c->impulse.x > s->most_impulse / MOST_LEVERAGE;
     store_impulses(s);
     store_rates(s);
     return CAROM_OK;

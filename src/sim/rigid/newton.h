@@ -16,7 +16,6 @@ typedef struct island_problem {
     lone_patch *patches;
     size_t count;
     body_rates *rates; /* By slot. The patches' impulses are in them. */
-    bool easing;       /* There is no friction, and an island that is wedged is only marked. */
     double mass;       /* Of all its bodies. */
     double tolerance;  /* Of speeds. */
     /* In products of two blocks, of which the rest of the work is an estimate. */

@@ -37,40 +37,47 @@ typedef struct relative_pose {
     carom_quat rotation;
 } relative_pose;
 
+/* Most stages pass over most pairs, and all that they need for that is in the first cache line. */
 typedef struct body_pair {
-    uint32_t a, b; /* Slots. a is the larger body. */
+    _Alignas(BLOCK_ALIGNMENT) uint32_t a;
+    uint32_t b; /* Slots. a is the larger body. */
     LIST(patch) patches;
-    relative_pose measured; /* When the patches were found. */
-    double covered;         /* They held all that was then within this gap; -1 before that. */
-    double gap;             /* A bound on the least, for where the bodies are now. */
-    double pressure;        /* The impulses that its points start from, */
-    vec3 push;              /* and their sum as vectors, on b. */
-    double carried;         /* The time at which the points were last put where they are, */
-    vec3 offset;            /* and b's centre then, from a's. */
-
-    double size;      /* The smaller radius, which tolerances scale with. */
+    double gap;       /* A bound on the least, for where the bodies are now. */
     double thickness; /* An overlap of much more than this might come out on the wrong side. */
-    double skin;      /* The gap that counts as touching. */
-    double slop;      /* The overlap that is left alone. */
-    double restitution, friction, rolling, spinning;
+
     bool watched;  /* It has no contacts: one is a sensor, or neither has a mass. */
     bool by_rings; /* Its contacts come from crm_revolved_contacts(), where that can tell them. */
-
+    bool turns;    /* It has friction against rolling or spinning. */
     bool active;   /* One of the bodies moves. */
     bool stepping; /* It is active, and takes the current substep. */
-    bool passing;  /* A patch has been dropped from that. */
+    bool arriving; /* A patch that has not pressed may do so in that. */
+    bool passing;  /* A patch has been dropped from it. */
+    bool bounces;  /* A patch has a restitution, */
+    bool wedged;   /* or is wedged. */
     bool pressing; /* In the latest step. */
     bool touching; /* As the events have it. */
     bool distant;  /* Its next contact is left to a search for the time of impact. */
     bool due;      /* Time has been brought to its impact. */
     bool uneven;   /* Its patches are curved, so their corners are not the points that touch. */
     bool warned;
+
+    relative_pose measured; /* When the patches were found. */
+    double covered;         /* They held all that was then within this gap; -1 before that. */
+
+    double size;     /* The smaller radius, which tolerances scale with. */
+    double skin;     /* The gap that counts as touching. */
+    double slop;     /* The overlap that is left alone. */
+    double bottom;   /* The overlap that is left to the penalty response's springs; else 0. */
+    double pressure; /* The impulses that its points start from, */
+    vec3 push;       /* and their sum as vectors, on b. */
+    double carried;  /* The time at which the points were last put where they are, */
+    vec3 offset;     /* and b's centre then, from a's. */
+    double restitution, friction;
     double deepest; /* The overlap that it was placed with, and has not yet been eased out of. */
 
     /* Under the penalty response: the spring and the damper of each point, times the substep. */
     double spring, damper, damping_ratio;
     double firm;     /* The gap at which the springs bottom out. */
-    double bottom;   /* The overlap that is left to them, and is not eased; else 0. */
     double yielding; /* Until this time they give way to an impact. After it they bear a load. */
     /* Of an impact under way: its time, its impulse and the energy in its springs; else -1 and 0.
      */
@@ -109,6 +116,18 @@ static inline double closing_at(const sim_body *a, const sim_body *b, vec3 norma
                                 const contact_point *point)
 {
     return dot(sub(velocity_at(a, point->arm), velocity_at(b, arm_of_b(a, b, point))), normal);
+}
+
+/* One that has pressed already does not count. `near` is the gap at which it would. */
+static inline bool is_about_to_press(const sim_body *a, const sim_body *b, const patch *own,
+                                     double near, double span)
+{
+    for (uint32_t k = 0; k < own->count; k++)
+        if (own->points[k].impulse > 0) return false;
+    const double gain = span * norm(sub(a->acceleration, b->acceleration));
+    for (const contact_point *point = own->points; point < own->points + own->count; point++)
+        if (point->gap <= near + span * (closing_at(a, b, own->normal, point) + gain)) return true;
+    return false;
 }
 
 /* Runs a statement for each point of a pair, with `own` set to its patch. */

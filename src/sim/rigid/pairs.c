@@ -60,8 +60,7 @@ void crm_describe_pair(const carom_simulation *sim, body_pair *pair)
                  : a->radius > 0 && a->radius < INFINITY ? POINT_SIZE * a->radius
                                                          : POINT_SIZE;
     pair->thickness = scalar_clamp(a->core + b->core, 0.01 * pair->size, pair->size);
-    pair->rolling = scalar_max(a->rolling, b->rolling);
-    pair->spinning = scalar_max(a->spinning, b->spinning);
+    pair->turns = a->rolling + a->spinning + b->rolling + b->spinning > 0;
     pair->watched = a->sensor || b->sensor || a->mass + b->mass == 0;
     const bool exact = sim->options.response == CAROM_RESPONSE_EVENT;
     const double padding = scalar_max(LEAST_CORE * pair->size - a->core - b->core, 0),
@@ -109,41 +108,36 @@ static void drop_pairs_below(carom_simulation *sim, uint64_t key, size_t *old)
     }
 }
 
-/* Keeps the pairs that were found again, and leaves in `found` those that are new. */
-static void keep_found(carom_simulation *sim, carom_index_pairs *found)
+/* Both lists are sorted, and nothing can fail once there is room. The pairs go back and forth
+ * between two arrays, because fresh memory for a large pile's pairs takes longer to map than to
+ * fill. */
+static carom_status merge_pairs(carom_simulation *sim, const carom_index_pairs *found)
 {
-    body_pair *pairs = sim->pairs.items;
-    size_t old = 0, kept = 0, fresh = 0;
+    TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
+    /* A checkpoint counts on the room for pairs never shrinking. */
+    sim->spare_pairs.count = 0;
+    if (sim->spare_pairs.capacity < sim->pairs.capacity ||
+        sim->spare_pairs.capacity < found->count) {
+        carom_free(sim->spare_pairs.items);
+        sim->spare_pairs = (pair_list){0};
+        const size_t room = found->count > sim->pairs.capacity ? found->count + found->count / 4
+                                                               : sim->pairs.capacity;
+        TRY(ALLOCATE(sim->spare_pairs.items, room));
+        sim->spare_pairs.capacity = room;
+    }
+    pair_list merged = sim->spare_pairs;
+    size_t old = 0;
     for (size_t i = 0; i < found->count; i++) {
         const uint64_t key = pair_key(found->items[i].a, found->items[i].b);
         drop_pairs_below(sim, key, &old);
-        if (old < sim->pairs.count && key_of_pair(&pairs[old]) == key)
-            pairs[kept++] = pairs[old++];
+        if (old < sim->pairs.count && key_of_pair(&sim->pairs.items[old]) == key)
+            merged.items[merged.count++] = sim->pairs.items[old++];
         else if (may_meet(sim, found->items[i]))
-            found->items[fresh++] = found->items[i];
+            merged.items[merged.count++] = new_pair(sim, found->items[i]);
     }
     drop_pairs_below(sim, UINT64_MAX, &old);
-    sim->pairs.count = kept;
-    found->count = fresh;
-}
-
-/* Both lists are sorted, and nothing can fail once there is room. It works in place, because fresh
- * memory for a large pile's pairs takes longer to map than to fill. */
-static carom_status merge_pairs(carom_simulation *sim, carom_index_pairs *found)
-{
-    TRY(LIST_RESERVE(&sim->events, sim->pairs.count));
-    if (found->count > sim->pairs.count)
-        TRY(LIST_RESERVE(&sim->pairs, found->count - sim->pairs.count));
-    keep_found(sim, found);
-    body_pair *pairs = sim->pairs.items;
-    size_t old = sim->pairs.count;
-    sim->pairs.count += found->count;
-    for (size_t left = found->count; left > 0; left--) {
-        const carom_index_pair slots = found->items[left - 1];
-        for (; old > 0 && key_of_pair(&pairs[old - 1]) > pair_key(slots.a, slots.b); old--)
-            pairs[old - 1 + left] = pairs[old - 1];
-        pairs[old + left - 1] = new_pair(sim, slots);
-    }
+    sim->spare_pairs = sim->pairs;
+    sim->pairs = merged;
     return CAROM_OK;
 }
 

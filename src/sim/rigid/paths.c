@@ -132,9 +132,10 @@ static carom_status search_pairs(void *data, size_t begin, size_t end, void *fou
     const carom_simulation *sim = data;
     arrival_list *arrivals = found;
     for (size_t i = begin; i < end; i++) {
-        const body_pair *pair = &sim->pairs.items[i];
+        body_pair *pair = &sim->pairs.items[i];
         const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
         const double span = around_pair(sim, pair)->span;
+        if (span > 0 && pair->due) pair->due = false;
         if (span == 0 || pair->watched || (!is_active(a) && !is_active(b))) continue;
         const double travel = travel_of_pair(sim, pair, span);
         const bool searched = (pair->distant || travel > safe_travel(pair)) &&
@@ -186,8 +187,6 @@ static carom_status find_arrivals(carom_simulation *sim, const rigid_substep *ah
                           arrivals));
         TRY(halt_arriving(sim, arrivals, &halted));
     }
-    for (size_t i = 0; i < sim->pairs.count; i++)
-        if (sim->pairs.items[i].stepping) sim->pairs.items[i].due = false;
     for (int pass = 0; pass < 2; pass++)
         for (const arrival *own = arrivals->items; own < arrivals->items + arrivals->count; own++) {
             body_pair *pair = &sim->pairs.items[own->pair];

@@ -219,8 +219,7 @@ static carom_status follow_impact(carom_simulation *sim, body_pair *pair,
         moving |=
             point->impulse > 0 && fabs(closing) > crm_resting_speed(sim, pair, own->normal) / 8;
     }
-    if (pair->pressing && (moving || around->time < pair->onset + sim->options.step))
-        return CAROM_OK;
+    if (pair->pressing && (moving || around->time < pair->yielding)) return CAROM_OK;
     if (pair->absorbed > 0)
         TRY(crm_add_pair_event(sim, pair, CAROM_EVENT_IMPACT, pair->onset, pair->absorbed));
     pair->onset = -1;

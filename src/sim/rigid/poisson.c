@@ -7,7 +7,7 @@ static double sweep(struck_patch *own)
 {
     patch_rows *rows = &own->rows;
     lane_rates sides[2] = {*own->sides[0], *own->sides[1]};
-    double change = sweep_normals(rows, own->count, true, sides);
+    double change = sweep_normals(rows, own->count, true, true, sides);
     change = scalar_max(change, sweep_friction(rows, own->count, true, sides));
     if (rows->turning.rolling + rows->turning.spinning > 0)
         change = scalar_max(change, sweep_turning(rows, own->count, true, sides));
@@ -22,7 +22,9 @@ static void settle(struck_patch *patches, size_t count, int most_sweeps)
     for (struck_patch *own = patches; own < patches + count; own++) {
         lane_rates sides[2] = {*own->sides[0], *own->sides[1]};
         for (const point_row *row = own->rows.points; row < own->rows.points + own->count; row++)
-            apply_at(&own->rows, row, scaled(own->rows.normal, row->least), sides);
+            apply_at(&own->rows, row,
+                     scaled(own->rows.normal, own->rows.springs[row - own->rows.points].least),
+                     sides);
         for (int side = 0; side < 2; side++) *own->sides[side] = sides[side];
     }
     double first = 0, earlier = INFINITY;
@@ -88,10 +90,8 @@ void crm_solve_impact(struck_patch *patches, size_t count, int most_sweeps)
     for (struck_patch *own = patches; own < patches + count; own++) {
         bounces |= own->restitution > 0;
         weigh_turning(&own->rows);
-        for (point_row *row = own->rows.points; row < own->rows.points + own->count; row++) {
-            row->keep = 1;
+        for (point_row *row = own->rows.points; row < own->rows.points + own->count; row++)
             row->gain = weigh_point(&own->rows, row);
-        }
     }
     settle(patches, count, most_sweeps);
     if (!bounces) return;
@@ -102,7 +102,7 @@ void crm_solve_impact(struck_patch *patches, size_t count, int most_sweeps)
             point_row *row = &own->rows.points[k];
             own->stopping[k].impulse = row->impulse;
             own->stopping[k].friction = row->friction;
-            row->least = row->impulse *= own->restitution;
+            own->rows.springs[k].least = row->impulse *= own->restitution;
             row->friction = dvec3_splat(vec3_splat(0));
         }
     }

@@ -7,7 +7,8 @@
  * probed for whether it rises. */
 static const double SAME_NORMAL = 1 - 1e-9, PROBED_HEIGHT = 0.1;
 
-/* The pairs with patches, as a chain for each body. A link is twice a pair, plus its side. */
+/* The pairs that press or are about to, as a chain for each body. A link is twice a pair, plus its
+ * side. */
 typedef struct pair_chains {
     uint32_t *last;    /* For each slot. */
     uint32_t *earlier; /* For each link. */
@@ -20,7 +21,7 @@ static carom_status link_pairs(const carom_simulation *sim, pair_chains *chains)
     memset(chains->last, 0xff, sim->bodies.count * sizeof *chains->last);
     for (uint32_t link = 0; link < 2 * sim->pairs.count; link++) {
         const body_pair *pair = &sim->pairs.items[link / 2];
-        if (!pair->stepping || pair->patches.count == 0) continue;
+        if (!pair->stepping || !(pair->pressing || pair->arriving)) continue;
         uint32_t *last = &chains->last[link % 2 ? pair->b : pair->a];
         chains->earlier[link] = *last;
         *last = link;
@@ -89,22 +90,6 @@ static bool is_at_seam(const carom_simulation *sim, const pair_chains *chains,
     return false;
 }
 
-/* One that has pressed already is no seam's. */
-static bool is_about_to_press(const carom_simulation *sim, const body_pair *pair, const patch *own,
-                              double span)
-{
-    const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
-    const double near =
-        sim->options.response == CAROM_RESPONSE_PENALTY ? crm_proximity_of(sim, pair) : pair->slop;
-    const double gain = span * norm(sub(a->acceleration, b->acceleration));
-    bool meets = false;
-    for (const contact_point *point = own->points; point < own->points + own->count; point++) {
-        if (point->impulse > 0) return false;
-        meets |= point->gap <= near + span * (closing_at(a, b, own->normal, point) + gain);
-    }
-    return meets;
-}
-
 static carom_status check_changes(const carom_contact_patch *seen)
 {
     TRY(crm_check_material(seen->restitution, seen->friction));
@@ -115,8 +100,7 @@ static carom_status check_changes(const carom_contact_patch *seen)
                                              : FAIL(CAROM_INVALID_INPUT, "the normal is zero");
 }
 
-static carom_status ask_caller(const carom_simulation *sim, const body_pair *pair, patch *own,
-                               bool *kept)
+static carom_status ask_caller(const carom_simulation *sim, body_pair *pair, patch *own, bool *kept)
 {
     const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
     carom_contact_patch seen = {.time = around_pair(sim, pair)->time,
@@ -140,6 +124,7 @@ static carom_status ask_caller(const carom_simulation *sim, const body_pair *pai
         own->normal = scaled(seen.normal, sign / norm(seen.normal));
     own->friction = seen.friction;
     own->restitution = seen.restitution;
+    pair->bounces |= seen.restitution > 0;
     own->belt = scaled(sub(seen.surface_velocity_a, seen.surface_velocity_b), sign);
     return CAROM_OK;
 }
@@ -159,12 +144,14 @@ static carom_status screen(carom_simulation *sim, pair_chains *chains)
 {
     for (size_t i = 0; i < sim->pairs.count; i++) {
         body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping || pair->patches.count == 0) continue;
+        if (!pair->stepping || pair->patches.count == 0 || !(pair->arriving || sim->callback))
+            continue;
         const neighbourhood *around = around_pair(sim, pair);
         for (size_t k = pair->patches.count; k-- > 0 && around->meeting;) {
             patch *own = &pair->patches.items[k];
             bool kept = true;
-            if (is_about_to_press(sim, pair, own, around->span)) {
+            if (is_about_to_press(&sim->bodies.items[pair->a], &sim->bodies.items[pair->b], own,
+                                  pair->slop + crm_proximity_of(sim, pair), around->span)) {
                 if (!chains->last) TRY(link_pairs(sim, chains));
                 kept = !is_at_seam(sim, chains, pair, own, 0) &&
                        !is_at_seam(sim, chains, pair, own, 1);

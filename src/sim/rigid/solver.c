@@ -28,6 +28,18 @@ enum { FEW_PATCHES = 12, MODERATE_PATCHES = 200, MOST_EXACT_PATCHES = 10000 };
  * times its radii of gyration, and its mass is at least one over the greatest of those. */
 static const double BRACING = 4;
 
+/* The velocity of a body that contacts press is half of its last substep behind its position, as in
+ * the leapfrog method. So its weight acts for the mean of that substep and this one.
+ *
+ * Springs go on into free flight with all that they give, so under them that is exact at both ends
+ * of a contact too. */
+static double kick_of(const carom_simulation *sim, const sim_body *body)
+{
+    const double span = around_body(sim, body)->span;
+    const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
+    return span == 0 || (body->lag == 0 && !soft) ? span : (body->lag + span) / 2;
+}
+
 static carom_status start_rates(carom_simulation *sim)
 {
     sim->rates.count = sim->easing.count = 0;
@@ -37,9 +49,9 @@ static carom_status start_rates(carom_simulation *sim)
         sim_body *body = &sim->bodies.items[i];
         const double span = around_body(sim, body)->span;
         const vec3 torque = add(body->user.torque, body->carried.torque);
-        sim->rates.items[i] =
-            (body_rates){along(body->now.velocity, body->acceleration, span), body->inverse_mass,
-                         along(body->now.spin, applied(&body->inverse_inertia, torque), span), 0};
+        sim->rates.items[i] = (body_rates){
+            along(body->now.velocity, body->acceleration, kick_of(sim, body)), body->inverse_mass,
+            along(body->now.spin, applied(&body->inverse_inertia, torque), span), 0};
         sim->easing.items[i] = (body_rates){.inverse_mass = body->inverse_mass};
         body->pressed = body->swept = body->halted = false;
     }
@@ -68,6 +80,7 @@ typedef struct sorter {
     uint64_t *colours;    /* For each slot, a bit for each that it has. */
     burden *burdens;      /* For each slot. */
     LIST(uint32_t) pairs; /* Those that take part. */
+    LIST(uint8_t) bins;   /* For each of their patches, by its colour and its points. */
 } sorter;
 
 static bool can_move(const carom_simulation *sim, uint32_t slot)
@@ -86,7 +99,8 @@ static carom_status join_pairs(sorter *s)
     const carom_simulation *sim = s->problem->sim;
     memset(s->homes, 0xff, sim->bodies.count * sizeof *s->homes);
     for (uint32_t i = 0; i < sim->pairs.count; i++) {
-        const body_pair *pair = &sim->pairs.items[i];
+        body_pair *pair = &sim->pairs.items[i];
+        if (pair->stepping) pair->pressing = false;
         if (!pair->stepping || pair->patches.count == 0) continue;
         const bool moves[2] = {can_move(sim, pair->a), can_move(sim, pair->b)};
         if (moves[0]) s->homes[pair->a] = 0;
@@ -133,6 +147,9 @@ static carom_status find_islands(sorter *s)
             TRY(LIST_PUSH(&problem->islands,
                           (island){around_body(sim, body), .lightest = body->mass}));
         island *own = &problem->islands.items[s->homes[slot]];
+        const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
+        own->share = scalar_max(own->share, (soft ? own->around->span : kick_of(sim, body)) /
+                                                problem->ahead->span);
         own->bodies++;
         own->mass += body->mass;
         own->lightest = scalar_min(own->lightest, body->mass);
@@ -152,6 +169,7 @@ static void describe_islands(const sorter *s)
         island *own = island_of(s, pair);
         own->patches += (uint32_t)pair->patches.count;
         own->supports += !can_move(sim, pair->a) || !can_move(sim, pair->b);
+        own->wedged |= pair->wedged;
         own->overlaps |= needs_easing(sim, pair);
         const rigid_state *a = &sim->bodies.items[pair->a].now,
                           *b = &sim->bodies.items[pair->b].now;
@@ -164,6 +182,7 @@ static void describe_islands(const sorter *s)
         own->tolerance = OF_GRAVITY * sim->options.step * norm(sim->options.gravity) +
                          OF_SPEED * sqrt(scalar_max(own->tolerance, own->fastest));
         own->fastest = sqrt(own->fastest);
+        own->eases_freely = own->patches > MODERATE_PATCHES;
         own->last_tolerance =
             own->tolerance + OF_PASSING * own->fastest * problem->ahead->span / sim->options.step;
         own->sweeps =
@@ -183,7 +202,7 @@ static bool is_tumbling_heap(const carom_simulation_options *options, const isla
 {
     return own->fastest > CALM_STEPS * options->step * norm(options->gravity) &&
            own->heaviest < UNEQUAL_MASSES * own->lightest && own->patches > FEW_PATCHES &&
-           (own->patches > MODERATE_PATCHES || own->bodies <= TALL * own->supports);
+           !own->wedged && (own->patches > MODERATE_PATCHES || own->bodies <= TALL * own->supports);
 }
 
 double crm_exact_credit(const contact_problem *problem, const island *own)
@@ -212,44 +231,55 @@ static unsigned take_colour(const sorter *s, const body_pair *pair)
     return colour;
 }
 
-/* A counting sort: the first pass counts, and the second places. */
-static carom_status sort_patches(const sorter *s)
+/* A counting sort. */
+static carom_status sort_patches(sorter *s)
 {
     contact_problem *problem = s->problem;
     const carom_simulation *sim = problem->sim;
     size_t places[COLOURS * PATCH_POINTS + 1] = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        memset(s->colours, 0, sim->bodies.count * sizeof *s->colours);
-        for (size_t i = 0; i < s->pairs.count; i++) {
-            body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
-            for (patch *own = pair->patches.items; own < pair->patches.items + pair->patches.count;
-                 own++) {
-                const unsigned bin =
-                    take_colour(s, pair) * PATCH_POINTS + PATCH_POINTS - own->count;
-                if (pass == 0)
-                    places[bin + 1]++;
-                else
-                    problem->patches[places[bin]++] = (patch_place){pair, own, island_of(s, pair)};
-            }
+    for (size_t i = 0; i < s->pairs.count; i++) {
+        const body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
+        for (size_t k = 0; k < pair->patches.count; k++) {
+            const unsigned bin =
+                take_colour(s, pair) * PATCH_POINTS + PATCH_POINTS - pair->patches.items[k].count;
+            TRY(LIST_PUSH(&s->bins, (uint8_t)bin));
+            places[bin + 1]++;
         }
-        if (pass == 1) break;
-        for (int bin = 0; bin < COLOURS * PATCH_POINTS; bin++) places[bin + 1] += places[bin];
-        for (int colour = 0; colour <= COLOURS; colour++)
-            problem->starts[colour] = places[colour * PATCH_POINTS];
-        TRY(ALLOCATE(problem->patches, problem->starts[COLOURS]));
+    }
+    for (int bin = 0; bin < COLOURS * PATCH_POINTS; bin++) places[bin + 1] += places[bin];
+    for (int colour = 0; colour <= COLOURS; colour++)
+        problem->starts[colour] = places[colour * PATCH_POINTS];
+    TRY(ALLOCATE(problem->patches, problem->starts[COLOURS]));
+    const uint8_t *bin = s->bins.items;
+    for (size_t i = 0; i < s->pairs.count; i++) {
+        body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
+        for (size_t k = 0; k < pair->patches.count; k++)
+            problem->patches[places[*bin++]++] =
+                (patch_place){pair, &pair->patches.items[k], island_of(s, pair)};
     }
     return CAROM_OK;
 }
 
-static void note_pressing(carom_simulation *sim)
+/* A body that nothing presses follows its parabola, for which its velocity must not lag. */
+static void note_pressing(const sorter *s)
 {
-    for (size_t i = 0; i < sim->pairs.count; i++) {
-        body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping) continue;
-        pair->pressing = false;
-        FOR_EACH_POINT (own, point, pair) pair->pressing |= point->impulse > 0 || own->wedged;
-        if (pair->pressing)
-            sim->bodies.items[pair->a].pressed = sim->bodies.items[pair->b].pressed = true;
+    carom_simulation *sim = s->problem->sim;
+    for (size_t i = 0; i < s->pairs.count; i++) {
+        const body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
+        sim->bodies.items[pair->a].pressed |= pair->pressing && can_move(sim, pair->a);
+        sim->bodies.items[pair->b].pressed |= pair->pressing && can_move(sim, pair->b);
+    }
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        sim_body *body = &sim->bodies.items[slot];
+        const double span = around_body(sim, body)->span;
+        if (s->homes[slot] != CAROM_NO_INDEX)
+            body->repaid = s->problem->islands.items[s->homes[slot]].repaid;
+        if (span == 0 || body->inverse_mass == 0) continue;
+        if (!body->pressed && sim->options.response == CAROM_RESPONSE_PENALTY)
+            body->now.velocity = along(body->now.velocity, body->acceleration, body->lag / 2);
+        if (!body->pressed)
+            sim->rates.items[slot].velocity = along(body->now.velocity, body->acceleration, span);
+        body->lag = body->pressed ? span : 0;
     }
 }
 
@@ -260,7 +290,7 @@ static carom_status solve(sorter *s)
     TRY(start_rates(sim));
     TRY(sets_create(&s->sets, (uint32_t)sim->bodies.count));
     TRY(ALLOCATE(s->homes, sim->bodies.count));
-    TRY(ALLOCATE(s->colours, sim->bodies.count));
+    TRY(ALLOCATE_ZEROED(s->colours, sim->bodies.count));
     TRY(ALLOCATE_ZEROED(s->burdens, sim->bodies.count));
     TRY(find_islands(s));
     describe_islands(s);
@@ -268,10 +298,7 @@ static carom_status solve(sorter *s)
         TRY(sort_patches(s));
         TRY(ACTIVE_KERNEL(crm_solve_patches)(problem));
     }
-    for (uint32_t slot = 0; slot < sim->bodies.count; slot++)
-        if (s->homes[slot] != CAROM_NO_INDEX)
-            sim->bodies.items[slot].repaid = problem->islands.items[s->homes[slot]].repaid;
-    note_pressing(sim);
+    note_pressing(s);
     return CAROM_OK;
 }
 
@@ -284,9 +311,8 @@ carom_status crm_solve_contacts(carom_simulation *sim, const rigid_substep *ahea
         if (body->braced) crm_refresh_body(body, sim->options.gravity);
         body->braced = false;
     }
-    void *const blocks[] = {
-        s.burdens,       s.sets.links,         s.homes, s.colours, s.pairs.items,
-        problem.patches, problem.islands.items};
+    void *const blocks[] = {s.burdens, s.bins.items,  s.sets.links,    s.homes,
+                            s.colours, s.pairs.items, problem.patches, problem.islands.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) carom_free(blocks[i]);
     return status;
 }

@@ -19,7 +19,10 @@ typedef struct island {
     double tolerance;      /* A sweep that changes no speed by more than this is the last. */
     double last_tolerance; /* More change than this in the last calls for an exact solution. */
     uint32_t sweeps;
-    bool overlaps; /* Whether any patch is deep enough to be eased. */
+    double share;      /* Of a whole substep, for which its weight acts in this one. */
+    bool wedged;       /* In the last substep. */
+    bool eases_freely; /* Without friction, which is quicker, but cannot tell that it is wedged. */
+    bool overlaps;     /* Whether any patch is deep enough to be eased. */
 
     uint32_t sweeps_left;  /* In the current stage. */
     double allowed;        /* The square of the tolerance of the next; 0 if there is none. */

@@ -50,10 +50,10 @@ LANE_INLINE void sweep(const bundle_job *job, bundle *own)
     lane_rates sides[2];
     gather(own, rates_of(job), sides);
     doubles change = doubles_splat(0);
-    if (job->current == SWEEP && own->turns) change = sweep_turning(rows, own->count, live, sides);
-    if (job->current == SWEEP)
-        change = lane_max(change, sweep_friction(rows, own->count, live, sides));
-    change = lane_max(change, sweep_normals(rows, own->count, live, sides));
+    if (own->turns) change = sweep_turning(rows, own->count, live, sides);
+    if (own->rubs) change = lane_max(change, sweep_friction(rows, own->count, live, sides));
+    change = lane_max(change, own->sprung ? sweep_normals(rows, own->count, true, live, sides)
+                                          : sweep_normals(rows, own->count, false, live, sides));
     scatter(own, sides, rates_of(job));
     const doubles mobility = rows->inverse_masses[0] + rows->inverse_masses[1];
     FOR_EACH_BIT (lane, doubles_bits(lane_less(tolerances, change * mobility * mobility))) {
@@ -130,6 +130,7 @@ static void sweep_islands(bundle_job *job, stage current)
     bool any = false;
     for (island *own = first; own < end; own++) {
         atomic_init(&own->unsettled, false);
+        if (current == EASE && own->wedged) own->last_tolerance = own->tolerance;
         any |= allow_sweeps(own,
                             current == SWEEP ? own->sweeps : own->overlaps * (own->sweeps / 3 + 1));
     }
@@ -146,7 +147,10 @@ static void copy_lane(bundle *own, unsigned lane, lone_patch *lone, bool back)
 {
     const size_t used = offsetof(patch_rows, points) + lone->count * sizeof(point_row);
     for (size_t at = 0; at < sizeof(patch_rows); at += sizeof(doubles)) {
-        if (at >= used && !(own->turns && at >= offsetof(patch_rows, turning))) continue;
+        const bool in_use = at >= offsetof(patch_rows, turning)   ? own->turns
+                            : at >= offsetof(patch_rows, springs) ? own->sprung
+                                                                  : at < used;
+        if (!in_use) continue;
         char *place = (char *)&own->rows + at + lane * sizeof(double);
         double *number = &lone->numbers[at / sizeof(doubles)];
         memcpy(back ? place : (void *)number, back ? (void *)number : place, sizeof(double));
@@ -162,7 +166,6 @@ static carom_status solve_exactly(const bundle_job *job, island *home, const key
 {
     island_problem problem = {.count = home->patches,
                               .rates = rates_of(job),
-                              .easing = job->current == EASE,
                               .mass = home->mass,
                               .tolerance = EXACT_TOLERANCE * home->last_tolerance,
                               .most_work = crm_exact_credit(job->problem, home)};
@@ -181,7 +184,7 @@ static carom_status solve_exactly(const bundle_job *job, island *home, const key
         bundle *own = &job->all[lanes[i].value / DOUBLE_LANES];
         const unsigned lane = lanes[i].value % DOUBLE_LANES;
         copy_lane(own, lane, &problem.patches[i], true);
-        if (problem.easing) own->places[lane].own->wedged = problem.patches[i].wedged;
+        if (job->current == EASE) own->places[lane].own->wedged = problem.patches[i].wedged;
     }
     carom_free(problem.patches);
     return status;

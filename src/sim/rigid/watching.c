@@ -3,12 +3,14 @@
 #include "query/time_of_impact/impact.h"
 #include "sim/simulation.h"
 
+enum { MOST_PIECES = 1024 };
+
 typedef struct watch {
     carom_simulation *sim;
     body_pair *pair;
-    const neighbourhood *around;
     moving_shape forth[2], back[2]; /* Through the move that is about to be made. */
     double padding;
+    double time, length; /* Of that move, or of the piece of it that is looked at. */
 } watch;
 
 /* The stretch of a motion between two of its times, which may be in either order. */
@@ -34,11 +36,19 @@ static shape_pair at_start(const moving_shape sides[2])
     return crm_pair_of(sides[0].shape, &sides[0].at, sides[1].shape, &sides[1].at);
 }
 
+static double travel_in(const watch *w)
+{
+    const sim_body *bodies = w->sim->bodies.items;
+    return crm_passing_speed(&bodies[w->pair->a], &bodies[w->pair->b],
+                             sub(w->forth[0].velocity, w->forth[1].velocity),
+                             (vec3[]){w->forth[0].spin, w->forth[1].spin});
+}
+
 static carom_status report(const watch *w, carom_event_kind kind, double share,
                            const carom_impact *met)
 {
     return crm_add_event(w->sim, w->pair->a, w->pair->b,
-                         (carom_event){.time = w->around->time + share * w->around->move,
+                         (carom_event){.time = w->time + share * w->length,
                                        .point = met->point_a,
                                        .normal = met->normal,
                                        .distance = met->distance,
@@ -103,9 +113,7 @@ static carom_status look_for_passing(const watch *w)
     }
     TRY(find_overlap(w, w->back, &met));
     met.time++;
-    const double travel = crm_passing_speed(a, b, sub(w->forth[0].velocity, w->forth[1].velocity),
-                                            (vec3[]){w->forth[0].spin, w->forth[1].spin});
-    if (travel > safe_travel(pair)) {
+    if (travel_in(w) > safe_travel(pair)) {
         const impact_goal goal = {
             .horizon = 1, .skip_resting = true, .slides = true, .slack = 2 * pair->slop};
         carom_impact swept;
@@ -118,22 +126,46 @@ static carom_status look_for_passing(const watch *w)
     return CAROM_OK;
 }
 
+static void look_between(watch *w, const neighbourhood *around, double from, double to)
+{
+    for (int side = 0; side < 2; side++) {
+        const moving_shape whole =
+            crm_planned_motion(w->sim, side ? w->pair->b : w->pair->a, around->span);
+        const double share = around->move / around->span;
+        w->forth[side] = stretch_of(&whole, from * share, to * share);
+        w->back[side] = stretch_of(&whole, to * share, from * share);
+    }
+    w->time = around->time + from * around->move;
+    w->length = (to - from) * around->move;
+}
+
+/* A body may leave a concave or a spinning sensor and enter it again. So the move is taken in
+ * pieces, in each of which it goes about as far as it is large. */
+static carom_status sense_in_pieces(watch *w, const neighbourhood *around)
+{
+    const double pieces = scalar_clamp(ceil(travel_in(w) / w->pair->size), 1, MOST_PIECES);
+    carom_impact entry = {.time = 0};
+    if (pieces > 1 && !w->pair->touching)
+        TRY(crm_shape_impact(&w->forth[0], &w->forth[1], (impact_goal){w->padding, .horizon = 1},
+                             &entry));
+    for (int i = (int)(scalar_min(entry.time, 1) * pieces); i < pieces; i++) {
+        look_between(w, around, i / pieces, (i + 1) / pieces);
+        TRY(sense(w));
+    }
+    return CAROM_OK;
+}
+
 carom_status crm_watch_pairs(carom_simulation *sim)
 {
     for (size_t i = 0; i < sim->pairs.count; i++) {
         body_pair *pair = &sim->pairs.items[i];
         if (!pair->watched) continue;
         const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
-        watch w = {sim, pair, around_pair(sim, pair),
-                   .padding = a->filter.padding + b->filter.padding};
-        if (w.around->span == 0 || !is_disturbed(a, b)) continue;
-        for (int side = 0; side < 2; side++) {
-            const moving_shape whole =
-                crm_planned_motion(sim, side ? pair->b : pair->a, w.around->span);
-            w.forth[side] = stretch_of(&whole, 0, w.around->move / w.around->span);
-            w.back[side] = stretch_of(&whole, w.around->move / w.around->span, 0);
-        }
-        TRY(a->sensor || b->sensor ? sense(&w) : look_for_passing(&w));
+        const neighbourhood *around = around_pair(sim, pair);
+        if (around->span == 0 || !is_disturbed(a, b)) continue;
+        watch w = {sim, pair, .padding = a->filter.padding + b->filter.padding};
+        look_between(&w, around, 0, 1);
+        TRY(a->sensor || b->sensor ? sense_in_pieces(&w, around) : look_for_passing(&w));
     }
     return CAROM_OK;
 }
