@@ -26,6 +26,10 @@ add_peer(bullet HEADERS btBulletCollisionCommon.h
          OPTIONS ${native} -DBT_USE_DOUBLE_PRECISION)
 add_peer(bullet32 HEADERS btBulletDynamicsCommon.h
          LIBRARIES BulletDynamics BulletCollision LinearMath OPTIONS ${native})
+# These must be the definitions that conda-forge built it with, and Jolt checks that they are.
+add_peer(jolt HEADERS Jolt/Jolt.h LIBRARIES Jolt
+         OPTIONS -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c -ffp-contract=off -fno-rtti -DNDEBUG
+                 -DJPH_SHARED_LIBRARY -DJPH_CROSS_PLATFORM_DETERMINISTIC -DJPH_OBJECT_STREAM)
 add_peer(cgal HEADERS CGAL/version.h LIBRARIES mpfr gmp OPTIONS ${native} -frounding-math)
 add_peer(embree HEADERS embree3/rtcore.h LIBRARIES embree3 OPTIONS ${native})
 add_peer(openvdb HEADERS openvdb/openvdb.h tbb/global_control.h LIBRARIES openvdb tbb

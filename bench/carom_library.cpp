@@ -1,5 +1,6 @@
 #include "carom_library.h"
 
+#include "carom_casts.h"
 #include "carom_level_sets.h"
 #include "carom_pile.h"
 #include "carom_probes.h"
@@ -172,6 +173,10 @@ class Carom : public Library
     Settings shape_pairs(const ShapePairs &problem) const override
     {
         return carom_shape_pairs(problem, context.get());
+    }
+    Settings casts(const Casts &problem) const override
+    {
+        return context ? Settings{} : carom_casts(problem);
     }
     Settings mesh_build(const Mesh &mesh) const override { return with_context<BuildTrial>(mesh); }
     Settings self_intersections(const Mesh &mesh) const override

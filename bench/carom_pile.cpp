@@ -8,28 +8,9 @@ namespace
 class PileTrial : public Trial
 {
   public:
-    PileTrial(const Pile &problem, carom_context *context) : problem(problem), context(context)
+    PileTrial(const Pile &problem, carom_context *context)
+        : problem(problem), context(context), simulation(make_simulation(problem))
     {
-        carom_simulation_options options = carom_simulation_defaults();
-        options.step = Pile::step;
-        options.gravity = {0, 0, -Pile::gravity};
-        options.keep_awake = 1;
-        carom_simulation *created = nullptr;
-        check(carom_simulation_create(&options, &created));
-        simulation.reset(created);
-        std::vector<Shape> shapes;
-        shapes.reserve(problem.shapes.size());
-        for (const Solid &solid : problem.shapes) shapes.push_back(make_shape(solid));
-        const carom_vec3 origin = {};
-        for (const Pile::Body &body : problem.bodies) {
-            carom_rigid_options rigid = {};
-            rigid.size = sizeof rigid;
-            rigid.mass = body.fixed ? 0 : 1;
-            rigid.center_of_mass = &origin;
-            rigid.friction = Pile::friction;
-            check(carom_simulation_add(created, shapes[body.shape].get(), &body.pose, &rigid,
-                                       nullptr));
-        }
         advance(problem.untimed_steps);
     }
     void run() override { advance(Pile::steps_in_a_run); }
@@ -51,10 +32,34 @@ class PileTrial : public Trial
 
     const Pile &problem;
     carom_context *context;
-    Owned<carom_simulation, carom_simulation_destroy> simulation;
+    Simulation simulation;
 };
 
 } // namespace
+
+Simulation make_simulation(const Pile &problem)
+{
+    carom_simulation_options options = carom_simulation_defaults();
+    options.step = Pile::step;
+    options.gravity = {0, 0, -Pile::gravity};
+    options.keep_awake = 1;
+    carom_simulation *created = nullptr;
+    check(carom_simulation_create(&options, &created));
+    Simulation simulation(created);
+    std::vector<Shape> shapes;
+    shapes.reserve(problem.shapes.size());
+    for (const Solid &solid : problem.shapes) shapes.push_back(make_shape(solid));
+    const carom_vec3 origin = {};
+    for (const Pile::Body &body : problem.bodies) {
+        carom_rigid_options rigid = {};
+        rigid.size = sizeof rigid;
+        rigid.mass = body.fixed ? 0 : 1;
+        rigid.center_of_mass = &origin;
+        rigid.friction = Pile::friction;
+        check(carom_simulation_add(created, shapes[body.shape].get(), &body.pose, &rigid, nullptr));
+    }
+    return simulation;
+}
 
 Settings carom_pile(const Pile &problem, carom_context *context)
 {

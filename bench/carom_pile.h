@@ -4,6 +4,10 @@
 
 #include "carom_library.h"
 
+using Simulation = Owned<carom_simulation, carom_simulation_destroy>;
+
+Simulation make_simulation(const Pile &problem);
+
 Settings carom_pile(const Pile &problem, carom_context *context);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef BENCH_LIBRARY_H
 #define BENCH_LIBRARY_H
 
+#include "casts.h"
 #include "level_sets.h"
 #include "pile.h"
 #include "probes.h"
@@ -48,6 +49,7 @@ class Library
 
     virtual Settings mesh_pair(const MeshPair &) const { return {}; }
     virtual Settings shape_pairs(const ShapePairs &) const { return {}; }
+    virtual Settings casts(const Casts &) const { return {}; }
     /* Makes a mesh ready for mesh_pair(). There are no answers. */
     virtual Settings mesh_build(const Mesh &) const { return {}; }
     /* The answer is the digest of the pairs. Putting the mesh in its own form is not timed. */

@@ -17,11 +17,18 @@ struct Pile {
         carom_pose pose;
         bool fixed;
     };
-    std::vector<Solid> shapes; /* Boxes and hulls. */
+    std::vector<Solid> shapes; /* Boxes, hulls and meshes. */
     std::vector<Body> bodies;
     int untimed_steps = 0;
     /* Makes the answers from where a library has left the bodies, so that all are judged alike. */
     std::function<Answers(const std::string &library, const Poses &poses)> judge;
+
+    bool moves_meshes() const
+    {
+        return std::any_of(bodies.begin(), bodies.end(), [&](const Body &body) {
+            return !body.fixed && shapes[body.shape].kind == Solid::mesh;
+        });
+    }
 };
 
 #endif

@@ -7,7 +7,7 @@
 #   setup.sh test FOLDER    also makes a Python environment there, as do `clang`, `fuzz`,
 #                           `coverage`, `packaging`, `lint` and `bench-python`
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
-#   setup.sh bench FOLDER   makes a conda environment with Coal there, if micromamba exists, and adds FCPW
+#   setup.sh bench FOLDER   makes a conda environment with Coal and Jolt, if micromamba exists, and adds FCPW
 set -euo pipefail
 
 compiler=(gcc libc6-dev make cmake)
@@ -103,17 +103,17 @@ prepare_tests() {
     install_python_packages "$1" "${python_peers[@]}" pytest mypy PyYAML dask distributed
 }
 
-# Debian does not have Coal. The benchmarks run without it, so a failure here is not fatal.
-install_coal() {
-    local folder=$1 packages=(libcoal=3.0 eigen)
+# Debian has neither Coal nor Jolt. The benchmarks run without them, so a failure here is not fatal.
+install_conda_peers() {
+    local folder=$1 packages=(libcoal=3.0 eigen jolt-physics=5.5)
     [[ ! -d $folder/include/coal ]] || return 0
     if [[ -e $folder ]] || ! have micromamba; then
-        say "to compare with Coal, install ${packages[*]} from conda-forge into $folder"
+        say "to compare with Coal and Jolt, install ${packages[*]} from conda-forge into $folder"
         return
     fi
     say "installing ${packages[*]} into $folder"
     micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "${packages[@]}" ||
-        say "Coal could not be installed"
+        say "Coal and Jolt could not be installed"
 }
 
 # Only FCPW's Python module is packaged. The benchmarks run without it, too.
@@ -169,7 +169,7 @@ lint)
 bench)
     install_packages "${program[@]}" g++ libfcl-dev libccd-dev libbullet-dev libcgal-dev \
         libembree-dev libopenvdb-dev
-    install_coal "$2"
+    install_conda_peers "$2"
     install_fcpw "$2"
     ;;
 bench-python)

@@ -10,7 +10,7 @@ namespace
 /* A turn repeats a short run for this long, so that it is measured warm. */
 constexpr double turn_seconds = 0.05;
 
-/* A peer's setting whose first run was this many times slower than the best takes no more turns. */
+/* A setting whose first run was this many times slower than its peer's best takes no more turns. */
 constexpr double hopeless = 1.6;
 
 /* Nor does one whose first run was longer than this, which already averages out brief noise. */
@@ -52,11 +52,13 @@ size_t count_differences(const Answers &given, const Answers &expected, Toleranc
 void retire_hopeless(const std::vector<Result> &results,
                      std::vector<std::unique_ptr<Trial>> &trials)
 {
-    const Result *best = best_of(results, Role::peer);
     for (size_t i = 0; i < results.size(); i++) {
         const Result &result = results[i];
         if (result.role != Role::peer) continue;
-        const bool outrun = !best->differences && result.seconds > hopeless * best->seconds;
+        const bool outrun = std::any_of(results.begin(), results.end(), [&](const Result &other) {
+            return other.library == result.library && !other.differences &&
+                   result.seconds > hopeless * other.seconds;
+        });
         if (outrun || result.seconds > long_run_seconds) trials[i].reset();
     }
 }

@@ -1,7 +1,6 @@
 #include "harness/report.h"
 
 #include <cstdio>
-#include <cstring>
 
 namespace
 {
@@ -32,10 +31,28 @@ std::string disagreement(const Result &result)
     return result.differences ? "answers that differ: " + std::to_string(result.differences) : "";
 }
 
-/* The targets are set for AVX-512; narrower vectors aim for two thirds. */
-double target_here(const Goal &goal)
+void print_beside(const std::string &row, const Goal &goal, const std::vector<Result> &results,
+                  const Result *peer, double target)
 {
-    return goal.speedup * (std::strcmp(carom_instruction_set(), "avx512") == 0 ? 1 : 2.0 / 3);
+    const Result *carom = best_of(results, Role::carom);
+    const Result *threaded = best_of(results, Role::carom_threaded);
+    Line line;
+    line.row = row;
+    line.carom = time_each(carom, goal);
+    line.threaded = time_each(threaded, goal);
+    if (peer) {
+        const double ratio = peer->seconds / carom->seconds;
+        line.peer_time = time_each(peer, goal);
+        line.peer = full_name(*peer);
+        line.ratio = format_number(ratio, "x");
+        if (target > 0) {
+            line.target = format_number(target, "x");
+            line.verdict = ratio >= target ? "met" : "missed";
+        }
+        if (peer->differences) line.verdict = "THE PEER DISAGREES; " + disagreement(*peer);
+    }
+    if (threaded && threaded->differences) line.verdict = "THREADS CHANGE THE ANSWER";
+    print(line);
 }
 
 } // namespace
@@ -63,25 +80,16 @@ void print_heading()
 
 void print_race(const std::string &row, const Goal &goal, const std::vector<Result> &results)
 {
-    const Result *carom = best_of(results, Role::carom), *peer = best_of(results, Role::peer);
-    const Result *threaded = best_of(results, Role::carom_threaded);
-    Line line;
-    line.row = row;
-    line.carom = time_each(carom, goal);
-    line.threaded = time_each(threaded, goal);
-    if (peer) {
-        const double ratio = peer->seconds / carom->seconds, target = target_here(goal);
-        line.peer_time = time_each(peer, goal);
-        line.peer = full_name(*peer);
-        line.ratio = format_number(ratio, "x");
-        if (target > 0) {
-            line.target = format_number(target, "x");
-            line.verdict = ratio >= target ? "met" : "missed";
-        }
-        if (peer->differences) line.verdict = "NO PEER AGREES; " + disagreement(*peer);
+    bool printed = false;
+    for (const auto &[peer, target] : goal.of_peers) {
+        std::vector<Result> own;
+        for (const Result &result : results)
+            if (result.library == peer) own.push_back(result);
+        if (own.empty()) continue;
+        print_beside(row, goal, results, best_of(own, Role::peer), target);
+        printed = true;
     }
-    if (threaded && threaded->differences) line.verdict = "THREADS CHANGE THE ANSWER";
-    print(line);
+    if (!printed) print_beside(row, goal, results, best_of(results, Role::peer), goal.speedup);
 }
 
 void print_every_setting(const Goal &goal, const std::vector<Result> &results)

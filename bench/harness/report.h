@@ -9,6 +9,8 @@ struct Goal {
     size_t items = 1;   /* Times are shown for one of this many queries in a run. */
     Tolerance tolerance = {};
     int lockstep_runs = 0; /* If not 0, this many runs in lockstep replace the race. */
+    /* Targets beside single peers. Each gets a line of its own, in place of the best peer's. */
+    std::vector<std::pair<std::string, double>> of_peers = {};
 };
 
 std::string format_seconds(double seconds);

@@ -78,6 +78,79 @@ Mesh torus(uint32_t around, uint32_t across)
     return mesh;
 }
 
+double terrain_height(double x, double y)
+{
+    return 1.5 * std::sin(x / 9) * std::cos(y / 7) + 0.1 * std::sin(1.3 * x) * std::sin(1.7 * y);
+}
+
+Mesh terrain(uint32_t side)
+{
+    Mesh mesh;
+    for (uint32_t i = 0; i <= side; i++)
+        for (uint32_t j = 0; j <= side; j++) {
+            const double x = (i - side / 2.0) / 2, y = (j - side / 2.0) / 2;
+            const uint32_t at = i * (side + 1) + j, next = at + side + 1;
+            mesh.vertices.push_back({x, y, terrain_height(x, y)});
+            if (i == side || j == side) continue;
+            mesh.triangles.push_back({at, next, next + 1});
+            mesh.triangles.push_back({at, next + 1, at + 1});
+        }
+    return mesh;
+}
+
+namespace
+{
+
+/* There are as many rings in a pitch as points in a ring, so the crests follow edges. */
+constexpr uint32_t thread_sides = 24;
+
+/* Adds a ring of points, and the band that joins it to the ring before. */
+void add_ring(Mesh &mesh, double z, const std::function<double(uint32_t)> &radius)
+{
+    const auto first = uint32_t(mesh.vertices.size());
+    for (uint32_t i = 0; i < thread_sides; i++) {
+        const double angle = 2 * M_PI * i / thread_sides;
+        const uint32_t at = first + i, next = first + (i + 1) % thread_sides;
+        mesh.vertices.push_back({radius(i) * std::cos(angle), radius(i) * std::sin(angle), z});
+        if (first == 0) continue;
+        mesh.triangles.push_back({at - thread_sides, next - thread_sides, next});
+        mesh.triangles.push_back({at - thread_sides, next, at});
+    }
+}
+
+/* The thread, between two rings that close its ends. */
+Mesh threaded(uint32_t turns, double play, const std::function<double(uint32_t)> &rim)
+{
+    const double half = turns * thread_pitch / 2;
+    Mesh mesh;
+    add_ring(mesh, -half, rim);
+    for (uint32_t j = 0; j <= turns * thread_sides; j++)
+        add_ring(mesh, j * thread_pitch / thread_sides - half, [&](uint32_t i) {
+            const double phase = (j + thread_sides - i) % thread_sides / double(thread_sides);
+            return 0.0042 + play + 0.0016 * std::abs(phase - 0.5);
+        });
+    add_ring(mesh, half, rim);
+    return mesh;
+}
+
+} // namespace
+
+Mesh bolt(uint32_t turns)
+{
+    return threaded(turns, 0, [](uint32_t) { return 0.0; });
+}
+
+Mesh nut(uint32_t turns)
+{
+    const auto hexagon = [](uint32_t i) {
+        return 0.008 / std::cos(std::remainder(2 * M_PI * i / thread_sides, M_PI / 3));
+    };
+    Mesh mesh = threaded(turns, 1e-4, hexagon);
+    add_ring(mesh, mesh.vertices[0].z, hexagon);
+    for (Triangle &triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+    return mesh;
+}
+
 carom_vec3 random_near(generator *random, const Mesh &mesh, double reach)
 {
     const Triangle &t = mesh.triangles[random_below(random, uint32_t(mesh.triangles.size()))];

@@ -2,7 +2,11 @@
  * A hull keeps the default margin around it, so the hull itself gets that much overlap for free. */
 #include "library.h"
 
+#include <BulletCollision/Gimpact/btGImpactCollisionAlgorithm.h>
+#include <BulletCollision/Gimpact/btGImpactShape.h>
 #include <btBulletDynamicsCommon.h>
+
+#include <deque>
 
 namespace
 {
@@ -10,6 +14,18 @@ namespace
 btVector3 vector_of(carom_vec3 v)
 {
     return {btScalar(v.x), btScalar(v.y), btScalar(v.z)};
+}
+
+/* `triangles` must outlive the shape. Only GImpact lets a mesh move. */
+std::unique_ptr<btCollisionShape> mesh_of(const Mesh &mesh, bool moves, btTriangleMesh &triangles)
+{
+    for (const Triangle &t : mesh.triangles)
+        triangles.addTriangle(vector_of(mesh.vertices[t[0]]), vector_of(mesh.vertices[t[1]]),
+                              vector_of(mesh.vertices[t[2]]));
+    if (!moves) return std::make_unique<btBvhTriangleMeshShape>(&triangles, true);
+    auto shape = std::make_unique<btGImpactMeshShape>(&triangles);
+    shape->updateBound();
+    return shape;
 }
 
 std::unique_ptr<btCollisionShape> shape_of(const Solid &solid)
@@ -26,7 +42,12 @@ class PileTrial : public Trial
     explicit PileTrial(const Pile &problem) : problem(problem)
     {
         world.setGravity({0, 0, -Pile::gravity});
-        for (const Solid &solid : problem.shapes) shapes.push_back(shape_of(solid));
+        btGImpactCollisionAlgorithm::registerAlgorithm(&dispatcher);
+        for (const Solid &solid : problem.shapes)
+            shapes.push_back(
+                solid.kind == Solid::mesh
+                    ? mesh_of(solid.surface, problem.moves_meshes(), triangles.emplace_back())
+                    : shape_of(solid));
         for (const Pile::Body &body : problem.bodies) add(body);
         advance(problem.untimed_steps);
     }
@@ -80,6 +101,7 @@ class PileTrial : public Trial
     }
 
     const Pile &problem;
+    std::deque<btTriangleMesh> triangles;
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
     btDefaultCollisionConfiguration configuration{pools_for(problem)};

@@ -102,7 +102,8 @@ void probe_rows(Bench &bench)
         });
         for (const bool inward : {true, false})
             bench.row((inward ? "ray/inward/" : "ray/scattered/") + file, [&] {
-                bench.compare(&Library::ray_casts, rays(file, inward), {0.6, count, tolerance});
+                bench.compare(&Library::ray_casts, rays(file, inward),
+                              {0, count, tolerance, 0, {{"jolt", 2}, {"embree", 0.7}}});
             });
     }
 }
