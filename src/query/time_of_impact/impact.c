@@ -50,7 +50,7 @@ static void enter_shape(encounter *e, int side, const moving_shape *moving, vec3
 
 static void begin(encounter *e, const moving_shape *a, double error)
 {
-    e->search = (sweep){.error = error, .first = INFINITY, .effort_left = EFFORT};
+    e->search = (sweep){.error = error, .effort_left = EFFORT};
     e->leader = a;
     e->origin = transform_point(&a->at.frame, a->shape->centre);
     e->lift = vec3_splat(0);
@@ -177,29 +177,43 @@ static bool tilt_together(const mover sides[2])
            0;
 }
 
+static void sweep_afresh(encounter *e, double from, double until)
+{
+    sweep *search = &e->search;
+    search->first = search->met.gap.distance = INFINITY;
+    search->members[0] = search->members[1] = NO_SITE;
+    crm_sweep_shapes(search, e->sides, from, until);
+}
+
+/* Describes where a sweep ended, and leaves that in its `met`. */
+static carom_status report(encounter *e, carom_impact *impact)
+{
+    sweep *search = &e->search;
+    if (search->first == INFINITY) {
+        *impact = no_impact();
+        return CAROM_OK;
+    }
+    if (search->met.gap.distance == INFINITY) TRY(measure(e, search->first, INFINITY, &search->met));
+    const double allowed =
+        ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 10 * NO_LENGTH;
+    const bool converged = search->met.gap.distance - search->clearance <= allowed;
+    *impact = describe(e, &search->met, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
+    return CAROM_OK;
+}
+
 /* `least` is the distance below which resting shapes have closed. */
 static carom_status sweep_from_start(encounter *e, double horizon, double least, double slack,
                                      carom_impact *impact)
 {
-    sweep *search = &e->search;
-    const double allowed =
-        ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 10 * NO_LENGTH;
     bool renewed = horizon > 0;
     *impact = no_impact();
     double from = 0;
     while (renewed) {
-        search->first = INFINITY;
-        crm_sweep_shapes(search, e->sides, from, horizon);
-        if (search->first == INFINITY) {
-            *impact = no_impact();
+        sweep_afresh(e, from, horizon);
+        TRY(report(e, impact));
+        if (impact->time == INFINITY || impact->flags || (e->search.effort_left -= LIFT_EFFORT) < 0)
             break;
-        }
-        pair_distance found;
-        TRY(measure(e, search->first, INFINITY, &found));
-        const bool converged = found.gap.distance - search->clearance <= allowed;
-        *impact = describe(e, &found, search->first, converged ? 0 : CAROM_NOT_CONVERGED);
-        if (!converged || (search->effort_left -= LIFT_EFFORT) < 0) break;
-        TRY(renew_lift(e, &found.gap, least, slack, &renewed));
+        TRY(renew_lift(e, &e->search.met.gap, least, slack, &renewed));
         from = impact->time;
     }
     return CAROM_OK;
@@ -230,9 +244,8 @@ static carom_status slide(encounter *e, const impact_goal *goal, double level, d
     shrink_memory shrunk = {0};
     search->shrunk = &shrunk;
     search->clearance = level;
-    search->first = search->met.gap.distance = INFINITY;
-    search->members[0] = search->members[1] = NO_SITE;
-    crm_sweep_shapes(search, e->sides, from, until);
+    search->guess = touch->normal;
+    sweep_afresh(e, from, until);
     sweep_boundaries(e, from, until);
     search->shrunk = NULL;
     const double late = search->first;
@@ -281,7 +294,21 @@ static carom_status leave_contact(encounter *e, const impact_goal *goal, const c
     return can_slide && !slides_first ? slide(e, goal, level, slack, impact) : CAROM_OK;
 }
 
-static carom_status seek_impact(encounter *e, impact_goal goal, carom_impact *impact)
+/* A cast that gets anywhere has proved that the surfaces start apart, which saves measuring them.
+ * Returns whether the sweep stands. */
+static bool casts_from_apart(encounter *e, const shape_pair *pair, const impact_goal *goal)
+{
+    const unsigned kinds = 1U << pair->a->kind | 1U << pair->b->kind;
+    if (goal->resting_gap > 0 || (kinds & ~(1U << KIND_MESH)) != 1U << KIND_CONVEX ||
+        !crm_is_straight(e->sides))
+        return false;
+    sweep_afresh(e, 0, goal->horizon);
+    vec3 point;
+    return e->search.first > 0 && !crm_find_buried(pair, &point);
+}
+
+static carom_status seek_impact(encounter *e, const shape_pair *pair, impact_goal goal,
+                                carom_impact *impact)
 {
     sweep *search = &e->search;
     e->most_lift = goal.most_lift > 0 ? goal.most_lift : INFINITY;
@@ -292,25 +319,31 @@ static carom_status seek_impact(encounter *e, impact_goal goal, carom_impact *im
     const double usual = RESTING_SLACK * (smaller > 0 ? smaller : e->sizes[0] + e->sizes[1]);
     const double slack = scalar_max(goal.slack > 0 ? goal.slack : usual, 8 * search->tolerance);
     const double contact = goal.clearance + search->tolerance + goal.resting_gap;
-    const bool doomed = goal.horizon > 0 && tilt_together(e->sides);
-    pair_distance found;
-    TRY(measure(e, 0, doomed ? INFINITY : contact, &found));
-    if (found.gap.lower > contact && !doomed) {
+    if (casts_from_apart(e, pair, &goal)) {
+        TRY(report(e, impact));
+    } else {
+        const bool doomed = goal.horizon > 0 && tilt_together(e->sides);
+        pair_distance found;
+        TRY(measure(e, 0, doomed ? INFINITY : contact, &found));
+        if (found.gap.lower <= contact || doomed) {
+            const bool touch = found.gap.lower <= contact;
+            *impact = describe(e, &found, 0, touch ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
+            search->guess = found.gap.normal;
+            return goal.skip_resting && !doomed ? leave_contact(e, &goal, &found.gap, slack, impact)
+                                                : CAROM_OK;
+        }
         TRY(sweep_from_start(e, goal.horizon, 0, slack, impact));
-        const bool touches = impact->time < INFINITY && impact->flags == 0 && !e->sides[1].element;
-        return goal.slides && touches ? slide(e, &goal, goal.clearance - slack, slack, impact)
-                                      : CAROM_OK;
     }
-    *impact = describe(e, &found, 0,
-                       found.gap.lower <= contact ? CAROM_STARTS_IN_CONTACT : CAROM_NOT_CONVERGED);
-    return goal.skip_resting && !doomed ? leave_contact(e, &goal, &found.gap, slack, impact)
-                                        : CAROM_OK;
+    const bool touches = impact->time < INFINITY && impact->flags == 0 && !e->sides[1].element;
+    return goal.slides && touches ? slide(e, &goal, goal.clearance - slack, slack, impact)
+                                  : CAROM_OK;
 }
 
 /* An interrupt takes away the effort that is left. */
-static carom_status find_impact(encounter *e, impact_goal goal, carom_impact *impact)
+static carom_status find_impact(encounter *e, const shape_pair *pair, impact_goal goal,
+                                carom_impact *impact)
 {
-    TRY(seek_impact(e, goal, impact));
+    TRY(seek_impact(e, pair, goal, impact));
     return e->search.effort_left < 0 || impact->flags ? crm_heed_interrupt() : CAROM_OK;
 }
 
@@ -325,7 +358,7 @@ carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impa
     if (pair_has(&pair, KIND_HALFSPACE))
         e.search.error += SHAPE_ERROR * (norm(a->spin) + norm(b->spin)) *
                           (norm(pair.b_to_a.origin) + crm_closing_speed(e.sides, 0, 1));
-    return find_impact(&e, goal, impact);
+    return find_impact(&e, &pair, goal, impact);
 }
 
 carom_status crm_element_impact(const moving_shape *a, const vec3 before[3], const vec3 after[3],
@@ -359,7 +392,7 @@ carom_status crm_element_impact(const moving_shape *a, const vec3 before[3], con
     if (shape->kind == KIND_HALFSPACE)
         e.search.error +=
             SHAPE_ERROR * norm(a->spin) * (norm(path.start.origin) + norm(path.velocity));
-    return find_impact(&e, goal, impact);
+    return find_impact(&e, &pair, goal, impact);
 }
 
 carom_status crm_read_impact_options(const carom_impact_options *options, impact_goal *goal)

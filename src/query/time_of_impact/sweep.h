@@ -45,11 +45,13 @@ typedef struct sweep {
     double first;     /* The earliest contact so far, or INFINITY. */
     long effort_left; /* Once it is spent, every doubt is a contact. */
 
-    /* For a negative clearance: the pieces that meet first, in the sweep's frame, and the members
-     * that are being swept. */
+    vec3 guess; /* At the normal of a contact; zero for none. */
+
+    /* The pieces that meet at `first`, in the sweep's frame. Their distance is infinite if the
+     * search did not come by it. */
     pair_distance met;
-    site members[2];
-    shrink_memory *shrunk;
+    site members[2];       /* That are being swept. */
+    shrink_memory *shrunk; /* For a negative clearance. */
 } sweep;
 
 /* Where a mover stands at one time. An element needs the room, to pass for a convex shape. */
@@ -73,6 +75,28 @@ double crm_closing_speed(const mover sides[2], double from, double until);
 
 /* The first time from `from` to `until` at which the hulls are not proved apart, or INFINITY. */
 double crm_sweep_hulls(sweep *search, const mover sides[2], double from, double until);
+
+/* How far turning and acceleration take any two points from a straight pass, within a span. */
+double crm_stray_of(const mover sides[2], double span);
+
+/* Whether two finite shapes pass each other on a straight line, without turning. */
+bool crm_is_straight(const mover sides[2]);
+
+/* crm_sweep_hulls(), but first by a cast if they are straight. `gap` is how they stand at that time
+ * if the cast proved it, and otherwise has an infinite distance. */
+double crm_cast_hulls(sweep *search, const mover sides[2], double from, double until,
+                      convex_distance *gap);
+
+/* A triangle is not met before `time`. `gap` is as above. */
+typedef void triangle_visitor(void *data, uint32_t triangle, double time,
+                              const convex_distance *gap);
+
+/* Whether one side is a mesh and the other a convex shape, which the call below can take. */
+bool crm_can_cast_at_mesh(const sweep *search, const mover sides[2], int mesh_side, double reach);
+
+/* Visits the triangles that may come within `reach` before `search->first`, between two times. */
+void crm_cast_at_triangles(sweep *search, const mover sides[2], int mesh_side, double reach,
+                           double from, double until, triangle_visitor *visit, void *data);
 
 /* How two finite movers stand at a time, in the sweep's frame. */
 convex_distance crm_gap_at(const sweep *search, const mover sides[2], double time);

@@ -1,6 +1,7 @@
 /* Any two shapes in motion, as pairs of convex pieces.
  *
- * The hulls go first, since nothing meets before they do. Tubes are then halved until the hull of a
+ * A convex shape that turns little is cast at a mesh's triangles. For any other pair
+ * the hulls go first, since nothing meets before they do. Tubes are then halved until the hull of a
  * stretch is the stretch. Meshes and compounds advance by their distance over their speed while
  * that gets them far. Once they are close, time passes in windows: only the pieces that are near at
  * a window's start can meet within it, and each such pair is swept on its own. Shapes that stay
@@ -18,6 +19,7 @@ enum {
     PIECES_PER_EFFORT = 64,
     MANY_PIECES = 8192, /* Each time a window's pairs double from here, it is shortened. */
     SHORT_WINDOWS = 2,  /* After these, the shapes are taken to be sliding. */
+    MOST_CASTS = 16,    /* Into which the way past a mesh is cut, so that each is all but straight. */
 };
 
 /* A convex shape, a triangle of a mesh, or an arc of a tube. */
@@ -100,20 +102,26 @@ static void thicken(const sweep *search, const piece pieces[2], piece_movers *ma
 }
 
 /* A corner that was shrunk has gone farther in than the pieces that were swept. */
-static void note_overlap(sweep *search, const piece pieces[2], const mover swept[2])
+static void measure_overlap(const sweep *search, const piece pieces[2], const mover swept[2],
+                            double time, convex_distance *gap)
 {
     piece_movers given;
     place_pieces(pieces, &given);
-    pair_distance *met = &search->met;
-    *met = (pair_distance){crm_gap_at(search, swept, search->first), search->members[0],
-                           search->members[1]};
-    met->gap.distance = scalar_max(crm_gap_across(given.sides, search->first, met->gap.normal),
-                                   MOST_SHRINKING * search->clearance);
+    if (gap->distance == INFINITY) *gap = crm_gap_at(search, swept, time);
+    gap->distance = scalar_max(crm_gap_across(given.sides, time, gap->normal),
+                               MOST_SHRINKING * search->clearance);
+}
+
+static void note_meeting(sweep *search, const piece pieces[2], double time,
+                         const convex_distance *gap)
+{
+    search->first = time;
+    search->met = (pair_distance){*gap, search->members[0], search->members[1]};
     for (int i = 0; i < 2; i++) {
         if (kind_of(pieces[i].whole) != KIND_MESH) continue;
-        const triangle_mesh *mesh = as_mesh(swept[i].shape);
+        const triangle_mesh *mesh = as_mesh(pieces[i].whole->shape);
         const uint32_t triangle = pieces[i].triangle;
-        site *own = i ? &met->b : &met->a;
+        site *own = i ? &search->met.b : &search->met.a;
         own->triangle =
             mesh->sources ? mesh->sources[triangle].triangle : given_triangle(mesh, triangle);
         if (mesh->sources) own->part = mesh->sources[triangle].part;
@@ -125,14 +133,16 @@ static void sweep_pieces(sweep *search, const piece pieces[2], double from, doub
     piece_movers movers;
     const mover *sides = movers.sides;
     place_pieces(pieces, &movers);
-    if (search->clearance < 0 && !pieces[0].thick && !pieces[1].thick)
-        thicken(search, pieces, &movers);
-    const double time = crm_sweep_hulls(search, sides, from, scalar_min(until, search->first));
+    const bool thin = search->clearance < 0 && !pieces[0].thick && !pieces[1].thick;
+    if (thin) thicken(search, pieces, &movers);
+    convex_distance gap;
+    const double time = crm_cast_hulls(search, sides, from, scalar_min(until, search->first), &gap);
     if (time >= search->first) return;
     const double loose[2] = {looseness(&pieces[0]), looseness(&pieces[1])};
     if (loose[0] + loose[1] <= search->tolerance || --search->effort_left < 0) {
-        search->first = time;
-        if (search->clearance < 0) note_overlap(search, pieces, sides);
+        if (thin || (search->clearance < 0 && gap.distance == INFINITY))
+            measure_overlap(search, pieces, sides, time, &gap);
+        note_meeting(search, pieces, time, &gap);
         return;
     }
     const int split = loose[1] > loose[0];
@@ -265,6 +275,13 @@ static bool pass_straight(window *w, const shape_pair *pair, double grain, doubl
     return true;
 }
 
+/* Ends the search at a time, with no pieces to show for it. */
+static void stop_at(sweep *search, double time)
+{
+    search->first = time;
+    search->met.gap.distance = INFINITY;
+}
+
 static void sweep_in_windows(sweep *search, const mover sides[2], double from, double until)
 {
     const double grain = grain_of(sides), contact = contact_gap(search) + search->tolerance;
@@ -285,8 +302,7 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
             search->clearance < 0 ? scalar_max(nearest.gap.lower, contact) : nearest.gap.lower;
         if ((search->clearance >= 0 && gap <= contact) ||
             (search->effort_left -= WINDOW_EFFORT) < 0) {
-            search->first = time;
-            search->met.gap.distance = INFINITY;
+            stop_at(search, time);
             return;
         }
         window w = {.pieces = {.visit = visit_pieces, .reach = gap, .nearest_first = true},
@@ -316,6 +332,42 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
     }
 }
 
+static void visit_triangle(void *data, uint32_t triangle, double time, const convex_distance *gap)
+{
+    window *w = data;
+    sweep *search = w->search;
+    const piece pieces[2] = {piece_of(&w->sides[0], triangle, w->thick[0]),
+                             piece_of(&w->sides[1], triangle, w->thick[1])};
+    if (gap->distance == INFINITY)
+        sweep_pieces(search, pieces, time, w->until);
+    else if (time < search->first)
+        note_meeting(search, pieces, time, gap);
+    if (++w->visits % PIECES_PER_EFFORT != 0) return;
+    search->effort_left = crm_is_interrupted() ? -1 : search->effort_left - 1;
+    if (search->effort_left < 0) stop_at(search, w->start);
+}
+
+/* Returns false unless the sides are a mesh and a convex shape, whose way is all but straight. A
+ * cast must allow for the stray, and visits few triangles only while that is under their size. */
+static bool cast_at_mesh(sweep *search, const mover sides[2], double from, double until)
+{
+    const int mesh_side = kind_of(&sides[1]) == KIND_MESH;
+    const double stray = crm_stray_of(sides, until - from), grain = grain_of(sides);
+    if (!crm_can_cast_at_mesh(search, sides, mesh_side, contact_gap(search) + stray) ||
+        stray > MOST_CASTS * grain)
+        return false;
+    window w = {.search = search, .sides = sides, .until = from};
+    w.thick[!mesh_side] = is_thick(search, &sides[!mesh_side]);
+    const double reach = w.thick[!mesh_side] ? search->clearance : contact_gap(search);
+    for (int left = 1 + (int)(stray / grain); left > 0 && w.until < search->first; left--) {
+        w.start = w.until;
+        w.until = left == 1 ? until : w.start + (until - w.start) / left;
+        crm_cast_at_triangles(search, sides, mesh_side, reach, w.start, w.until, visit_triangle,
+                              &w);
+    }
+    return true;
+}
+
 /* The hulls of thin shapes may pass through each other without any depth. */
 static double first_touch_of_hulls(sweep *search, const mover sides[2], double from, double until)
 {
@@ -334,6 +386,7 @@ void crm_sweep_shapes(sweep *search, const mover sides[2], double from, double u
     if (kinds & 1U << KIND_HALFSPACE) {
         search->first = scalar_min(search->first, crm_sweep_hulls(search, sides, from, until));
     } else if (kinds & (1U << KIND_MESH | 1U << KIND_COMPOUND)) {
+        if (cast_at_mesh(search, sides, from, until)) return;
         const double time = first_touch_of_hulls(search, sides, from, until);
         if (time <= until) sweep_in_windows(search, sides, time, until);
     } else {
