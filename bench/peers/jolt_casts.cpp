@@ -1,6 +1,8 @@
 /* Jolt's casts of shapes and rays, straight at a shape and with no physics system between. */
 #include "peers/jolt.h"
 
+#include "inputs/vectors.h"
+
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
@@ -10,26 +12,42 @@
 namespace
 {
 
+Solid enlarged(Solid solid, double factor)
+{
+    solid.half = factor * solid.half;
+    for (carom_vec3 &vertex : solid.surface.vertices) vertex = factor * vertex;
+    return solid;
+}
+
+/* Jolt's tolerances are lengths, which suit shapes of about a metre. So it may take the whole scene
+ * `factor` times as large. */
 class CastTrial : public Trial
 {
   public:
-    explicit CastTrial(const Casts &problem) : lengths(problem.rows.size())
+    CastTrial(const Casts &problem, double factor) : factor(factor), lengths(problem.rows.size())
     {
-        for (const Solid &solid : problem.shapes) shapes.push_back(shape_of(solid));
+        /* As its character controller does. The rounded shape is then exact, and quicker. */
+        settings.mUseShrunkenShapeAndConvexRadius = true;
+        /* The true normal is wanted, so none need be replaced by a triangle's. */
+        settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+        /* About one hit in a thousand ends with a normal that faces the wrong way, and by default
+         * is then dropped as a back face. */
+        settings.mBackFaceModeConvex = JPH::EBackFaceMode::CollideWithBackFaces;
+        for (const Solid &solid : problem.shapes)
+            shapes.push_back(shape_of(enlarged(solid, factor)));
         const auto place = [&](uint32_t shape, const carom_pose &pose) {
             JPH::Quat rotation = rotation_of(pose.rotation);
             if (problem.shapes[shape].kind == Solid::capsule)
                 rotation = rotation * JPH::Quat::sRotation(JPH::Vec3::sAxisX(), JPH::JPH_PI / 2);
-            return JPH::Mat44::sRotationTranslation(rotation, vector_of(pose.position))
+            return JPH::Mat44::sRotationTranslation(rotation, vector_of(factor * pose.position))
                 .PreTranslated(shapes[shape]->GetCenterOfMass());
         };
         for (const Casts::Row &row : problem.rows)
             rows.push_back({shapes[row.a], shapes[row.b], place(row.a, row.pose_a),
-                            place(row.b, row.pose_b), vector_of(row.move)});
+                            place(row.b, row.pose_b), vector_of(factor * row.move)});
     }
     void run() override
     {
-        const JPH::ShapeCastSettings settings;
         const JPH::Vec3 scale = JPH::Vec3::sOne();
         for (size_t i = 0; i < rows.size(); i++) {
             const Row &row = rows[i];
@@ -37,7 +55,7 @@ class CastTrial : public Trial
             JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(
                 JPH::ShapeCast(row.b, scale, row.pose_b, row.move), settings, row.a, scale, {},
                 row.pose_a, {}, {}, first);
-            lengths[i] = first.HadHit() ? first.mHit.mFraction * row.move.Length() : Casts::no_hit;
+            lengths[i] = first.HadHit() ? first.mHit.mFraction * row.move.Length() / factor : Casts::no_hit;
         }
     }
     Answers answers() const override { return lengths; }
@@ -48,6 +66,8 @@ class CastTrial : public Trial
         JPH::Mat44 pose_a, pose_b;
         JPH::Vec3 move;
     };
+    const double factor;
+    JPH::ShapeCastSettings settings;
     std::vector<JPH::RefConst<JPH::Shape>> shapes;
     std::vector<Row> rows;
     Answers lengths;
@@ -89,7 +109,7 @@ class RayTrial : public Trial
 
 Settings jolt_casts(const Casts &problem)
 {
-    return {setting<CastTrial>("", problem)};
+    return {setting<CastTrial>("as given", problem, 1.0), setting<CastTrial>("10 times as large", problem, 10.0)};
 }
 
 Settings jolt_ray_casts(const RayCasts &problem)

@@ -43,6 +43,20 @@ class Source
         });
     }
 
+    /* What the cache leaves of carom's own time. */
+    void add_cache_row(Bench &bench, ShapePairs::Question question, double most)
+    {
+        bench.row(std::string("convex/") + question_names.at(question) + "/" + name + "/saving", [&] {
+            const ShapePairs cold = select(question, ShapePairs::single),
+                             warm = select(question, ShapePairs::warm);
+            const std::vector<double> seconds =
+                bench.time({carom_shape_pairs(cold, nullptr)[0], carom_shape_pairs(warm, nullptr)[0]});
+            const double rows = double(cold.rows.size());
+            bench.limit("", seconds[1] / seconds[0], most, "x",
+                        format_seconds(seconds[1] / rows) + " for " + format_seconds(seconds[0] / rows));
+        });
+    }
+
   private:
     /* The rows that suit a question, without the few that all but touch. */
     ShapePairs select(ShapePairs::Question question, ShapePairs::Calls calls)
@@ -126,6 +140,7 @@ void convex_rows(Bench &bench)
     for (const auto question : {ShapePairs::collide, ShapePairs::distance, ShapePairs::depth})
         for (const auto calls : {ShapePairs::single, ShapePairs::warm})
             slow.add_row(bench, question, calls);
+    slow.add_cache_row(bench, ShapePairs::distance, 1.0 / 3);
 
     Source mesh("koala", hull_against_mesh);
     for (const auto question : {ShapePairs::collide, ShapePairs::distance})

@@ -20,12 +20,11 @@ static const vec3 NUDGE = {0.0237, 0.0141, 0};
 
 typedef struct ray_search {
     const convex_cast *cast;
-    vec3 axes[2][3]; /* The ray's, in the frames of a and b. */
-    vec3 aside;      /* Where b's origin is, but for its `height`. */
+    vec3 axes[2][3];   /* The ray's, in the frames of a and b. */
+    vec3 aside, nudge; /* Where b's origin is but for its `height`; the nudge within that. */
     double height, length, radius, tolerance, tie, scale;
 
-    vec3 corners[3], on_a[3]; /* The newest is first. */
-    int count;
+    vec3 corners[MAX_CAST_ROUNDS], on_a[MAX_CAST_ROUNDS]; /* Of each round. */
 
     double travel; /* That is proved free. */
     vec3 normal;
@@ -33,13 +32,24 @@ typedef struct ray_search {
     vec3 point_a;
 } ray_search;
 
-LANE_INLINE vec3 lowest_point(ray_search *s, vec3 slope, vec3 *on_a, double *rear)
+/* The rounds of its corners, the newest first. Seen from above, three run anticlockwise. Spare
+ * places repeat the first. */
+typedef struct simplex {
+    int count, rounds[3];
+} simplex;
+
+LANE_INLINE vec3 lowest_point(const ray_search *s, vec3 slope, vec3 *on_a, vec3 *on_b)
 {
-    const vec3 against_b = negated(combined(slope, s->axes[1]));
-    *on_a = projected(core_support(s->cast->a, combined(slope, s->axes[0])), s->axes[0]);
-    const vec3 on_b = projected(core_support(s->cast->b, against_b), s->axes[1]);
-    *rear = dot(on_b, slope);
-    return scaled(add(on_b, sub(s->aside, *on_a)), s->scale);
+    const vec3 of_a = core_support(s->cast->a, combined(slope, s->axes[0]));
+    const vec3 of_b = core_support(s->cast->b, negated(combined(slope, s->axes[1])));
+    *on_a = projected(of_a, s->axes[0]);
+    *on_b = projected(of_b, s->axes[1]);
+    return scaled(add(*on_b, sub(s->aside, *on_a)), s->scale);
+}
+
+LANE_INLINE double turn_between(vec3 a, vec3 b)
+{
+    return a.x * b.y - a.y * b.x;
 }
 
 LANE_INLINE vec3 slope_of_corner(vec3 p, double radius, bool round)
@@ -48,10 +58,10 @@ LANE_INLINE vec3 slope_of_corner(vec3 p, double radius, bool round)
                    round ? sqrt(scalar_max(radius * radius - p.x * p.x - p.y * p.y, 0)) : 0);
 }
 
-/* Of the whole line. It is zero if `edge` is. */
+/* Of the whole line. */
 LANE_INLINE vec3 slope_of_edge(vec3 p, vec3 edge, double radius, bool round)
 {
-    const double miss = edge.x * p.y - edge.y * p.x, run = edge.x * edge.x + edge.y * edge.y;
+    const double miss = turn_between(edge, p), run = edge.x * edge.x + edge.y * edge.y;
     if (!round) return vec3_of(-miss * edge.y, miss * edge.x, 0);
     const double rise = sqrt(scalar_max(radius * radius * run - miss * miss, 0) /
                              (run + edge.z * edge.z + NO_SQUARE));
@@ -64,78 +74,97 @@ LANE_INLINE bool leads_down(vec3 slope, vec3 edge, bool round)
     return (round ? dot(slope, edge) : slope.x * edge.x + slope.y * edge.y) < 0;
 }
 
-/* Takes in a corner, and returns the slope of the feature that is kept. That has the new corner,
- * and is the one from whose slope no other edge leads down. An absent corner's edge is zero. */
-LANE_INLINE vec3 add_corner(ray_search *s, vec3 corner, vec3 on_a, bool round)
+/* Adds a corner to the `count` old ones, and returns the slope of the feature that is kept. That
+ * has the new corner, and is the one from whose slope no other edge leads down. */
+LANE_INLINE vec3 add_corner(const ray_search *s, int newest, int count, bool round, simplex *kept)
 {
-    const vec3 apex = round ? corner : along(corner, NUDGE, s->tolerance);
-    /* Of the face without each edge, of each edge, and of the corner. */
-    vec3 slopes[7], edges[3];
-    slopes[6] = slope_of_corner(apex, s->radius, round);
-    unsigned fits = 1U << 6;
-    if (s->count > 0) {
-        bool down_next[3], down_last[3];
-        for (int i = 0; i < 3; i++)
-            edges[i] = i < s->count ? sub(s->corners[i], corner) : vec3_splat(0);
+    const vec3 apex = s->corners[newest], own = slope_of_corner(apex, s->radius, round);
+    const simplex old = *kept;
+    const int faces = count * (count - 1) / 2;
+    vec3 edges[3], slopes[3];
+    bool down[3][3] = {{false}};
 #pragma GCC unroll 3
-        for (int i = 0; i < 3; i++) {
-            slopes[i] = cross(edges[(i + 1) % 3], edges[(i + 2) % 3]);
-            slopes[3 + i] = slope_of_edge(apex, edges[i], s->radius, round);
-            down_next[i] = leads_down(slopes[3 + i], edges[(i + 1) % 3], round);
-            down_last[i] = leads_down(slopes[3 + i], edges[(i + 2) % 3], round);
-        }
-        const double volume = dot(slopes[0], edges[0]);
+    for (int i = 0; i < count; i++) edges[i] = sub(s->corners[old.rounds[i]], apex);
 #pragma GCC unroll 3
-        for (int i = 0; i < 3; i++) {
-            const bool face =
-                down_next[(i + 1) % 3] & down_last[(i + 2) % 3] & (volume * slopes[i].z >= 0);
-            const bool edge = leads_down(slopes[6], edges[i], round) & !down_next[i] & !down_last[i];
-            fits |= (unsigned)face << i | (unsigned)edge << (3 + i);
-        }
+    for (int i = 0; i < count; i++) {
+        slopes[i] = slope_of_edge(apex, edges[i], s->radius, round);
+#pragma GCC unroll 3
+        for (int j = 0; j < count; j++)
+            down[i][j] = j != i && leads_down(slopes[i], edges[j], round);
     }
-    static const struct {
-        uint8_t count, second, third;
-    } KEPT[7] = {{3, 1, 2}, {3, 0, 2}, {3, 0, 1}, {2, 0, 0}, {2, 1, 0}, {2, 2, 0}, {1, 0, 0}};
-    const int best = __builtin_ctz(fits);
-    s->count = KEPT[best].count;
-    s->corners[2] = s->corners[s->count == 3 ? KEPT[best].third : 2];
-    s->on_a[2] = s->on_a[s->count == 3 ? KEPT[best].third : 2];
-    s->corners[1] = s->corners[KEPT[best].second];
-    s->on_a[1] = s->on_a[KEPT[best].second];
-    s->corners[0] = corner;
-    s->on_a[0] = on_a;
-    return scaled(slopes[best], slopes[best].z < 0 ? -1 : 1);
+#pragma GCC unroll 3
+    for (int i = 0; i < faces; i++) {
+        const int j = (i + 1) % 3;
+        if (!(down[i][j] & down[j][i])) continue;
+        const vec3 across = cross(edges[i], edges[j]);
+        const vec3 slope = across.z < 0 ? negated(across) : across;
+        if (count == 3 && dot(slope, edges[(i + 2) % 3]) < 0) continue;
+        *kept = across.z < 0 ? (simplex){3, {newest, old.rounds[j], old.rounds[i]}}
+                             : (simplex){3, {newest, old.rounds[i], old.rounds[j]}};
+        return slope;
+    }
+#pragma GCC unroll 3
+    for (int i = 0; i < count; i++) {
+        if (!leads_down(own, edges[i], round) | down[i][0] | down[i][1] | down[i][2]) continue;
+        *kept = (simplex){2, {newest, old.rounds[i], newest}};
+        return slopes[i];
+    }
+    *kept = (simplex){1, {newest, newest, newest}};
+    return own;
+}
+
+/* The same once a ray of no radius runs through a face, when it is a step of the simplex method. */
+LANE_INLINE vec3 pivot(const ray_search *s, int newest, simplex *kept)
+{
+    const vec3 *c = s->corners, apex = c[newest];
+    const int *r = kept->rounds;
+    const bool left[3] = {turn_between(apex, c[r[0]]) >= 0, turn_between(apex, c[r[1]]) >= 0,
+                          turn_between(apex, c[r[2]]) >= 0};
+    const int first = -(left[0] & !left[1]), last = -(left[2] & !left[0]) & ~first;
+    const int middle = ~(first | last);
+    *kept = (simplex){3,
+                      {newest, (first & r[0]) | (middle & r[1]) | (last & r[2]),
+                       (first & r[1]) | (middle & r[2]) | (last & r[0])}};
+    return cross(sub(c[r[1]], apex), sub(c[r[2]], apex));
+}
+
+LANE_INLINE vec3 next_slope(const ray_search *s, int newest, bool round, simplex *kept)
+{
+    switch (kept->count) {
+    case 0: return add_corner(s, newest, 0, round, kept);
+    case 1: return add_corner(s, newest, 1, round, kept);
+    case 2: return add_corner(s, newest, 2, round, kept);
+    default: return round ? add_corner(s, newest, 3, true, kept) : pivot(s, newest, kept);
+    }
 }
 
 /* Whether the simplex has a point that is all but `foot`. */
-static bool find_witness(ray_search *s, vec3 foot)
+LANE_INLINE bool find_witness(ray_search *s, simplex kept, vec3 foot)
 {
-    const vec3 *c = s->corners, to_foot = sub(foot, c[0]);
-    for (int i = s->count; i < 3; i++) {
-        s->corners[i] = c[0];
-        s->on_a[i] = s->on_a[0];
-    }
-    const vec3 u = sub(c[1], c[0]), v = sub(c[2], c[0]), across_u = cross(cross(u, v), u);
-    const double second = scalar_clamp(dot(to_foot, across_u) / (dot(v, across_u) + NO_SQUARE), 0, 1);
-    const vec3 rest = along(to_foot, v, -second);
+    const int *r = kept.rounds;
+    const vec3 apex = s->corners[r[0]], to_foot = sub(foot, apex);
+    const vec3 u = sub(s->corners[r[1]], apex), v = sub(s->corners[r[2]], apex);
+    const vec3 across_u = cross(cross(u, v), u);
+    const double second =
+        scalar_clamp(dot(to_foot, across_u) / scalar_max(dot(v, across_u), NO_SQUARE), 0, 1);
+    const vec3 rest = along(to_foot, v, -second), on_a = s->on_a[r[0]];
     const double first = scalar_clamp(dot(rest, u) / (squared(u) + NO_SQUARE), 0, 1 - second);
-    s->point_a = along(along(s->on_a[0], sub(s->on_a[1], s->on_a[0]), first),
-                       sub(s->on_a[2], s->on_a[0]), second);
+    s->point_a =
+        along(along(on_a, sub(s->on_a[r[1]], on_a), first), sub(s->on_a[r[2]], on_a), second);
     return 16 * squared(along(rest, u, -first)) <= s->tolerance * s->tolerance;
 }
 
 /* Cores overlap by `-radius` if a ball of that size fits in their difference. It stands on the
  * simplex, so this looks for the other three sides of a tetrahedron around it. */
-static bool holds_ball(ray_search *s, vec3 centre)
+static bool holds_ball(const ray_search *s, simplex kept, vec3 centre)
 {
-    vec3 on_a;
-    double rear = 0;
-    const vec3 top = lowest_point(s, negated(s->normal), &on_a, &rear), *c = s->corners;
-    bool holds = s->count == 3 && dot(sub(top, centre), s->normal) > -s->radius;
+    vec3 on_a, on_b;
+    const vec3 top = lowest_point(s, negated(s->normal), &on_a, &on_b);
+    bool holds = kept.count == 3;
     for (int i = 0; i < 3 && holds; i++) {
-        const vec3 side = cross(sub(c[i], top), sub(c[(i + 1) % 3], top));
-        const double inwards = copysign(1, dot(side, sub(c[(i + 2) % 3], top)));
-        holds = inwards * dot(side, sub(centre, top)) > -s->radius * norm(side) + ROUNDINGS(64);
+        const vec3 inwards = cross(sub(s->corners[kept.rounds[(i + 1) % 3]], top),
+                                   sub(s->corners[kept.rounds[i]], top));
+        holds = dot(inwards, sub(centre, top)) > -s->radius * norm(inwards) + ROUNDINGS(64);
     }
     return holds;
 }
@@ -143,35 +172,32 @@ static bool holds_ball(ray_search *s, vec3 centre)
 /* Sets `*passed` if it gave up because the ball is past the near side of the difference. */
 LANE_INLINE cast_outcome search(ray_search *s, vec3 slope, bool round, bool *passed)
 {
-    s->count = 0;
-    for (int i = 0; i < 3; i++) s->corners[i] = s->on_a[i] = vec3_splat(0);
-    for (int rounds = 0; rounds < MAX_CAST_ROUNDS && squared(slope) > TINY_SCALE; rounds++) {
-        const double inverse = 1 / norm(slope);
-        const vec3 normal = scaled(slope, inverse);
-        const double lead = normal.z * s->height - s->radius, known = dot(s->corners[0], normal);
-        *passed = rounds > 0 && normal.z > 0 && known + lead <= s->tolerance / 2;
-        if (*passed) break;
-
-        vec3 on_a;
-        const vec3 corner = lowest_point(s, slope, &on_a, &s->rear);
-        s->rear *= inverse;
-        s->normal = normal;
-        const double level = dot(corner, normal), gap = level + lead;
+    simplex kept = {0};
+    for (int k = 0; k < MAX_CAST_ROUNDS && squared(slope) > TINY_SCALE; k++) {
+        vec3 on_b;
+        const vec3 corner = s->corners[k] = lowest_point(s, slope, &s->on_a[k], &on_b);
+        const vec3 normal = s->normal = scaled(slope, 1 / norm(slope));
+        const double inset = s->radius + normal.x * s->nudge.x + normal.y * s->nudge.y;
+        const double level = dot(corner, normal) - inset, gap = level + normal.z * s->height;
         const bool parts = gap > s->tolerance / 2;
+        s->rear = dot(on_b, normal);
         if (parts & (gap + s->tie >= normal.z * s->length)) return CAST_CLEAR;
         const double travel = parts ? gap / normal.z : 0;
         s->travel = scalar_max(s->travel, travel);
 
-        if (rounds > 0 && known - level <= normal.z * s->tolerance / 8 + ROUNDINGS(16)) {
+        const double gain = k ? dot(sub(s->corners[k - 1], corner), normal) : INFINITY;
+        *passed = (normal.z > 0) & (gap + gain <= s->tolerance / 2);
+        if (*passed) break;
+        if (gain <= normal.z * s->tolerance / 8 + ROUNDINGS(16)) {
             if (!parts) break;
-            const vec3 centre = {0, 0, (level - s->radius) / normal.z};
-            if ((s->radius < 0 && !holds_ball(s, centre)) ||
-                !find_witness(s, along(centre, normal, s->radius)))
+            const vec3 centre = {s->nudge.x, s->nudge.y, level / normal.z};
+            if ((s->radius < 0 && !holds_ball(s, kept, centre)) ||
+                !find_witness(s, kept, along(centre, normal, s->radius)))
                 break;
             s->travel = travel;
             return CAST_HIT;
         }
-        slope = add_corner(s, corner, on_a, round);
+        slope = next_slope(s, k, round, &kept);
     }
     return CAST_UNSURE;
 }
@@ -215,8 +241,11 @@ void KERNEL(crm_convex_cast)(const convex_cast *cast, cast_result *result)
     ray_search s;
     s.cast = cast;
     memcpy(s.axes, cast->seen, sizeof s.axes);
-    s.aside = vec3_of(offset.x, offset.y, 0);
+    const bool round = radius > cast->tolerance;
+    const vec3 nudge = scaled(NUDGE, round ? 0 : cast->tolerance);
     s.scale = 1 / unit;
+    s.aside = add(vec3_of(offset.x, offset.y, 0), nudge);
+    s.nudge = scaled(nudge, s.scale);
     s.height = offset.z * s.scale;
     s.length = cast->length * s.scale;
     s.radius = radius * s.scale;
@@ -232,7 +261,7 @@ void KERNEL(crm_convex_cast)(const convex_cast *cast, cast_result *result)
     slope.z = fabs(slope.z);
     for (int tries = 0;; tries++) {
         bool passed = false;
-        result->outcome = (s.radius > s.tolerance ? search_round : search_sharp)(&s, slope, &passed);
+        result->outcome = (round ? search_round : search_sharp)(&s, slope, &passed);
         if (!passed || tries == 1) break;
         mirror(&s);
         side = -side;

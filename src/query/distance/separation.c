@@ -1,6 +1,7 @@
 #include "query/distance/separation.h"
 
 #include "query/distance/approach.h"
+#include "query/distance/lasting.h"
 #include "query/distance/tube.h"
 #include "shape/convex_shape.h"
 
@@ -95,6 +96,7 @@ typedef struct hint {
     warm_start warm;
     vec3 normal;
     site a, b;
+    lasting_simplex simplex; /* Only a distance reads or writes it. */
 } hint;
 
 _Static_assert(sizeof(hint) <= sizeof(carom_cache), "a hint must fit in a cache");
@@ -122,7 +124,29 @@ static inline void remember(carom_cache *cache, const pair_answer *result)
 {
     const pair_distance *found = &result->found;
     if (cache)
-        memcpy(cache, &(hint){*result->warm, found->gap.normal, found->a, found->b}, sizeof(hint));
+        memcpy(cache, &(hint){*result->warm, found->gap.normal, found->a, found->b, {0}},
+               offsetof(hint, simplex));
+}
+
+static bool still_holds(const shape_pair *pair, const carom_cache *cache, pair_answer *result)
+{
+    lasting_simplex simplex;
+    memcpy(&simplex, (const char *)cache + offsetof(hint, simplex), sizeof simplex);
+    if (!ACTIVE_KERNEL(crm_lasting_distance)(pair, &simplex, &result->found.gap)) return false;
+    result->found.a = result->found.b = NO_SITE;
+    result->deepest = middle_of(&result->found.gap);
+    result->depth_unknown = false;
+    return true;
+}
+
+/* A search that stopped at the cutoff has not found the nearest features. */
+static void remember_simplex(const shape_pair *pair, const pair_answer *result, double cutoff,
+                             carom_cache *cache)
+{
+    lasting_simplex simplex = {0};
+    if (result->found.gap.lower <= cutoff)
+        ACTIVE_KERNEL(crm_note_simplex)(pair, result->warm, &result->found.gap, &simplex);
+    memcpy((char *)cache + offsetof(hint, simplex), &simplex, sizeof simplex);
 }
 
 carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cache *cache,
@@ -152,9 +176,12 @@ carom_status crm_pair_separation(const shape_pair *pair, double cutoff, carom_ca
 {
     warm_start warm;
     pair_answer own;
-    recall(cache, &warm, &own);
-    TRY(crm_separate(pair, cutoff + pair_blur(pair), &own));
-    remember(cache, &own);
+    if (!cache || !still_holds(pair, cache, &own)) {
+        recall(cache, &warm, &own);
+        TRY(crm_separate(pair, cutoff + pair_blur(pair), &own));
+        remember(cache, &own);
+        if (cache) remember_simplex(pair, &own, cutoff, cache);
+    }
     *result = crm_publish(pair, &own, cutoff);
     return CAROM_OK;
 }

@@ -142,6 +142,14 @@ LANE_INLINE void cull_triangles(const cast_walk *walk, const mesh_leaf *leaf, co
     left->lanes &= lanes;
 }
 
+LANE_INLINE void prefetch_node(const triangle_mesh *mesh, tree_node node)
+{
+    if (node_is_leaf(node))
+        prefetch_bytes(&mesh->leaves[node_index(node)], sizeof(mesh_leaf));
+    else
+        prefetch_bytes(&mesh->tree.branches[node_index(node)], sizeof(obb_branch));
+}
+
 static unsigned take_earliest(leaf_stretches *left)
 {
     unsigned best = (unsigned)__builtin_ctz(left->lanes);
@@ -228,6 +236,7 @@ void KERNEL(crm_cast_at_mesh)(const triangle_mesh *mesh, const convex_cast *cast
             float enters[BLOCK];
             FOR_EACH_BIT (lane, cull_children(&walk, next.node, branch, enters)) {
                 const waiting child = {enters[lane], branch->children[lane]};
+                prefetch_node(mesh, child.node);
                 WALK_ADD_IN_ORDER(nodes, child);
             }
             continue;
@@ -236,6 +245,8 @@ void KERNEL(crm_cast_at_mesh)(const triangle_mesh *mesh, const convex_cast *cast
         leaf_stretches left;
         left.lanes = node_lanes(next.node);
         cull_triangles(&walk, leaf, NULL, &left);
+        FOR_EACH_BIT (lane, left.lanes)
+            for (int k = 0; k < 3; k++) prefetch(&mesh->vertices[leaf->vertices[k][lane]].y);
         while (left.lanes) {
             const unsigned lane = take_earliest(&left);
             vec3 corners[3];
