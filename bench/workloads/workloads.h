@@ -7,6 +7,7 @@
 void mesh_pair_rows(Bench &bench);
 void mesh_depth_rows(Bench &bench);
 void convex_rows(Bench &bench);
+void convex_mesh_rows(Bench &bench);
 void cast_rows(Bench &bench);
 void mesh_build_rows(Bench &bench);
 void damaged_mesh_rows(Bench &bench);
@@ -22,6 +23,7 @@ void scaling_rows(Bench &bench);
 inline constexpr std::array workloads = {mesh_pair_rows,
                                          mesh_depth_rows,
                                          convex_rows,
+                                         convex_mesh_rows,
                                          cast_rows,
                                          mesh_build_rows,
                                          damaged_mesh_rows,

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "query/contact/manifold.h"
 #include "query/contact/near_pieces.h"
+#include "query/convex_meshes.h"
 #include "query/distance/approach.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"
@@ -130,7 +131,7 @@ static carom_status collect(void *data, const member_pair *members, double *reac
     (void)reach;
     collection *all = data;
     carom_contact_list *contacts = all->contacts;
-    const shape_pair *pair = &members->pair;
+    const shape_pair hulls = hulls_within(&members->pair, NO_DENT), *pair = &hulls;
     pair_answer answer = {.found = no_hint()};
     TRY(crm_separate(pair, all->margin, &answer));
     const pair_distance *found = &answer.found;
@@ -146,6 +147,7 @@ static carom_status collect(void *data, const member_pair *members, double *reac
                                                 .distance = found->gap.distance,
                                                 .triangle_a = found->a.triangle,
                                                 .triangle_b = found->b.triangle}));
+    crm_name_contacts(&members->pair, pair, contacts, begin);
     all->any_near = true;
     carom_contact reserve = {.distance = INFINITY};
     if (halfspaces == 0)

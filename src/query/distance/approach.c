@@ -1,5 +1,6 @@
 #include "query/distance/approach.h"
 
+#include "query/convex_meshes.h"
 #include "query/members.h"
 #include "query/midphase/mesh_pair.h"
 
@@ -8,7 +9,7 @@ typedef struct approach {
     const member_pair *members;
     double enough; /* A pair this near ends the search. */
     vec3 guess;    /* The best normal so far between these members. */
-    bool found;
+    bool found, with_points;
     pair_distance *best;
 } approach;
 
@@ -63,6 +64,18 @@ static carom_status offer_crossing(piece_search *triangles, uint32_t a, uint32_t
     return CAROM_OK;
 }
 
+/* Returns whether the hulls of convex meshes have answered for them. */
+static bool offer_hulls(approach *search)
+{
+    const shape_pair *pair = &search->members->pair;
+    const distance_goal goal = {search->pieces.reach, search->enough, {0, 0, 0}, NULL};
+    pair_distance found;
+    if (!has_convex_hulls(pair) || !crm_approach_by_hulls(pair, &goal, search->with_points, &found))
+        return false;
+    offer(search, &found.gap, found.a.triangle, found.b.triangle);
+    return true;
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
 static carom_status search_members(void *data, const member_pair *members, double *reach)
 {
@@ -71,6 +84,7 @@ static carom_status search_members(void *data, const member_pair *members, doubl
     if (sphere_distance(pair) > *reach) return CAROM_OK;
     search->members = members;
     search->guess = vec3_splat(0);
+    if (offer_hulls(search)) return CAROM_OK;
     TRY(crm_visit_pieces(pair, &search->pieces));
     vec3 point;
     if (*reach >= 0 && crm_find_buried(pair, &point)) {
@@ -97,6 +111,7 @@ static bool run(const shape_pair *pair, double reach, double enough, bool with_p
                    .nearest_first = true,
                    .whole_tubes = true},
         .enough = enough,
+        .with_points = with_points,
         .best = best};
     member_pair hinted;
     if (crm_members_of(pair, best->a.member, best->b.member, &hinted) &&

@@ -1,5 +1,6 @@
 #include "query/distance/separation.h"
 
+#include "query/convex_meshes.h"
 #include "query/distance/approach.h"
 #include "query/distance/lasting.h"
 #include "query/distance/tube.h"
@@ -34,6 +35,9 @@ static bool distance_by_field(const shape_pair *pair, pair_distance *found)
 
 carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *result)
 {
+    bool by_hulls = false;
+    if (has_convex_hulls(pair)) TRY(crm_separate_by_hulls(pair, cutoff, result, &by_hulls));
+    if (by_hulls) return CAROM_OK;
     const bool direct = crm_has_direct_depth(pair);
     const distance_goal goal = {
         direct ? cutoff : scalar_max(cutoff, 0), -INFINITY, {0, 0, 0}, result->warm};

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 
 #include "base/options.h"
+#include "query/convex_meshes.h"
 #include "query/dispatch.h"
 #include "query/distance/approach.h"
 #include "query/distance/separation.h"
@@ -19,6 +20,9 @@ enum { EFFORT = 1 << 18, LIFT_EFFORT = 64, MOST_LIFTS = 8, PROMPT_SLACKS = 64 };
  * resting shapes may come. */
 static const double ACCURACY = 1e-6, RESTING_SLACK = 1e-5;
 
+/* A part of a mesh's size: a dent that leaves room within the first of those. */
+static const double SLIGHT_DENT = 0x1p-21;
+
 typedef struct encounter {
     sweep search;
     mover sides[2];
@@ -28,12 +32,13 @@ typedef struct encounter {
     double sizes[2];            /* 0 for a half-space. */
     vec3 lift;                  /* Of b, out of a resting contact. */
     double most_lift;           /* A longer one might take it past what it would meet. */
+    const carom_shape *meshes[2]; /* Where a side is the hull of one; otherwise NULL. */
+    double off_meshes;            /* How far the points that were last described are from them. */
 } encounter;
 
 /* Takes the shape's place in the sweep's frame from the caller. */
-static void enter_shape(encounter *e, int side, const moving_shape *moving, vec3 centre)
+static void enter_shape(encounter *e, int side, const moving_shape *moving, const carom_shape *shape, vec3 centre)
 {
-    const carom_shape *shape = moving->shape;
     const transform *frame = &moving->at.frame;
     const bool finite = shape_is_finite(shape);
     const course path = {{{frame->axes[0], frame->axes[1], frame->axes[2]}, centre},
@@ -48,13 +53,15 @@ static void enter_shape(encounter *e, int side, const moving_shape *moving, vec3
     e->search.tolerance += (shape->curved ? CURVED_ARRIVAL : FLAT_ARRIVAL) * shape->radius;
 }
 
-static void begin(encounter *e, const moving_shape *a, double error)
+static void begin(encounter *e, const moving_shape *a, const carom_shape *shape, double error)
 {
     e->search = (sweep){.error = error, .effort_left = EFFORT};
     e->leader = a;
+    e->meshes[0] = e->meshes[1] = NULL;
+    e->off_meshes = 0;
     e->origin = transform_point(&a->at.frame, a->shape->centre);
     e->lift = vec3_splat(0);
-    enter_shape(e, 0, a, vec3_splat(0));
+    enter_shape(e, 0, a, shape, vec3_splat(0));
 }
 
 /* The measures of a concave overlap need a real shape on both sides. */
@@ -101,9 +108,22 @@ static carom_status measure(const encounter *e, double time, double reach, pair_
     return CAROM_OK;
 }
 
-static carom_impact describe(const encounter *e, const pair_distance *found, double time,
-                             uint32_t flags)
+static uint32_t triangle_met(encounter *e, int side, const pair_distance *found, double time)
 {
+    uint32_t triangle = side ? found->b.triangle : found->a.triangle;
+    if (!e->meshes[side]) return triangle;
+    const convex_distance *gap = &found->gap;
+    const transform frame = course_at(&e->sides[side].path, time);
+    const vec3 point = side ? along(gap->point_a, gap->normal, gap->distance) : gap->point_a;
+    e->off_meshes += crm_name_triangle(e->meshes[side], untransform_point(&frame, point), &triangle);
+    return triangle;
+}
+
+static carom_impact describe(encounter *e, const pair_distance *found, double time, uint32_t flags)
+{
+    e->off_meshes = 0;
+    const uint32_t triangle_a = triangle_met(e, 0, found, time);
+    const uint32_t triangle_b = triangle_met(e, 1, found, time);
     const convex_distance *gap = &found->gap;
     const vec3 travel = travel_of(e->leader->velocity, e->leader->acceleration, time);
     const vec3 point = add(e->origin, add(travel, gap->point_a));
@@ -116,8 +136,8 @@ static carom_impact describe(const encounter *e, const pair_distance *found, dou
                               distance > -INFINITY ? along(point, gap->normal, distance) : point,
                           .part_a = found->a.part,
                           .part_b = found->b.part,
-                          .triangle_a = found->a.triangle,
-                          .triangle_b = found->b.triangle,
+                          .triangle_a = triangle_a,
+                          .triangle_b = triangle_b,
                           .flags = flags};
 }
 
@@ -347,18 +367,40 @@ static carom_status find_impact(encounter *e, const shape_pair *pair, impact_goa
     return e->search.effort_left < 0 || impact->flags ? crm_heed_interrupt() : CAROM_OK;
 }
 
-carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impact_goal goal,
-                              carom_impact *impact)
+/* Meshes whose dents are within a part of their size go as their hulls. `*on_meshes` tells whether
+ * those meet at points of the meshes. */
+static carom_status impact_of_hulls(const moving_shape *a, const moving_shape *b, double part,
+                                    impact_goal goal, carom_impact *impact, bool *on_meshes)
 {
-    const shape_pair pair = crm_pair_of(a->shape, &a->at, b->shape, &b->at);
+    const shape_pair pair =
+        crm_pair_of(hull_within(a->shape, part), &a->at, hull_within(b->shape, part), &b->at);
     encounter e;
-    begin(&e, a, 2 * pair.error);
-    enter_shape(&e, 1, b, transform_direction(&pair.a_to_world, pair.b_to_a.origin));
+    begin(&e, a, pair.a, 2 * pair.error);
+    enter_shape(&e, 1, b, pair.b, transform_direction(&pair.a_to_world, pair.b_to_a.origin));
+    if (pair.a != a->shape) e.meshes[0] = a->shape;
+    if (pair.b != b->shape) e.meshes[1] = b->shape;
     /* A half-space that tilts swings the other shape's whole distance. */
     if (pair_has(&pair, KIND_HALFSPACE))
         e.search.error += SHAPE_ERROR * (norm(a->spin) + norm(b->spin)) *
                           (norm(pair.b_to_a.origin) + crm_closing_speed(e.sides, 0, 1));
-    return find_impact(&e, &pair, goal, impact);
+    TRY(find_impact(&e, &pair, goal, impact));
+    *on_meshes = e.off_meshes <= e.search.tolerance;
+    return CAROM_OK;
+}
+
+/* Nothing meets a mesh before it meets the hull, and if that is at no dent it meets both at once.
+ * Sliding has no such proof, and takes only hulls that are within its accuracy. */
+carom_status crm_shape_impact(const moving_shape *a, const moving_shape *b, impact_goal goal,
+                              carom_impact *impact)
+{
+    const double sure = goal.skip_resting ? SLIGHT_DENT : NO_DENT;
+    bool on_meshes = false;
+    if (!goal.skip_resting && (hull_within(a->shape, 1) != hull_within(a->shape, sure) ||
+                               hull_within(b->shape, 1) != hull_within(b->shape, sure))) {
+        TRY(impact_of_hulls(a, b, 1, goal, impact, &on_meshes));
+        if (impact->time == INFINITY || (on_meshes && impact->flags == 0)) return CAROM_OK;
+    }
+    return impact_of_hulls(a, b, sure, goal, impact, &on_meshes);
 }
 
 carom_status crm_element_impact(const moving_shape *a, const vec3 before[3], const vec3 after[3],
@@ -382,7 +424,7 @@ carom_status crm_element_impact(const moving_shape *a, const vec3 before[3], con
     }
     const double extent = element.radius + element.speed;
     encounter e;
-    begin(&e, a, 2 * pair.error + SHAPE_ERROR * (extent + norm(velocity)));
+    begin(&e, a, shape, 2 * pair.error + SHAPE_ERROR * (extent + norm(velocity)));
     course path = {transform_identity(), sub(velocity, a->velocity),
                    .acceleration = negated(a->acceleration)};
     path.start.origin = add(transform_direction(&pair.a_to_world, pair.b_to_a.origin), middle);

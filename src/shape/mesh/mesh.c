@@ -24,6 +24,7 @@ void crm_mesh_clear(triangle_mesh *mesh)
     carom_free(mesh->sources);
     if (mesh->boundary) crm_mesh_clear(mesh->boundary);
     carom_free(mesh->boundary);
+    carom_shape_release(mesh->hull);
 }
 
 size_t crm_mesh_memory(const triangle_mesh *mesh)
@@ -35,7 +36,7 @@ size_t crm_mesh_memory(const triangle_mesh *mesh)
                                   mesh->faces};
     size_t bytes = mesh->boundary ? crm_mesh_memory(mesh->boundary) : 0;
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) bytes += crm_block_bytes(blocks[i]);
-    return bytes;
+    return bytes + carom_shape_memory(mesh->hull);
 }
 
 static carom_status check_arrays(const mesh_arrays *arrays)
@@ -106,8 +107,9 @@ carom_status carom_mesh_create(carom_context *context, carom_view vertices, size
                                 chosen.rounding,
                                 false};
     TRY(crm_shape_create(&crm_mesh_ops, sizeof(triangle_mesh), mesh));
-    return crm_shape_finish(crm_mesh_build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill),
-                            mesh);
+    carom_status status = crm_mesh_build(context, (triangle_mesh *)*mesh, &arrays, chosen.fill);
+    if (status == CAROM_OK) status = crm_mesh_find_hull(context, (triangle_mesh *)*mesh);
+    return crm_shape_finish(status, mesh);
 }
 
 carom_status carom_mesh_describe(const carom_shape *mesh, carom_mesh_info *info)

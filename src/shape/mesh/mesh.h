@@ -75,6 +75,12 @@ typedef struct triangle_mesh {
     /* Where shells touch or overlap, the surface of their union; see shape/union/boundary.h. */
     struct triangle_mesh *boundary;
     triangle_source *sources; /* Of a mesh that is such a surface: for each triangle. */
+
+    /* Of a solid that is convex, or all but; otherwise NULL. It has the same centre. Once shrunk by
+     * a part towards its inner point, which moves no point by more than `dent`, it is within the
+     * mesh. */
+    carom_shape *hull;
+    double shrinking, dent;
 } triangle_mesh;
 
 static inline const triangle_mesh *as_mesh(const carom_shape *shape)
@@ -168,6 +174,9 @@ carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const m
 carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
 carom_status crm_mesh_measure_bounds(triangle_mesh *mesh);
 carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, bool disjoint);
+
+/* An optional step after those. */
+carom_status crm_mesh_find_hull(carom_context *context, triangle_mesh *mesh);
 
 /* Whether each edge has an even number of triangles, once the finest cracks are closed. Format 1 of
  * the saved shapes calls only such a mesh a solid. */
