@@ -49,35 +49,50 @@ static bool is_negligible(const shape_pair *pair, double length)
     return length <= pair_accuracy(pair) / 8 + 2 * pair->error;
 }
 
-static vec3 shrunk_support(const void *data, vec3 direction)
+/* A convex body within a mesh: its hull once that is shrunk, or the hull of that and a triangle. */
+typedef struct inner_body {
+    const convex_body *solid;
+    double shrinking;
+    vec3 corners[3];
+    int corner_count;
+} inner_body;
+
+static vec3 inner_support(const void *data, vec3 direction)
 {
-    const triangle_mesh *mesh = data;
-    const convex_body *solid = body_of(mesh->hull);
-    const vec3 corner = core_support(solid, direction);
-    return along(corner, sub(solid->inner, corner), mesh->shrinking);
+    const inner_body *own = data;
+    const vec3 corner = core_support(own->solid, direction);
+    vec3 best = along(corner, sub(own->solid->inner, corner), own->shrinking);
+    for (int k = 0; k < own->corner_count; k++)
+        if (dot(sub(own->corners[k], best), direction) > 0) best = own->corners[k];
+    return best;
 }
 
-/* A convex body that lies within a shape. */
-static convex_body body_within(const carom_shape *shape)
+/* All of a mesh can be seen from behind all its planes, so such a body may reach out to any one
+ * triangle. Without one, it may be larger. */
+static convex_body body_within(const carom_shape *shape, uint32_t triangle, inner_body *room)
 {
     if (shape->kind == KIND_CONVEX) return *body_of(shape);
-    convex_body shrunk = *body_of(as_mesh(shape)->hull);
-    shrunk.kind = CORE_CUSTOM;
-    shrunk.custom.support = shrunk_support;
-    shrunk.custom.data = as_mesh(shape);
-    return shrunk;
+    const triangle_mesh *mesh = as_mesh(shape);
+    const bool reaches = triangle != CAROM_NO_INDEX && mesh->to_kernel < 1;
+    *room = (inner_body){body_of(mesh->hull), reaches ? mesh->to_kernel : mesh->to_inside,
+                         .corner_count = reaches ? 3 : 0};
+    if (reaches) centred_corners(mesh, triangle, room->corners);
+    convex_body body = *room->solid;
+    body.kind = CORE_CUSTOM;
+    body.custom.support = inner_support;
+    body.custom.data = room;
+    return body;
 }
 
-static bool meet_within(const shape_pair *pair, const distance_goal *goal, convex_distance *gap)
+/* The distance of bodies within the two, which that of the shapes does not exceed. */
+static bool measure_within(const shape_pair *pair, const distance_goal *goal, site a, site b,
+                           convex_distance *gap)
 {
-    const convex_body a = body_within(pair->a), b = body_within(pair->b);
-    const double lower = gap->lower;
-    const bool meet =
-        ACTIVE_KERNEL(crm_convex_distance)(&(convex_pair){&a, &b, &pair->b_to_a, pair->error}, goal,
-                                           gap) == CAROM_OK &&
-        gap->lower <= goal->enough;
-    gap->lower = scalar_min(gap->lower, lower);
-    return meet;
+    inner_body rooms[2];
+    const convex_body in_a = body_within(pair->a, a.triangle, &rooms[0]);
+    const convex_body in_b = body_within(pair->b, b.triangle, &rooms[1]);
+    const convex_pair bodies = {&in_a, &in_b, &pair->b_to_a, pair->error};
+    return ACTIVE_KERNEL(crm_convex_distance)(&bodies, goal, gap) == CAROM_OK;
 }
 
 /* For hulls that are apart. */
@@ -100,10 +115,12 @@ bool crm_approach_by_hulls(const shape_pair *pair, const distance_goal *goal, bo
     convex_distance *gap = &found->gap;
     if (gap->lower > goal->cutoff) return true;
     if (gap->lower > goal->enough) return points_stand(pair, &hulls, found);
+    const double lower = gap->lower;
     if (is_negligible(pair, dents_of(pair)))
         gap->upper += dents_of(pair);
-    else if (!meet_within(pair, &own, gap))
+    else if (!measure_within(pair, &own, NO_SITE, NO_SITE, gap) || gap->lower > goal->enough)
         return false;
+    gap->lower = scalar_min(gap->lower, lower);
     if (with_points)
         (void)name_triangles(pair, &hulls, gap, &found->a.triangle, &found->b.triangle);
     return true;
@@ -130,20 +147,16 @@ static bool close_gap(const shape_pair *pair, vec3 lift, pair_distance *found)
 }
 
 /* No point of either is deeper in the other than the translation is long. So it is enough to prove
- * most of that length: by the dents, or else by the depth of one of its own two points. */
-static bool prove_depth(const shape_pair *pair, pair_answer *result)
+ * most of that length: by the dents, or else by bodies that reach out to where the two touch. */
+static bool prove_depth(const shape_pair *pair, pair_distance *found)
 {
-    convex_distance *gap = &result->found.gap;
-    const double wanted = PROVEN_PART * gap->distance, slack = pair_accuracy(pair) + pair->error;
-    gap->upper = scalar_max(gap->upper + dents_of(pair), gap->distance);
-    result->deepest = middle_of(gap);
-    for (int side = 0; side < 2 && gap->upper > wanted; side++) {
-        const vec3 own = side ? gap->point_b : gap->point_a;
-        const vec3 seen = side ? own : untransform_point(&pair->b_to_a, own);
-        gap->upper = scalar_max(crm_shape_nearest(side ? pair->a : pair->b, seen).distance + slack,
-                                gap->distance);
-        result->deepest = own;
-    }
+    convex_distance *gap = &found->gap, inner;
+    const double wanted = PROVEN_PART * gap->distance;
+    const distance_goal goal = {INFINITY, wanted - 4 * pair->error, gap->normal, NULL};
+    gap->upper += dents_of(pair);
+    if (gap->upper > wanted && measure_within(pair, &goal, found->a, found->b, &inner))
+        gap->upper = inner.upper;
+    gap->upper = scalar_max(gap->upper, gap->distance);
     return gap->upper <= wanted;
 }
 
@@ -157,7 +170,7 @@ static bool depth_stands(const shape_pair *pair, const shape_pair *hulls, pair_a
     found->gap.upper = upper;
     if (!is_negligible(pair, dents_of(pair)))
         return upper < -standoff && (on_meshes || close_gap(pair, result->lift, found)) &&
-               prove_depth(pair, result);
+               prove_depth(pair, found);
     found->gap.upper += dents_of(pair);
     return true;
 }
@@ -169,10 +182,10 @@ carom_status crm_separate_by_hulls(const shape_pair *pair, double cutoff, pair_a
     pair_answer own = {.warm = result->warm};
     TRY(crm_find_distance(&hulls, &(distance_goal){cutoff, -INFINITY, {0, 0, 0}, own.warm},
                           &own.found));
-    own.deepest = middle_of(&own.found.gap);
     *stands = own.found.gap.lower > cutoff ||
               (own.found.gap.lower > 0 ? points_stand(pair, &hulls, &own.found)
                                        : depth_stands(pair, &hulls, &own));
+    own.deepest = middle_of(&own.found.gap);
     if (*stands) *result = own;
     return CAROM_OK;
 }

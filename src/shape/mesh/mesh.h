@@ -76,11 +76,11 @@ typedef struct triangle_mesh {
     struct triangle_mesh *boundary;
     triangle_source *sources; /* Of a mesh that is such a surface: for each triangle. */
 
-    /* Of a solid that is convex, or all but; otherwise NULL. It has the same centre. Once shrunk by
-     * a part towards its inner point, which moves no point by more than `dent`, it is within the
-     * mesh. */
+    /* Of a solid that is convex, or all but; otherwise NULL. It has the same centre. */
     carom_shape *hull;
-    double shrinking, dent;
+    /* Parts by which that must shrink towards its inner point: to lie within the mesh, which moves
+     * no point by more than `dent`; and to lie behind every triangle's plane, which may be 1. */
+    double to_inside, to_kernel, dent;
 } triangle_mesh;
 
 static inline const triangle_mesh *as_mesh(const carom_shape *shape)

@@ -50,20 +50,21 @@ static double shrinking_for(const convex_body *solid, const vec3 corners[3], vec
 }
 
 /* A sliver's own plane may be far off, so the face of the hull above it is tried too. */
-static double shrinking_past(const triangle_mesh *mesh, uint32_t triangle, double enough)
+static void shrink_past(triangle_mesh *mesh, uint32_t triangle)
 {
     const convex_body *solid = body_of(mesh->hull);
     vec3 corners[3];
     centred_corners(mesh, triangle, corners);
+    const vec3 middle = combined(vec3_splat(1.0 / 3), corners);
     for (int k = 0; k < 3; k++) corners[k] = sub(corners[k], solid->inner);
-    const vec3 outwards = unit_or(combined(vec3_splat(1), corners), vec3_of(0, 0, 1));
-    const vec3 normal = unit_or(triangle_normal(mesh, triangle), outwards);
-    const double own =
-        shrinking_for(solid, corners, scaled(normal, copysign(1, dot(normal, outwards))));
-    if (own <= enough) return own;
-    const vec3 middle = along(solid->inner, combined(vec3_splat(1), corners), 1.0 / 3);
-    return scalar_min(own,
-                      shrinking_for(solid, corners, crm_shape_nearest(mesh->hull, middle).gradient));
+    const vec3 normal = scaled(triangle_normal(mesh, triangle), triangle_facing(mesh, triangle));
+    double part = squared(normal) > 0 ? shrinking_for(solid, corners, normal) : 1;
+    if (!mesh->roles[triangle].spare)
+        mesh->to_kernel = scalar_clamp(part + AMPLE_ERROR, mesh->to_kernel, 1);
+    if (part > mesh->to_inside)
+        part = scalar_min(
+            part, shrinking_for(solid, corners, crm_shape_nearest(mesh->hull, middle).gradient));
+    mesh->to_inside = scalar_max(mesh->to_inside, part);
 }
 
 static bool hull_fits(triangle_mesh *mesh)
@@ -71,12 +72,12 @@ static bool hull_fits(triangle_mesh *mesh)
     const convex_body *solid = body_of(mesh->hull);
     const double reach = solid->radius + norm(solid->inner);
     const double most = MOST_DENT * shape_size(&mesh->shape) / reach;
-    double part = ROUNDINGS(256);
-    for (uint32_t i = 0; i < triangles_with_caps(mesh) && part <= most; i++)
-        part = scalar_max(part, shrinking_past(mesh, i, part));
-    mesh->shrinking = part;
-    mesh->dent = part * reach;
-    return part <= most && crm_mesh_contains(mesh, solid->inner);
+    mesh->to_inside = ROUNDINGS(256);
+    mesh->to_kernel = mesh->crack_width > 0;
+    for (uint32_t i = 0; i < triangles_with_caps(mesh) && mesh->to_inside <= most; i++)
+        shrink_past(mesh, i);
+    mesh->dent = mesh->to_inside * reach;
+    return mesh->to_inside <= most && crm_mesh_contains(mesh, solid->inner);
 }
 
 carom_status crm_mesh_find_hull(carom_context *context, triangle_mesh *mesh)
