@@ -55,7 +55,8 @@ class CastTrial : public Trial
             JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(
                 JPH::ShapeCast(row.b, scale, row.pose_b, row.move), settings, row.a, scale, {},
                 row.pose_a, {}, {}, first);
-            lengths[i] = first.HadHit() ? first.mHit.mFraction * row.move.Length() / factor : Casts::no_hit;
+            lengths[i] =
+                first.HadHit() ? first.mHit.mFraction * row.move.Length() / factor : Casts::no_hit;
         }
     }
     Answers answers() const override { return lengths; }
@@ -109,7 +110,8 @@ class RayTrial : public Trial
 
 Settings jolt_casts(const Casts &problem)
 {
-    return {setting<CastTrial>("as given", problem, 1.0), setting<CastTrial>("10 times as large", problem, 10.0)};
+    return {setting<CastTrial>("as given", problem, 1.0),
+            setting<CastTrial>("10 times as large", problem, 10.0)};
 }
 
 Settings jolt_ray_casts(const RayCasts &problem)

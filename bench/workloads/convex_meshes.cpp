@@ -55,8 +55,8 @@ std::vector<Solid> panda_links()
 {
     std::vector<Solid> shapes;
     for (const std::string link : {"link0", "link1", "link2", "link3", "link4", "link5", "link7"}) {
-        Mesh mesh = with_unit_diagonal(
-            data_mesh("../robots/vamp-panda/meshes/collision/" + link + ".obj"));
+        Mesh mesh =
+            with_unit_diagonal(data_mesh("../robots/vamp-panda/meshes/collision/" + link + ".obj"));
         for (carom_vec3 &vertex : mesh.vertices) vertex = 2.6 * vertex;
         shapes.push_back({Solid::hull, {}, mesh});
     }

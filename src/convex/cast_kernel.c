@@ -227,8 +227,7 @@ static vec3 first_slope(const ray_search *s, double size)
     const vec3 aside = scaled(s->aside, s->scale);
     const double rise = sqrt(scalar_max(0.6 * size * size - squared(aside), 0.01 * size * size));
     const double beyond = s->height - scalar_clamp(s->height, 0, s->length);
-    return vec3_of(aside.x, aside.y,
-                   copysign(scalar_clamp(fabs(beyond), rise, 0x1p20), s->height));
+    return vec3_of(aside.x, aside.y, copysign(scalar_clamp(fabs(beyond), rise, 0x1p20), s->height));
 }
 
 void KERNEL(crm_convex_cast)(const convex_cast *cast, cast_result *result)

@@ -18,7 +18,7 @@ double crm_name_triangle(const carom_shape *mesh, vec3 point, uint32_t *triangle
 }
 
 static double name_triangles(const shape_pair *pair, const shape_pair *hulls,
-                          const convex_distance *gap, uint32_t *of_a, uint32_t *of_b)
+                             const convex_distance *gap, uint32_t *of_a, uint32_t *of_b)
 {
     const vec3 on_b = untransform_point(&pair->b_to_a, gap->point_b);
     return (hulls->a != pair->a ? crm_name_triangle(pair->a, gap->point_a, of_a) : 0) +
@@ -137,12 +137,10 @@ static bool close_gap(const shape_pair *pair, vec3 lift, pair_distance *found)
     const convex_distance touch = found->gap;
     const vec3 shift = along(lift, touch.normal, -touch.distance);
     const double length = norm(shift);
-    found->gap = (convex_distance){-length,
-                                   -length - (touch.distance - touch.lower) - 2 * pair->error,
-                                   of_hulls.upper,
-                                   unit_or(shift, touch.normal),
-                                   touch.point_a,
-                                   sub(touch.point_a, shift)};
+    found->gap = (convex_distance){
+        -length,        -length - (touch.distance - touch.lower) - 2 * pair->error,
+        of_hulls.upper, unit_or(shift, touch.normal),
+        touch.point_a,  sub(touch.point_a, shift)};
     return is_negligible(pair, length + of_hulls.distance);
 }
 

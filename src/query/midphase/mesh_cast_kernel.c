@@ -153,8 +153,7 @@ LANE_INLINE void prefetch_node(const triangle_mesh *mesh, tree_node node)
 static unsigned take_earliest(leaf_stretches *left)
 {
     unsigned best = (unsigned)__builtin_ctz(left->lanes);
-    FOR_EACH_BIT (lane, left->lanes)
-        best = left->enters[lane] < left->enters[best] ? lane : best;
+    FOR_EACH_BIT (lane, left->lanes) best = left->enters[lane] < left->enters[best] ? lane : best;
     left->lanes &= ~(1U << best);
     return best;
 }
@@ -185,7 +184,8 @@ static const slab *learn(cast_walk *walk, const convex_body *body, const cast_re
 
 static void shorten(cast_walk *walk, double length)
 {
-    const double limit = scalar_clamp((length - walk->skipped) * walk->inverse_unit, -1, walk->limit);
+    const double limit =
+        scalar_clamp((length - walk->skipped) * walk->inverse_unit, -1, walk->limit);
     walk->limit = length < 0 ? -1 : (float)limit;
 }
 
@@ -252,7 +252,8 @@ void KERNEL(crm_cast_at_mesh)(const triangle_mesh *mesh, const convex_cast *cast
             vec3 corners[3];
             for (int k = 0; k < 3; k++) corners[k] = centred_vertex(mesh, leaf->vertices[k][lane]);
             const cast_result found = cast_at_triangle(corners, cast->offset, &own);
-            if (found.outcome != CAST_CLEAR) visit(data, leaf->triangles[lane], &found, &own.length);
+            if (found.outcome != CAST_CLEAR)
+                visit(data, leaf->triangles[lane], &found, &own.length);
             shorten(&walk, own.length);
             cull_triangles(&walk, leaf, learn(&walk, cast->b, &found), &left);
         }

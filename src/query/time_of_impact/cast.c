@@ -43,12 +43,9 @@ static double time_at(double from, double until, double travel, double length)
 static convex_distance gap_of_hit(const sweep *search, vec3 normal, vec3 point_a)
 {
     const double distance = search->clearance + search->tolerance / 2;
-    return (convex_distance){distance,
-                             distance - search->tolerance / 2,
-                             distance + search->tolerance / 2,
-                             normal,
-                             point_a,
-                             along(point_a, normal, distance)};
+    return (convex_distance){
+        distance, distance - search->tolerance / 2, distance + search->tolerance / 2, normal,
+        point_a,  along(point_a, normal, distance)};
 }
 
 /* Where the origin of a mover is, if that does not swing. */

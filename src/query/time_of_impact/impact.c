@@ -27,17 +27,18 @@ typedef struct encounter {
     sweep search;
     mover sides[2];
     convex_body hulls[2];
-    const moving_shape *leader; /* The sweep's frame follows its pivot, */
-    vec3 origin;                /* from here. */
-    double sizes[2];            /* 0 for a half-space. */
-    vec3 lift;                  /* Of b, out of a resting contact. */
-    double most_lift;           /* A longer one might take it past what it would meet. */
+    const moving_shape *leader;   /* The sweep's frame follows its pivot, */
+    vec3 origin;                  /* from here. */
+    double sizes[2];              /* 0 for a half-space. */
+    vec3 lift;                    /* Of b, out of a resting contact. */
+    double most_lift;             /* A longer one might take it past what it would meet. */
     const carom_shape *meshes[2]; /* Where a side is the hull of one; otherwise NULL. */
     double off_meshes;            /* How far the points that were last described are from them. */
 } encounter;
 
 /* Takes the shape's place in the sweep's frame from the caller. */
-static void enter_shape(encounter *e, int side, const moving_shape *moving, const carom_shape *shape, vec3 centre)
+static void enter_shape(encounter *e, int side, const moving_shape *moving,
+                        const carom_shape *shape, vec3 centre)
 {
     const transform *frame = &moving->at.frame;
     const bool finite = shape_is_finite(shape);
@@ -115,7 +116,8 @@ static uint32_t triangle_met(encounter *e, int side, const pair_distance *found,
     const convex_distance *gap = &found->gap;
     const transform frame = course_at(&e->sides[side].path, time);
     const vec3 point = side ? along(gap->point_a, gap->normal, gap->distance) : gap->point_a;
-    e->off_meshes += crm_name_triangle(e->meshes[side], untransform_point(&frame, point), &triangle);
+    e->off_meshes +=
+        crm_name_triangle(e->meshes[side], untransform_point(&frame, point), &triangle);
     return triangle;
 }
 
@@ -213,7 +215,8 @@ static carom_status report(encounter *e, carom_impact *impact)
         *impact = no_impact();
         return CAROM_OK;
     }
-    if (search->met.gap.distance == INFINITY) TRY(measure(e, search->first, INFINITY, &search->met));
+    if (search->met.gap.distance == INFINITY)
+        TRY(measure(e, search->first, INFINITY, &search->met));
     const double allowed =
         ACCURACY * scalar_max(e->sizes[0], e->sizes[1]) + 32 * search->error + 10 * NO_LENGTH;
     const bool converged = search->met.gap.distance - search->clearance <= allowed;

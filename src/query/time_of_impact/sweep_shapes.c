@@ -19,7 +19,7 @@ enum {
     PIECES_PER_EFFORT = 64,
     MANY_PIECES = 8192, /* Each time a window's pairs double from here, it is shortened. */
     SHORT_WINDOWS = 2,  /* After these, the shapes are taken to be sliding. */
-    MOST_CASTS = 16,    /* Into which the way past a mesh is cut, so that each is all but straight. */
+    MOST_CASTS = 16, /* Into which the way past a mesh is cut, so that each is all but straight. */
 };
 
 /* A convex shape, a triangle of a mesh, or an arc of a tube. */

@@ -30,9 +30,11 @@ static bool may_be_convex(const triangle_mesh *mesh)
         vec3 c[3];
         centred_corners(mesh, triangle, c);
         const vec3 normal = scaled(area_vector(c), mesh->roles[triangle].facing);
-        const double longest = sqrt(scalar_max(
-            squared(sub(c[1], c[0])), scalar_max(squared(sub(c[2], c[1])), squared(sub(c[0], c[2])))));
-        const double most = MOST_AHEAD * size * scalar_max(norm(normal), SLIVER * longest * longest);
+        const double longest =
+            sqrt(scalar_max(squared(sub(c[1], c[0])),
+                            scalar_max(squared(sub(c[2], c[1])), squared(sub(c[0], c[2])))));
+        const double most =
+            MOST_AHEAD * size * scalar_max(norm(normal), SLIVER * longest * longest);
         for (uint32_t k = 0; k < each; k++, step += 1000003)
             if (dot(sub(centred_vertex(mesh, (uint32_t)(step % vertices)), c[0]), normal) > most)
                 return false;
