@@ -119,6 +119,13 @@ CAROM_API carom_status carom_contacts(const carom_shape *a, const carom_pose *po
                                       const carom_shape *b, const carom_pose *pose_b, double margin,
                                       carom_contact_list *contacts);
 
+/** carom_contacts(), but faster for two convex shapes whose poses change slowly. `cache` may be
+ * NULL, or the one that carom_distance_cached() has for the pair. */
+CAROM_API carom_status carom_contacts_cached(const carom_shape *a, const carom_pose *pose_a,
+                                             const carom_shape *b, const carom_pose *pose_b,
+                                             double margin, carom_cache *cache,
+                                             carom_contact_list *contacts);
+
 CAROM_END_DECLARATIONS
 
 #endif

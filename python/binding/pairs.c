@@ -81,7 +81,9 @@ FAST_FUNCTION(contacts)
     if (reading != POSE_READ) return reading == POSE_FAILED ? NULL : Py_NewRef(Py_None);
     carom_contact_list list = {0};
     work job;
-    const bool ok = ANSWER(pair, job, carom_contacts(POSED(pair), pair.limit, &list));
+    const bool ok =
+        ANSWER(pair, job, carom_contacts_cached(POSED(pair), pair.limit, pair.cache, &list));
+    if (ok) keep_cache(&pair, args[5]);
     return TAKE_LIST(ok, list);
 }
 

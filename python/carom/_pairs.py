@@ -153,20 +153,28 @@ def distance(
 
 
 def contacts(
-    a: Shapes, pose_a: PoseLike, b: Shapes, pose_b: PoseLike, margin: float = 0.0
+    a: Shapes,
+    pose_a: PoseLike,
+    b: Shapes,
+    pose_b: PoseLike,
+    margin: float = 0.0,
+    *,
+    cache: Cache | None = None,
 ) -> Contacts:
     """The corners of the patches in which two shapes come within `margin`, which is at least 0.
 
-    There is one at least exactly if they collide. In a batch, `row` tells each one's pair.
+    There is one at least exactly if they collide. In a batch, `row` tells each one's pair. A cache
+    speeds up two convex shapes.
     """
+    hint = None if cache is None else _hint_of(cache)
     margin = real(margin, "margin")
-    found = _core.contacts(a, pose_a, b, pose_b, margin, None)
+    found = _core.contacts(a, pose_a, b, pose_b, margin, hint)
     if found is not None:
         return Contacts._of_list(found)
     pairs = _Pairs(a, pose_a, b, pose_b)
     if not pairs.batch:
-        return Contacts._of_list(answered(_core.contacts(*pairs.single(), margin, None)))
-    return Contacts._of_list(_core.contacts_batch(*pairs.rows(), margin))
+        return Contacts._of_list(answered(_core.contacts(*pairs.single(), margin, hint)))
+    return Contacts._of_list(_core.contacts_batch(*pairs.rows(cache), margin))
 
 
 def crossings(a: Mesh, pose_a: PoseLike, b: Mesh, pose_b: PoseLike) -> Indices:

@@ -108,16 +108,35 @@ carom_status carom_distance_batch(carom_context *context, const carom_posed_shap
     return crm_parallel_for(context, count, rows_per_task(&batch, count), answer_rows, &batch);
 }
 
+static carom_status collect_row(const pair_batch *batch, size_t row, carom_contact_list *list)
+{
+    shape_pair pair;
+    TRY(pair_in_row(batch, row, &pair));
+    const size_t first = list->count;
+    TRY(crm_pair_contacts(&pair, batch->limit, list));
+    for (size_t i = first; i < list->count; i++) list->items[i].row = row;
+    return CAROM_OK;
+}
+
+/* The verdicts of convex rows come side by side, and spare those that are apart any more work. */
 static carom_status collect_rows(void *data, size_t begin, size_t end, void *found)
 {
-    const pair_batch *batch = data;
-    carom_contact_list *list = found;
-    for (size_t row = begin; row < end; row++) {
-        shape_pair pair;
-        TRY(pair_in_row(batch, row, &pair));
-        const size_t first = list->count;
-        TRY(crm_pair_contacts(&pair, batch->limit, list));
-        for (size_t i = first; i < list->count; i++) list->items[i].row = row;
+    for (size_t first = begin; first < end; first += ROWS_AT_ONCE) {
+        const size_t count = end - first < ROWS_AT_ONCE ? end - first : ROWS_AT_ONCE;
+        bool left[ROWS_AT_ONCE] = {false}, collides[ROWS_AT_ONCE] = {false};
+        pair_batch rest = *(const pair_batch *)data;
+        rest.collides = collides;
+        for (carom_posed_shapes *side = rest.sides; side < rest.sides + 2; side++) {
+            side->poses.data = view_row(side->poses, first);
+            if (side->shapes) side->shapes += first;
+        }
+        TRY(ACTIVE_KERNEL(crm_convex_rows)(&rest, 0, count, left));
+        size_t rows[ROWS_AT_ONCE], wanted = 0;
+        for (size_t i = 0; i < count; i++) {
+            rows[wanted] = first + i;
+            wanted += left[i] | collides[i];
+        }
+        for (size_t i = 0; i < wanted; i++) TRY(collect_row(data, rows[i], found));
     }
     return CAROM_OK;
 }

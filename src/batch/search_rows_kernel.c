@@ -135,8 +135,10 @@ static carom_status finish_overlap(const row_block *block, size_t row, gap_chunk
                           doubles_lane(cores->scale, lane),
                           doubles_lane(g->enough, lane),
                           doubles_lane(g->tolerance, lane)};
-    if (pairing_of(d.pair.a, d.pair.b) != PAIRING_BOXES || !crm_sat_depth(&d, &chunk->overlaps[i]))
-        TRY(KERNEL(crm_epa)(&d, doubles_lane(g->cutoff, lane), -INFINITY, &chunk->overlaps[i]));
+    if (pairing_of(d.pair.a, d.pair.b) != PAIRING_BOXES ||
+        !KERNEL(crm_sat_depth)(&d, &chunk->overlaps[i]))
+        TRY(KERNEL(crm_epa)(&d, doubles_lane(g->cutoff, lane), -INFINITY, NULL,
+                            &chunk->overlaps[i]));
     pair_answer answer = {.found = {distance_of_bodies(&d, &chunk->overlaps[i]), NO_SITE, NO_SITE}};
     answer.deepest = middle_of(&answer.found.gap);
     const carom_separation separation = crm_publish(&pair, &answer, block->batch->limit);

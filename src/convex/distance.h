@@ -28,11 +28,22 @@ static inline vec3 middle_of(const convex_distance *gap)
     return scaled(add(gap->point_a, gap->point_b), 0.5);
 }
 
+enum { TRAIL_CORNERS = 20, TRAIL_FACES = 2 * TRAIL_CORNERS - 4 };
+
+/* The polytope that measured an overlap: the direction in which each of its corners was found, and
+ * its faces, anticlockwise from outside. It is a hint, and has no faces if it was too large. */
+typedef struct epa_trail {
+    vec3 directions[TRAIL_CORNERS];
+    uint8_t faces[TRAIL_FACES][3];
+    uint8_t corner_count, face_count;
+} epa_trail;
+
 /* The directions in which a search found its last simplex, oldest first. Another search between the
  * same bodies can try them all at once. Each must be of unit length, to within a few roundings. */
 typedef struct warm_start {
     vec3 directions[4];
     uint32_t count;
+    epa_trail *trail; /* Optional; it is written only if EPA runs. */
 } warm_start;
 
 /* A search that stops early leaves only the bounds. */

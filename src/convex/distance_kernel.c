@@ -68,7 +68,8 @@ static void leave_warm(const trail *past, const vec3 *simplex, int corners, warm
     }
 }
 
-/* Returns false if one of the `planned` directions led nowhere, as an old one may. */
+/* Returns false if one of the `planned` directions led nowhere, as an old one may. They must not
+ * lead into EPA either, where the start decides between ways out that are as short. */
 LANE_INLINE bool try_rounds(const difference *d, bool with_points, const vec3 *plan, int planned,
                             gjk_lanes *g, trail *past)
 {
@@ -82,6 +83,7 @@ LANE_INLINE bool try_rounds(const difference *d, bool with_points, const vec3 *p
         newest = next_corner(d, g->direction, past);
         gjk_advance(g, dvec3_splat(newest.point), dvec3_splat(newest.on_a), round, with_points);
     }
+    if (planned > 0 && with_points) return g->beyond | g->converged;
     return past->count > planned || (g->beyond | g->converged | g->near);
 }
 
@@ -202,9 +204,9 @@ carom_status KERNEL(crm_convex_distance)(const convex_pair *pair, const distance
     const double near = scalar_max(enough, d.touching);
     if (verdict_only)
         (void)search(&d, guess, goal->warm, cutoff, near, false, &cores);
-    else if (!(kind == PAIRING_BOXES && crm_sat_depth(&d, &cores)) &&
+    else if (!(kind == PAIRING_BOXES && KERNEL(crm_sat_depth)(&d, &cores)) &&
              search(&d, guess, goal->warm, cutoff, near, true, &cores) && cores.upper > enough)
-        TRY(KERNEL(crm_epa)(&d, cutoff, enough, &cores));
+        TRY(KERNEL(crm_epa)(&d, cutoff, enough, goal->warm, &cores));
     *gap = distance_of_bodies(&d, &cores);
     return CAROM_OK;
 }

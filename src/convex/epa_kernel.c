@@ -24,8 +24,31 @@ static vec3 across_simplex(const core_distance *gap, int corners)
     return axes[0];
 }
 
+static void note_direction(epa_trail *trail, unsigned corner_index, vec3 direction)
+{
+    if (trail && corner_index < TRAIL_CORNERS) trail->directions[corner_index] = direction;
+}
+
+static void note_faces(const polytope *p, const core_distance *gap, epa_trail *trail)
+{
+    if (p->vertex_count > TRAIL_CORNERS) return;
+    if (!vec3_equal(p->vertices[0].point, gap->simplex[0].point)) {
+        const vec3 first = trail->directions[0];
+        trail->directions[0] = trail->directions[1];
+        trail->directions[1] = first;
+    }
+    trail->corner_count = (uint8_t)p->vertex_count;
+    trail->face_count = 0;
+    for (unsigned i = 0; i < p->slot_count; i++) {
+        if (p->depths[i] == INFINITY) continue;
+        for (int k = 0; k < 3; k++)
+            trail->faces[trail->face_count][k] = (uint8_t)p->faces[i].corners[k];
+        trail->face_count++;
+    }
+}
+
 /* Makes up a tetrahedron. Returns false if it comes on a plane at which the cores only touch. */
-static bool fill_simplex(const difference *d, core_distance *gap)
+static bool fill_simplex(const difference *d, epa_trail *trail, core_distance *gap)
 {
     while (gap->corners < 4) {
         const vec3 across = across_simplex(gap, gap->corners);
@@ -41,7 +64,9 @@ static bool fill_simplex(const difference *d, core_distance *gap)
             return false;
         }
         const double middle = dot(gap->simplex[0].point, across);
-        gap->simplex[gap->corners++] = middle - bottom > top - middle ? low : high;
+        const bool takes_low = middle - bottom > top - middle;
+        note_direction(trail, (unsigned)gap->corners, takes_low ? across : negated(across));
+        gap->simplex[gap->corners++] = takes_low ? low : high;
     }
     return true;
 }
@@ -143,7 +168,7 @@ static void find_points_outside(const difference *d, core_distance *gap)
 }
 
 static carom_status expand(const difference *d, double cutoff, double enough, polytope *p,
-                           core_distance *gap)
+                           epa_trail *trail, core_distance *gap)
 {
     gap->lower = -INFINITY;
     for (;;) {
@@ -157,6 +182,7 @@ static carom_status expand(const difference *d, double cutoff, double enough, po
             if (depth > 0 || gap->upper == 0) gap->on_a = point_under_face(p, slot);
             gap->distance = gap->lower = height;
             gap->normal = normal;
+            if (trail) note_faces(p, gap, trail);
             return CAROM_OK;
         }
         if (height > gap->lower) {
@@ -167,6 +193,7 @@ static carom_status expand(const difference *d, double cutoff, double enough, po
         if (gap->lower > cutoff || gap->upper <= enough) return CAROM_OK;
         if (p->vertex_count == MAX_VERTICES) break;
         if (p->vertex_count == p->capacity) TRY(polytope_enlarge(p));
+        note_direction(trail, p->vertex_count, normal);
         polytope_grow(p, slot, lowest);
     }
     climb_hills(d, p, gap);
@@ -175,16 +202,20 @@ static carom_status expand(const difference *d, double cutoff, double enough, po
     return CAROM_OK;
 }
 
-carom_status KERNEL(crm_epa)(const difference *d, double cutoff, double enough, core_distance *gap)
+carom_status KERNEL(crm_epa)(const difference *d, double cutoff, double enough,
+                             const warm_start *warm, core_distance *gap)
 {
+    epa_trail *trail = warm ? warm->trail : NULL;
+    for (unsigned i = 0; trail && i < 4; i++)
+        trail->directions[i] = warm->directions[i < warm->count ? warm->count - 1 - i : 0];
     small_room room;
     polytope p;
     for (;;) {
-        if (!fill_simplex(d, gap)) return CAROM_OK;
+        if (!fill_simplex(d, trail, gap)) return CAROM_OK;
         if (polytope_start(&p, &room, gap->simplex)) break;
         gap->corners = 1;
     }
-    const carom_status status = expand(d, cutoff, enough, &p, gap);
+    const carom_status status = expand(d, cutoff, enough, &p, trail, gap);
     carom_free(p.large);
     return status;
 }

@@ -62,11 +62,11 @@ LANE_INLINE convex_distance distance_of_bodies(const difference *d, const core_d
 bool crm_gjk_precise(const difference *d, double cutoff, double enough, core_distance *gap);
 
 /* For two cores of CORE_BOX. Returns false unless they overlap, and it is sure by how much. */
-bool crm_sat_depth(const difference *d, core_distance *gap);
+DECLARE_KERNEL(bool, crm_sat_depth, const difference *d, core_distance *gap);
 
 /* Measures cores that a search has found to touch or overlap. The limits are as in distance_goal.
- */
+ * `warm` is NULL, or what that search left. */
 DECLARE_KERNEL(carom_status, crm_epa, const difference *d, double cutoff, double enough,
-               core_distance *gap);
+               const warm_start *warm, core_distance *gap);
 
 #endif

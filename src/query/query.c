@@ -1,5 +1,6 @@
 /* The public questions about one pair. */
 #include "query/contact/contacts.h"
+#include "query/contact/convex_contacts.h"
 
 carom_status carom_collide_cached(const carom_shape *a, const carom_pose *pose_a,
                                   const carom_shape *b, const carom_pose *pose_b, double margin,
@@ -36,15 +37,24 @@ carom_status carom_distance(const carom_shape *a, const carom_pose *pose_a, cons
     return carom_distance_cached(a, pose_a, b, pose_b, cutoff, NULL, separation);
 }
 
-carom_status carom_contacts(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,
-                            const carom_pose *pose_b, double margin, carom_contact_list *contacts)
+carom_status carom_contacts_cached(const carom_shape *a, const carom_pose *pose_a,
+                                   const carom_shape *b, const carom_pose *pose_b, double margin,
+                                   carom_cache *cache, carom_contact_list *contacts)
 {
     REQUIRE(contacts);
     contacts->count = 0;
     shape_pair pair;
     TRY(crm_pair_from(a, pose_a, b, pose_b, &pair));
     TRY(crm_check_contact_margin(margin));
-    const carom_status status = crm_pair_contacts(&pair, margin, contacts);
+    const carom_status status = has_one_patch(&pair)
+                                    ? crm_convex_contacts(&pair, margin, cache, contacts)
+                                    : crm_pair_contacts(&pair, margin, contacts);
     if (status != CAROM_OK) contacts->count = 0;
     return status;
+}
+
+carom_status carom_contacts(const carom_shape *a, const carom_pose *pose_a, const carom_shape *b,
+                            const carom_pose *pose_b, double margin, carom_contact_list *contacts)
+{
+    return carom_contacts_cached(a, pose_a, b, pose_b, margin, NULL, contacts);
 }

@@ -25,6 +25,13 @@ typedef struct support_face {
 void crm_supporting_face(const carom_shape *shape, uint32_t piece, vec3 direction,
                          support_face *made);
 
+/* In a symmetric pose two faces lead alike. A nudge that is special to no shape, and is under the
+ * accuracy, then decides between them, so that the rounding of the direction does not. */
+static inline vec3 without_ties(vec3 direction)
+{
+    return along(direction, vec3_of(0.2846094, 0.4710436, 0.8349317), 0x1p-33);
+}
+
 static inline void add_face_corner(support_face *made, vec3 point, uint32_t name)
 {
     assert(made->count < MAX_FACE_CORNERS);

@@ -29,6 +29,8 @@ static void ask_posed_pair(trial *t, const carom_shape *a, const carom_shape *b,
     PERSIST(carom_distance_cached(a, NULL, b, &pose, 1, &cache, gaps + 1),
             gaps[1].distance == UNTOUCHED);
     PERSIST_LIST(carom_contacts(a, NULL, b, &pose, 0.1, &contacts), contacts);
+    NOTE_LIST(t, contacts);
+    PERSIST_LIST(carom_contacts_cached(a, NULL, b, &pose, 0.1, &cache, &contacts), contacts);
     NOTE(t, gaps);
     NOTE_LIST(t, contacts);
     carom_free(contacts.items);

@@ -60,3 +60,22 @@ def test_an_old_direction_that_points_backwards(a, b, before, now, truth):
     for pose in before, now:
         found = carom.distance(ROUND_SHAPES[a], None, ROUND_SHAPES[b], pose, cache=cache)
     assert found.distance == pytest.approx(truth, abs=1e-6)
+
+
+@pytest.mark.parametrize("a", every_type(), ids=lambda shape: type(shape).__name__)
+def test_contacts_along_a_slow_approach(a):
+    hull, cache = ROUND_SHAPES[-1], carom.Cache()
+    for x in np.linspace(2, 0.8, 25):
+        pose = carom.pose([x, 0.1, 0.2], wxyz=[1, 0.3, 0.2, 0.1 * x])
+        fresh = carom.contacts(a, None, hull, pose, MARGIN)
+        found = carom.contacts(a, None, hull, pose, MARGIN, cache=cache)
+        assert sorted(found.id) == sorted(fresh.id)
+        assert np.sort(found.distance) == pytest.approx(np.sort(fresh.distance), abs=1e-5)
+
+
+def test_contacts_fill_a_cache_and_refuse_one_for_a_batch():
+    hull, cache = ROUND_SHAPES[-1], carom.Cache()
+    assert len(carom.contacts(hull, None, hull, [1, 0.1, 0.2], cache=cache)) > 0
+    assert any(cache._hint)
+    with pytest.raises(ValueError, match="one pair"):
+        carom.contacts(hull, None, hull, PLACES, cache=cache)

@@ -2,9 +2,9 @@
 #include "query/contact/contacts.h"
 
 #include "base/sort.h"
+#include "query/contact/convex_contacts.h"
 #include "query/contact/manifold.h"
 #include "query/contact/near_pieces.h"
-#include "query/convex_meshes.h"
 #include "query/distance/approach.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"
@@ -224,6 +224,7 @@ static carom_status blurred_contacts(const shape_pair *pair, double margin,
 
 carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
 {
+    if (has_one_patch(pair)) return crm_convex_contacts(pair, margin, NULL, contacts);
     return (pair_blur(pair) > 0 ? blurred_contacts : crm_sharp_contacts)(pair, margin, contacts);
 }
 

@@ -12,8 +12,6 @@ enum { MAX_CLIPPED = 2 * MAX_FACE_CORNERS + 2 };
 /* A face must be within 84 degrees of level to clip the other outline. */
 static const double LEAST_LEVELNESS = 0.1;
 
-static const uint64_t NO_FEATURE = UINT64_MAX;
-
 manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
                             carom_contact_list *contacts)
 {
@@ -23,11 +21,6 @@ manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
         16 * pair->error;
     return (manifold){pair,      contacts,           contacts->count, normal,
                       -INFINITY, margin + tolerance, tolerance};
-}
-
-static uint64_t feature_between(uint32_t from, uint32_t to)
-{
-    return from < to ? (uint64_t)from << 32 | to : (uint64_t)to << 32 | from;
 }
 
 typedef struct clipped_corner {
@@ -198,9 +191,7 @@ static carom_status add_clipped(manifold *patch, const facing_outlines *f)
         const vec3 foot = along(c->point, patch->normal, height);
         if (clipper->count > 2 && aabb_distance(bounds, (aabb){foot, foot}) > 2 * patch->tolerance)
             continue;
-        const uint64_t of_a = c->features[!f->clipper], of_b = c->features[f->clipper];
-        const uint64_t rank = of_a == NO_FEATURE ? 0 : of_b == NO_FEATURE ? 1 : 2;
-        const uint64_t id = rank << 62 | mixed_in(mixed_in(1, of_a), of_b) >> 2;
+        const uint64_t id = id_of_features(c->features[!f->clipper], c->features[f->clipper]);
         TRY(add_contact(patch, f->clipper ? c->point : foot, f->clipper ? height : -height, id,
                         f->triangles));
     }

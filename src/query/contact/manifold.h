@@ -41,4 +41,18 @@ static inline uint64_t mixed_in(uint64_t id, uint64_t value)
     return (id ^ id >> 32) * 0x9e3779b97f4a7c15U;
 }
 
+#define NO_FEATURE UINT64_MAX
+
+/* An edge, by the names at its ends. A corner has its own name at both. */
+static inline uint64_t feature_between(uint32_t from, uint32_t to)
+{
+    return from < to ? (uint64_t)from << 32 | to : (uint64_t)to << 32 | from;
+}
+
+static inline uint64_t id_of_features(uint64_t of_a, uint64_t of_b)
+{
+    const uint64_t rank = (uint64_t)(of_a != NO_FEATURE) << (of_b != NO_FEATURE);
+    return rank << 62 | mixed_in(mixed_in(1, of_a), of_b) >> 2;
+}
+
 #endif

@@ -95,30 +95,39 @@ carom_separation crm_publish(const shape_pair *pair, const pair_answer *result, 
                  (result->depth_unknown ? CAROM_DEPTH_UNKNOWN : 0U)};
 }
 
-/* What a carom_cache holds. Directions are in a's frame. */
+/* Directions are in a's frame. */
 typedef struct hint {
-    warm_start warm;
-    vec3 normal;
+    vec3 directions[4], normal;
+    uint32_t count;
     site a, b;
     lasting_simplex simplex; /* Only a distance reads or writes it. */
 } hint;
 
-_Static_assert(sizeof(hint) <= sizeof(carom_cache), "a hint must fit in a cache");
+/* A carom_cache holds a lasting_polytope if that has faces, and otherwise a hint. */
+enum { FACE_COUNT_AT = offsetof(lasting_polytope, face_count) };
+
+_Static_assert(sizeof(hint) <= FACE_COUNT_AT && sizeof(lasting_polytope) <= sizeof(carom_cache),
+               "either must fit in a cache");
+
+static inline bool holds_polytope(const carom_cache *cache)
+{
+    return ((const uint8_t *)cache)[FACE_COUNT_AT] != 0;
+}
 
 /* Takes nothing in a cache on trust. */
 static inline void recall(const carom_cache *cache, warm_start *warm, pair_answer *result)
 {
-    result->warm = NULL;
+    result->warm = cache ? warm : NULL;
     result->found.a = result->found.b = NO_SITE;
     result->found.gap.normal = vec3_splat(0);
     if (!cache) return;
     hint last;
     memcpy(&last, cache, sizeof last);
-    *warm = last.warm;
-    if (warm->count > 4) warm->count = 0;
+    memcpy(warm->directions, last.directions, sizeof last.directions);
+    warm->count = last.count > 4 || holds_polytope(cache) ? 0 : last.count;
+    warm->trail = NULL;
     for (uint32_t i = 0; i < warm->count; i++)
         if (!(fabs(squared(warm->directions[i]) - 1) < ROUNDINGS(8))) warm->count = 0;
-    result->warm = warm;
     result->found.a = last.a;
     result->found.b = last.b;
     if (vec3_in_range(last.normal)) result->found.gap.normal = last.normal;
@@ -126,31 +135,62 @@ static inline void recall(const carom_cache *cache, warm_start *warm, pair_answe
 
 static inline void remember(carom_cache *cache, const pair_answer *result)
 {
+    if (!cache) return;
     const pair_distance *found = &result->found;
-    if (cache)
-        memcpy(cache, &(hint){*result->warm, found->gap.normal, found->a, found->b, {0}},
-               offsetof(hint, simplex));
+    hint next = {
+        .normal = found->gap.normal, .count = result->warm->count, .a = found->a, .b = found->b};
+    memcpy(next.directions, result->warm->directions, sizeof next.directions);
+    memcpy(cache, &next, offsetof(hint, simplex));
+    ((uint8_t *)cache)[FACE_COUNT_AT] = 0;
 }
 
-static bool still_holds(const shape_pair *pair, const carom_cache *cache, pair_answer *result)
+static bool still_holds(const shape_pair *pair, const carom_cache *cache, convex_distance *gap)
 {
+    if (holds_polytope(cache)) {
+        lasting_polytope polytope;
+        memcpy(&polytope, cache, sizeof polytope);
+        return ACTIVE_KERNEL(crm_lasting_depth)(pair, &polytope, gap);
+    }
     lasting_simplex simplex;
     memcpy(&simplex, (const char *)cache + offsetof(hint, simplex), sizeof simplex);
-    if (!ACTIVE_KERNEL(crm_lasting_distance)(pair, &simplex, &result->found.gap)) return false;
-    result->found.a = result->found.b = NO_SITE;
-    result->deepest = middle_of(&result->found.gap);
-    result->depth_unknown = false;
-    return true;
+    return ACTIVE_KERNEL(crm_lasting_distance)(pair, &simplex, gap);
 }
 
 /* A search that stopped at the cutoff has not found the nearest features. */
-static void remember_simplex(const shape_pair *pair, const pair_answer *result, double cutoff,
-                             carom_cache *cache)
+static void remember_features(const shape_pair *pair, const pair_answer *result, double cutoff,
+                              carom_cache *cache)
 {
+    const epa_trail *trail = result->warm->trail;
+    lasting_polytope polytope;
+    if (trail->face_count > 0 && ACTIVE_KERNEL(crm_note_polytope)(pair, trail, &polytope)) {
+        memcpy(cache, &polytope, sizeof polytope);
+        return;
+    }
+    remember(cache, result);
     lasting_simplex simplex = {0};
     if (result->found.gap.lower <= cutoff)
         ACTIVE_KERNEL(crm_note_simplex)(pair, result->warm, &result->found.gap, &simplex);
     memcpy((char *)cache + offsetof(hint, simplex), &simplex, sizeof simplex);
+}
+
+carom_status crm_separate_cached(const shape_pair *pair, double cutoff, carom_cache *cache,
+                                 pair_answer *result)
+{
+    if (cache && still_holds(pair, cache, &result->found.gap)) {
+        result->found.a = result->found.b = NO_SITE;
+        result->deepest = middle_of(&result->found.gap);
+        result->depth_unknown = false;
+        return CAROM_OK;
+    }
+    warm_start warm;
+    epa_trail trail;
+    recall(cache, &warm, result);
+    trail.face_count = 0;
+    warm.trail = &trail;
+    const carom_status status = crm_separate(pair, cutoff, result);
+    if (cache && status == CAROM_OK) remember_features(pair, result, cutoff, cache);
+    result->warm = NULL;
+    return status;
 }
 
 carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cache *cache,
@@ -178,14 +218,8 @@ carom_status crm_pair_collides(const shape_pair *pair, double margin, carom_cach
 carom_status crm_pair_separation(const shape_pair *pair, double cutoff, carom_cache *cache,
                                  carom_separation *result)
 {
-    warm_start warm;
     pair_answer own;
-    if (!cache || !still_holds(pair, cache, &own)) {
-        recall(cache, &warm, &own);
-        TRY(crm_separate(pair, cutoff + pair_blur(pair), &own));
-        remember(cache, &own);
-        if (cache) remember_simplex(pair, &own, cutoff, cache);
-    }
+    TRY(crm_separate_cached(pair, cutoff + pair_blur(pair), cache, &own));
     *result = crm_publish(pair, &own, cutoff);
     return CAROM_OK;
 }

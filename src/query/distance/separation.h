@@ -18,6 +18,10 @@ typedef struct pair_answer {
 /* `result->found` starts with any hint. */
 carom_status crm_separate(const shape_pair *pair, double cutoff, pair_answer *result);
 
+/* The same with no hint but `cache`, which may be NULL. */
+carom_status crm_separate_cached(const shape_pair *pair, double cutoff, carom_cache *cache,
+                                 pair_answer *result);
+
 /* For shapes that are not both convex, and whose `found` says that they meet. */
 carom_status crm_separate_concave(const shape_pair *pair, pair_answer *result);
 

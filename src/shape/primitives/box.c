@@ -49,7 +49,7 @@ static carom_status measure_capsule(const carom_shape *shape, material *whole)
 
 static void box_face(vec3 half, vec3 direction, support_face *made)
 {
-    const vec3 size = magnitudes(direction);
+    const vec3 size = magnitudes(without_ties(direction));
     const int axis = size.z == largest(size) ? 2 : size.y == largest(size);
     const uint32_t first = 1U << (axis + 1) % 3, second = 1U << (axis + 2) % 3;
     const uint32_t around[4] = {0, first, first | second, second};
