@@ -62,6 +62,9 @@ class SingleTrial : public PairsTrial
         if (i == 0 || row.a != problem.rows[i - 1].a || row.b != problem.rows[i - 1].b) cache = {};
         if (problem.question == ShapePairs::collide) {
             check(carom_collide_cached(a, &row.pose_a, b, &row.pose_b, 0, &cache, &collides[i]));
+        } else if (problem.question == ShapePairs::contacts) {
+            check(carom_contacts_cached(a, &row.pose_a, b, &row.pose_b, 0, &cache, &contacts));
+            collides[i] = contacts.count > 0;
         } else {
             check(carom_distance_cached(a, &row.pose_a, b, &row.pose_b, INFINITY, &cache, &found));
             distances[i] = found.distance;

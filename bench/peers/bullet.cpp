@@ -10,12 +10,13 @@
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpaPenetrationDepthSolver.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkPairDetector.h>
 #include <BulletCollision/NarrowPhaseCollision/btPointCollector.h>
+#include <BulletCollision/NarrowPhaseCollision/btPolyhedralContactClipping.h>
 #include <BulletCollision/NarrowPhaseCollision/btVoronoiSimplexSolver.h>
 
 namespace
 {
 
-enum Method { gjk_epa, pair_detector, box_detector };
+enum Method { gjk_epa, pair_detector, box_detector, sat };
 
 class Solver
 {
@@ -89,6 +90,80 @@ class Solver
     btGjkEpaPenetrationDepthSolver epa;
 };
 
+/* The manifold of two hulls: an axis by one of three methods, and then one face clipped to the
+ * other. Its dynamics take the pair detector, or SAT on request. */
+class Clipper
+{
+  public:
+    using Shape = btPolyhedralConvexShape;
+    using Pose = btTransform;
+
+    static std::shared_ptr<Shape> shape(const Solid &solid)
+    {
+        const auto made = std::static_pointer_cast<Shape>(Solver::shape(solid));
+        made->initializePolyhedralFeatures();
+        return made;
+    }
+
+    static Pose pose(const carom_pose &pose) { return Solver::pose(pose); }
+
+    Clipper(const ShapePairs &problem, Method method)
+        : method(method), warm(problem.calls == ShapePairs::warm)
+    {
+    }
+
+    double operator()(const Shape &a, const Pose &pose_a, const Shape &b, const Pose &pose_b)
+    {
+        btPointCollector found;
+        btVector3 axis;
+        if (!find_axis(a, pose_a, b, pose_b, axis, found)) return 0;
+        faces[0].resize(0);
+        btPolyhedralContactClipping::clipHullAgainstHull(
+            axis, *a.getConvexPolyhedron(), *b.getConvexPolyhedron(), pose_a, pose_b,
+            -BT_LARGE_FLOAT, 0, faces[0], faces[1], found);
+        return 1;
+    }
+
+  private:
+    /* Returns whether they overlap. The axis points from b to a. */
+    bool find_axis(const Shape &a, const Pose &pose_a, const Shape &b, const Pose &pose_b,
+                   btVector3 &axis, btPointCollector &found)
+    {
+        if (method == sat)
+            return btPolyhedralContactClipping::findSeparatingAxis(
+                *a.getConvexPolyhedron(), *b.getConvexPolyhedron(), pose_a, pose_b, axis, found);
+        if (method == gjk_epa) {
+            btGjkEpaSolver2::sResults own;
+            if (!warm || overlapped != std::pair(&a, &b))
+                guess = (pose_b.getOrigin() - pose_a.getOrigin()) * pose_a.getBasis();
+            overlapped = {};
+            if (btGjkEpaSolver2::Penetration(&a, pose_a, &b, pose_b, guess, own, false)) {
+                overlapped = {&a, &b};
+                guess = -own.normal;
+                axis = pose_a.getBasis() * own.normal;
+                return true;
+            }
+            if (own.status == own.Separated) return false;
+        }
+        btDiscreteCollisionDetectorInterface::ClosestPointInput input;
+        input.m_transformA = pose_a;
+        input.m_transformB = pose_b;
+        input.m_maximumDistanceSquared = reach * reach;
+        btGjkPairDetector(&a, &b, &simplex, &epa).getClosestPoints(input, found, nullptr);
+        axis = found.m_normalOnBInWorld;
+        return found.m_hasResult && found.m_distance < 0;
+    }
+
+    static constexpr double reach = 0.02; /* As in its dynamics: a wider gap ends the search. */
+    Method method;
+    bool warm;
+    std::pair<const Shape *, const Shape *> overlapped; /* In the last call. */
+    btVector3 guess;
+    btVertexArray faces[2];
+    btVoronoiSimplexSolver simplex;
+    btGjkEpaPenetrationDepthSolver epa;
+};
+
 class Bullet : public Library
 {
   public:
@@ -105,6 +180,10 @@ class Bullet : public Library
         };
         if (problem.question == ShapePairs::distance || problem.question == ShapePairs::depth)
             return {with("GjkEpa2", gjk_epa), with("PairDetector", pair_detector)};
+        if (problem.question == ShapePairs::contacts && problem.convex_kind() == Solid::hull)
+            return {setting<RowTrial<Clipper>>("SAT, clipped", problem, sat),
+                    setting<RowTrial<Clipper>>("PairDetector, clipped", problem, pair_detector),
+                    setting<RowTrial<Clipper>>("GjkEpa2, clipped", problem, gjk_epa)};
         Settings settings;
         if (problem.question == ShapePairs::collide) settings.push_back(with("GjkEpa2", gjk_epa));
         if (problem.convex_kind() == Solid::box)

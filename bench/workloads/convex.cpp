@@ -46,15 +46,17 @@ class Source
     /* What the cache leaves of carom's own time. */
     void add_cache_row(Bench &bench, ShapePairs::Question question, double most)
     {
-        bench.row(std::string("convex/") + question_names.at(question) + "/" + name + "/saving", [&] {
-            const ShapePairs cold = select(question, ShapePairs::single),
-                             warm = select(question, ShapePairs::warm);
-            const std::vector<double> seconds =
-                bench.time({carom_shape_pairs(cold, nullptr)[0], carom_shape_pairs(warm, nullptr)[0]});
-            const double rows = double(cold.rows.size());
-            bench.limit("", seconds[1] / seconds[0], most, "x",
-                        format_seconds(seconds[1] / rows) + " for " + format_seconds(seconds[0] / rows));
-        });
+        bench.row(
+            std::string("convex/") + question_names.at(question) + "/" + name + "/saving", [&] {
+                const ShapePairs cold = select(question, ShapePairs::single),
+                                 warm = select(question, ShapePairs::warm);
+                const std::vector<double> seconds = bench.time(
+                    {carom_shape_pairs(cold, nullptr)[0], carom_shape_pairs(warm, nullptr)[0]});
+                const double rows = double(cold.rows.size());
+                bench.limit("", seconds[1] / seconds[0], most, "x",
+                            format_seconds(seconds[1] / rows) + " for " +
+                                format_seconds(seconds[0] / rows));
+            });
     }
 
   private:
@@ -120,7 +122,8 @@ void primitive_rows(Bench &bench)
 {
     Source boxes = primitive_source("box", Solid::box);
     boxes.add_row(bench, ShapePairs::collide, ShapePairs::batched, 8);
-    boxes.add_row(bench, ShapePairs::contacts, ShapePairs::batched);
+    boxes.add_row(bench, ShapePairs::contacts, ShapePairs::batched, 0.7);
+    boxes.add_row(bench, ShapePairs::contacts, ShapePairs::single);
     primitive_source("capsule", Solid::capsule)
         .add_row(bench, ShapePairs::distance, ShapePairs::batched, 8);
     for (Source round : {primitive_source("cylinder", Solid::cylinder),
@@ -140,6 +143,8 @@ void convex_rows(Bench &bench)
     for (const auto question : {ShapePairs::collide, ShapePairs::distance, ShapePairs::depth})
         for (const auto calls : {ShapePairs::single, ShapePairs::warm})
             slow.add_row(bench, question, calls);
+    slow.add_row(bench, ShapePairs::contacts, ShapePairs::single);
+    slow.add_row(bench, ShapePairs::contacts, ShapePairs::warm, 8);
     slow.add_cache_row(bench, ShapePairs::distance, 1.0 / 3);
 
     Source mesh("koala", hull_against_mesh);
