@@ -131,12 +131,13 @@ static carom_status collect_rows(void *data, size_t begin, size_t end, void *fou
             if (side->shapes) side->shapes += first;
         }
         TRY(ACTIVE_KERNEL(crm_convex_rows)(&rest, 0, count, left));
-        size_t rows[ROWS_AT_ONCE], wanted = 0;
+        uint16_t rows[ROWS_AT_ONCE] = {0};
+        size_t wanted = 0;
         for (size_t i = 0; i < count; i++) {
-            rows[wanted] = first + i;
+            rows[wanted] = (uint16_t)i;
             wanted += left[i] | collides[i];
         }
-        for (size_t i = 0; i < wanted; i++) TRY(collect_row(data, rows[i], found));
+        for (size_t i = 0; i < wanted; i++) TRY(collect_row(data, first + rows[i], found));
     }
     return CAROM_OK;
 }

@@ -78,4 +78,4 @@ def test_contacts_fill_a_cache_and_refuse_one_for_a_batch():
     assert len(carom.contacts(hull, None, hull, [1, 0.1, 0.2], cache=cache)) > 0
     assert any(cache._hint)
     with pytest.raises(ValueError, match="one pair"):
-        carom.contacts(hull, None, hull, PLACES, cache=cache)
+        carom.contacts(hull, None, hull, carom.pose(PLACES), cache=cache)

@@ -27,6 +27,7 @@ NOT_NEEDED = {
 }
 BOUND_IN_A_WIDER_FORM = {
     "carom_collide",
+    "carom_contacts",
     "carom_distance",
     "carom_estimate_gap",
     "carom_feature_impact",

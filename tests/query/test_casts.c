@@ -126,6 +126,43 @@ static soup random_soup(generator *random, long kind, double scale)
     return mesh;
 }
 
+/* The test above shows that a triangle is clear before its own impact. From there to `time`, it
+ * must only graze. */
+static void expect_no_earlier_impact(const cast_case *c, double time)
+{
+    const carom_impact_options options = {sizeof options, 0, c->clearance};
+    carom_impact own;
+    assert_ok(carom_time_of_impact(c->shapes[0], &c->motions[0], c->shapes[1], &c->motions[1],
+                                   &options, &own));
+    for (int step = 0; step <= 16 && own.time < time; step++) {
+        const double rest = (fmin(time, 1) - own.time) * pow(0.25, step);
+        assert_true(most_gap(c, fmin(own.time + rest, 1)) >= c->clearance);
+    }
+}
+
+/* The kinds of shape and motion take turns by `k`. Returns whether it hit from apart. */
+static bool cast_at_mesh(generator *random, int k, const carom_shape *mesh,
+                         carom_shape *const *triangles, double scale)
+{
+    const convex_case body = random_convex(random, (k % 5 ? 0.5 : 0.02) * scale, k % 3);
+    const int side = k % 2;
+    cast_case c = {{body.shape, body.shape}, .scale = scale};
+    c.shapes[side] = mesh;
+    draw_motions(random, k % 7 < 2, &c);
+    if (k % 8 < 2) c.motions[k / 8 % 2].angular_velocity = random_point(random, 0.3);
+    if (k % 10 == 9) c.motions[1].acceleration = random_point(random, scale);
+    const carom_impact impact = cast(&c);
+    const bool hit = impact.time > 0 && impact.time <= 1;
+    for (uint32_t t = 0; triangles[t]; t++) {
+        c.shapes[side] = triangles[t];
+        expect_no_earlier_impact(&c, impact.time);
+        if (hit && t == (side ? impact.triangle_b : impact.triangle_a))
+            assert_near(most_gap(&c, impact.time), c.clearance, 2e-6 * scale);
+    }
+    carom_shape_release(body.shape);
+    return hit;
+}
+
 TEST(a_cast_at_a_mesh_is_no_later_than_at_any_of_its_triangles)
 {
     generator random = seeded(2);
@@ -137,32 +174,7 @@ TEST(a_cast_at_a_mesh_is_no_later_than_at_any_of_its_triangles)
         for (uint32_t t = 0; t < mesh.count; t++)
             assert_ok(carom_convex_create(carom_view_f64(&mesh.triangles[t].corners[0].x, 3), 3,
                                           &pieces[t]));
-        for (int k = 0; k < 40; k++) {
-            const convex_case body = random_convex(&random, (k % 5 ? 0.5 : 0.02) * scale, k % 3);
-            const int side = k % 2;
-            cast_case c = {{side ? body.shape : whole, side ? whole : body.shape}, .scale = scale};
-            draw_motions(&random, k % 7 < 2, &c);
-            if (k % 8 < 2) c.motions[k / 8 % 2].angular_velocity = random_point(&random, 0.3);
-            if (k % 10 == 9) c.motions[1].acceleration = random_point(&random, scale);
-            const carom_impact impact = cast(&c);
-            hits += impact.time > 0 && impact.time <= 1;
-            /* What a triangle is clear of before its own impact, the test above has shown. */
-            for (uint32_t t = 0; t < mesh.count && impact.time > 0; t++) {
-                c.shapes[side] = pieces[t];
-                const carom_impact_options options = {sizeof options, 0, c.clearance};
-                carom_impact own;
-                assert_ok(carom_time_of_impact(c.shapes[0], &c.motions[0], c.shapes[1],
-                                               &c.motions[1], &options, &own));
-                if (t == (side ? impact.triangle_b : impact.triangle_a) && impact.time <= 1)
-                    assert_near(most_gap(&c, impact.time), c.clearance, 2e-6 * scale);
-                if (!(own.time < impact.time)) continue;
-                for (int step = 0; step <= 16; step++) {
-                    const double rest = (fmin(impact.time, 1) - own.time) * pow(0.25, step);
-                    assert_true(most_gap(&c, fmin(own.time + rest, 1)) >= c.clearance);
-                }
-            }
-            carom_shape_release(body.shape);
-        }
+        for (int k = 0; k < 40; k++) hits += cast_at_mesh(&random, k, whole, pieces, scale);
         release_all(pieces);
         carom_shape_release(whole);
         soup_free(&mesh);

@@ -14,19 +14,25 @@ static vec3 in_floats(vec3 a)
     return vec3_of((float)a.x, (float)a.y, (float)a.z);
 }
 
-/* A turned box, or the hull of points on a sphere. Each face is a fan about its middle, which is
- * drawn in by the dent. */
-static twins random_twins(generator *random, flaw kind)
+/* A box, or the hull of points on a sphere. */
+static carom_shape *random_solid(generator *random)
 {
     vec3 points[16];
     const uint32_t count = random_below(random, 2) ? 8 : COUNT_OF(points);
-    const carom_pose turn = random_pose(random, 0.1);
     for (uint32_t i = 0; i < count; i++)
         points[i] = count == 8
                         ? vec3_of(i & 1 ? 0.25 : -0.25, i & 2 ? 0.25 : -0.25, i & 4 ? 0.25 : -0.25)
                         : scaled(unit_or(random_point(random, 1), vec3_of(0, 0, 1)), 0.5);
     carom_shape *solid = NULL;
     assert_ok(carom_convex_create(carom_view_f64(&points[0].x, 3), count, &solid));
+    return solid;
+}
+
+/* One of those, turned. Each face is a fan about its middle, which is drawn in by the dent. */
+static twins random_twins(generator *random, flaw kind)
+{
+    carom_shape *solid = random_solid(random);
+    const carom_pose turn = random_pose(random, 0.1);
     carom_convex_info info;
     assert_ok(carom_convex_describe(solid, &info));
     twins made = {0};
@@ -131,6 +137,25 @@ static void compare_impacts(const twins *a, const twins *b, const carom_motion *
     assert_true(gap.upper >= 0 && gap.lower <= 1e-6);
 }
 
+static void compare_at_poses(generator *random, const twins *a, const twins *b, double accuracy,
+                             bool with_contacts)
+{
+    for (int k = 0; k < 12; k++) {
+        carom_motion motion = {.pose = random_pose(random, 0.8)};
+        /* Every other pose is a shallow overlap, where a dent matters most. */
+        carom_separation gap;
+        assert_ok(carom_distance(a->quick, NULL, b->quick, &motion.pose, INFINITY, &gap));
+        const double depth = pow(10, random_between(random, -5, -1.5));
+        carom_pose pose = motion.pose;
+        if (k % 2) pose.position = along(pose.position, gap.normal, -gap.distance - depth);
+        compare_distances(a, b, &pose, accuracy);
+        if (with_contacts) compare_contacts(a, b, &pose, accuracy);
+        motion.velocity = scaled(sub(random_point(random, 0.4), motion.pose.position), 2);
+        motion.angular_velocity = random_point(random, k % 3 ? 0 : 2);
+        compare_impacts(a, b, &motion);
+    }
+}
+
 TEST(its_hull_changes_no_answer_about_a_mesh)
 {
     generator random = seeded(1);
@@ -147,20 +172,7 @@ TEST(its_hull_changes_no_answer_about_a_mesh)
             b.plain = carom_shape_retain(other.shape);
             curved = is_curved(&other);
         }
-        for (int k = 0; k < 12; k++) {
-            carom_motion motion = {.pose = random_pose(&random, 0.8)};
-            /* Every other pose is a shallow overlap, where a dent matters most. */
-            carom_separation gap;
-            assert_ok(carom_distance(a.quick, NULL, b.quick, &motion.pose, INFINITY, &gap));
-            const double depth = pow(10, random_between(&random, -5, -1.5));
-            carom_pose pose = motion.pose;
-            if (k % 2) pose.position = along(pose.position, gap.normal, -gap.distance - depth);
-            compare_distances(&a, &b, &pose, curved ? 1e-6 : 1e-9);
-            if (i % FLAWS == EXACT && i % 3) compare_contacts(&a, &b, &pose, curved ? 1e-6 : 1e-9);
-            motion.velocity = scaled(sub(random_point(&random, 0.4), motion.pose.position), 2);
-            motion.angular_velocity = random_point(&random, k % 3 ? 0 : 2);
-            compare_impacts(&a, &b, &motion);
-        }
+        compare_at_poses(&random, &a, &b, curved ? 1e-6 : 1e-9, i % FLAWS == EXACT && i % 3);
         free_twins(&a);
         free_twins(&b);
     }
