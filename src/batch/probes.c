@@ -1,9 +1,10 @@
-/* Points and rays by the array. Each row runs the code of a single call. */
+/* Points and rays by the array. Each row has the bits of a single call. */
 #include "scene/probes.h"
 
 #include "base/options.h"
 #include "base/parallel.h"
 #include "batch/posed_shapes.h"
+#include "batch/ray_rows.h"
 #include "bounds/bvh/obb_tree.h"
 
 enum { ROWS_PER_TASK = 256 };
@@ -15,12 +16,14 @@ typedef struct target {
     carom_posed_shapes shapes;
 } target;
 
+_Static_assert((int)MAX_BUNDLE <= (int)MAX_RAYS, "a bundle has room for the rays");
+
 /* Neighbouring rows that have one shape. */
 typedef struct bundle {
     const carom_shape *shape;
     size_t begin;
-    unsigned count;
-    placement at[MAX_BUNDLE];
+    unsigned count, most;
+    placement at[MAX_RAYS];
     unsigned placed; /* How many of those hold the pose that all rows share, if they do. */
 } bundle;
 
@@ -32,7 +35,7 @@ static bool next_bundle(const target *to, bundle *rows, size_t end)
     if (rows->begin == end) return false;
     rows->shape = shapes ? shapes[rows->begin] : to->shapes.shape;
     const unsigned most =
-        end - rows->begin < MAX_BUNDLE ? (unsigned)(end - rows->begin) : MAX_BUNDLE;
+        end - rows->begin < rows->most ? (unsigned)(end - rows->begin) : rows->most;
     rows->count = shapes ? 1 : most;
     while (rows->count < most && shapes[rows->begin + rows->count] == rows->shape) rows->count++;
     return true;
@@ -80,7 +83,7 @@ static carom_status measure_rows(void *data, size_t begin, size_t end)
     const unsigned manner =
         PROBE_FIELD |
         (job->columns.distance || job->columns.gradient ? PROBE_SIGNED : PROBE_UNSIGNED);
-    for (bundle rows = {.begin = begin}; next_bundle(to, &rows, end);) {
+    for (bundle rows = {.begin = begin, .most = MAX_BUNDLE}; next_bundle(to, &rows, end);) {
         point_probe probes[MAX_BUNDLE];
         nearest_point found[MAX_BUNDLE];
         for (unsigned i = 0; i < rows.count; i++) {
@@ -151,13 +154,24 @@ static void store_hit(const carom_ray_hit_columns *columns, size_t row, carom_ra
     STORE(columns, row, hit, triangle);
 }
 
+/* Returns whether it did, which takes one shape at one pose. */
+static bool cast_in_lanes(const ray_job *job, bundle *rows)
+{
+    if (job->to.scene || job->to.shapes.poses.stride != 0 || place_row(&job->to, rows, 0))
+        return false;
+    const ray_rows plain = {rows->shape,   &rows->at[0].frame, &job->rays,
+                            &job->columns, rows->begin,        rows->count};
+    return ACTIVE_KERNEL(crm_cast_plain_rows)(&plain);
+}
+
 static carom_status cast_rows(void *data, size_t begin, size_t end)
 {
     const ray_job *job = data;
     const target *to = &job->to;
-    for (bundle rows = {.begin = begin}; next_bundle(to, &rows, end);) {
-        world_ray rays[MAX_BUNDLE];
-        ray_hit hits[MAX_BUNDLE];
+    for (bundle rows = {.begin = begin, .most = MAX_RAYS}; next_bundle(to, &rows, end);) {
+        if (cast_in_lanes(job, &rows)) continue;
+        world_ray rays[MAX_RAYS];
+        ray_hit hits[MAX_RAYS];
         for (unsigned i = 0; i < rows.count; i++)
             if (place_row(to, &rows, i) || read_ray(&job->rays, rows.begin + i, &rays[i]))
                 return FAIL_IN_ROW(rows.begin + i);

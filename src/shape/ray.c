@@ -1,6 +1,5 @@
 #include "shape/ray.h"
 
-#include "bounds/bvh/obb_tree.h"
 #include "shape/ops.h"
 
 #include <assert.h>
@@ -23,16 +22,21 @@ static double draw_up(const carom_shape *shape, ray_probe *ray)
     return skipped;
 }
 
-void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, ray_hit *hits)
+void crm_cast_near_rays(const carom_shape *shape, const ray_probe *rays, unsigned count,
+                        ray_hit *hits)
 {
     const shape_ops *ops = shape->ops;
-    assert(count <= MAX_BUNDLE);
-    double skipped[MAX_BUNDLE];
+    if (ops->rays) ops->rays(shape, rays, count, hits);
+    for (unsigned i = 0; i < count && !ops->rays; i++)
+        hits[i] = rays[i].length < 0 ? ray_miss() : ops->ray(shape, &rays[i]);
+}
+
+void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, ray_hit *hits)
+{
+    assert(count <= MAX_RAYS);
+    double skipped[MAX_RAYS];
     for (unsigned i = 0; i < count; i++)
         skipped[i] = shape_is_finite(shape) ? draw_up(shape, &rays[i]) : 0;
-    if (ops->rays) ops->rays(shape, rays, count, hits);
-    for (unsigned i = 0; i < count; i++) {
-        if (!ops->rays) hits[i] = rays[i].length < 0 ? ray_miss() : ops->ray(shape, &rays[i]);
-        hits[i].distance += skipped[i];
-    }
+    crm_cast_near_rays(shape, rays, count, hits);
+    for (unsigned i = 0; i < count; i++) hits[i].distance += skipped[i];
 }

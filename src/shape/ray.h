@@ -29,7 +29,14 @@ static inline ray_hit ray_miss(void)
 /* 32 roundings of the largest coordinate. */
 #define RAY_ROUNDING 0x1p-48
 
-/* Casts up to MAX_BUNDLE rays, and overwrites them. A ray's hit does not depend on the others. */
+/* The most rays that are cast together. */
+enum { MAX_RAYS = 64 };
+
+/* Casts up to MAX_RAYS rays, and overwrites them. A ray's hit does not depend on the others. */
 void crm_probe_rays(const carom_shape *shape, ray_probe *rays, unsigned count, ray_hit *hits);
+
+/* Its second half, for rays that it would have thickened and moved up to the shape. */
+void crm_cast_near_rays(const carom_shape *shape, const ray_probe *rays, unsigned count,
+                        ray_hit *hits);
 
 #endif

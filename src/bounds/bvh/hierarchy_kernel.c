@@ -2,15 +2,20 @@
  *
  * An item is a point with six keys: its centre and its sides. Each split halves the widest of the
  * six ranges, so a large or a long item leaves its neighbours as soon as it would bloat their box.
- */
+ * Where items are long beside the spread of their centres, as the slivers of a machined part are,
+ * that rule is blind to how the halves overlap, and their areas choose the split instead. */
+#include "bounds/bvh/binned_sah.h"
 #include "bounds/bvh/gathering.h"
 
 /* A part of their distance from the origin: a spread of keys that floats blur. */
 static const float BLURRED = 0x1p-14F;
 
+/* A part of the widest spread of the centres: a side that makes an item long. */
+static const float LONG_SIDE = 0.5F;
+
 enum {
-    FIRST_SIDE_KEY = 3,
-    KEYS = 6,
+    /* Splits by area may be lopsided, so they leave some depth to the others. */
+    MAX_AREA_SPLITS = MAX_SPATIAL_SPLITS / 2,
     /* Up to here a split is by rank, which fills the leaves evenly. */
     FEW_ITEMS = 4 * BLOCK,
 };
@@ -65,17 +70,28 @@ static void compute_keys(const builder *b, index_range range)
     }
 }
 
-typedef struct key_span {
-    int key;
-    float low, high;
+typedef struct key_spans {
+    key_span of[KEYS], widest;
     /* The centres are so close, for their distance from zero, that few of their bits differ. */
     bool blurred;
-} key_span;
+} key_spans;
+
+static float width_of(key_span span)
+{
+    return span.high - span.low;
+}
+
+static key_span widest_of(const key_span *spans, int count)
+{
+    int widest = 0;
+    for (int k = 1; k < count; k++)
+        widest = width_of(spans[k]) > width_of(spans[widest]) ? k : widest;
+    return spans[widest];
+}
 
 /* The range must be longer than a block. */
-static key_span widest_span(const builder *b, index_range range)
+static void measure_keys(const builder *b, index_range range, key_spans *spans)
 {
-    key_span widest = {0, 0, -1, false};
     float farthest = 0;
     for (int k = 0; k < KEYS; k++) {
         floats low = floats_load(b->keys[k] + range.end - FLOAT_LANES), high = low;
@@ -84,12 +100,12 @@ static key_span widest_span(const builder *b, index_range range)
             low = lane_min(low, keys);
             high = lane_max(high, keys);
         }
-        const key_span span = {k, floats_least(low), floats_greatest(high), false};
-        if (span.high - span.low > widest.high - widest.low) widest = span;
+        const key_span span = spans->of[k] =
+            (key_span){k, floats_least(low), floats_greatest(high)};
         if (k < FIRST_SIDE_KEY && fabsf(span.low) > farthest) farthest = fabsf(span.low);
     }
-    widest.blurred = widest.high - widest.low < BLURRED * farthest;
-    return widest;
+    spans->widest = widest_of(spans->of, KEYS);
+    spans->blurred = width_of(spans->widest) < BLURRED * farthest;
 }
 
 /* Moves the items whose value is at most `limit` to the front, and returns where the rest begin.
@@ -126,8 +142,8 @@ static uint32_t partition(const builder *b, index_range range, const float *valu
     return front;
 }
 
-/* Gives the front half of the leaves that these few items need their share of the items. */
-static uint32_t split_by_rank(const builder *b, index_range range, key_span span)
+/* Moves the `share` of these few items that have the lowest keys to the front. */
+static uint32_t split_by_rank(const builder *b, index_range range, key_span span, uint32_t share)
 {
     /* Keys become whole numbers with the item's place in their low bits, so that none are equal. */
     const uint32_t count = range.end - range.begin;
@@ -146,19 +162,49 @@ static uint32_t split_by_rank(const builder *b, index_range range, key_span span
                                 floats_splat(0));
         floats_store(ranks + at, rank);
     }
-    const uint32_t leaves = (count + BLOCK - 1) / BLOCK, share = count * (leaves / 2) / leaves;
     return partition(b, range, ranks, (float)share);
+}
+
+static key_split split_for_long_items(const builder *b, index_range range, const key_span of[KEYS])
+{
+    const key_span *sides = of + FIRST_SIDE_KEY;
+    const float long_side = LONG_SIDE * width_of(widest_of(of, 3));
+    if ((sides[0].high <= long_side) & (sides[1].high <= long_side) & (sides[2].high <= long_side))
+        return (key_split){0};
+    return cheapest_split(b->keys,
+                          (key_span[BINNED_KEYS]){of[0], of[1], of[2], widest_of(sides, 3)}, range);
+}
+
+/* The share of a few items that is nearest to `wanted`, among those that take no extra leaf. */
+static uint32_t share_near(uint32_t wanted, uint32_t count)
+{
+    const uint32_t leaves = (count + BLOCK - 1) / BLOCK;
+    const uint32_t front =
+        (uint32_t)scalar_clamp((double)(wanted * leaves) / count + 0.5, 1, leaves - 1);
+    return (uint32_t)scalar_clamp(wanted, count - BLOCK * (leaves - front), BLOCK * front);
 }
 
 /* Returns where the second of two nonempty parts begins. */
 static uint32_t split(const builder *b, index_range range, int depth)
 {
-    key_span span = widest_span(b, range);
-    if (span.blurred) {
+    key_spans spans;
+    measure_keys(b, range, &spans);
+    if (spans.blurred) {
         compute_keys(b, range);
-        span = widest_span(b, range);
+        measure_keys(b, range, &spans);
     }
-    if (range.end - range.begin <= FEW_ITEMS) return split_by_rank(b, range, span);
+    const uint32_t count = range.end - range.begin, leaves = (count + BLOCK - 1) / BLOCK;
+    const key_split cheapest =
+        depth < MAX_AREA_SPLITS ? split_for_long_items(b, range, spans.of) : (key_split){0};
+    if (cheapest.front > 0) {
+        const uint32_t share =
+            count > FEW_ITEMS ? cheapest.front : share_near(cheapest.front, count);
+        return share == cheapest.front
+                   ? partition(b, range, b->keys[cheapest.key] + range.begin, cheapest.limit)
+                   : split_by_rank(b, range, spans.of[cheapest.key], share);
+    }
+    const key_span span = spans.widest;
+    if (count <= FEW_ITEMS) return split_by_rank(b, range, span, count * (leaves / 2) / leaves);
     const float middle = 0.5F * (span.low + span.high);
     if (depth < MAX_SPATIAL_SPLITS && span.low <= middle && middle < span.high)
         return partition(b, range, b->keys[span.key] + range.begin, middle);

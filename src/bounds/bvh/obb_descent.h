@@ -10,9 +10,10 @@
 
 #include "bounds/bvh/obb_tests.h"
 
-/* A limit is negative, which ends a search, or lies between these. The first keeps bounds from
- * being subnormal, since a caller may have those flushed to zero. */
+/* A limit is negative, which ends a search, or lies between the first two. The first keeps bounds
+ * from being subnormal, since a caller may have those flushed to zero. */
 #define LEAST_LIMIT 0x1p-100F
+#define FARTHEST_LIMIT 1e30F
 #define NEVER 1e38F
 
 /* The steps of a search, which are inlined. `searches` is an array, and `which` indexes it. */
@@ -128,7 +129,7 @@ LANE_INLINE void descend_in_turns(const obb_tree *tree, descent_steps steps, voi
         }
         FOR_EACH_BIT (i, taken & ~leaves) {
             prefetch_bytes(&tree->branches[node_index(take_child(tops[i] - 1, lanes[i]))],
-                           sizeof(obb_branch));
+                           offsetof(obb_branch, bounds));
         }
         FOR_EACH_BIT (i, taken & leaves) {
             const size_t index = node_index(take_child(tops[i] - 1, lanes[i]));

@@ -5,6 +5,10 @@
 
 enum { NODES_PER_TASK = 256, BRANCHES_PER_TASK = 16, JACOBI_SWEEPS = 4 };
 
+/* Aligned boxes with this many times the area let through more rays than their speed makes up for.
+ */
+static const double OBLIQUE_AREA = 2;
+
 /* A cloud of points in summary. */
 typedef struct cloud {
     double weight; /* In leaves. */
@@ -159,6 +163,21 @@ static void fit_child(const fit_job *job, obb_branch *branch, unsigned lane)
     float_block_set(&branch->half, lane, scaled(aabb_sides(extent), 0.5));
 }
 
+static void fit_bounds(const fit_job *job, obb_branch *branch, unsigned width)
+{
+    double aligned = 0, oriented = 0;
+    for (unsigned lane = 0; lane < BLOCK; lane++) {
+        const aabb box =
+            lane < width ? cloud_of(job, branch->children[lane])->bounds : aabb_empty();
+        float_block_set(&branch->bounds[0], lane, box.lower);
+        float_block_set(&branch->bounds[1], lane, box.upper);
+        if (lane >= width) continue;
+        aligned += aabb_half_area(aabb_sides(box));
+        oriented += 4 * aabb_half_area(float_block_get(&branch->half, lane));
+    }
+    branch->oblique = aligned > OBLIQUE_AREA * oriented;
+}
+
 static carom_status fit_branches(void *data, size_t begin, size_t end)
 {
     const fit_job *job = data;
@@ -170,6 +189,7 @@ static carom_status fit_branches(void *data, size_t begin, size_t end)
             branch->children[lane] = plan->children[lane < plan->width ? lane : 0];
         principal_axes(job, branch);
         for (unsigned lane = 0; lane < plan->width; lane++) fit_child(job, branch, lane);
+        fit_bounds(job, branch, plan->width);
     }
     return CAROM_OK;
 }

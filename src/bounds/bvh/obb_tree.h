@@ -18,6 +18,10 @@ typedef struct obb_branch {
     float_block centre, half;
     float_block axes[3];
     tree_node children[BLOCK]; /* Unused lanes repeat the first. */
+    /* For rays, which test them in a quarter of the time: the children's lower and upper bounds
+     * along the shape's own axes. Unused lanes are empty. */
+    float_block bounds[2];
+    _Alignas(BLOCK_ALIGNMENT) bool oblique; /* Those are much looser than the oriented boxes. */
 } obb_branch;
 
 typedef struct obb_tree {

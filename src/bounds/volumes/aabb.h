@@ -36,6 +36,12 @@ static inline vec3 aabb_sides(aabb box)
     return sub(box.upper, box.lower);
 }
 
+/* Of a box with these sides. Rays meet it in proportion to that. */
+static inline double aabb_half_area(vec3 sides)
+{
+    return sides.x * sides.y + sides.y * sides.z + sides.z * sides.x;
+}
+
 static inline bool aabb_overlap(aabb a, aabb b)
 {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y &&

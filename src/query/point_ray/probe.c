@@ -2,12 +2,6 @@
 
 #include "bounds/bvh/obb_tree.h"
 
-/* A centre this many radii from its origin can be posed in plain doubles, at a few roundings. */
-static const double PLAIN_POINT_LIMIT = 2;
-
-/* From farther than this many radii, a ray is first moved along its exact line. */
-static const double PLAIN_RAY_LIMIT = 16;
-
 carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_ray *ray)
 {
     if (!vec3_in_range(origin))
@@ -16,7 +10,7 @@ carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_
     if (!(max_length >= 0))
         return FAIL(CAROM_INVALID_INPUT, "the ray's maximum length is %s, but must be at least 0",
                     isnan(max_length) ? "NaN" : "negative");
-    if (!(squared(direction) > 0x1p-80 && squared(direction) < 0x1p80)) {
+    if (!(squared(direction) > 1 / PLAIN_SQUARE_LIMIT && squared(direction) < PLAIN_SQUARE_LIMIT)) {
         if (!isfinite(direction.x) || !isfinite(direction.y) || !isfinite(direction.z))
             return FAIL(CAROM_INVALID_INPUT, "the ray's direction is not finite");
         const double most = largest(magnitudes(direction));
@@ -31,11 +25,6 @@ carom_status crm_make_ray(vec3 origin, vec3 direction, double max_length, world_
                        direction,
                        max_length};
     return CAROM_OK;
-}
-
-static bool centre_is_far(const carom_shape *shape)
-{
-    return largest(magnitudes(shape->centre)) > PLAIN_POINT_LIMIT * shape->radius;
 }
 
 /* From the shape's centre to a point, along the world's axes. */
@@ -121,8 +110,8 @@ static double see_ray(const carom_shape *shape, const placement *at, const world
 void crm_posed_rays(const carom_shape *shape, const placement *at, const world_ray *rays,
                     unsigned count, ray_hit *hits)
 {
-    ray_probe seen[MAX_BUNDLE];
-    double travelled[MAX_BUNDLE];
+    ray_probe seen[MAX_RAYS];
+    double travelled[MAX_RAYS];
     for (unsigned i = 0; i < count; i++) travelled[i] = see_ray(shape, &at[i], &rays[i], &seen[i]);
     crm_probe_rays(shape, seen, count, hits);
     for (unsigned i = 0; i < count; i++) {

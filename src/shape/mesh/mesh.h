@@ -181,18 +181,6 @@ carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
 DECLARE_KERNEL(carom_status, crm_mesh_along_ray, const triangle_mesh *mesh, vec3 start,
                vec3 direction, double thickness, double *reach, item_visitor *visit, void *data);
 
-/* The arguments and the result of crm_mesh_along_ray(). */
-typedef struct mesh_ray {
-    vec3 start, direction;
-    double thickness, reach;
-    void *data;
-    carom_status status;
-} mesh_ray;
-
-/* The same for up to MAX_BUNDLE rays, which is faster. */
-DECLARE_KERNEL(void, crm_mesh_along_rays, const triangle_mesh *mesh, mesh_ray *rays, unsigned count,
-               item_visitor *visit);
-
 DECLARE_KERNEL(shape_point, crm_mesh_support, const triangle_mesh *mesh, vec3 direction);
 
 /* For each obb_slot, the one label of all the triangles under it, or CAROM_NO_INDEX. */

@@ -1,6 +1,5 @@
-/* Where a ray first meets the triangles of a mesh or a hull. */
-#include "shape/mesh/probe/surface.h"
-#include "shape/ray.h"
+/* Where a ray meets the triangles of a mesh or a hull, however closely it grazes them. */
+#include "shape/mesh/probe/surface_ray.h"
 
 /* Below, corners are seen from the ray: it starts at the origin and runs along z. */
 
@@ -34,13 +33,6 @@ static double depth_in_tube(const vec3 corners[3], double thickness)
     return depth;
 }
 
-typedef struct triangle_hit {
-    double depth;
-    /* The depth, but at one place a way in goes before a way out, and both before a graze. */
-    double rank;
-    uint32_t triangle;
-} triangle_hit;
-
 static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thickness)
 {
     vec3 weighted = vec3_splat(0);
@@ -57,15 +49,14 @@ static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thic
         most = scalar_max(most, weight - doubt);
     }
     const double farthest = scalar_max(scalar_max(corners[0].z, corners[1].z), corners[2].z);
-    if ((least < 0 && most > 0) || farthest < -thickness)
-        return (triangle_hit){INFINITY, INFINITY, 0};
+    if ((least < 0 && most > 0) || farthest < -thickness) return no_triangle_hit();
     /* Weights of one sign give a real point of the triangle. It counts if it is on the ray, unless
      * the triangle is seen as no more than a line, along which the ray may meet it sooner. */
     if (fabs(sum) == magnitude && magnitude > doubts &&
         fabs(weighted.x) + fabs(weighted.y) < thickness * magnitude) {
         const double depth = weighted.z / sum;
         if (depth >= -thickness)
-            return (triangle_hit){depth, depth + (sum * facing > 0 ? 8 * thickness : 0), 0};
+            return (triangle_hit){depth, rank_of_crossing(depth, sum * facing, thickness), 0};
     }
     const double depth = depth_in_tube(corners, thickness);
     return (triangle_hit){depth, depth + 16 * thickness, 0};
@@ -75,78 +66,87 @@ static triangle_hit meet_triangle(const vec3 corners[3], int facing, double thic
 static triangle_hit meet_crack(const vec3 corners[3], double width)
 {
     const double depth = meet_triangle(corners, 0, width).depth;
-    return depth > 2 * width ? (triangle_hit){depth, depth + 16 * width, 0}
-                             : (triangle_hit){INFINITY, INFINITY, 0};
+    return depth > 2 * width ? (triangle_hit){depth, depth + 16 * width, 0} : no_triangle_hit();
+}
+
+static transform frame_of(const ray_probe *ray)
+{
+    transform frame = {.origin = ray->start};
+    /* The sum has no -0, which the lanes could not tell from 0. */
+    frame_around(add(ray->direction, vec3_splat(0)), frame.axes);
+    return frame;
+}
+
+static triangle_hit meet_in_frame(const triangle_mesh *mesh, const transform *frame,
+                                  double thickness, uint32_t triangle)
+{
+    vec3 corners[3];
+    centred_corners(mesh, triangle, corners);
+    for (int i = 0; i < 3; i++) corners[i] = untransform_point(frame, corners[i]);
+    triangle_hit hit = meet_triangle(corners, triangle_facing(mesh, triangle), thickness);
+    if (hit.depth == INFINITY && mesh->crack_width > thickness &&
+        mesh->roles[triangle].borders_crack)
+        hit = meet_crack(corners, mesh->crack_width);
+    hit.triangle = triangle;
+    return hit;
+}
+
+triangle_hit crm_ray_at_triangle(const triangle_mesh *mesh, const ray_probe *ray, uint32_t triangle)
+{
+    const transform frame = frame_of(ray);
+    return meet_in_frame(mesh, &frame, ray->thickness, triangle);
 }
 
 typedef struct surface_search {
     const triangle_mesh *mesh;
     transform frame; /* Of the ray. */
     double thickness;
-    triangle_hit best;
+    triangle_hit first;
 } surface_search;
 
-/* Ties go to the earlier triangle, so the answer does not depend on the order of the search. */
 static carom_status keep_first(void *data, uint32_t triangle, double *reach)
 {
     surface_search *search = data;
-    vec3 corners[3];
-    centred_corners(search->mesh, triangle, corners);
-    for (int i = 0; i < 3; i++) corners[i] = untransform_point(&search->frame, corners[i]);
-    triangle_hit hit =
-        meet_triangle(corners, triangle_facing(search->mesh, triangle), search->thickness);
-    const double crack = search->mesh->crack_width;
-    if (hit.depth == INFINITY && crack > search->thickness &&
-        search->mesh->roles[triangle].borders_crack)
-        hit = meet_crack(corners, crack);
-    if (hit.rank > search->best.rank ||
-        (hit.rank == search->best.rank && triangle > search->best.triangle))
-        return CAROM_OK;
-    search->best = (triangle_hit){hit.depth, hit.rank, triangle};
+    const triangle_hit hit =
+        meet_in_frame(search->mesh, &search->frame, search->thickness, triangle);
+    if (comes_before(hit, search->first)) search->first = hit;
     *reach = scalar_min(scalar_max(hit.rank, 0), *reach);
     return CAROM_OK;
 }
 
-static ray_hit hit_of(const surface_search *search, const ray_probe *ray)
+triangle_hit crm_first_triangle(const triangle_mesh *mesh, const ray_probe *ray)
 {
-    if (search->best.depth == INFINITY) return ray_miss();
-    const double distance = scalar_max(search->best.depth, 0);
-    const vec3 normal = triangle_normal(search->mesh, search->best.triangle);
-    int side = triangle_facing(search->mesh, search->best.triangle);
+    surface_search search = {mesh, frame_of(ray), ray->thickness, no_triangle_hit()};
+    if (is_speck(mesh, ray))
+        return meet_in_frame(mesh, &search.frame, ray->thickness + 2 * mesh->shape.radius, 0);
+    const double width = ray->thickness + mesh->crack_width;
+    double reach = ray->length + RANK_REACH * width;
+    (void)ACTIVE_KERNEL(crm_mesh_along_ray)(mesh, ray->start, ray->direction, TUBE_REACH * width,
+                                            &reach, keep_first, &search);
+    return search.first;
+}
+
+static ray_hit hit_of(const triangle_mesh *mesh, const ray_probe *ray, triangle_hit first)
+{
+    if (first.depth == INFINITY) return ray_miss();
+    const double distance = scalar_max(first.depth, 0);
+    const vec3 normal = triangle_normal(mesh, first.triangle);
+    int side = triangle_facing(mesh, first.triangle);
     if (side == 0) side = dot(normal, ray->direction) > 0 ? -1 : 1;
     return (ray_hit){distance, along(ray->start, ray->direction, distance),
                      squared(normal) > 0 ? scaled(normal, side) : negated(ray->direction),
-                     CAROM_NO_INDEX, given_triangle(search->mesh, search->best.triangle)};
+                     CAROM_NO_INDEX, given_triangle(mesh, first.triangle)};
 }
 
 void crm_surface_rays(const triangle_mesh *mesh, const ray_probe *rays, unsigned count,
                       ray_hit *hits)
 {
-    surface_search searches[MAX_BUNDLE];
-    mesh_ray paths[MAX_BUNDLE];
-    for (unsigned i = 0; i < count; i++) {
-        const ray_probe *ray = &rays[i];
-        surface_search *search = &searches[i];
-        search->best = (triangle_hit){INFINITY, INFINITY, 0};
-        paths[i].reach = -1;
-        search->mesh = mesh;
-        if (ray->length < 0) continue;
-        search->thickness = ray->thickness;
-        search->frame.origin = ray->start;
-        frame_around(ray->direction, search->frame.axes);
-        if (ray->thickness < mesh->shape.radius) {
-            paths[i] = (mesh_ray){ray->start,
-                                  ray->direction,
-                                  2 * (ray->thickness + mesh->crack_width),
-                                  ray->length + 32 * ray->thickness,
-                                  search,
-                                  CAROM_OK};
-        } else {
-            /* The shape is a speck, out of the range of floats. Any triangle can stand for it. */
-            search->thickness += 2 * mesh->shape.radius;
-            (void)keep_first(search, 0, &paths[i].reach);
-        }
+    enum { FEWEST_IN_BUNDLE = 4 };
+    if (count >= FEWEST_IN_BUNDLE) {
+        ACTIVE_KERNEL(crm_mesh_first_hits)(mesh, rays, count, hits);
+        return;
     }
-    ACTIVE_KERNEL(crm_mesh_along_rays)(mesh, paths, count, keep_first);
-    for (unsigned i = 0; i < count; i++) hits[i] = hit_of(&searches[i], &rays[i]);
+    for (unsigned i = 0; i < count; i++)
+        hits[i] = rays[i].length < 0 ? ray_miss()
+                                     : hit_of(mesh, &rays[i], crm_first_triangle(mesh, &rays[i]));
 }
