@@ -1,6 +1,7 @@
 #include "carom_library.h"
 
 #include "carom_casts.h"
+#include "carom_crowd.h"
 #include "carom_level_sets.h"
 #include "carom_pile.h"
 #include "carom_probes.h"
@@ -190,6 +191,10 @@ class Carom : public Library
     Settings moving_bodies(const MovingBodies &problem) const override
     {
         return with_context<SceneTrial>(problem);
+    }
+    Settings crowd(const Crowd &problem) const override
+    {
+        return carom_crowd(problem, context.get());
     }
     Settings closest_points(const ClosestPoints &problem) const override
     {

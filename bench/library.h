@@ -3,6 +3,7 @@
 #define BENCH_LIBRARY_H
 
 #include "casts.h"
+#include "crowd.h"
 #include "level_sets.h"
 #include "pile.h"
 #include "probes.h"
@@ -56,6 +57,7 @@ class Library
     virtual Settings self_intersections(const Mesh &) const { return {}; }
     virtual Settings broad_phase(const BroadPhase &) const { return {}; }
     virtual Settings moving_bodies(const MovingBodies &) const { return {}; }
+    virtual Settings crowd(const Crowd &) const { return {}; }
     virtual Settings closest_points(const ClosestPoints &) const { return {}; }
     virtual Settings ray_casts(const RayCasts &) const { return {}; }
     virtual Settings level_set(const LevelSet &) const { return {}; }

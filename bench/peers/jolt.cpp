@@ -34,6 +34,7 @@ class Jolt : public Library
     }
     Settings casts(const Casts &problem) const override { return jolt_casts(problem); }
     Settings ray_casts(const RayCasts &problem) const override { return jolt_ray_casts(problem); }
+    Settings crowd(const Crowd &problem) const override { return jolt_crowd(problem); }
     Settings pile(const Pile &problem) const override { return jolt_pile(problem); }
 };
 

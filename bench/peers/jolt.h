@@ -37,6 +37,7 @@ struct Layers : JPH::BroadPhaseLayerInterface,
 
 Settings jolt_casts(const Casts &problem);
 Settings jolt_ray_casts(const RayCasts &problem);
+Settings jolt_crowd(const Crowd &problem);
 Settings jolt_pile(const Pile &problem);
 
 #endif
