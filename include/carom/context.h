@@ -22,7 +22,8 @@ typedef void carom_task(void *job, size_t begin, size_t end);
 typedef struct carom_context_options {
     uint32_t size; /**< Set to sizeof(carom_context_options). */
     /** Threads to use, the caller's included. 0 takes the environment variable CAROM_THREADS, or
-     * else one for each available processor. */
+     * else one for each available processor. On Linux that respects the affinity mask, and the CPU
+     * quota of a container, rounded up. */
     uint32_t threads;
 
     /** With `wait`, replaces carom's pool by the caller's scheduler. It must run `task` on ranges

@@ -30,7 +30,8 @@ def threads() -> int:
 def set_threads(count: int | None) -> None:
     """Sets how many threads share a batch or a build, which never changes a result.
 
-    None restores the default: the variable CAROM_THREADS, or else one for each processor.
+    None restores the default: the variable CAROM_THREADS, or else one for each processor that
+    the affinity mask and a container's CPU quota allow.
     """
     if count is not None and not 1 <= operator.index(count) <= _core.MAX_THREADS:
         raise ValueError(f"the number of threads is {count}, but must be 1 to {_core.MAX_THREADS}")

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/processors.h"
 
 #include <stdlib.h>
 

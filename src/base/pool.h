@@ -16,7 +16,4 @@ bool crm_pool_offer(thread_pool *pool, void (*help)(void *job), void *job);
 /* Ends an offer that was accepted, and waits for the threads that took it up. */
 void crm_pool_withdraw(thread_pool *pool);
 
-/* The processors that this process may run on. */
-uint32_t crm_processor_count(void);
-
 #endif

@@ -1,7 +1,9 @@
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/parallel.h"
 #include "support/harness.h"
+#include "support/random.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -59,6 +61,22 @@ static carom_status meet_another_thread(void *data, size_t begin, size_t end)
     *arrived += end - begin;
     while (*arrived < 2) sched_yield();
     return CAROM_OK;
+}
+
+/* The pauses find a helper spinning, falling asleep and asleep. A lost call to wake it would hang.
+ */
+TEST(a_helper_comes_after_any_pause)
+{
+    carom_context *context = context_with((carom_context_options){.threads = 2});
+    generator random = seeded(1);
+    for (int i = 0; i < 400; i++) {
+        const double until = clock_seconds() + random_between(&random, 0, 400e-6);
+        while (clock_seconds() < until) continue;
+        atomic_size_t arrived = 0;
+        assert_ok(crm_parallel_for(context, 2, 1, meet_another_thread, &arrived));
+        assert_true(visits_each_once(context));
+    }
+    carom_context_destroy(context);
 }
 
 TEST(the_pool_has_threads_again_after_a_fork)
@@ -201,6 +219,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_may_share_a_context),
+        cmocka_unit_test(a_helper_comes_after_any_pause),
         cmocka_unit_test(the_pool_has_threads_again_after_a_fork),
         cmocka_unit_test(the_first_failure_is_the_one_reported),
         cmocka_unit_test(progress_can_cancel),
