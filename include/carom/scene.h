@@ -118,7 +118,10 @@ CAROM_API carom_status carom_scene_collide(carom_context *context, const carom_s
                                            const carom_against *against, double margin,
                                            bool *collides);
 
-/** Finds every pair within `margin`, sorted by the order in which `a` and then `b` were added. */
+/** Finds every pair within `margin`, sorted by the order in which `a` and then `b` were added.
+ *
+ * A scene remembers its pairs with itself. While `margin` stays the same, a call tests only the
+ * bodies that have changed since the last. The answer never depends on earlier calls. */
 CAROM_API carom_status carom_scene_collisions(carom_context *context, const carom_scene *scene,
                                               const carom_against *against, double margin,
                                               carom_body_pairs *pairs);

@@ -109,26 +109,32 @@ static carom_status list_between_scenes(carom_context *context, const matching *
 }
 
 /* A fresh grid finds these faster than a tree that is already built. */
-static carom_status list_within_scene(carom_context *context, const matching *match, double reach,
-                                      carom_index_pairs *items, body_matches *pairs)
+carom_status crm_slots_within(carom_context *context, const carom_scene *scene, double reach,
+                              carom_index_pairs *pairs)
 {
-    const carom_scene *scene = match->scene;
     uint32_t *slots = NULL, count = 0;
     TRY(ALLOCATE(slots, scene->body_count));
     for (uint32_t slot = 0; slot < scene->bodies.count; slot++)
-        if (scene->bodies.items[slot].shape) slots[count++] = slot;
+        if (slot_is_used(scene, slot)) slots[count++] = slot;
     const slot_boxes boxes = {scene->boxes.items, slots, reach};
-    carom_status status =
-        crm_box_pairs(context, &(box_source){crm_read_slot_boxes, &boxes, count}, items);
-    if (status == CAROM_OK) status = LIST_RESERVE(pairs, items->count);
-    for (size_t i = 0; status == CAROM_OK && i < items->count; i++) {
-        const scene_body *a = &scene->bodies.items[slots[items->items[i].a]];
-        const scene_body *b = &scene->bodies.items[slots[items->items[i].b]];
-        const body_match pair = a->serial < b->serial ? (body_match){a, b} : (body_match){b, a};
-        if (passes(match, pair)) pairs->items[pairs->count++] = pair;
-    }
+    const carom_status status =
+        crm_box_pairs(context, &(box_source){crm_read_slot_boxes, &boxes, count}, pairs);
+    for (size_t i = 0; i < pairs->count; i++)
+        pairs->items[i] = (carom_index_pair){slots[pairs->items[i].a], slots[pairs->items[i].b]};
     carom_free(slots);
     return status;
+}
+
+static carom_status list_within_scene(carom_context *context, const matching *match, double reach,
+                                      carom_index_pairs *items, body_matches *pairs)
+{
+    TRY(crm_slots_within(context, match->scene, reach, items));
+    TRY(LIST_RESERVE(pairs, items->count));
+    for (size_t i = 0; i < items->count; i++) {
+        const body_match pair = match_of_slots(match->scene, items->items[i]);
+        if (crm_bodies_match(pair)) pairs->items[pairs->count++] = pair;
+    }
+    return CAROM_OK;
 }
 
 carom_status crm_list_matches(carom_context *context, const matching *match, double reach,

@@ -25,6 +25,13 @@ static inline bool groups_meet(body_match pair)
  */
 bool crm_bodies_match(body_match pair);
 
+/* With the earlier body first. */
+static inline body_match match_of_slots(const carom_scene *scene, carom_index_pair slots)
+{
+    const scene_body *a = &scene->bodies.items[slots.a], *b = &scene->bodies.items[slots.b];
+    return a->serial < b->serial ? (body_match){a, b} : (body_match){b, a};
+}
+
 /* Checks a caller's arguments. */
 carom_status crm_matching_start(const carom_scene *scene, const carom_against *against,
                                 matching *match);
@@ -40,5 +47,9 @@ carom_status crm_visit_matches(const matching *match, double *reach, match_visit
 /* Lists each pair whose boxes are within `reach`, in no particular order. */
 carom_status crm_list_matches(carom_context *context, const matching *match, double reach,
                               body_matches *pairs);
+
+/* Fills an empty list with the same for one scene, as slots and before any filter. */
+carom_status crm_slots_within(carom_context *context, const carom_scene *scene, double reach,
+                              carom_index_pairs *pairs);
 
 #endif

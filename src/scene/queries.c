@@ -1,6 +1,7 @@
 /* The questions that a scene answers. */
 #include "base/sort.h"
 #include "scene/body_pair.h"
+#include "scene/pair_cache.h"
 #include "scene/watch.h"
 
 enum { PAIRS_PER_TASK = 8 };
@@ -100,6 +101,7 @@ carom_status carom_scene_collisions(carom_context *context, const carom_scene *s
     survey s = {.reach = margin};
     TRY(crm_check_limit(margin, "margin"));
     TRY(crm_matching_start(scene, against, &s.match));
+    if (s.match.other == scene) return crm_collisions_within(context, scene, margin, pairs);
     carom_status status = run_survey(context, &s, false);
     if (status == CAROM_OK) status = LIST_RESERVE(pairs, s.count);
     for (size_t i = 0; status == CAROM_OK && i < s.count; i++)

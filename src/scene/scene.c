@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/view.h"
 #include "carom/bounds.h"
+#include "scene/pair_cache.h"
 
 static const carom_body ONE_USE = (carom_body)1 << 32;
 
@@ -25,6 +26,7 @@ void carom_scene_destroy(carom_scene *scene)
         carom_free(scene->bodies.items[i].ignored);
     }
     for (int i = 0; i < TREES; i++) crm_body_tree_free(&scene->trees[i]);
+    crm_pair_cache_destroy(scene->pair_cache);
     carom_free(scene->bodies.items);
     carom_free(scene->boxes.items);
     carom_free(scene->is_recent.items);
@@ -76,10 +78,17 @@ carom_status crm_describe_body(const carom_shape *shape, const carom_pose *pose,
     return crm_read_filter(options, &body->options);
 }
 
+static void forget_pairs(carom_scene *scene, const scene_body *body)
+{
+    crm_pair_cache_forget(atomic_load_explicit(&scene->pair_cache, memory_order_relaxed),
+                          slot_of(body->handle));
+}
+
 static void note_change(carom_scene *scene, const scene_body *body)
 {
     const uint32_t slot = slot_of(body->handle);
-    if (body->shape) scene->boxes.items[slot] = body_box(body);
+    scene->boxes.items[slot] = body->shape ? body_box(body) : aabb_empty();
+    forget_pairs(scene, body);
     if (!scene->is_recent.items[slot]) scene->recent.items[scene->recent.count++] = slot;
     scene->is_recent.items[slot] = true;
     atomic_store_explicit(&scene->stale, true, memory_order_relaxed);
@@ -232,6 +241,8 @@ carom_status carom_scene_ignore(carom_scene *scene, carom_body a, carom_body b, 
     }
     (ignored ? start_ignoring : stop_ignoring)(first, b);
     (ignored ? start_ignoring : stop_ignoring)(second, a);
+    forget_pairs(scene, first);
+    forget_pairs(scene, second);
     return CAROM_OK;
 }
 

@@ -29,9 +29,11 @@ typedef struct body_tree {
  * large one are passed over. */
 enum { SETTLED, RECENT, TREES };
 
+typedef struct pair_cache pair_cache;
+
 struct carom_scene {
     LIST(scene_body) bodies;
-    LIST(aabb) boxes;      /* For each slot, in the world frame and with the padding. */
+    LIST(aabb) boxes;      /* For each slot, in the world frame and with the padding; or empty. */
     LIST(bool) is_recent;  /* For each slot. */
     LIST(uint32_t) recent; /* These two always have room for every slot. */
     LIST(uint32_t) free_slots;
@@ -44,11 +46,19 @@ struct carom_scene {
     size_t recent_work; /* Bodies put in recent trees since the settled one was built. */
     atomic_bool stale;
     yield_lock lock;
+
+    _Atomic(pair_cache *) pair_cache; /* NULL before the first query for it, and during one. */
 };
 
 static inline uint32_t slot_of(carom_body handle)
 {
     return (uint32_t)handle;
+}
+
+/* It reads the box, which is nearer to hand than the body. */
+static inline bool slot_is_used(const carom_scene *scene, uint32_t slot)
+{
+    return scene->boxes.items[slot].lower.x < INFINITY;
 }
 
 /* Refuses a handle that is not of a body in the scene. */
@@ -87,11 +97,16 @@ void crm_read_slot_boxes(const void *data, const uint32_t *items, size_t count, 
 carom_status crm_scene_refresh(const carom_scene *scene);
 void crm_body_tree_free(body_tree *tree);
 
+static inline bool entry_is_current(const carom_scene *scene, int tree, uint32_t slot)
+{
+    return (tree != SETTLED) | !scene->is_recent.items[slot];
+}
+
 /* The body behind an item of one of the trees, or NULL if that entry is out of date. */
 static inline const scene_body *body_in_tree(const carom_scene *scene, int tree, uint32_t item)
 {
     const uint32_t slot = scene->trees[tree].slots[item];
-    return tree == SETTLED && scene->is_recent.items[slot] ? NULL : &scene->bodies.items[slot];
+    return entry_is_current(scene, tree, slot) ? &scene->bodies.items[slot] : NULL;
 }
 
 #endif

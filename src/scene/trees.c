@@ -33,7 +33,7 @@ static carom_status rebuild(carom_scene *scene, int which)
     uint32_t count = 0;
     for (uint32_t i = 0; i < candidates; i++) {
         const uint32_t slot = which == RECENT ? scene->recent.items[i] : i;
-        if (scene->bodies.items[slot].shape) made.slots[count++] = slot;
+        if (slot_is_used(scene, slot)) made.slots[count++] = slot;
     }
     const slot_boxes chosen = {scene->boxes.items, made.slots, 0};
     const carom_status status =

@@ -76,6 +76,15 @@ double crm_convex_depth(const carom_shape *shape)
     return scalar_max(-crm_shape_nearest(shape, body_of(shape)->inner).distance, 0);
 }
 
+double crm_inner_radius(const carom_shape *shape)
+{
+    if (shape->kind != KIND_CONVEX) return -INFINITY;
+    const convex_body *body = body_of(shape);
+    const bool centred =
+        body->kind == CORE_BOX || body->kind == CORE_CYLINDER || body->kind == CORE_ELLIPSOID;
+    return centred ? body->rounding - largest(negated(body->half)) : -INFINITY;
+}
+
 static vec3 support_of_shape(const void *shape, vec3 direction)
 {
     return crm_shape_support(shape, direction).point;
@@ -105,10 +114,8 @@ aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding
     }
     const vec3 half = turned_half(shape, frame);
     const vec3 centre = transform_point(frame, shape->centre);
-    const double far = largest(magnitudes(frame->origin)) + largest(magnitudes(shape->centre));
-    const double slack = AMPLE_ERROR * (shape->radius + padding) + ROUNDINGS(128) * far +
-                         4 * shape->slack + shape->blur;
-    return aabb_grown((aabb){sub(centre, half), add(centre, half)}, padding + slack);
+    return aabb_grown((aabb){sub(centre, half), add(centre, half)},
+                      padding + posed_slack(shape, at, padding));
 }
 
 aabb crm_shape_tight_box(const carom_shape *shape, const transform *frame)

@@ -99,6 +99,17 @@ static inline vec3 farther(vec3 a, vec3 b, vec3 from)
     return squared(sub(b, from)) > squared(sub(a, from)) ? b : a;
 }
 
+/* Of a ball about the centre that lies within a shape, or minus infinity if none is known. */
+double crm_inner_radius(const carom_shape *shape);
+
+/* More than a posed, finite shape may seem to grow or shrink by, in any query. */
+static inline double posed_slack(const carom_shape *shape, const placement *at, double padding)
+{
+    const double far = largest(magnitudes(at->frame.origin)) + largest(magnitudes(shape->centre));
+    return AMPLE_ERROR * (shape->radius + padding) + ROUNDINGS(128) * far + 4 * shape->slack +
+           shape->blur;
+}
+
 /* Holds a posed shape, grown by `padding`, with room for any rounding in a query. A half-space's is
  * infinite, except above a floor that is exactly level. */
 aabb crm_posed_box(const carom_shape *shape, const placement *at, double padding);

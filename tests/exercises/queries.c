@@ -260,5 +260,9 @@ void use_scene(trial *t)
     carom_body *bodies = SCRATCH(carom_body, t->size + 1);
     carom_scene *scene = busy_scene(t, bodies);
     question_scene(t, scene, bodies);
+    /* This time only one body's pairs are looked for. */
+    const carom_pose pose = pose_at(vec3_splat(0.5));
+    PERSIST(carom_scene_move(scene, bodies[3], &pose), true);
+    match_bodies(t, scene, NULL);
     carom_scene_destroy(scene);
 }

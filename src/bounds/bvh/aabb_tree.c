@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-enum { LEAVES_PER_TASK = 256 };
+enum { LEAVES_PER_TASK = 256, SEEKERS_PER_TASK = 128 };
 
 static void aabb_block_set(aabb_block *block, unsigned lane, aabb box)
 {
@@ -115,4 +115,13 @@ carom_status crm_aabb_tree_pairs(carom_context *context, const aabb_tree *a, con
     aabb_pairing pairing = {a, b, reach};
     return crm_parallel_pairs(context, a->leaf_count, LEAVES_PER_TASK,
                               ACTIVE_KERNEL(crm_aabb_leaf_pairs), &pairing, pairs);
+}
+
+carom_status crm_aabb_tree_seek(carom_context *context, const box_source *seekers,
+                                const aabb_tree *tree, double reach, carom_index_pairs *pairs)
+{
+    if (tree->leaf_count == 0) return CAROM_OK;
+    aabb_seekers job = {seekers, tree, reach};
+    return crm_parallel_pairs(context, seekers->count, SEEKERS_PER_TASK,
+                              ACTIVE_KERNEL(crm_aabb_seeker_pairs), &job, pairs);
 }

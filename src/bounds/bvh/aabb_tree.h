@@ -63,6 +63,22 @@ typedef struct aabb_pairing {
 DECLARE_KERNEL(carom_status, crm_aabb_leaf_pairs, void *pairing, size_t begin, size_t end,
                carom_index_pairs *pairs);
 
+/* Appends each item of the tree with each of the seekers whose box it overlaps, once the upper
+ * corners of both are raised by `reach`. This suits seekers that are too scattered to share leaves.
+ */
+carom_status crm_aabb_tree_seek(carom_context *context, const box_source *seekers,
+                                const aabb_tree *tree, double reach, carom_index_pairs *pairs);
+
+typedef struct aabb_seekers {
+    const box_source *source;
+    const aabb_tree *tree;
+    double reach;
+} aabb_seekers;
+
+/* The same, for a range of the seekers. `seekers` is an aabb_seekers. */
+DECLARE_KERNEL(carom_status, crm_aabb_seeker_pairs, void *seekers, size_t begin, size_t end,
+               carom_index_pairs *pairs);
+
 /* Told of an item that a search has reached. It may shorten `*reach`; a negative one ends it. */
 typedef carom_status item_visitor(void *data, uint32_t item, double *reach);
 
