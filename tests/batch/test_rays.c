@@ -112,7 +112,7 @@ TEST(hard_rays_at_a_mesh_have_the_bits_of_single_calls)
         const bool solid = i % MESH_KINDS < SLIVERS && round != 1;
         carom_shape *shape = soup_shape(&mesh, solid ? CAROM_FILL_AUTO : CAROM_FILL_SURFACE);
         const carom_pose pose = random_pose(&random, scale), *poses[] = {NULL, &pose};
-        for (size_t k = 0; k < COUNT_OF(poses); k++) {
+        for (size_t k = 0; k < 2; k++) {
             aim_rays(&random, &mesh, scale, poses[k], &t);
             assert_in_range(compare_with_single_calls(shape, poses[k], &t), ROWS / 3, ROWS - 1);
         }
