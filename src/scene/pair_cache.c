@@ -145,11 +145,10 @@ static carom_status search_tree(carom_context *context, revision *r, int tree, d
     for (size_t i = kept; i < r->near.count; i++) {
         const uint32_t a = cache->changed.items[r->near.items[i].b];
         const uint32_t b = scene->trees[tree].slots[r->near.items[i].a];
+        if (!slot_is_used(scene, a)) continue; /* Even an empty box meets an infinite one. */
+        const bool found_by_other = cache->has_changed.items[b] & (b <= a);
         r->near.items[kept] = (carom_index_pair){a, b};
-        /* Two bodies that have both changed find each other, and an empty box meets an infinite
-         * one. */
-        kept += slot_is_used(scene, a) & entry_is_current(scene, tree, b) &
-                (!cache->has_changed.items[b] | (a < b));
+        kept += entry_is_current(scene, tree, b) & !found_by_other;
     }
     r->near.count = kept;
     return CAROM_OK;
