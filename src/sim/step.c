@@ -191,9 +191,11 @@ static carom_status save_start(stepper *s)
     return CAROM_OK;
 }
 
+/* An impact is due at the end of a move, and the bodies have not made theirs. */
 static void return_to_start(stepper *s)
 {
     if (s->saved) crm_return_to_checkpoint(s->sim, &s->start);
+    for (size_t i = 0; i < s->sim->pairs.count; i++) s->sim->pairs.items[i].due = false;
     s->saved = false;
 }
 
