@@ -1,4 +1,4 @@
-"""Ways to damage a clean mesh, and to cut a solid into parts. A mesh here is its (n, 3, 3) corners."""
+"""Ways to damage a clean mesh, and to cut a solid into parts. A mesh is its (n, 3, 3) corners."""
 
 import numpy as np
 import trimesh

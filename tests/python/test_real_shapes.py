@@ -81,7 +81,7 @@ def assert_same_pairs(shape, clean, random, error):
 def assert_contacts_have_true_normals(shape, clean, random, error):
     """Just off a true normal, the clean surface lies straight back. A ball is sunk a little."""
     on = clean.signed_distance(random.uniform(-1.1, 1.1, (15, 3)))
-    for point, normal in zip(on.closest, on.gradient):
+    for point, normal in zip(on.closest, on.gradient, strict=True):
         centre = point + 0.11 * normal
         depth = 0.12 - clean.signed_distance(centre).distance
         found = carom.contacts(shape, None, BALL, centre)
@@ -103,7 +103,7 @@ def test_a_damaged_mesh_answers_as_its_clean_twin(random, name):
         clean = mesh_of(corners)
         if flaws[-1]:
             corners = with_strays(corners, clean, random)
-        for flaw, chosen in zip(FLAWS, flaws):
+        for flaw, chosen in zip(FLAWS, flaws[:-1], strict=True):
             corners = flaw(corners, random) if chosen else corners
         shape = mesh_of(corners)
         # A crack moves a corner by up to 5e-5.
@@ -113,22 +113,24 @@ def test_a_damaged_mesh_answers_as_its_clean_twin(random, name):
             assert_contacts_have_true_normals(shape, clean, random, error)
 
 
+def assembled(parts, kind):
+    if kind in ("mesh", "floats"):
+        corners = np.vstack([faces_of(part) for part in parts])
+        return mesh_of(corners.astype(np.float32) if kind == "floats" else corners)
+    shapes = [
+        mesh_of(faces_of(part)) if kind == "mixed" and i % 2 else carom.Convex(part)
+        for i, part in enumerate(parts)
+    ]
+    return carom.Compound([(shape, None) for shape in shapes])
+
+
 @pytest.mark.parametrize("overlap", [0, 0.05])
 @pytest.mark.parametrize("kind", ["compound", "mesh", "floats", "mixed"])
 def test_a_solid_in_parts_answers_as_the_whole(random, kind, overlap):
     for cuts in 1, 3, 7, 15:
         points = random_polytope(random)
         parts = cut_up(points, random, cuts, overlap)
-        corners = np.vstack([faces_of(part) for part in parts])
-        makers = [carom.Convex, lambda part: mesh_of(faces_of(part))]
-        shape = {
-            "compound": lambda: carom.Compound([(carom.Convex(part), None) for part in parts]),
-            "mixed": lambda: carom.Compound(
-                [(makers[i % 2](part), None) for i, part in enumerate(parts)]
-            ),
-            "mesh": lambda: mesh_of(corners),
-            "floats": lambda: mesh_of(corners.astype(np.float32)),
-        }[kind]()
+        shape = assembled(parts, kind)
         # What is narrower than a flush gap, 1e-6 of the size, is not cut off.
         whole, error = carom.Convex(points), 5e-6
         assert_same_shape(shape, whole, random, error)
