@@ -139,7 +139,7 @@ bool crm_envelope_factor(const envelope_matrix *matrix)
     return true;
 }
 
-void crm_envelope_solve(const envelope_matrix *factor, double *vector)
+static void substitute_forward(const envelope_matrix *factor, double *vector)
 {
     for (uint32_t row = 0; row < factor->count; row++) {
         double *own = vector + (size_t)BLOCK_SIDE * row;
@@ -153,6 +153,11 @@ void crm_envelope_solve(const envelope_matrix *factor, double *vector)
             for (int r = c + 1; r < BLOCK_SIDE; r++) own[r] -= pivot->columns[c][r] * own[c];
         }
     }
+}
+
+void crm_envelope_solve(const envelope_matrix *factor, double *vector)
+{
+    substitute_forward(factor, vector);
     for (uint32_t row = factor->count; row-- > 0;) {
         double *own = vector + (size_t)BLOCK_SIDE * row;
         const matrix_block *pivot = envelope_block(factor, row, row);

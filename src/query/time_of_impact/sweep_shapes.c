@@ -265,6 +265,22 @@ static bool pass_straight(window *w, const shape_pair *pair, double grain, doubl
     return true;
 }
 
+/* These visits cannot fail. */
+static void pass_near(window *w, const shape_pair *pair, double reach)
+{
+    w->pieces.reach = reach;
+    if (pair_has(pair, KIND_COMPOUND))
+        (void)crm_visit_members(pair, &w->pieces.reach, visit_members, w);
+    else
+        (void)crm_visit_pieces(pair, &w->pieces);
+}
+
+/* Charges for a window, unless the shapes have met. */
+static bool is_over(sweep *search, bool in_contact)
+{
+    return (search->clearance >= 0 && in_contact) || (search->effort_left -= WINDOW_EFFORT) < 0;
+}
+
 static void sweep_in_windows(sweep *search, const mover sides[2], double from, double until)
 {
     const double grain = grain_of(sides), contact = contact_gap(search) + search->tolerance;
@@ -283,8 +299,7 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
         if (!crm_find_nearest(&pair, contact + speed * (until - time), &nearest)) return;
         const double gap =
             search->clearance < 0 ? scalar_max(nearest.gap.lower, contact) : nearest.gap.lower;
-        if ((search->clearance >= 0 && gap <= contact) ||
-            (search->effort_left -= WINDOW_EFFORT) < 0) {
+        if (is_over(search, gap <= contact)) {
             search->first = time;
             search->met.gap.distance = INFINITY;
             return;
@@ -302,14 +317,8 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
         close_windows = close ? close_windows + 1 : 0;
         if (close_windows <= short_windows + 1) span = 2 * grain / (speed + TINY_DIVISOR);
         const bool passed = close_windows > short_windows && pass_straight(&w, &pair, grain, &span);
-        if (close && !passed) {
-            w.pieces.reach = scalar_min(gap + grain / 2, contact + speed * (until - time));
-            /* These visits cannot fail. */
-            if (pair_has(&pair, KIND_COMPOUND))
-                (void)crm_visit_members(&pair, &w.pieces.reach, visit_members, &w);
-            else
-                (void)crm_visit_pieces(&pair, &w.pieces);
-        }
+        if (close && !passed)
+            pass_near(&w, &pair, scalar_min(gap + grain / 2, contact + speed * (until - time)));
         search->effort_left -= (long)(w.visits / PIECES_PER_EFFORT);
         time = passed ? w.until : end_of(&w);
         if (time >= until) return;

@@ -58,7 +58,7 @@ static carom_status judge_untouched(uniter *u)
     for (uint32_t i = 0; i < count; i++) {
         if (u->fates[i] != UNTOUCHED) continue;
         const set_member member = sets_find(u->regions, i);
-        int fate = u->fates[member.root];
+        int fate = (int)u->fates[member.root];
         if (member.root == i) {
             vec3 c[3];
             centred_corners(mesh, widest[i], c);

@@ -118,7 +118,7 @@ static carom_status find_traces(cutter *c, const vec3 corners[3], bool *touched)
     const exposure *e = c->exposure;
     const aabb room = aabb_grown(box_of_triangle(corners), 2 * e->flush);
     const bool both = is_in_doubt(e->mesh, c->triangle);
-    const int facing = e->mesh->roles[c->triangle].facing;
+    const int8_t facing = e->mesh->roles[c->triangle].facing;
     c->traces.count = 0;
     for (const neighbour *other = c->neighbours.items;
          other < c->neighbours.items + c->neighbours.count; other++) {
@@ -202,7 +202,7 @@ static carom_status make_room(cutter *c, polygon *piece)
 static bool is_plainly_buried(const cutter *c, const vec3 *corners, unsigned count)
 {
     const exposure *e = c->exposure;
-    const int facing = e->mesh->roles[c->triangle].facing;
+    const int8_t facing = e->mesh->roles[c->triangle].facing;
     for (int side = -1; side <= 1; side += 2)
         if (facing != -side &&
             !crm_in_convex_shell(e, corners, count, scaled(c->own.normal, side * e->flush)))

@@ -186,7 +186,7 @@ int crm_exposure_at(const exposure *e, uint32_t triangle, vec3 point, vec3 norma
 {
     const triangle_mesh *mesh = e->mesh;
     if (!is_in_doubt(mesh, triangle)) {
-        const int facing = mesh->roles[triangle].facing;
+        const int8_t facing = mesh->roles[triangle].facing;
         const uint32_t own = e->has_patches ? CAROM_NO_INDEX : mesh->shells[triangle];
         return has_material(e, along(point, normal, facing * e->flush), own) ? BURIED : facing;
     }

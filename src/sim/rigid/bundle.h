@@ -211,7 +211,7 @@ static inline void store_lane(const contact_problem *problem, bundle *own, unsig
 static inline void store(const contact_problem *problem, bundle *own)
 {
     lane_rates sides[2];
-    doubles speeds[PATCH_POINTS];
+    doubles speeds[PATCH_POINTS] = {0};
     gather(own, problem->sim->rates.items, sides);
     bool eased = own->rubs = false;
     for (unsigned k = 0; k < own->count; k++) {

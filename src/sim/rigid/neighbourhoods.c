@@ -148,8 +148,8 @@ static neighbourhood start_of(const carom_simulation *sim, size_t work, double s
 static carom_status sort_bodies(sorting *s, carom_context *context)
 {
     carom_simulation *sim = s->sim;
-    TRY(LIST_RESERVE(&s->crowds, sim->bodies.count + 1));
-    s->crowds.items[s->crowds.count++] = (crowd){0};
+    TRY(LIST_PUSH(&s->crowds, (crowd){0}));
+    TRY(LIST_RESERVE(&s->crowds, sim->bodies.count));
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         sim_body *body = &sim->bodies.items[slot];
         const bool moves = body->shape && (body->mass > 0 || is_active(body));

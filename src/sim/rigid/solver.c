@@ -147,10 +147,11 @@ static carom_status find_islands(sorter *s)
             TRY(LIST_PUSH(&problem->islands,
                           (island){around_body(sim, body), .lightest = body->mass}));
         island *own = &problem->islands.items[s->homes[slot]];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): its root has added it. */
+        own->bodies++;
         const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
         own->share = scalar_max(own->share, (soft ? own->around->span : kick_of(sim, body)) /
                                                 problem->ahead->span);
-        own->bodies++;
         own->mass += body->mass;
         own->lightest = scalar_min(own->lightest, body->mass);
         own->heaviest = scalar_max(own->heaviest, body->mass);

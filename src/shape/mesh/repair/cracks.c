@@ -65,6 +65,7 @@ static carom_status follow_or_lead(merger *m, uint32_t vertex, vec3 point)
                 for (uint32_t at = *bucket_at(m, x, y, z), tried = 0; at && tried < MOST_TRIED;
                      tried++) {
                     const leader *other = &m->leaders.items[at - 1];
+                    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a bucket named it. */
                     const double square = squared(sub(other->point, point));
                     at = other->earlier;
                     if (square > nearest || square > (double)other->reach * other->reach) continue;

@@ -84,6 +84,7 @@ static void cast_votes(const sifter *s, const edge_use *uses, size_t count)
     }
     const bool alike = count == (size_t)faces * factor;
     for (size_t i = 0; i < count && (faces > 2 || !alike); i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): each face has at least one copy. */
         const uint32_t own = s->copies[use_triangle(uses[i])].count / factor,
                        others = (uint32_t)count / factor - own;
         const uint32_t choice = alike ? 2 : own > others ? others : own - (own + others) % 2;
