@@ -101,35 +101,45 @@ Mesh terrain(uint32_t side)
 namespace
 {
 
-/* There are as many rings in a pitch as points in a ring, so the crests follow edges. */
-constexpr uint32_t thread_sides = 24;
+/* A thread with fewer sides is so bumpy that a nut stays where it is, even with no friction. */
+constexpr uint32_t thread_sides = 96;
+
+struct RingPoint {
+    double radius, z;
+};
 
 /* Adds a ring of points, and the band that joins it to the ring before. */
-void add_ring(Mesh &mesh, double z, const std::function<double(uint32_t)> &radius)
+void add_ring(Mesh &mesh, const std::function<RingPoint(double turn)> &point)
 {
     const auto first = uint32_t(mesh.vertices.size());
     for (uint32_t i = 0; i < thread_sides; i++) {
-        const double angle = 2 * M_PI * i / thread_sides;
+        const double turn = (i + 0.5) / thread_sides;
+        const auto [radius, z] = point(turn);
         const uint32_t at = first + i, next = first + (i + 1) % thread_sides;
-        mesh.vertices.push_back({radius(i) * std::cos(angle), radius(i) * std::sin(angle), z});
+        mesh.vertices.push_back(
+            {radius * std::cos(2 * M_PI * turn), radius * std::sin(2 * M_PI * turn), z});
         if (first == 0) continue;
         mesh.triangles.push_back({at - thread_sides, next - thread_sides, next});
         mesh.triangles.push_back({at - thread_sides, next, at});
     }
 }
 
-/* The thread, between two rings that close its ends. */
-Mesh threaded(uint32_t turns, double play, const std::function<double(uint32_t)> &rim)
+/* Four rings for each pitch follow the edges of the crest and of the root. Two more close the ends.
+ */
+Mesh threaded(uint32_t turns, double play, const std::function<double(double turn)> &rim)
 {
     const double half = turns * thread_pitch / 2;
     Mesh mesh;
-    add_ring(mesh, -half, rim);
-    for (uint32_t j = 0; j <= turns * thread_sides; j++)
-        add_ring(mesh, j * thread_pitch / thread_sides - half, [&](uint32_t i) {
-            const double phase = (j + thread_sides - i) % thread_sides / double(thread_sides);
-            return 0.0042 + play + 0.0016 * std::abs(phase - 0.5);
+    add_ring(mesh, [&](double turn) { return RingPoint{rim(turn), -half}; });
+    for (int ring = -1; ring <= int(4 * turns); ring++)
+        add_ring(mesh, [&](double turn) {
+            const double pitches =
+                std::clamp((ring + std::fmod(4 * turn, 1)) / 4, 0.0, double(turns));
+            const double from_root = std::abs(std::remainder(pitches - turn - 0.125, 1));
+            return RingPoint{0.0042 + play + 0.0008 * std::clamp(4 * from_root - 0.5, 0.0, 1.0),
+                             pitches * thread_pitch - half};
         });
-    add_ring(mesh, half, rim);
+    add_ring(mesh, [&](double turn) { return RingPoint{rim(turn), half}; });
     return mesh;
 }
 
@@ -137,16 +147,17 @@ Mesh threaded(uint32_t turns, double play, const std::function<double(uint32_t)>
 
 Mesh bolt(uint32_t turns)
 {
-    return threaded(turns, 0, [](uint32_t) { return 0.0; });
+    return threaded(turns, 0, [](double) { return 0.0; });
 }
 
 Mesh nut(uint32_t turns)
 {
-    const auto hexagon = [](uint32_t i) {
-        return 0.008 / std::cos(std::remainder(2 * M_PI * i / thread_sides, M_PI / 3));
+    const auto hexagon = [](double turn) {
+        return 0.008 / std::cos(std::remainder(2 * M_PI * turn, M_PI / 3));
     };
     Mesh mesh = threaded(turns, 1e-4, hexagon);
-    add_ring(mesh, mesh.vertices[0].z, hexagon);
+    const double bottom = mesh.vertices[0].z;
+    add_ring(mesh, [&](double turn) { return RingPoint{hexagon(turn), bottom}; });
     for (Triangle &triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     return mesh;
 }

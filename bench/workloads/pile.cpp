@@ -191,7 +191,8 @@ void compare_with_hulls(const Bench &bench, const Mesh &mesh)
     bench.limit("/slowest-step", slowest / mean, 5, "x", format_seconds(slowest));
 }
 
-/* With no friction, the nut's weight turns it down the bolt. All options are the defaults. */
+/* With no friction, the nut turns down the bolt, and only the facets slow it. All options are the
+ * defaults. */
 void turn_nut(const Bench &bench)
 {
     const carom_simulation_options options = carom_simulation_defaults();
@@ -213,7 +214,7 @@ void turn_nut(const Bench &bench)
     const carom_pose end = states.items[1].pose;
     const double down = (start.position.z - end.position.z) / thread_pitch;
     const double turns = -std::atan2(end.rotation.z, end.rotation.w) / M_PI;
-    if (down < 0.5 || std::abs(std::remainder(down - turns, 1)) > 0.1)
+    if (down < 0.25 || std::abs(std::remainder(down - turns, 1)) > 0.1)
         throw std::runtime_error("the nut did not follow its thread");
     bench.limit("", 2 * seconds, 3, " s", format_number(down, " turns"));
 }

@@ -113,7 +113,7 @@ static carom_status collect_row(const pair_batch *batch, size_t row, carom_conta
     shape_pair pair;
     TRY(pair_in_row(batch, row, &pair));
     const size_t first = list->count;
-    TRY(crm_pair_contacts(&pair, batch->limit, list));
+    TRY(pair_contacts(&pair, batch->limit, list));
     for (size_t i = first; i < list->count; i++) list->items[i].row = row;
     return CAROM_OK;
 }

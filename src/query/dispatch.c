@@ -56,14 +56,15 @@ static carom_status visit_triangle_of_b(void *data, uint32_t triangle, double *r
 static carom_status walk_mesh_a(const shape_pair *pair, piece_search *search)
 {
     const mesh_and_body mixed = {as_mesh(pair->a), body_of(pair->b),
-                                 transform_inverse(&pair->b_to_a), pair->error};
+                                 transform_inverse(&pair->b_to_a), pair->error, search->tilt > 0};
     return ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, &search->reach, visit_triangle_of_a,
                                                   search);
 }
 
 static carom_status walk_mesh_b(const shape_pair *pair, piece_search *search)
 {
-    const mesh_and_body mixed = {as_mesh(pair->b), body_of(pair->a), pair->b_to_a, pair->error};
+    const mesh_and_body mixed = {as_mesh(pair->b), body_of(pair->a), pair->b_to_a, pair->error,
+                                 search->tilt > 0};
     return ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, &search->reach, visit_triangle_of_b,
                                                   search);
 }

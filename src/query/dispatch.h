@@ -26,6 +26,9 @@ struct piece_search {
     /* Optional, and only for a reach of 0. It is told instead of the triangles that clearly cross,
      * which saves finding their points. */
     carom_status (*visit_crossed)(piece_search *search, uint32_t a, uint32_t b);
+    /* If above 0, the shapes are apart and only local minima of their distance are wanted, with
+     * what could become one by a turn of this many radians. Other triangles may be left out. */
+    double tilt;
     bool nearest_first; /* Worth its cost if the reach is going to shrink. */
     bool whole_tubes;   /* A tube is one piece, unless the other shape is a mesh. */
 };

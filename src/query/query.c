@@ -48,7 +48,7 @@ carom_status carom_contacts_cached(const carom_shape *a, const carom_pose *pose_
     TRY(crm_check_contact_margin(margin));
     const carom_status status = has_one_patch(&pair)
                                     ? crm_convex_contacts(&pair, margin, cache, contacts)
-                                    : crm_pair_contacts(&pair, margin, contacts);
+                                    : pair_contacts(&pair, margin, contacts);
     if (status != CAROM_OK) contacts->count = 0;
     return status;
 }

@@ -42,6 +42,7 @@ typedef struct sim_body {
     uint32_t blow; /* and its first blow in that pass. */
     uint32_t neighbourhood;
     bool sensor;
+    uint8_t grade; /* From 0 to 2: how slowly its island last settled. */
 
     const carom_shape *shape; /* NULL if it is deformable, or the slot is free. */
     struct soft_body *soft;

@@ -62,9 +62,8 @@ static carom_status note_overlap(carom_simulation *sim, body_pair *pair)
 
 carom_status crm_note_contacts(carom_simulation *sim)
 {
-    for (size_t i = 0; i < sim->pairs.count; i++) {
-        body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping || (pair->patches.count == 0 && !pair->touching)) continue;
+    for (size_t i = 0; i < sim->engaged.count; i++) {
+        body_pair *pair = engaged_pair(sim, i);
         /* A contact ends at a wider gap than it begins at, so that a tremor makes no events. */
         const double reach = pair->touching ? PARTED * pair->size : pair->slop;
         const bool touching = pair->patches.count > 0 && (pair->pressing || pair->gap <= reach);

@@ -36,6 +36,7 @@ typedef struct neighbourhood {
     bool halting;
     bool meeting;    /* Its contacts are to be brought up to date, */
     bool stirred;    /* and a body has been struck or woken since. */
+    bool outgrown;   /* A body is about to leave its box. */
     uint32_t rounds; /* Of impacts in this substep. */
 } neighbourhood;
 
@@ -68,8 +69,19 @@ struct carom_simulation {
     LIST(body_rates) rates, easing;
     LIST(char) rows;
     pair_list spare_pairs;
+    /* The pairs that take the current substep, and have contacts or have just lost them. It holds
+     * from crm_find_contacts() until pairs are found again. */
+    LIST(uint32_t) engaged;
     LIST(neighbourhood) neighbourhoods;
 };
+
+/* For a pass over them in order, since it asks for the memory of a later one. */
+static inline body_pair *engaged_pair(const carom_simulation *sim, size_t at)
+{
+    const size_t later = at + 8;
+    if (later < sim->engaged.count) prefetch(&sim->pairs.items[sim->engaged.items[later]]);
+    return &sim->pairs.items[sim->engaged.items[at]];
+}
 
 static inline neighbourhood *around_body(const carom_simulation *sim, const sim_body *body)
 {
@@ -165,7 +177,7 @@ carom_status crm_watch_pairs(carom_simulation *sim);
 
 /* Fails if a body would leave the range of numbers. */
 carom_status crm_check_paths(const carom_simulation *sim);
-void crm_move_bodies(carom_simulation *sim);
+void crm_move_bodies(carom_simulation *sim, const rigid_substep *ahead);
 
 /* Moves the rigid bodies on to a time that is at most a step away. */
 carom_status crm_step_rigid(carom_context *context, carom_simulation *sim, double until);

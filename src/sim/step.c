@@ -32,6 +32,10 @@ enum {
  * at most this part of the pair's thickness, as long as the substep is this part of a step. */
 static const double MOST_TURN = 0.1, MOST_SLIDE = 0.06, SHORTEST_SPAN = 1.0 / 16;
 
+/* Sliding counts in full for a pair that overlaps by this part of its thickness, and by this share
+ * for one that does not overlap. */
+static const double SUNK = 0.002, LEAST_NEED = 0.125;
+
 /* A part of a step. Times that are this near are one. */
 static const double INSTANT = 1e-9;
 
@@ -144,7 +148,9 @@ static double pieces_for(const carom_simulation *sim, const body_pair *pair, dou
         if (point->impulse > 0 && crm_needs_skin(a->shape, b->shape))
             sliding = scalar_max(sliding, norm(sub(velocity_at(a, point->arm),
                                                    velocity_at(b, arm_of_b(a, b, point)))));
-    return ceil(span * scalar_max(spin / MOST_TURN, sliding / (MOST_SLIDE * pair->thickness)));
+    const double need = scalar_clamp(-pair->gap / (SUNK * pair->thickness), LEAST_NEED, 1);
+    return ceil(span *
+                scalar_max(spin / MOST_TURN, need * sliding / (MOST_SLIDE * pair->thickness)));
 }
 
 /* Even pieces leave no sliver at the end of the step. */
@@ -152,9 +158,9 @@ static void shorten_substeps(const carom_simulation *sim)
 {
     bool any = false;
     FOR_EACH_NEIGHBOURHOOD (own, sim) any |= own->precise_substeps > 1;
-    for (size_t i = 0; i < sim->pairs.count && any; i++) {
-        const body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping || pair->patches.count == 0) continue;
+    for (size_t i = 0; i < sim->engaged.count && any; i++) {
+        const body_pair *pair = engaged_pair(sim, i);
+        if (pair->patches.count == 0) continue;
         neighbourhood *around = around_pair(sim, pair);
         if (around->precise_substeps <= 1) continue;
         const double most = ceil(around->span / (SHORTEST_SPAN * sim->options.step));
@@ -173,7 +179,7 @@ static carom_status move(stepper *s)
         TRY(crm_follow_springs(sim, s->ahead.span));
     for (size_t i = 0; i < sim->bodies.count; i++)
         if (sim->bodies.items[i].shape) sim->bodies.items[i].placed = false;
-    crm_move_bodies(sim);
+    crm_move_bodies(sim, &s->ahead);
     FOR_EACH_NEIGHBOURHOOD (own, sim) {
         own->time = has_arrived(s, own->time + own->move) ? s->until : own->time + own->move;
         own->substeps += own->move < own->span;
@@ -191,9 +197,11 @@ static carom_status save_start(stepper *s)
     return CAROM_OK;
 }
 
+/* An impact is due at the end of a move, and the bodies have not made theirs. */
 static void return_to_start(stepper *s)
 {
     if (s->saved) crm_return_to_checkpoint(s->sim, &s->start);
+    for (size_t i = 0; i < s->sim->pairs.count; i++) s->sim->pairs.items[i].due = false;
     s->saved = false;
 }
 

@@ -1,10 +1,13 @@
 #include "query/contact/bearing.h"
 
 #include "base/memory.h"
-#include "query/contact/contacts.h"
 #include "query/contact/revolved.h"
 #include "query/dispatch.h"
 #include "query/distance/approach.h"
+
+/* A lift that is this many times the depth leads past other parts of the shapes. */
+static const double LONGEST_LIFT = 4;
+enum { LIFT_SWEEPS = 24 };
 
 static double cutoff_of(const bearing_query *query)
 {
@@ -28,31 +31,25 @@ static carom_status find_by_rings(const shape_pair *pair, const bearing_query *q
     return CAROM_OK;
 }
 
-/* A patch keeps its outermost points, which on a finely curved mesh hover above the ones that bear
- * it. If a patch rises like that, a second search with next to no margin takes over what is near.
- */
-static carom_status find_bearing_points(const shape_pair *pair, const bearing_query *query,
-                                        carom_contact_list *contacts, bool *uneven)
+bool crm_lift_from_known(const contact_search *search, const transform *frame, double clearance,
+                         vec3 *lift)
 {
-    if (!pair_has(pair, KIND_MESH) && !pair_has(pair, KIND_COMPOUND)) return CAROM_OK;
-    carom_contact *items = contacts->items;
+    const known_contact *const first = search->known, *const end = first + search->known_count;
     double least = INFINITY;
-    for (size_t i = 0; i < contacts->count; i++) least = scalar_min(least, items[i].distance);
-    const double near = scalar_max(least, query->skin) + query->flatness;
-    for (size_t i = 0, deepest = 0; i < contacts->count; i++) {
-        if (items[i].patch != items[deepest].patch) deepest = i;
-        const bool on_mesh = pair_blur(pair) > 0 || items[i].triangle_a != CAROM_NO_INDEX ||
-                             items[i].triangle_b != CAROM_NO_INDEX;
-        *uneven |= on_mesh && items[deepest].distance <= near && items[i].distance > near;
+    for (const known_contact *own = first; own < end; own++)
+        least = scalar_min(least, own->distance);
+    vec3 move = vec3_splat(0);
+    bool short_of_it = least < clearance / 2;
+    for (int sweep = 0; sweep < LIFT_SWEEPS && short_of_it; sweep++) {
+        short_of_it = false;
+        for (const known_contact *own = first; own < end; own++) {
+            const double lack = clearance - own->distance - dot(move, own->normal);
+            move = along(move, own->normal, scalar_max(lack, 0));
+            short_of_it |= lack > clearance / 2;
+        }
     }
-    if (!*uneven) return CAROM_OK;
-    size_t kept = 0;
-    for (size_t i = 0; i < contacts->count; i++) {
-        items[i].patch = ~items[i].patch; /* Apart from the numbers of the second search. */
-        if (items[i].distance > near) items[kept++] = items[i];
-    }
-    contacts->count = kept;
-    return crm_sharp_contacts(pair, near, contacts);
+    *lift = projected(move, frame->axes);
+    return !short_of_it && norm(move) <= LONGEST_LIFT * scalar_max(clearance - least, 0);
 }
 
 carom_status crm_bearing_contacts(const shape_pair *pair, const bearing_query *query,
@@ -70,9 +67,15 @@ carom_status crm_bearing_contacts(const shape_pair *pair, const bearing_query *q
         result->covered = nearest.gap.lower - query->skin;
         if (result->covered > query->enough) return CAROM_OK;
     }
-    TRY(crm_pair_contacts(pair, query->margin + query->skin, contacts));
-    result->covered = query->margin;
-    return find_bearing_points(pair, query, contacts, &result->uneven);
+    contact_search search = {query->margin + query->skin,
+                             query->tilt,
+                             query->flatness,
+                             query->skin,
+                             .known = query->known,
+                             .known_count = query->known_count};
+    TRY(crm_search_contacts(pair, &search, contacts));
+    *result = (bearing_result){query->margin, search.uneven};
+    return CAROM_OK;
 }
 
 bool crm_needs_skin(const carom_shape *a, const carom_shape *b)

@@ -3,7 +3,7 @@
 #ifndef CAROM_QUERY_CONTACT_BEARING_H
 #define CAROM_QUERY_CONTACT_BEARING_H
 
-#include "query/pair.h"
+#include "query/contact/contacts.h"
 
 typedef struct bearing_query {
     double skin;    /* The distance that counts as touching. The rest are measured beyond it. */
@@ -12,8 +12,11 @@ typedef struct bearing_query {
     /* A pair that is apart by more needs no contacts. Infinite, it saves a search for that. */
     double enough;
     double flatness; /* Points that are this near to the nearest are level with it. */
-    bool by_rings;   /* crm_suits_revolved_contacts() holds, and their accuracy will do. */
-    bool must_meet;  /* A sweep has found the pair touching. */
+    double tilt;     /* These are as in contact_search. */
+    const known_contact *known;
+    size_t known_count;
+    bool by_rings;  /* crm_suits_revolved_contacts() holds, and their accuracy will do. */
+    bool must_meet; /* A sweep has found the pair touching. */
 } bearing_query;
 
 typedef struct bearing_result {

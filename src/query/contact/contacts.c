@@ -15,9 +15,13 @@ static const double LIFT_CLEARANCE = 1e-6;
 /* The cosine within which a contact makes a reserve needless. */
 static const double SAME_SIDE = 0.9;
 
+/* The gap that a guessed lift aims for: as a part of the flatness at first, and then growing. */
+static const double FIRST_CLEARANCE = 0.05, CLEARANCE_GROWTH = 6;
+enum { LIFT_GUESSES = 4 };
+
 typedef struct collection {
     const shape_pair *whole;
-    double margin;
+    contact_search *search;
     carom_contact_list *contacts;
     uint32_t patches;
     bool any_near;
@@ -51,28 +55,67 @@ static uint32_t source_of(const carom_shape *boundary, uint32_t triangle)
     return as_mesh(boundary)->sources[triangle].triangle;
 }
 
-static carom_status finite_patches(const shape_pair *pair, const pair_answer *answer, double margin,
-                                   carom_contact_list *contacts)
+static carom_status outer_patches(const shape_pair *pair, piece_stance *stance,
+                                  contact_search *search, carom_contact_list *contacts)
 {
+    const size_t begin = contacts->count;
+    const shape_pair outsides = crm_outsides_of(pair);
+    TRY(crm_piece_patches(&outsides, stance, search, contacts));
+    for (carom_contact *own = contacts->items + begin; own < contacts->items + contacts->count;
+         own++) {
+        if (outsides.a != pair->a) own->triangle_a = source_of(outsides.a, own->triangle_a);
+        if (outsides.b != pair->b) own->triangle_b = source_of(outsides.b, own->triangle_b);
+    }
+    if (!has_false_normals(pair))
+        return crm_add_swept_minima(pair, search->margin, contacts, begin);
+    return pair_blur(pair) > 0 ? crm_merge_patches(pair, search, contacts, begin) : CAROM_OK;
+}
+
+/* Measuring the overlap of a mesh costs many times what its patches do. So where contacts last, the
+ * shapes are first tried as they stand, and then with the lifts that the known contacts suggest. */
+static carom_status guessed_patches(const shape_pair *pair, contact_search *search,
+                                    carom_contact_list *contacts, bool *done)
+{
+    *done = false;
+    if (search->tilt == 0 || !pair_has(pair, KIND_MESH) || pair_has(pair, KIND_TUBE) ||
+        pair_has(pair, KIND_HALFSPACE))
+        return CAROM_OK;
+    const size_t begin = contacts->count;
+    double clearance = FIRST_CLEARANCE * search->flatness;
+    vec3 last = vec3_splat(INFINITY);
+    for (int guess = 0; guess < LIFT_GUESSES && !*done; guess++) {
+        piece_stance stance = {.doubted = true};
+        if (!crm_lift_from_known(search, &pair->a_to_world, clearance, &stance.lift)) break;
+        clearance *= CLEARANCE_GROWTH;
+        if (vec3_equal(stance.lift, last)) continue;
+        last = stance.lift;
+        TRY(outer_patches(pair, &stance, search, contacts));
+        *done = !stance.doubted;
+    }
+    /* The lift may have hidden an overlap from which no patch came. */
+    *done &= contacts->count > begin || squared(last) == 0;
+    return CAROM_OK;
+}
+
+static carom_status finite_patches(const shape_pair *pair, const pair_answer *answer,
+                                   contact_search *search, carom_contact_list *contacts)
+{
+    const double margin = search->margin;
     if (pair_has(pair, KIND_MESH) || pair_has(pair, KIND_TUBE)) {
-        const size_t begin = contacts->count;
-        const shape_pair outsides = crm_outsides_of(pair);
-        TRY(crm_piece_patches(&outsides, answer, margin, contacts));
-        for (carom_contact *own = contacts->items + begin; own < contacts->items + contacts->count;
-             own++) {
-            if (outsides.a != pair->a) own->triangle_a = source_of(outsides.a, own->triangle_a);
-            if (outsides.b != pair->b) own->triangle_b = source_of(outsides.b, own->triangle_b);
-        }
-        if (!has_false_normals(pair)) return crm_add_swept_minima(pair, margin, contacts, begin);
-        return pair_blur(pair) > 0 ? crm_merge_patches(pair, contacts, begin) : CAROM_OK;
+        const convex_distance *gap = &answer->found.gap;
+        piece_stance stance = {.lift = has_false_normals(pair) ? answer->lift : vec3_splat(0),
+                               .wedged = pair_has(pair, KIND_MESH) && gap->lower <= 0 &&
+                                         squared(answer->lift) == 0,
+                               .depth = -scalar_min(gap->upper, 0)};
+        return outer_patches(pair, &stance, search, contacts);
     }
     manifold patch = crm_manifold_start(pair, answer->found.gap.normal, margin, contacts);
     TRY(crm_manifold_add_pieces(&patch, CAROM_NO_INDEX, CAROM_NO_INDEX));
     return crm_manifold_finish(&patch, &answer->found.gap, CAROM_NO_INDEX, CAROM_NO_INDEX);
 }
 
-static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer, double margin,
-                                      carom_contact_list *contacts)
+static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer,
+                                      contact_search *search, carom_contact_list *contacts)
 {
     convex_shape slab;
     vec3 origin;
@@ -82,7 +125,7 @@ static carom_status halfspace_patches(const shape_pair *pair, pair_answer answer
     const double clearance = LIFT_CLEARANCE * slab.body.half.x + 64 * finite.error;
     answer.lift = scaled(gap->normal, scalar_max(clearance - gap->distance, 0));
     const size_t begin = contacts->count;
-    TRY(finite_patches(&finite, &answer, margin, contacts));
+    TRY(finite_patches(&finite, &answer, search, contacts));
     for (size_t i = begin; i < contacts->count; i++)
         contacts->items[i].point_a = add(contacts->items[i].point_a, origin);
     return CAROM_OK;
@@ -125,6 +168,28 @@ static carom_status tell_apart(carom_contact *contacts, size_t count)
     return status;
 }
 
+/* Appends at least one contact if the two come within the margin. */
+static carom_status measured_patches(const shape_pair *pair, contact_search *search,
+                                     carom_contact_list *contacts)
+{
+    pair_answer answer = {.found = no_hint()};
+    TRY(crm_separate(pair, search->margin, &answer));
+    const pair_distance *found = &answer.found;
+    if (found->gap.lower > search->margin) return CAROM_OK;
+
+    const size_t begin = contacts->count;
+    const int halfspaces = (pair->a->kind == KIND_HALFSPACE) + (pair->b->kind == KIND_HALFSPACE);
+    if (halfspaces == 0) TRY(finite_patches(pair, &answer, search, contacts));
+    if (halfspaces == 1) TRY(halfspace_patches(pair, answer, search, contacts));
+    if (contacts->count > begin) return CAROM_OK;
+    return LIST_PUSH(contacts, (carom_contact){.point_a = found->gap.point_a,
+                                               .point_b = found->gap.point_b,
+                                               .normal = found->gap.normal,
+                                               .distance = found->gap.distance,
+                                               .triangle_a = found->a.triangle,
+                                               .triangle_b = found->b.triangle});
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
 static carom_status collect(void *data, const member_pair *members, double *reach)
 {
@@ -132,26 +197,19 @@ static carom_status collect(void *data, const member_pair *members, double *reac
     collection *all = data;
     carom_contact_list *contacts = all->contacts;
     const shape_pair hulls = hulls_within(&members->pair, NO_DENT), *pair = &hulls;
-    pair_answer answer = {.found = no_hint()};
-    TRY(crm_separate(pair, all->margin, &answer));
-    const pair_distance *found = &answer.found;
-    if (found->gap.lower > all->margin) return CAROM_OK;
-
     const size_t begin = contacts->count;
+    bool done = false;
+    TRY(guessed_patches(pair, all->search, contacts, &done));
+    if (!done) TRY(measured_patches(pair, all->search, contacts));
+    if (contacts->count == begin) return CAROM_OK;
+
     const int halfspaces = (pair->a->kind == KIND_HALFSPACE) + (pair->b->kind == KIND_HALFSPACE);
-    if (halfspaces == 0) TRY(finite_patches(pair, &answer, all->margin, contacts));
-    if (halfspaces == 1) TRY(halfspace_patches(pair, answer, all->margin, contacts));
-    if (contacts->count == begin)
-        TRY(LIST_PUSH(contacts, (carom_contact){.point_a = found->gap.point_a,
-                                                .normal = found->gap.normal,
-                                                .distance = found->gap.distance,
-                                                .triangle_a = found->a.triangle,
-                                                .triangle_b = found->b.triangle}));
+    const vec3 far_point = contacts->items[begin].point_b; /* Of two half-spaces. */
     crm_name_contacts(&members->pair, pair, contacts, begin);
     all->any_near = true;
     carom_contact reserve = {.distance = INFINITY};
     if (halfspaces == 0)
-        TRY(crm_mend_seams(all->whole, members, all->margin, contacts, begin, &reserve));
+        TRY(crm_mend_seams(all->whole, members, all->search->margin, contacts, begin, &reserve));
     if (reserve.distance < 0) {
         collection apart = {.whole = all->whole};
         publish(&apart, members, &reserve, true);
@@ -161,8 +219,7 @@ static carom_status collect(void *data, const member_pair *members, double *reac
     for (size_t i = begin; i < contacts->count; i++)
         publish(all, members, &contacts->items[i], i == begin);
     if (halfspaces == 2)
-        contacts->items[begin].point_b =
-            transform_point(&all->whole->a_to_world, found->gap.point_b);
+        contacts->items[begin].point_b = transform_point(&all->whole->a_to_world, far_point);
     if (all->patches - patches_before <= 1) return CAROM_OK;
     return tell_apart(contacts->items + begin, contacts->count - begin);
 }
@@ -198,11 +255,12 @@ static carom_status add_reserves(collection *all, size_t begin)
                                                      : CAROM_OK;
 }
 
-carom_status crm_sharp_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
+static carom_status sharp_contacts(const shape_pair *pair, contact_search *search,
+                                   carom_contact_list *contacts)
 {
-    collection all = {.whole = pair, .margin = margin, .contacts = contacts};
+    collection all = {.whole = pair, .search = search, .contacts = contacts};
     const size_t begin = contacts->count;
-    carom_status status = crm_visit_members(pair, &margin, collect, &all);
+    carom_status status = crm_visit_members(pair, &(double){search->margin}, collect, &all);
     if (status == CAROM_OK) status = add_reserves(&all, begin);
     carom_free(all.reserves.items);
     return status;
@@ -210,22 +268,24 @@ carom_status crm_sharp_contacts(const shape_pair *pair, double margin, carom_con
 
 /* With a level set, the verdict goes by the bounds. Contacts are sought within only a part of the
  * error, which is enough for a face that the grid has made a little uneven. */
-static carom_status blurred_contacts(const shape_pair *pair, double margin,
+static carom_status blurred_contacts(const shape_pair *pair, contact_search *search,
                                      carom_contact_list *contacts)
 {
     bool collides = true;
-    TRY(crm_pair_collides(pair, margin, NULL, &collides));
+    TRY(crm_pair_collides(pair, search->margin, NULL, &collides));
     if (!collides) return CAROM_OK;
     const size_t begin = contacts->count;
-    TRY(crm_sharp_contacts(pair, margin + pair_blur(pair) / 16, contacts));
+    search->margin += pair_blur(pair) / 16;
+    TRY(sharp_contacts(pair, search, contacts));
     if (contacts->count > begin) return CAROM_OK;
     return add_lone_contact(pair, contacts);
 }
 
-carom_status crm_pair_contacts(const shape_pair *pair, double margin, carom_contact_list *contacts)
+carom_status crm_search_contacts(const shape_pair *pair, contact_search *search,
+                                 carom_contact_list *contacts)
 {
-    if (has_one_patch(pair)) return crm_convex_contacts(pair, margin, NULL, contacts);
-    return (pair_blur(pair) > 0 ? blurred_contacts : crm_sharp_contacts)(pair, margin, contacts);
+    if (has_one_patch(pair)) return crm_convex_contacts(pair, search->margin, NULL, contacts);
+    return (pair_blur(pair) > 0 ? blurred_contacts : sharp_contacts)(pair, search, contacts);
 }
 
 carom_status crm_check_contact_margin(double margin)

@@ -19,8 +19,9 @@ manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
     const double tolerance =
         (pair->a->curved || pair->b->curved ? CURVED_ACCURACY : FLAT_ACCURACY) * size +
         16 * pair->error;
-    return (manifold){pair,      contacts,           contacts->count, normal,
-                      -INFINITY, margin + tolerance, tolerance};
+    return (manifold){pair,      contacts,  contacts->count,
+                      normal,    -INFINITY, margin + tolerance,
+                      tolerance, INFINITY,  0};
 }
 
 typedef struct clipped_corner {

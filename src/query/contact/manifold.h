@@ -3,7 +3,7 @@
 #ifndef CAROM_QUERY_CONTACT_MANIFOLD_H
 #define CAROM_QUERY_CONTACT_MANIFOLD_H
 
-#include "query/pair.h"
+#include "query/contact/contacts.h"
 
 typedef struct manifold {
     const shape_pair *pair;
@@ -12,6 +12,9 @@ typedef struct manifold {
     vec3 normal;
     double least, most; /* The distances that count. */
     double tolerance;   /* Points this near each other are one. */
+    double bearing;     /* See bearing_distance(). */
+    size_t gathered;    /* Its points before they were reduced. The rest are still beyond the list's
+                           end. */
 } manifold;
 
 manifold crm_manifold_start(const shape_pair *pair, vec3 normal, double margin,
@@ -30,9 +33,14 @@ carom_status crm_manifold_add_point(manifold *patch, const convex_distance *gap,
 carom_status crm_manifold_finish(manifold *patch, const convex_distance *nearest,
                                  uint32_t triangle_a, uint32_t triangle_b);
 
+/* After that, sets `patch` in the first contact. If some of those kept are within `bearing` and
+ * some are not, it makes a second patch of all that were within, and returns true. */
+bool crm_manifold_mark(manifold *patch);
+
 /* Makes one patch of those from `begin` on whose normals are within 10 degrees, and marks the first
  * contact of each as crm_piece_patches() does. A level set's facets would otherwise give many. */
-carom_status crm_merge_patches(const shape_pair *pair, carom_contact_list *contacts, size_t begin);
+carom_status crm_merge_patches(const shape_pair *pair, contact_search *search,
+                               carom_contact_list *contacts, size_t begin);
 
 /* Spreads the bits of `value` through an id. */
 static inline uint64_t mixed_in(uint64_t id, uint64_t value)

@@ -105,12 +105,29 @@ static size_t admit(const manifold *patch, carom_contact *chosen, size_t kept,
     return kept;
 }
 
+/* Unless `deepest` is one of the contacts, there must be room for it. */
+static void reduce(manifold *patch, size_t count, carom_contact deepest)
+{
+    carom_contact *contacts = patch->contacts->items + patch->begin;
+    size_t kept = choose_corners(patch, contacts, count);
+    carom_contact *chosen = deepest_of(contacts, kept, 0);
+    const double excess = kept ? chosen->distance - patch->tolerance - deepest.distance : INFINITY;
+    /* A bump that rounding has left on a face takes no corner's place. */
+    if (excess > patch->pair->a->unevenness + patch->pair->b->unevenness)
+        kept = admit(patch, contacts, kept, deepest);
+    else if (excess > 0)
+        chosen->distance = deepest.distance;
+    swap(contacts, deepest_of(contacts, kept, patch->tolerance));
+    patch->contacts->count = patch->begin + kept;
+}
+
 carom_status crm_manifold_finish(manifold *patch, const convex_distance *nearest,
                                  uint32_t triangle_a, uint32_t triangle_b)
 {
     TRY(LIST_RESERVE(patch->contacts, 1));
     carom_contact *contacts = patch->contacts->items + patch->begin;
     const size_t count = patch->contacts->count - patch->begin;
+    patch->gathered = count;
     carom_contact deepest = {.distance = INFINITY};
     if (count > 0) deepest = *deepest_of(contacts, count, 0);
     if (nearest && nearest->distance <= patch->most &&
@@ -124,20 +141,34 @@ carom_status crm_manifold_finish(manifold *patch, const convex_distance *nearest
                                   .triangle_b = triangle_b};
     if (deepest.distance == INFINITY) return CAROM_OK;
 
-    size_t kept = choose_corners(patch, contacts, count);
-    carom_contact *chosen = deepest_of(contacts, kept, 0);
-    const double excess = kept ? chosen->distance - patch->tolerance - deepest.distance : INFINITY;
-    /* A bump that rounding has left on a face takes no corner's place. */
-    if (excess > patch->pair->a->unevenness + patch->pair->b->unevenness)
-        kept = admit(patch, contacts, kept, deepest);
-    else if (excess > 0)
-        chosen->distance = deepest.distance;
-    swap(contacts, deepest_of(contacts, kept, patch->tolerance));
-    patch->contacts->count = patch->begin + kept;
+    reduce(patch, count, deepest);
     return CAROM_OK;
 }
 
-carom_status crm_merge_patches(const shape_pair *pair, carom_contact_list *contacts, size_t begin)
+bool crm_manifold_mark(manifold *patch)
+{
+    carom_contact *contacts = patch->contacts->items + patch->begin;
+    const size_t kept = patch->contacts->count - patch->begin;
+    if (kept == 0) return false;
+    size_t far = 0;
+    for (size_t i = 0; i < kept; i++) far += contacts[i].distance > patch->bearing;
+    const bool uneven = far > 0 && far < kept;
+    if (uneven) {
+        for (size_t i = 0, placed = 0; i < kept; i++)
+            if (contacts[i].distance > patch->bearing) swap(&contacts[placed++], &contacts[i]);
+        size_t end = kept;
+        for (size_t i = kept; i < patch->gathered; i++)
+            if (contacts[i].distance <= patch->bearing) contacts[end++] = contacts[i];
+        patch->begin += far;
+        reduce(patch, end - far, *deepest_of(contacts + far, end - far, 0));
+        contacts[far].patch = 1;
+    }
+    contacts->patch = 1;
+    return uneven;
+}
+
+carom_status crm_merge_patches(const shape_pair *pair, contact_search *search,
+                               carom_contact_list *contacts, size_t begin)
 {
     size_t count = contacts->count - begin;
     if (count == 0) return CAROM_OK;
@@ -145,6 +176,7 @@ carom_status crm_merge_patches(const shape_pair *pair, carom_contact_list *conta
     TRY(ALLOCATE(left, count));
     memcpy(left, contacts->items + begin, count * sizeof *left);
     contacts->count = begin;
+    const double bearing = bearing_distance(search, deepest_of(left, count, 0)->distance);
     carom_status status = CAROM_OK;
     while (count > 0 && status == CAROM_OK) {
         manifold patch = crm_manifold_start(pair, deepest_of(left, count, 0)->normal, 0, contacts);
@@ -160,7 +192,8 @@ carom_status crm_merge_patches(const shape_pair *pair, carom_contact_list *conta
         }
         count = kept;
         status = crm_manifold_finish(&patch, NULL, CAROM_NO_INDEX, CAROM_NO_INDEX);
-        contacts->items[patch.begin].patch = 1;
+        patch.bearing = bearing;
+        search->uneven |= crm_manifold_mark(&patch);
     }
     carom_free(left);
     return status;

@@ -6,7 +6,7 @@
  * really are. A shape that is wedged in the mesh cannot be lifted, and goes by the faces' normals.
  */
 #include "base/interrupt.h"
-#include "primitive/triangle.h"
+#include "base/sort.h"
 #include "query/contact/contacts.h"
 #include "query/contact/manifold.h"
 #include "query/contact/near_pieces.h"
@@ -14,14 +14,21 @@
 /* Cosines: normals within 2.5 degrees make one patch, and those within 0.1 are a face's own. */
 static const double SAME_PATCH = 0.999, SAME_NORMAL = 0.999998;
 
+/* Where two shapes fit each other, as a nut does its bolt, one region may have hundreds of normals.
+ * Past this many, a new one must be 14 degrees from the others. Those between are well held by
+ * them. */
+enum { MANY_SEEDS = 16 };
+static const double SPARSE_PATCH = 0.97;
+
 /* The cosine within which a face may stand in for a false normal. */
 static const double LEVELLED = 0.85;
 
 typedef struct patch_maker {
     const shape_pair *pair;
-    const pair_answer *answer;
+    contact_search *search;
     vec3 lift;
-    double margin;
+    double depth;   /* Of shapes that are wedged: the least that is proved. */
+    double bearing; /* As in a manifold. */
     bool wedged;
     carom_contact_list *contacts;
     near_pieces near;
@@ -29,29 +36,17 @@ typedef struct patch_maker {
     LIST(near_pair) seeds; /* Of the patches in the current region. */
 } patch_maker;
 
-/* The normal of one side's triangle, from a towards b, if it is that of a solid. */
-static vec3 face_normal(const patch_maker *maker, const near_pair *pair, int side, bool *oriented)
+static bool is_exposed(const patch_maker *maker, const near_pair *pair)
 {
-    const carom_shape *shape = side ? maker->pair->b : maker->pair->a;
-    *oriented = false;
-    if (shape->kind != KIND_MESH) return vec3_splat(0);
-    const triangle_mesh *mesh = as_mesh(shape);
-    vec3 corners[3];
-    centred_corners(mesh, pair->triangles[side], corners);
-    const int facing = mesh->info.solid ? mesh->roles[pair->triangles[side]].facing : 0;
-    const vec3 normal = scaled(crm_unit_normal(corners), facing < 0 ? -1 : 1);
-    *oriented = facing != 0;
-    return side ? negated(transform_direction(&maker->pair->b_to_a, normal)) : normal;
+    return crm_is_exposed(maker->near.pair, &pair->gap, pair->triangles, level_slope(maker->pair));
 }
 
 /* Whether no triangle of a solid has its back to a normal. */
 static bool faces_along(const patch_maker *maker, const near_pair *pair, vec3 normal)
 {
-    for (int side = 0; side < 2; side++) {
-        bool oriented = false;
-        const vec3 own = face_normal(maker, pair, side, &oriented);
-        if (oriented && dot(own, normal) < (maker->wedged ? 0.7 : -0.01)) return false;
-    }
+    for (int side = 0; side < 2; side++)
+        if (pair->oriented[side] && dot(pair->faces[side], normal) < (maker->wedged ? 0.7 : -0.01))
+            return false;
     return true;
 }
 
@@ -59,10 +54,9 @@ static bool faces_along(const patch_maker *maker, const near_pair *pair, vec3 no
 static bool take_face_normal(const patch_maker *maker, near_pair *pair)
 {
     for (int side = 0; side < 2; side++) {
-        bool oriented = false;
-        const vec3 normal = face_normal(maker, pair, side, &oriented);
+        const vec3 normal = pair->faces[side];
         const double agreement = dot(normal, pair->gap.normal);
-        if (maker->wedged && oriented) {
+        if (maker->wedged && pair->oriented[side]) {
             pair->gap.normal = normal;
             pair->head_on = agreement > SAME_PATCH;
             return true;
@@ -76,13 +70,12 @@ static bool take_face_normal(const patch_maker *maker, near_pair *pair)
 
 /* The nearest pair always starts a patch. At a seam that rounding has left a step in, it takes the
  * normal of the face that goes on there. */
-static void level_normal(const patch_maker *maker, near_pair *pair)
+static void level_normal(near_pair *pair)
 {
     const vec3 given = pair->gap.normal;
     double best = LEVELLED;
     for (int side = 0; side < 2; side++) {
-        bool oriented = false;
-        const vec3 normal = face_normal(maker, pair, side, &oriented);
+        const vec3 normal = pair->faces[side];
         const double agreement = dot(normal, given);
         if (fabs(agreement) <= best) continue;
         best = fabs(agreement);
@@ -101,31 +94,49 @@ static uint32_t nearest_patch(const patch_maker *maker, vec3 normal, double leas
     return best;
 }
 
+static bool is_crowded(const patch_maker *maker)
+{
+    return maker->search->tilt > 0 && maker->seeds.count >= MANY_SEEDS;
+}
+
+static bool has_seed_near(const patch_maker *maker, vec3 normal)
+{
+    const double least_agreement = is_crowded(maker) ? SPARSE_PATCH : SAME_PATCH;
+    for (size_t i = maker->seeds.count; i-- > 0;)
+        if (dot(maker->seeds.items[i].gap.normal, normal) > least_agreement) return true;
+    return false;
+}
+
+/* Each seed starts a chain of the pairs that join its patch, the nearest first. */
 static carom_status find_seeds(patch_maker *maker, const keyed *region, size_t count)
 {
     maker->seeds.count = 0;
     for (size_t i = 0; i < count; i++) {
         near_pair *pair = &maker->near.pairs.items[region[i].value];
         const bool by_face = take_face_normal(maker, pair);
-        if (nearest_patch(maker, pair->gap.normal, SAME_PATCH) != CAROM_NO_INDEX) continue;
-        const bool sound = by_face ? faces_along(maker, pair, pair->gap.normal)
-                                   : crm_is_exposed(&maker->near, pair);
+        if (has_seed_near(maker, pair->gap.normal)) continue;
+        const bool sound =
+            by_face ? faces_along(maker, pair, pair->gap.normal) : is_exposed(maker, pair);
         const bool nearest = !by_face && i == 0 && !pair_has(maker->pair, KIND_TUBE);
-        if (nearest && !sound) level_normal(maker, pair);
+        if (nearest && !sound) level_normal(pair);
         if (sound || nearest) TRY(LIST_PUSH(&maker->seeds, *pair));
     }
-    for (size_t i = 0; i < count; i++) {
+    const double least_agreement = maker->wedged || is_crowded(maker) ? SAME_PATCH : 0.5;
+    for (size_t i = 0; i < maker->seeds.count; i++) maker->seeds.items[i].next = CAROM_NO_INDEX;
+    for (size_t i = count; i-- > 0;) {
         near_pair *pair = &maker->near.pairs.items[region[i].value];
-        pair->patch = nearest_patch(maker, pair->gap.normal, maker->wedged ? SAME_PATCH : 0.5);
+        const uint32_t seed = nearest_patch(maker, pair->gap.normal, least_agreement);
+        if (seed == CAROM_NO_INDEX) continue;
+        pair->next = maker->seeds.items[seed].next;
+        maker->seeds.items[seed].next = (uint32_t)region[i].value;
     }
     return CAROM_OK;
 }
 
-static bool is_on_face(const patch_maker *maker, const near_pair *pair)
+static bool is_on_face(const near_pair *pair)
 {
-    bool oriented = false;
-    return fabs(dot(face_normal(maker, pair, 0, &oriented), pair->gap.normal)) >= SAME_NORMAL ||
-           fabs(dot(face_normal(maker, pair, 1, &oriented), pair->gap.normal)) >= SAME_NORMAL;
+    return fabs(dot(pair->faces[0], pair->gap.normal)) >= SAME_NORMAL ||
+           fabs(dot(pair->faces[1], pair->gap.normal)) >= SAME_NORMAL;
 }
 
 /* Sets b down again. If that slides a seed's points sideways, `*sure` says whether they could be
@@ -137,7 +148,7 @@ static carom_status lower_seed(const patch_maker *maker, const near_pair *seed,
     *gap = seed->gap;
     gap->distance -= dot(lift, gap->normal);
     *sure = dot(lift, gap->normal) >= SAME_NORMAL * norm(lift);
-    if (*sure || is_on_face(maker, seed)) return CAROM_OK;
+    if (*sure || is_on_face(seed)) return CAROM_OK;
     convex_distance fresh;
     TRY(crm_piece_distance(maker->pair, seed->triangles[0], seed->triangles[1],
                            &(distance_goal){INFINITY, -INFINITY, gap->normal, NULL}, &fresh));
@@ -146,32 +157,30 @@ static carom_status lower_seed(const patch_maker *maker, const near_pair *seed,
     return CAROM_OK;
 }
 
-static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *region,
-                               size_t count)
+static carom_status make_patch(patch_maker *maker, const near_pair *seed, bool alone)
 {
-    const near_pair *seed = &maker->seeds.items[index];
     const bool is_swept =
         maker->pair->a->type == CAROM_SWEPT || maker->pair->b->type == CAROM_SWEPT;
     convex_distance nearest;
     bool sure = false;
     TRY(lower_seed(maker, seed, &nearest, &sure));
     manifold patch =
-        crm_manifold_start(maker->pair, nearest.normal, maker->margin, maker->contacts);
+        crm_manifold_start(maker->pair, nearest.normal, maker->search->margin, maker->contacts);
+    patch.bearing = maker->bearing;
     /* Whatever seems deeper than the deepest point belongs to the far side of something. */
     if (maker->wedged)
-        patch.least = 1.5 * scalar_min(maker->answer->found.gap.upper, 0) - patch.tolerance -
-                      pair_accuracy(maker->pair);
-    for (size_t i = 0; i < count; i++) {
-        const near_pair *pair = &maker->near.pairs.items[region[i].value];
-        if (pair->patch != index || !faces_along(maker, pair, patch.normal)) continue;
+        patch.least = -1.5 * maker->depth - patch.tolerance - pair_accuracy(maker->pair);
+    for (const near_pair *pair = seed; pair->next != CAROM_NO_INDEX;) {
+        pair = &maker->near.pairs.items[pair->next];
+        if (!faces_along(maker, pair, patch.normal)) continue;
         TRY(crm_manifold_add_pieces(&patch, pair->triangles[0], pair->triangles[1]));
         /* Neighbouring pieces of a swept shape may each have a local minimum, and no outline. Nor
          * has any tube where it meets a face at one point. */
         const bool adds_point = maker->wedged
                                     ? pair->head_on && pair_has(maker->pair, KIND_TUBE)
-                                    : is_swept && count > 1 &&
+                                    : is_swept && !alone &&
                                           dot(pair->gap.normal, patch.normal) >= SAME_PATCH &&
-                                          crm_is_exposed(&maker->near, pair);
+                                          is_exposed(maker, pair);
         if (!adds_point) continue;
         convex_distance own = pair->gap;
         own.distance -= dot(maker->lift, own.normal);
@@ -179,7 +188,7 @@ static carom_status make_patch(patch_maker *maker, uint32_t index, const keyed *
     }
     TRY(crm_manifold_finish(&patch, !maker->wedged && sure ? &nearest : NULL, seed->triangles[0],
                             seed->triangles[1]));
-    if (maker->contacts->count > patch.begin) maker->contacts->items[patch.begin].patch = 1;
+    maker->search->uneven |= crm_manifold_mark(&patch);
     return CAROM_OK;
 }
 
@@ -196,39 +205,49 @@ static carom_status sort_pairs(patch_maker *maker)
     return crm_sort_keyed(maker->order, count);
 }
 
-static carom_status make_patches(patch_maker *maker, const shape_pair *lifted)
+static carom_status make_patches(patch_maker *maker)
 {
-    const double depth =
-        maker->wedged ? -1.2 * scalar_min(maker->answer->found.gap.upper, 0) + pair_accuracy(lifted)
-                      : norm(maker->lift);
-    TRY(crm_find_near_pieces(lifted, maker->margin + depth + 16 * lifted->error, maker->wedged,
-                             &maker->near));
-    TRY(sort_pairs(maker));
+    TRY(crm_find_near_pieces(&maker->near));
     const size_t count = maker->near.pairs.count;
+    if (count == 0) return CAROM_OK;
+    TRY(sort_pairs(maker));
+    double least = INFINITY;
+    for (const near_pair *own = maker->near.pairs.items; own < maker->near.pairs.items + count;
+         own++)
+        least = scalar_min(least, own->gap.distance - dot(maker->lift, own->gap.normal));
+    maker->bearing = bearing_distance(maker->search, maker->wedged ? -maker->depth : least);
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
         while (end < count && maker->order[end].key == maker->order[begin].key) end++;
         TRY(find_seeds(maker, maker->order + begin, end - begin));
         for (uint32_t i = 0; i < maker->seeds.count; i++) {
             TRY(crm_heed_interrupt());
-            TRY(make_patch(maker, i, maker->order + begin, end - begin));
+            TRY(make_patch(maker, &maker->seeds.items[i], end - begin == 1));
         }
     }
     return CAROM_OK;
 }
 
-carom_status crm_piece_patches(const shape_pair *pair, const pair_answer *answer, double margin,
+carom_status crm_piece_patches(const shape_pair *pair, piece_stance *stance, contact_search *search,
                                carom_contact_list *contacts)
 {
+    const shape_pair lifted = pair_shifted(pair, stance->lift);
+    const double depth =
+        stance->wedged ? 1.2 * stance->depth + pair_accuracy(pair) : norm(stance->lift);
+    const bool filtered = !stance->wedged && !pair_has(pair, KIND_TUBE);
     patch_maker maker = {.pair = pair,
-                         .answer = answer,
-                         .lift = has_false_normals(pair) ? answer->lift : vec3_splat(0),
-                         .margin = margin,
-                         .wedged = pair_has(pair, KIND_MESH) && answer->found.gap.lower <= 0 &&
-                                   squared(answer->lift) == 0,
-                         .contacts = contacts};
-    const shape_pair lifted = pair_shifted(pair, maker.lift);
-    const carom_status status = make_patches(&maker, &lifted);
-    crm_near_pieces_free(&maker.near);
+                         .search = search,
+                         .lift = stance->lift,
+                         .depth = stance->depth,
+                         .wedged = stance->wedged,
+                         .contacts = contacts,
+                         .near = {.pair = &lifted,
+                                  .reach = search->margin + depth + 16 * pair->error,
+                                  .tilt = filtered ? search->tilt : 0,
+                                  .wedged = stance->wedged,
+                                  .doubted = stance->doubted}};
+    const carom_status status = make_patches(&maker);
+    stance->doubted = maker.near.doubted;
+    carom_free(maker.near.pairs.items);
     carom_free(maker.order);
     carom_free(maker.seeds.items);
     return status;

@@ -11,7 +11,7 @@ bool crm_suits_revolved_contacts(const carom_shape *a, const carom_shape *b);
 enum { MOST_REVOLVED_CONTACTS = 16 };
 
 typedef struct revolved_contacts {
-    carom_contact items[MOST_REVOLVED_CONTACTS]; /* As crm_pair_contacts() gives them. */
+    carom_contact items[MOST_REVOLVED_CONTACTS]; /* As pair_contacts() gives them. */
     size_t count;
 } revolved_contacts;
 

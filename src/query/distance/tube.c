@@ -103,7 +103,7 @@ static carom_status meet_other(piece_walk *walk, const arc *piece, double *reach
     }
     arc_hull outline = {.tube = as_tube(pair->a), .part = piece};
     const convex_body body = crm_arc_body(&outline);
-    mesh_and_body mixed = {as_mesh(pair->b), &body, pair->b_to_a, pair->error};
+    mesh_and_body mixed = {as_mesh(pair->b), &body, pair->b_to_a, pair->error, false};
     mixed.mesh_to_body.origin = sub(pair->b_to_a.origin, outline.origin);
     return ACTIVE_KERNEL(crm_triangles_near_body)(&mixed, reach, visit_with, walk);
 }

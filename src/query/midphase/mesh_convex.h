@@ -11,6 +11,7 @@ typedef struct mesh_and_body {
     const convex_body *body;
     transform mesh_to_body;
     double error;
+    bool roughly; /* The visitor culls triangles cheaply, so boxes are enough for the walk. */
 } mesh_and_body;
 
 /* Visits the triangles that may be within `*reach` of the body, roughly the nearest first. */

@@ -113,12 +113,14 @@ LANE_INLINE void open_leaf(const body_walk *walk, tree_node node, double reach, 
     if (walk->floats_serve)
         lanes &= triangles_near_obb(leaf->corners, &walk->box, float_reach(walk, reach));
     FOR_EACH_BIT (lane, lanes) {
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < 3 && !walk->pair->roughly; i++)
             double_block_set(&kept->vectors[i], kept->count,
                              centred_vertex(mesh, leaf->vertices[i][lane]));
+        if (walk->pair->roughly) prefetch_triangle(mesh, node, lane);
+        kept->bounds[kept->count] = -INFINITY;
         kept->ids[kept->count++] = leaf->triangles[lane];
     }
-    cull(walk, kept, false, reach);
+    if (!walk->pair->roughly) cull(walk, kept, false, reach);
 }
 
 LANE_INLINE void open_branch(const body_walk *walk, tree_node node, double reach, survivors *kept)
@@ -130,11 +132,14 @@ LANE_INLINE void open_branch(const body_walk *walk, tree_node node, double reach
     if (walk->floats_serve)
         lanes &=
             children_near_obb(branch, floats_splat(1), &walk->box, float_reach(walk, reach), gaps);
-    const bool box_is_exact = walk->floats_serve && walk->pair->body->kind == CORE_BOX;
+    const convex_body *body = walk->pair->body;
+    const bool large = largest(float_block_get(&branch->half, 0)) * tree->unit > body->radius / 2;
+    const bool box_will_do =
+        walk->floats_serve && (body->kind == CORE_BOX || (walk->pair->roughly && large));
     FOR_EACH_BIT (lane, lanes) {
         const unsigned at = kept->count++;
         kept->ids[at] = branch->children[lane];
-        if (box_is_exact) {
+        if (box_will_do) {
             kept->bounds[at] = gaps[lane] * tree->unit - walk->float_slack;
             continue;
         }
@@ -145,7 +150,7 @@ LANE_INLINE void open_branch(const body_walk *walk, tree_node node, double reach
         double_block_set(&kept->vectors[3], at,
                          scaled(float_block_get(&branch->centre, lane), tree->unit));
     }
-    if (!box_is_exact) cull(walk, kept, true, reach);
+    if (!box_will_do) cull(walk, kept, true, reach);
 }
 
 LANE_INLINE body_walk start_walk(const mesh_and_body *pair)

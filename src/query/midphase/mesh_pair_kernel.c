@@ -6,7 +6,7 @@
 #include "query/midphase/tree_walk.h"
 #include "query/midphase/triangle_filters.h"
 
-enum { MANY_FRUITLESS = 64 };
+enum { MANY_FRUITLESS = 64, POSED_LEAVES = 16 };
 
 /* Pairs that have passed the floats. */
 typedef struct candidates {
@@ -14,6 +14,18 @@ typedef struct candidates {
     uint32_t triangles[2][BLOCK];
     unsigned count;
 } candidates;
+
+/* A leaf's triangles in a's float frame, each between two planes across its normal. */
+typedef struct posed_leaf {
+    const mesh_leaf *leaf;
+    unsigned all, lanes; /* Those that it has, and those that are near the other leaf. */
+    bool has_planes;
+    float_block corners[3], normal;
+    float low[BLOCK], high[BLOCK], longest_edge[BLOCK];
+    /* With a tilt: the spread of each triangle_role, and each triangle_region. */
+    float spread[BLOCK], levels[3][BLOCK], slopes[3][BLOCK];
+    float_block outwards[3];
+} posed_leaf;
 
 typedef struct mesh_walk {
     const shape_pair *pair;
@@ -23,6 +35,7 @@ typedef struct mesh_walk {
     uint32_t last_fruitless; /* A triangle of a among them. */
     candidates queue;
     tree_walk boxes;
+    posed_leaf posed[2][POSED_LEAVES]; /* The latest, since each leaf meets several. */
 } mesh_walk;
 
 /* What a measured distance may be, for a true one within the search's reach. */
@@ -96,22 +109,18 @@ static inline void enqueue(mesh_walk *walk, int side, const mesh_leaf *leaf, uns
                          centred_vertex(walk->meshes[side], leaf->vertices[i][lane]));
 }
 
-/* A leaf's triangles in a's float frame, each between two planes across its normal. */
-typedef struct posed_leaf {
-    const mesh_leaf *leaf;
-    unsigned lanes;
-    float_block corners[3], normal;
-    float low[BLOCK], high[BLOCK], longest_edge[BLOCK];
-} posed_leaf;
-
 /* Places the corners, and keeps the lanes that are within reach of the other leaf's box. */
-LANE_INLINE void pose_leaf(const mesh_walk *walk, const slot_pair *leaves, int side,
-                           posed_leaf *posed)
+LANE_INLINE posed_leaf *pose_leaf(mesh_walk *walk, const slot_pair *leaves, int side)
 {
     const tree_walk *boxes = &walk->boxes;
     const tree_node node = node_in(boxes->trees[side], leaves->slots[side]);
-    posed->leaf = &walk->meshes[side]->leaves[node_index(node)];
-    for (int i = 0; i < 3; i++) {
+    const mesh_leaf *leaf = &walk->meshes[side]->leaves[node_index(node)];
+    posed_leaf *posed = &walk->posed[side][node_index(node) % POSED_LEAVES];
+    const bool known = posed->leaf == leaf;
+    posed->leaf = leaf;
+    posed->all = node_lanes(node);
+    posed->has_planes = known && posed->has_planes;
+    for (int i = 0; i < 3 && !known; i++) {
         for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
             const fvec3 corner =
                 scaled(fvec3_load(&posed->leaf->corners[i], at), floats_splat(boxes->scales[side]));
@@ -122,13 +131,14 @@ LANE_INLINE void pose_leaf(const mesh_walk *walk, const slot_pair *leaves, int s
     obb_lanes box = walk_box(boxes, !side, leaves->slots[!side]);
     if (side == 0) box = moved_box(&boxes->to_other[1], box);
     posed->lanes =
-        node_lanes(node) & triangles_near_obb(posed->corners, &box, floats_splat(boxes->reach));
+        posed->all & triangles_near_obb(posed->corners, &box, floats_splat(boxes->reach));
+    return posed;
 }
 
 LANE_INLINE void find_planes(posed_leaf *posed)
 {
     for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
-        if ((posed->lanes >> at & first_bits(FLOAT_LANES)) == 0) continue;
+        if ((posed->all >> at & first_bits(FLOAT_LANES)) == 0) continue;
         const fvec3 corners[3] = {fvec3_load(&posed->corners[0], at),
                                   fvec3_load(&posed->corners[1], at),
                                   fvec3_load(&posed->corners[2], at)};
@@ -144,13 +154,69 @@ LANE_INLINE void find_planes(posed_leaf *posed)
     }
 }
 
+/* A sliver's normal is only as good as the floats that its corners are in. */
+LANE_INLINE void find_regions(const triangle_mesh *mesh, posed_leaf *posed)
+{
+    const float rounding = 0x1p-19F;
+    memset(posed->spread, 0, sizeof posed->spread);
+    memset(posed->slopes, 0, sizeof posed->slopes);
+    FOR_EACH_BIT (lane, posed->all) {
+        const triangle_role role = mesh->roles[posed->leaf->triangles[lane]];
+        posed->spread[lane] = role.spread;
+        posed->slopes[0][lane] = BENDS[role.bend_0];
+        posed->slopes[1][lane] = BENDS[role.bend_1];
+        posed->slopes[2][lane] = BENDS[role.bend_2];
+    }
+    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
+        if ((posed->all >> at & first_bits(FLOAT_LANES)) == 0) continue;
+        const fvec3 c[3] = {fvec3_load(&posed->corners[0], at), fvec3_load(&posed->corners[1], at),
+                            fvec3_load(&posed->corners[2], at)};
+        const floats area = norm(cross(sub(c[1], c[0]), sub(c[2], c[0])));
+        const floats length = floats_load(posed->longest_edge + at) + rounding;
+        const floats doubt =
+            lane_min(rounding * length / (area + TINY_FLOAT_SQUARE), floats_splat(4));
+        floats_store(posed->spread + at,
+                     floats_load(posed->spread + at) * (float)SPREAD_UNIT + doubt);
+        for (int k = 0; k < 3; k++) {
+            const fvec3 outward =
+                direction_of(cross(sub(c[(k + 1) % 3], c[k]), fvec3_load(&posed->normal, at)));
+            const floats slope = floats_load(posed->slopes[k] + at);
+            fvec3_store(&posed->outwards[k], at, outward);
+            floats_store(posed->slopes[k] + at, slope + doubt);
+            floats_store(posed->levels[k] + at, dot(c[k], outward) +
+                                                    (1.0F + slope) * (4 * rounding) +
+                                                    4.0F * doubt * doubt + doubt * length);
+        }
+    }
+}
+
+/* Whether each of two triangles may reach into the other's region. */
+LANE_INLINE float_mask face_each_other(const posed_leaf *many, unsigned at, const fvec3 a[3],
+                                       const posed_leaf *one, unsigned lane, const fvec3 b[3])
+{
+    triangle_region of_a, of_b;
+    floats over_a[3], over_b[3];
+    for (int k = 0; k < 3; k++) {
+        of_a.outwards[k] = fvec3_load(&many->outwards[k], at);
+        of_a.levels[k] = floats_load(many->levels[k] + at);
+        of_a.slopes[k] = floats_load(many->slopes[k] + at);
+        of_b.outwards[k] = fvec3_repeat(&one->outwards[k], lane);
+        of_b.levels[k] = floats_splat(one->levels[k][lane]);
+        of_b.slopes[k] = floats_splat(one->slopes[k][lane]);
+        over_a[k] =
+            lane_abs(dot(b[k], fvec3_load(&many->normal, at)) - floats_load(many->low + at));
+        over_b[k] = lane_abs(dot(a[k], fvec3_repeat(&one->normal, lane)) - one->low[lane]);
+    }
+    return may_enter(&of_a, b, over_a) & may_enter(&of_b, a, over_b);
+}
+
 typedef struct culled {
     unsigned near, crossing; /* Those that surely cross are not also listed as near. */
 } culled;
 
 /* The lanes of `many` that no direction keeps out of reach of one triangle of `one`. */
 LANE_INLINE culled triangles_near(const posed_leaf *many, const posed_leaf *one, unsigned lane,
-                                  floats reach, bool only_crossings)
+                                  floats reach, bool only_crossings, float tilt)
 {
     const fvec3 b[3] = {fvec3_repeat(&one->corners[0], lane), fvec3_repeat(&one->corners[1], lane),
                         fvec3_repeat(&one->corners[2], lane)};
@@ -158,9 +224,15 @@ LANE_INLINE culled triangles_near(const posed_leaf *many, const posed_leaf *one,
     culled kept = {0, 0};
     for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
         unsigned near = many->lanes >> at & first_bits(FLOAT_LANES);
+        if (near && tilt > 0)
+            near &= floats_bits(
+                may_face(fvec3_load(&many->normal, at), fvec3_repeat(&one->normal, lane),
+                         floats_load(many->spread + at) + (one->spread[lane] + tilt)));
         if (near == 0) continue;
         const fvec3 a[3] = {fvec3_load(&many->corners[0], at), fvec3_load(&many->corners[1], at),
                             fvec3_load(&many->corners[2], at)};
+        if (tilt > 0) near &= floats_bits(face_each_other(many, at, a, one, lane, b));
+        if (near == 0) continue;
         const interval slab_a = {floats_load(many->low + at), floats_load(many->high + at)};
         const floats by_faces =
             lane_max(gap_between(slab_a, shadow(b, fvec3_load(&many->normal, at))),
@@ -182,20 +254,20 @@ LANE_INLINE culled triangles_near(const posed_leaf *many, const posed_leaf *one,
     return kept;
 }
 
-LANE_INLINE carom_status test_triangle(mesh_walk *walk, const posed_leaf posed[2], int side,
+LANE_INLINE carom_status test_triangle(mesh_walk *walk, posed_leaf *const posed[2], int side,
                                        unsigned lane)
 {
     piece_search *search = walk->search;
     const culled kept =
-        triangles_near(&posed[!side], &posed[side], lane, floats_splat(walk->boxes.reach),
-                       search->visit_crossed != NULL);
+        triangles_near(posed[!side], posed[side], lane, floats_splat(walk->boxes.reach),
+                       search->visit_crossed != NULL, (float)search->tilt);
     FOR_EACH_BIT (other, kept.crossing) {
-        TRY(search->visit_crossed(search, posed[0].leaf->triangles[side ? other : lane],
-                                  posed[1].leaf->triangles[side ? lane : other]));
+        TRY(search->visit_crossed(search, posed[0]->leaf->triangles[side ? other : lane],
+                                  posed[1]->leaf->triangles[side ? lane : other]));
     }
     FOR_EACH_BIT (other, search->reach < 0 ? 0 : kept.near) {
-        enqueue(walk, side, posed[side].leaf, lane);
-        enqueue(walk, !side, posed[!side].leaf, other);
+        enqueue(walk, side, posed[side]->leaf, lane);
+        enqueue(walk, !side, posed[!side]->leaf, other);
         if (++walk->queue.count == DOUBLE_LANES) TRY(flush(walk));
     }
     return CAROM_OK;
@@ -218,35 +290,39 @@ static void find_heights(const triangle_mesh *mesh, const posed_leaf *posed, vec
 }
 
 /* Between parallel faces, every pair can be within the floats' slack and none within reach. */
-static bool only_ties(const mesh_walk *walk, const posed_leaf posed[2])
+static bool only_ties(const mesh_walk *walk, posed_leaf *const posed[2])
 {
     const transform *frame = &walk->pair->b_to_a;
     vec3 corners[3];
     centred_corners(walk->meshes[0], walk->last_fruitless, corners);
     const vec3 normal = crm_unit_normal(corners);
     double a[2], b[2];
-    find_heights(walk->meshes[0], &posed[0], normal, 0, a);
-    find_heights(walk->meshes[1], &posed[1], projected(normal, frame->axes),
+    find_heights(walk->meshes[0], posed[0], normal, 0, a);
+    find_heights(walk->meshes[1], posed[1], projected(normal, frame->axes),
                  dot(frame->origin, normal), b);
     return scalar_max(b[0] - a[1], a[0] - b[1]) > reach_of(walk) + walk->pair->error;
 }
 
 static carom_status test_leaves(mesh_walk *walk, const slot_pair *leaves)
 {
-    posed_leaf posed[2];
-    pose_leaf(walk, leaves, 0, &posed[0]);
-    if (posed[0].lanes == 0) return CAROM_OK;
-    pose_leaf(walk, leaves, 1, &posed[1]);
-    if (posed[1].lanes == 0) return CAROM_OK;
+    posed_leaf *posed[2];
+    for (int side = 0; side < 2; side++) {
+        posed[side] = pose_leaf(walk, leaves, side);
+        if (posed[side]->lanes == 0) return CAROM_OK;
+    }
     if (walk->fruitless > MANY_FRUITLESS) {
         if (only_ties(walk, posed)) return CAROM_OK;
         walk->fruitless = 0;
     }
-    find_planes(&posed[0]);
-    find_planes(&posed[1]);
+    for (int side = 0; side < 2; side++) {
+        if (posed[side]->has_planes) continue;
+        find_planes(posed[side]);
+        if (walk->search->tilt > 0) find_regions(walk->meshes[side], posed[side]);
+        posed[side]->has_planes = true;
+    }
 
-    const int fewer = count_bits(posed[1].lanes) < count_bits(posed[0].lanes);
-    FOR_EACH_BIT (lane, posed[fewer].lanes) {
+    const int fewer = count_bits(posed[1]->lanes) < count_bits(posed[0]->lanes);
+    FOR_EACH_BIT (lane, posed[fewer]->lanes) {
         TRY(test_triangle(walk, posed, fewer, lane));
         if (walk->search->reach < 0) return CAROM_OK;
     }
@@ -262,6 +338,7 @@ carom_status KERNEL(crm_search_triangles)(const shape_pair *pair, piece_search *
     walk.meshes[1] = as_mesh(pair->b);
     walk.search = search;
     walk.queue.count = walk.fruitless = 0;
+    for (int i = 0; i < POSED_LEAVES; i++) walk.posed[0][i].leaf = walk.posed[1][i].leaf = NULL;
     for (int i = 0; i < 6; i++)
         dvec3_store(&walk.queue.corners[i / 3][i % 3], 0, dvec3_splat(vec3_splat(0)));
     walk_start(&walk.boxes, pair, &walk.meshes[0]->tree, &walk.meshes[1]->tree, reach_of(&walk));

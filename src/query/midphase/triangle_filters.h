@@ -30,6 +30,35 @@ LANE_INLINE float_mask near_across_centres(const fvec3 a[3], const fvec3 b[3], f
     return lane_at_most(shadow(b, towards).low - shadow(a, towards).high, reach);
 }
 
+/* Whether two unit normals are within `spread` of each other, in either sense. */
+LANE_INLINE float_mask may_face(fvec3 a, fvec3 b, floats spread)
+{
+    return lane_at_most(2.0F - 2.0F * lane_abs(dot(a, b)), spread * spread + SPAN_ERROR);
+}
+
+/* The space above and below a triangle that it, and not a neighbour, is nearest to. It has a wall
+ * on each edge, which leans outwards. */
+typedef struct triangle_region {
+    fvec3 outwards[3];
+    floats levels[3], slopes[3];
+} triangle_region;
+
+/* `heights` are those of the corners, above or below the region's triangle. */
+LANE_INLINE float_mask may_enter(const triangle_region *region, const fvec3 corners[3],
+                                 const floats heights[3])
+{
+    floats worst = floats_splat(-1);
+    for (int wall = 0; wall < 3; wall++) {
+        floats beyond[3];
+        for (int i = 0; i < 3; i++)
+            beyond[i] = lane_mul_add(-region->slopes[wall], heights[i],
+                                     dot(corners[i], region->outwards[wall]));
+        worst = lane_max(worst, lane_min(lane_min(beyond[0], beyond[1]), beyond[2]) -
+                                    region->levels[wall]);
+    }
+    return lane_at_most(worst, floats_splat(0));
+}
+
 /* Triangles that cut each other's planes meet only if they overlap along the planes' common line.
  * If they do not, the cross product of some edge of each separates them. */
 LANE_INLINE float_mask near_across_edges(const fvec3 a[3], const fvec3 b[3], floats reach)

@@ -56,7 +56,8 @@ static bool is_clear_of_surface(const intrusion *in, const transform *frame, vec
                                 double reach)
 {
     const convex_body box = box_body(half, 0);
-    const mesh_and_body pair = {as_mesh(in->host), &box, transform_inverse(frame), in->error};
+    const mesh_and_body pair = {as_mesh(in->host), &box, transform_inverse(frame), in->error,
+                                false};
     (void)ACTIVE_KERNEL(crm_triangles_near_body)(&pair, &reach, stop_at_first, NULL);
     return reach >= 0;
 }

@@ -259,7 +259,8 @@ static carom_status find_suspects(intrusion *in, const vec3 corners[3])
     const convex_body body = triangle_body(whole.corners, &middle);
     frame.origin = transform_point(&frame, middle);
 
-    const mesh_and_body pair = {as_mesh(in->host), &body, transform_inverse(&frame), 4 * in->error};
+    const mesh_and_body pair = {as_mesh(in->host), &body, transform_inverse(&frame), 4 * in->error,
+                                false};
     double reach = suspicion(in);
     in->suspects.count = 0;
     return ACTIVE_KERNEL(crm_triangles_near_body)(&pair, &reach, add_suspect, in);

@@ -314,6 +314,8 @@ static carom_status leave_contact(encounter *e, const impact_goal *goal, const c
     TRY(make_room(e, 0, *gap, slack, &lifted));
     if (lifted) return sweep_from_start(e, goal->horizon, gap->distance - slack / 2, slack, impact);
     *e = start;
+    if (goal->sliding_effort > 0)
+        e->search.effort_left = (long)scalar_min(goal->sliding_effort, EFFORT);
     return can_slide && !slides_first ? slide(e, goal, level, slack, impact) : CAROM_OK;
 }
 

@@ -13,6 +13,9 @@ typedef struct impact_goal {
     double slack;       /* How much nearer resting things may come; 0 for the public default. */
     double resting_gap; /* A start within this of the clearance counts as resting too. */
     double most_lift;   /* If more than 0, how far a resting b may be moved out to be swept. */
+    /* If more than 0: the effort for sliding a b that cannot be lifted, for a caller that has
+     * another way to go on. */
+    double sliding_effort;
 } impact_goal;
 
 /* Checks a caller's options. */

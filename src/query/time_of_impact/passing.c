@@ -38,7 +38,7 @@ static void visit_on_way(passing *p, const convex_body *body, const transform *f
                                .rounding = body->rounding,
                                .radius = body->radius + norm(drawn.half_travel),
                                .custom = {drawn_support, &drawn}};
-    const mesh_and_body pair = {p->still, &whole, transform_inverse(&placed), p->error};
+    const mesh_and_body pair = {p->still, &whole, transform_inverse(&placed), p->error, false};
     (void)ACTIVE_KERNEL(crm_triangles_near_body)(&pair, reach, visit, p);
 }
 

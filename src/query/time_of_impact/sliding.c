@@ -50,7 +50,8 @@ static vec3 way_in(const triangle_mesh *mesh, vec3 vertex)
     around.mesh = mesh;
     around.count = 0;
     const convex_body point = box_body(vec3_splat(0), 0);
-    mesh_and_body pair = {mesh, &point, transform_identity(), SHAPE_ERROR * mesh->shape.radius};
+    mesh_and_body pair = {mesh, &point, transform_identity(), SHAPE_ERROR * mesh->shape.radius,
+                          false};
     pair.mesh_to_body.origin = negated(vertex);
     (void)ACTIVE_KERNEL(crm_triangles_near_body)(&pair, &(double){mesh->crack_width + pair.error},
                                                  add_normal, &around);

@@ -174,15 +174,35 @@ static double contact_gap(const sweep *search)
 /* Pieces that are out of reach at the start cannot meet before this. */
 static double end_of(const window *w)
 {
-    const double room = w->pieces.reach - contact_gap(w->search) - w->search->tolerance / 2;
+    const double room =
+        scalar_max(w->pieces.reach - contact_gap(w->search) - w->search->tolerance / 2, 0);
     return room < w->speed * (w->until - w->start) ? w->start + room / w->speed : w->until;
+}
+
+/* Ends the search at a time, with no pieces to show for it. */
+static void stop_at(sweep *search, double time)
+{
+    search->first = time;
+    search->met.gap.distance = INFINITY;
+}
+
+/* A window that uses up the effort ends the search at its start. */
+static void count_visit(window *w)
+{
+    sweep *search = w->search;
+    if (++w->visits % PIECES_PER_EFFORT != 0) return;
+    search->effort_left = crm_is_interrupted() ? -1 : search->effort_left - 1;
+    if (search->effort_left >= 0) return;
+    stop_at(search, w->start);
+    w->pieces.reach = -1;
 }
 
 static void note_visit(window *w)
 {
     double *reach = &w->pieces.reach;
     const sweep *search = w->search;
-    if (++w->visits == w->crowd) {
+    count_visit(w);
+    if (w->visits == w->crowd && *reach >= 0) {
         *reach = (*reach + w->nearest) / 2;
         w->crowd *= 2;
     }
@@ -249,7 +269,7 @@ static carom_status visit_passing(piece_search *search, uint32_t a, uint32_t b)
     const piece pieces[2] = {piece_of(&w->sides[0], a, w->thick[0]),
                              piece_of(&w->sides[1], b, w->thick[1])};
     sweep_pieces(w->search, pieces, w->start, w->until);
-    w->visits++;
+    count_visit(w);
     return CAROM_OK;
 }
 
@@ -275,11 +295,20 @@ static bool pass_straight(window *w, const shape_pair *pair, double grain, doubl
     return true;
 }
 
-/* Ends the search at a time, with no pieces to show for it. */
-static void stop_at(sweep *search, double time)
+/* These visits cannot fail. */
+static void pass_near(window *w, const shape_pair *pair, double reach)
 {
-    search->first = time;
-    search->met.gap.distance = INFINITY;
+    w->pieces.reach = reach;
+    if (pair_has(pair, KIND_COMPOUND))
+        (void)crm_visit_members(pair, &w->pieces.reach, visit_members, w);
+    else
+        (void)crm_visit_pieces(pair, &w->pieces);
+}
+
+/* Charges for a window, unless the shapes have met. */
+static bool is_over(sweep *search, bool in_contact)
+{
+    return (search->clearance >= 0 && in_contact) || (search->effort_left -= WINDOW_EFFORT) < 0;
 }
 
 static void sweep_in_windows(sweep *search, const mover sides[2], double from, double until)
@@ -300,8 +329,7 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
         if (!crm_find_nearest(&pair, contact + speed * (until - time), &nearest)) return;
         const double gap =
             search->clearance < 0 ? scalar_max(nearest.gap.lower, contact) : nearest.gap.lower;
-        if ((search->clearance >= 0 && gap <= contact) ||
-            (search->effort_left -= WINDOW_EFFORT) < 0) {
+        if (is_over(search, gap <= contact)) {
             stop_at(search, time);
             return;
         }
@@ -318,15 +346,8 @@ static void sweep_in_windows(sweep *search, const mover sides[2], double from, d
         close_windows = close ? close_windows + 1 : 0;
         if (close_windows <= short_windows + 1) span = 2 * grain / (speed + TINY_DIVISOR);
         const bool passed = close_windows > short_windows && pass_straight(&w, &pair, grain, &span);
-        if (close && !passed) {
-            w.pieces.reach = scalar_min(gap + grain / 2, contact + speed * (until - time));
-            /* These visits cannot fail. */
-            if (pair_has(&pair, KIND_COMPOUND))
-                (void)crm_visit_members(&pair, &w.pieces.reach, visit_members, &w);
-            else
-                (void)crm_visit_pieces(&pair, &w.pieces);
-        }
-        search->effort_left -= (long)(w.visits / PIECES_PER_EFFORT);
+        if (close && !passed)
+            pass_near(&w, &pair, scalar_min(gap + grain / 2, contact + speed * (until - time)));
         time = passed ? w.until : end_of(&w);
         if (time >= until) return;
     }
@@ -342,9 +363,7 @@ static void visit_triangle(void *data, uint32_t triangle, double time, const con
         sweep_pieces(search, pieces, time, w->until);
     else if (time < search->first)
         note_meeting(search, pieces, time, gap);
-    if (++w->visits % PIECES_PER_EFFORT != 0) return;
-    search->effort_left = crm_is_interrupted() ? -1 : search->effort_left - 1;
-    if (search->effort_left < 0) stop_at(search, w->start);
+    count_visit(w);
 }
 
 /* Returns false unless the sides are a mesh and a convex shape, whose way is all but straight. A

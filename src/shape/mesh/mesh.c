@@ -19,6 +19,7 @@ void crm_mesh_clear(triangle_mesh *mesh)
     carom_free(mesh->cycles);
     carom_free(mesh->pieces.items);
     carom_free(mesh->roles);
+    carom_free(mesh->fans);
     carom_free(mesh->rims.items);
     carom_free(mesh->faces);
     carom_free(mesh->sources);
@@ -33,7 +34,7 @@ size_t crm_mesh_memory(const triangle_mesh *mesh)
                                   mesh->leaves, mesh->shells,     mesh->tree.branches,
                                   mesh->roles,  mesh->rims.items, mesh->pieces.items,
                                   mesh->layers, mesh->cycles,     mesh->sources,
-                                  mesh->faces};
+                                  mesh->faces,  mesh->fans};
     size_t bytes = mesh->boundary ? crm_mesh_memory(mesh->boundary) : 0;
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) bytes += crm_block_bytes(blocks[i]);
     return bytes + carom_shape_memory(mesh->hull);
@@ -85,7 +86,12 @@ carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const m
         largest(magnitudes(arrays->scale));
     TRY(crm_mesh_weld(mesh, arrays));
     TRY(crm_mesh_measure_bounds(mesh));
-    return crm_mesh_find_solid(context, mesh, arrays->disjoint);
+    TRY(crm_mesh_find_solid(context, mesh, arrays->disjoint));
+    if (mesh->info.shells == 1) {
+        carom_free(mesh->shells);
+        mesh->shells = NULL;
+    }
+    return crm_mesh_link_fans(mesh->boundary ? mesh->boundary : mesh);
 }
 
 carom_status carom_mesh_create(carom_context *context, carom_view vertices, size_t vertex_count,
@@ -135,7 +141,8 @@ carom_status carom_mesh_shells(const carom_shape *mesh, uint32_t *shells)
 {
     TRY(crm_expect_type(mesh, CAROM_MESH));
     REQUIRE(shells);
-    memcpy(shells, as_mesh(mesh)->shells, as_mesh(mesh)->info.triangles * sizeof *shells);
+    const triangle_mesh *own = as_mesh(mesh);
+    for (size_t i = 0; i < own->info.triangles; i++) shells[i] = own->shells ? own->shells[i] : 0;
     return CAROM_OK;
 }
 

@@ -20,16 +20,30 @@ typedef struct mesh_leaf {
     uint32_t triangles[BLOCK];
 } mesh_leaf;
 
-/* How a triangle counts when a ray asks whether a point is inside. */
+/* How a triangle counts when a ray asks whether a point is inside, and how it meets the others. */
 typedef struct triangle_role {
     /* 1 if its normal points out of the material, -1 if into it. 0 if its shell is one-sided, so
      * that only the parity of crossings has a meaning, or is a sheet, which no cap closes. */
     int8_t facing;
-    int8_t weight;          /* In the winding number of the surface whose boundary is `rims`. */
+    int8_t weight; /* In the winding number of the surface whose boundary is `rims`. */
+    /* A direction in which an edge or a vertex is nearest to something belongs to the triangle
+     * there whose normal is nearest. It is within `spread` times SPREAD_UNIT of that normal, and
+     * leans over edge k by at most BENDS[bend_k]. */
+    uint8_t spread;
+    uint8_t bend_0 : 4, bend_1 : 4, bend_2 : 4;
     bool borders_crack : 1; /* It has a neighbour with which it shares no edge. */
     bool spare : 1;         /* It repeats another, or has no area, and so bounds nothing. */
     bool covered : 1;       /* Some of it is not on the `boundary`. */
 } triangle_role;
+
+/* A distance between two unit vectors. */
+#define SPREAD_UNIT (1.0 / 128)
+
+/* Slopes. The last stands for any. */
+enum { SHARP_BEND = 15 };
+static const float BENDS[SHARP_BEND + 1] = {0.01F,  0.02F, 0.03F, 0.045F, 0.065F, 0.09F,
+                                            0.125F, 0.18F, 0.25F, 0.35F,  0.5F,   0.7F,
+                                            1.05F,  1.6F,  3,     1e9F};
 
 /* An edge around a hole. */
 typedef struct rim_edge {
@@ -56,7 +70,9 @@ typedef struct triangle_mesh {
     obb_tree tree;
     mesh_leaf *leaves;
 
-    uint32_t *shells; /* For each given triangle. Until the build ends, for the caps too. */
+    /* For each given triangle, and for the caps too until the build ends. After that it is NULL if
+     * there is only one shell. */
+    uint32_t *shells;
     /* For each triangle, twice its shell's place in an order where each shell is followed by its
      * voids, plus one for a void. CAROM_NO_INDEX for a sheet. NULL if all would be 0. */
     uint32_t *layers;
@@ -67,6 +83,9 @@ typedef struct triangle_mesh {
      * a piece is inside another shape or none of it is. */
     LIST(uint32_t) pieces;
     triangle_role *roles;
+    /* For each *corner*, which is 3 times a triangle plus 0 to 2, the next at the same vertex. They
+     * form rings. Only a mesh that gives contacts has them. */
+    uint32_t *fans;
     double rounding;    /* How far its file may have moved a coordinate, once that is scaled. */
     double crack_width; /* The widest gap that was ignored. */
     /* Of a filled mesh whose winding number may reach one half outside the caps; else empty. */
@@ -118,6 +137,23 @@ static inline void centred_corners(const triangle_mesh *mesh, uint32_t triangle,
     for (int i = 0; i < 3; i++)
         corners[i] = centred_vertex(mesh, mesh->triangles[triangle].corners[i]);
 }
+
+static inline uint32_t corner_vertex(const triangle_mesh *mesh, uint32_t corner)
+{
+    return mesh->triangles[corner / 3].corners[corner % 3];
+}
+
+/* In the same triangle. */
+static inline uint32_t corner_after(uint32_t corner)
+{
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+/* Runs a statement for each corner at the vertex of `entry`, which comes last. */
+#define FOR_EACH_IN_FAN(corner, mesh, entry)                                                       \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is declared. */                              \
+    for (uint32_t corner = (mesh)->fans[entry]; (corner) != CAROM_NO_INDEX;                        \
+         (corner) = (corner) == (entry) ? CAROM_NO_INDEX : (mesh)->fans[corner])
 
 static inline const uint32_t *face_corners(const triangle_mesh *mesh, uint32_t triangle)
 {
@@ -174,6 +210,7 @@ carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const m
 carom_status crm_mesh_weld(triangle_mesh *mesh, const mesh_arrays *arrays);
 carom_status crm_mesh_measure_bounds(triangle_mesh *mesh);
 carom_status crm_mesh_find_solid(carom_context *context, triangle_mesh *mesh, bool disjoint);
+carom_status crm_mesh_link_fans(triangle_mesh *mesh);
 
 /* An optional step after those. */
 carom_status crm_mesh_find_hull(carom_context *context, triangle_mesh *mesh);
@@ -182,7 +219,7 @@ carom_status crm_mesh_find_hull(carom_context *context, triangle_mesh *mesh);
  * the saved shapes calls only such a mesh a solid. */
 carom_status crm_mesh_is_even(const mesh_arrays *arrays, bool *even);
 
-/* A part of the last step, since the tree must hold the caps, and voids are found with it. */
+/* A part of finding the solid, since the tree must hold the caps, and voids are found with it. */
 carom_status crm_mesh_build_tree(carom_context *context, triangle_mesh *mesh);
 
 /* Visits the triangles that may come within `thickness` of a ray before `*reach`, roughly in order.

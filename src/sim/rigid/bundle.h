@@ -23,7 +23,7 @@ typedef struct bundle {
     uint32_t slots[2][DOUBLE_LANES];
     island *homes[DOUBLE_LANES];
     const patch_place *places;
-    unsigned width, count; /* Of lanes in use, and of points in the first. */
+    unsigned width, count; /* Of lanes in use, and the most points in any. */
     bool rubs, sprung,
         turns; /* Whether its friction, its springs and its turning row are in use. */
     patch_rows rows;
@@ -211,7 +211,7 @@ static inline void store_lane(const contact_problem *problem, bundle *own, unsig
 static inline void store(const contact_problem *problem, bundle *own)
 {
     lane_rates sides[2];
-    doubles speeds[PATCH_POINTS];
+    doubles speeds[PATCH_POINTS] = {0};
     gather(own, problem->sim->rates.items, sides);
     bool eased = own->rubs = false;
     for (unsigned k = 0; k < own->count; k++) {

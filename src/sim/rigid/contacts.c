@@ -7,7 +7,7 @@
 /* A part of a pair's size: a move that counts as none. */
 static const double UNMOVED = 1e-6;
 
-enum { PAIRS_PER_TASK = 64 };
+enum { PAIRS_PER_TASK = 64, PAIRS_AHEAD = 3 };
 
 /* Parts of a pair's size: how far it may drift before flat faces are measured again, how far beyond
  * its travel contacts are kept, and how near a point must be to inherit an impulse. */
@@ -28,6 +28,10 @@ static const double FAR_LOOKOUT = 0.1;
 
 /* The same, for an uneven pair: how far it may drift, and which of its points touch. */
 static const double UNEVEN_DRIFT = 1e-3;
+
+/* The radians by which a pair may turn before it is measured again: at least, and for each part of
+ * its size that it may travel. */
+static const double LEAST_TILT = 0.05, TILT_FOR_TRAVEL = 2;
 
 double crm_passing_speed(const sim_body *a, const sim_body *b, vec3 velocity, const vec3 spins[2])
 {
@@ -92,6 +96,7 @@ static void inherit(const body_pair *pair, double reach, patch *home, contact_po
 
 typedef struct scratch {
     carom_contact_list contacts;
+    LIST(known_contact) known;
     __typeof__(((body_pair *)NULL)->patches) patches;
 } scratch;
 
@@ -163,6 +168,21 @@ static carom_status adopt(body_pair *pair, const sim_body *a, const sim_body *b,
     return CAROM_OK;
 }
 
+/* The deepest point of each patch. */
+static carom_status list_known(const body_pair *pair, const relative_pose *pose, scratch *room)
+{
+    for (const patch *own = pair->patches.items; own < pair->patches.items + pair->patches.count;
+         own++) {
+        const vec3 seen_by_b = turned_by(quat_inverse(pose->rotation), own->own_normal);
+        double least = INFINITY;
+        for (const contact_point *point = own->points; point < own->points + own->count; point++)
+            least = scalar_min(least, dot(sub(pose->offset, point->anchors[0]), own->own_normal) +
+                                          dot(point->anchors[1], seen_by_b));
+        TRY(LIST_PUSH(&room->known, (known_contact){own->own_normal, least}));
+    }
+    return CAROM_OK;
+}
+
 /* Finds the contacts within `margin`. */
 static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *b, double margin,
                             double enough, scratch *room)
@@ -172,11 +192,18 @@ static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *
     shapes.a_to_world.origin = combined(sub(a->shape->centre, a->centre), a->axes);
     /* A pair without contacts is searched farther, so that it need not be again for a while. */
     const bool apart = pair->patches.count == 0;
+    const relative_pose pose = relative_pose_of(a, b);
+    room->known.count = 0;
+    if (crm_needs_skin(a->shape, b->shape) || pair_has(&shapes, KIND_COMPOUND))
+        TRY(list_known(pair, &pose, room));
     const bearing_query query = {.skin = pair->skin,
                                  .margin = margin,
                                  .lookout = apart ? FAR_LOOKOUT * pair->size : 0,
                                  .enough = apart ? enough : INFINITY,
                                  .flatness = UNEVEN_DRIFT * pair->size,
+                                 .tilt = LEAST_TILT + TILT_FOR_TRAVEL * margin / pair->size,
+                                 .known = room->known.items,
+                                 .known_count = room->known.count,
                                  .by_rings = pair->by_rings,
                                  .must_meet = pair->due};
     bearing_result found;
@@ -184,7 +211,7 @@ static carom_status measure(body_pair *pair, const sim_body *a, const sim_body *
     pair->covered = found.covered;
     pair->uneven = found.uneven;
     TRY(adopt(pair, a, b, room));
-    pair->measured = relative_pose_of(a, b);
+    pair->measured = pose;
     return CAROM_OK;
 }
 
@@ -267,7 +294,7 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     if (span == 0) pair->stepping = false;
     if (!around->meeting) return CAROM_OK;
     pair->stepping = pair->active = is_disturbed(a, b) && !pair->watched;
-    pair->passing = pair->arriving = pair->wedged = false;
+    pair->passing = pair->arriving = pair->awaits = pair->wedged = false;
     if (!pair->active) return CAROM_OK;
     const double speed = crm_passing_speed(a, b, sub(b->now.velocity, a->now.velocity),
                                            (vec3[]){a->now.spin, b->now.spin});
@@ -290,8 +317,8 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
             ? pair->gap > enough
             : pair->gap >= margin && shift + angle * (b->swing + b->radius) / 2 <= leeway;
     if (!holds) {
-        const carom_status status =
-            measure(pair, a, b, margin + (rolls ? 0.1 : 1.5) * DRIFT * pair->size, enough, room);
+        const carom_status status = measure(
+            pair, a, b, margin + scalar_max(1.5 * leeway, UNEVEN_DRIFT * pair->size), enough, room);
         /* After a failure the old patches stay, and must not pass for all that is there now. */
         if (status != CAROM_OK) pair->covered = -1;
         TRY(status);
@@ -307,15 +334,34 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
     return CAROM_OK;
 }
 
-static carom_status update_range(void *data, size_t begin, size_t end)
+/* A large pile does not fit in the cache. This asks for a pair, and later for what it points to. */
+static void look_ahead(const carom_simulation *sim, size_t at)
+{
+    if (at + 2 * PAIRS_AHEAD >= sim->pairs.count) return;
+    const body_pair *next = &sim->pairs.items[at + PAIRS_AHEAD];
+    prefetch_bytes(next + PAIRS_AHEAD, offsetof(body_pair, deepest));
+    prefetch_bytes(&sim->bodies.items[next->a], offsetof(sim_body, shape));
+    prefetch_bytes(&sim->bodies.items[next->b], offsetof(sim_body, shape));
+    if (next->patches.count > 0) prefetch_bytes(next->patches.items, sizeof(patch));
+}
+
+static carom_status update_range(void *data, size_t begin, size_t end, void *found)
 {
     const contact_job *job = data;
+    __typeof__(job->sim->engaged) *engaged = found;
     scratch room = {0};
     carom_status status = CAROM_OK;
-    for (size_t i = begin; i < end && status == CAROM_OK; i++)
-        status = update(job, &job->sim->pairs.items[i], &room);
+    for (size_t i = begin; i < end && status == CAROM_OK; i++) {
+        look_ahead(job->sim, i);
+        body_pair *pair = &job->sim->pairs.items[i];
+        status = update(job, pair, &room);
+        if (status == CAROM_OK && pair->stepping &&
+            (pair->patches.count > 0 || pair->touching || pair->pressing))
+            status = LIST_PUSH(engaged, (uint32_t)i);
+    }
     carom_free(room.contacts.items);
     carom_free(room.patches.items);
+    carom_free(room.known.items);
     return status;
 }
 
@@ -327,6 +373,8 @@ carom_status crm_find_contacts(carom_simulation *sim, const rigid_substep *ahead
                                ? applied(&body->inverse_inertia,
                                          cross(momentum_of(body, body->now.spin), body->now.spin))
                                : vec3_splat(0);
-    return crm_parallel_for(ahead->context, sim->pairs.count, PAIRS_PER_TASK, update_range,
-                            &(contact_job){sim, ahead});
+    contact_job job = {sim, ahead};
+    sim->engaged.count = 0;
+    return PARALLEL_LIST(ahead->context, sim->pairs.count, PAIRS_PER_TASK, update_range, &job,
+                         &sim->engaged);
 }

@@ -99,8 +99,11 @@ static carom_status look_at(striker *s, const neighbourhood *around, body_pair *
     if (made.reported_only &&
         (pair->pressing || pair->touching || s->pass > 1 || around->rounds > 1))
         return CAROM_OK;
-    for (size_t i = 0; i < pair->patches.count; i++)
+    pair->awaits = false;
+    for (size_t i = 0; i < pair->patches.count; i++) {
         (void)points_at_impact(s->sim, around, pair, &pair->patches.items[i], &struck);
+        pair->awaits |= pair->patches.items[i].awaited != 0;
+    }
     if (!struck || (plastic && s->pass > 2)) return CAROM_OK;
     for (size_t i = 0; i < pair->patches.count; i++) {
         const unsigned bits =
@@ -115,9 +118,9 @@ static carom_status find_blows(striker *s)
 {
     const carom_simulation *sim = s->sim;
     s->blows.count = s->patches.count = 0;
-    for (size_t i = 0; i < sim->pairs.count; i++) {
-        body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping || pair->patches.count == 0) continue;
+    for (size_t i = 0; i < sim->engaged.count; i++) {
+        body_pair *pair = engaged_pair(sim, i);
+        if (pair->patches.count == 0) continue;
         const sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
         const neighbourhood *around = around_pair(sim, pair);
         const bool looked_at = s->pass == 1 ? around->meeting && !around->stirred

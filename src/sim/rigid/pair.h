@@ -51,6 +51,7 @@ typedef struct body_pair {
     bool active;   /* One of the bodies moves. */
     bool stepping; /* It is active, and takes the current substep. */
     bool arriving; /* A patch that has not pressed may do so in that. */
+    bool awaits;   /* A point is on its way to an impact. */
     bool passing;  /* A patch has been dropped from it. */
     bool bounces;  /* A patch has a restitution, */
     bool wedged;   /* or is wedged. */

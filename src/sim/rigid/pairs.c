@@ -13,6 +13,9 @@ static const double POINT_SIZE = 1e-3;
 /* Parts of a body's radius: by how much its box must clear it, and by how much it is made to. */
 static const double CLEARANCE = 0.02, ROOM = 0.08;
 
+/* A part of its radius: a body that travels less in a substep is slow. */
+static const double SLOW = 0.1;
+
 /* The overlap that is left alone, under the event response and the others: parts of a pair's size.
  * For thin shapes, that counts as at most SLENDER times the depth of their material. */
 static const double EVENT_SLOP = 4e-6, USUAL_SLOP = 5e-4, SLENDER = 40;
@@ -155,21 +158,50 @@ static carom_status list_pairs(carom_simulation *sim, carom_context *context, ui
     return merge_pairs(sim, found);
 }
 
+static bool may_have_moved(const carom_simulation *sim, const sim_body *body)
+{
+    return body->shape && ((is_active(body) && around_body(sim, body)->meeting) || body->placed);
+}
+
+/* A slow body's box also allows for the next steps. */
+static moving_shape prolonged(const sim_body *body, moving_shape motion, double steps)
+{
+    if (norm(motion.velocity) >= SLOW * body->radius) return motion;
+    motion.velocity = scaled(motion.velocity, steps);
+    motion.acceleration = scaled(motion.acceleration, steps * steps);
+    motion.spin = scaled(motion.spin, steps);
+    return motion;
+}
+
+/* One new box costs a search for all pairs. So its neighbours that would soon need one get it too.
+ */
+static void renew_boxes(carom_simulation *sim, motion_source *motion_of)
+{
+    for (size_t i = 0; i < sim->neighbourhoods.count; i++)
+        sim->neighbourhoods.items[i].outgrown = false;
+    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+        const sim_body *body = &sim->bodies.items[slot];
+        neighbourhood *around = around_body(sim, body);
+        if (around->outgrown || !may_have_moved(sim, body)) continue;
+        const aabb needed = box_of(sim, body, motion_of(sim, slot, around->span), CLEARANCE);
+        around->outgrown = !holds(sim->boxes.items[slot], needed);
+        sim->pairs_are_stale |= around->outgrown;
+    }
+    for (uint32_t slot = 0; slot < sim->bodies.count && sim->pairs_are_stale; slot++) {
+        const sim_body *body = &sim->bodies.items[slot];
+        const neighbourhood *around = around_body(sim, body);
+        if (!around->outgrown || !may_have_moved(sim, body)) continue;
+        const moving_shape motion = motion_of(sim, slot, around->span);
+        aabb *box = &sim->boxes.items[slot];
+        if (!holds(*box, box_of(sim, body, prolonged(body, motion, 2), (CLEARANCE + ROOM) / 2)))
+            *box = box_of(sim, body, prolonged(body, motion, 3), ROOM);
+    }
+}
+
 carom_status crm_find_pairs(carom_simulation *sim, const rigid_substep *ahead,
                             motion_source *motion_of)
 {
-    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
-        const sim_body *body = &sim->bodies.items[slot];
-        const neighbourhood *around = around_body(sim, body);
-        if (!body->shape || !((is_active(body) && around->meeting) || body->placed)) continue;
-        moving_shape motion = motion_of(sim, slot, around->span);
-        if (holds(sim->boxes.items[slot], box_of(sim, body, motion, CLEARANCE))) continue;
-        /* A slow body's box also allows for the next steps. */
-        if (norm(motion.velocity) < 0.1 * body->radius)
-            motion.velocity = scaled(motion.velocity, 3);
-        sim->boxes.items[slot] = box_of(sim, body, motion, ROOM);
-        sim->pairs_are_stale = true;
-    }
+    renew_boxes(sim, motion_of);
     if (!sim->pairs_are_stale) return CAROM_OK;
     uint32_t *slots = NULL;
     carom_index_pairs found = {0};

@@ -9,10 +9,13 @@
 
 #include <assert.h>
 
-enum { PAIRS_PER_TASK = 256 };
+enum { PAIRS_PER_TASK = 64, BODIES_PER_TASK = 128 };
 
 /* Up to this many radians, a tumbling body's turn is close to an even one. */
 static const double EVEN_TURN = 0.5;
+
+/* The effort of a sweep that is worth as much as a substep which it saves. */
+static const double SUBSTEP_EFFORT = 32;
 
 static vec3 turning_rate(const carom_simulation *sim, uint32_t slot)
 {
@@ -76,13 +79,6 @@ static double first_awaited(const body_pair *pair, const sim_body *a, const sim_
     return first;
 }
 
-static bool has_awaited(const body_pair *pair)
-{
-    for (size_t i = 0; i < pair->patches.count; i++)
-        if (pair->patches.items[i].awaited) return true;
-    return false;
-}
-
 /* Brings `next` forward to a pair's impact, or to where the search can see no further. */
 static carom_status search_pair(const carom_simulation *sim, const body_pair *pair, double span,
                                 double travel, moving_shape sides[2], arrival *next)
@@ -99,13 +95,14 @@ static carom_status search_pair(const carom_simulation *sim, const body_pair *pa
                               .skip_resting = true,
                               .slack = search_slack(pair),
                               .resting_gap = held ? search_slack(pair) : 0,
-                              .most_lift = safe_travel(pair)};
+                              .most_lift = safe_travel(pair),
+                              .sliding_effort = SUBSTEP_EFFORT * travel / safe_travel(pair)};
     carom_impact impact;
     TRY(crm_shape_impact(&sides[0], &sides[1], goal, &impact));
     /* A body that can be neither lifted clear nor slid along moves only as far as its contacts look
      * ahead. */
-    const bool wedged = held && impact.flags & CAROM_STARTS_IN_CONTACT;
-    const double share = wedged ? safe_travel(pair) / travel : impact.time;
+    const bool wedged = held && impact.flags & (CAROM_STARTS_IN_CONTACT | CAROM_NOT_CONVERGED);
+    const double share = wedged ? scalar_max(safe_travel(pair) / travel, impact.time) : impact.time;
     if (share < next->share) *next = (arrival){share, next->pair, !wedged};
     return CAROM_OK;
 }
@@ -140,7 +137,7 @@ static carom_status search_pairs(void *data, size_t begin, size_t end, void *fou
         const double travel = travel_of_pair(sim, pair, span);
         const bool searched = (pair->distant || travel > safe_travel(pair)) &&
                               pair->gap - crm_proximity_of(sim, pair) < travel;
-        if (!searched && !has_awaited(pair)) continue;
+        if (!searched && !pair->awaits) continue;
         moving_shape sides[2] = {crm_planned_motion(sim, pair->a, span),
                                  crm_planned_motion(sim, pair->b, span)};
         arrival next = {first_awaited(pair, a, b, sides), i, true};
@@ -260,12 +257,20 @@ carom_status crm_check_paths(const carom_simulation *sim)
     return CAROM_OK;
 }
 
-void crm_move_bodies(carom_simulation *sim)
+static carom_status move_range(void *data, size_t begin, size_t end)
 {
-    for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
+    carom_simulation *sim = data;
+    for (uint32_t slot = (uint32_t)begin; slot < end; slot++) {
         const sim_body *body = &sim->bodies.items[slot];
         const neighbourhood *around = around_body(sim, body);
         assert(around->move >= 0 && around->move <= around->span);
         if (around->span > 0 && is_active(body)) move_body(sim, slot, around->span, around->move);
     }
+    return CAROM_OK;
+}
+
+/* The context cannot cancel, so nothing fails. */
+void crm_move_bodies(carom_simulation *sim, const rigid_substep *ahead)
+{
+    (void)crm_parallel_for(ahead->context, sim->bodies.count, BODIES_PER_TASK, move_range, sim);
 }

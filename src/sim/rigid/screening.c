@@ -17,11 +17,11 @@ typedef struct pair_chains {
 static carom_status link_pairs(const carom_simulation *sim, pair_chains *chains)
 {
     TRY(ALLOCATE(chains->last, sim->bodies.count));
-    TRY(ALLOCATE(chains->earlier, 2 * sim->pairs.count));
+    TRY(ALLOCATE(chains->earlier, 2 * sim->engaged.count));
     memset(chains->last, 0xff, sim->bodies.count * sizeof *chains->last);
-    for (uint32_t link = 0; link < 2 * sim->pairs.count; link++) {
-        const body_pair *pair = &sim->pairs.items[link / 2];
-        if (!pair->stepping || !(pair->pressing || pair->arriving)) continue;
+    for (uint32_t link = 0; link < 2 * sim->engaged.count; link++) {
+        const body_pair *pair = engaged_pair(sim, link / 2);
+        if (!pair->pressing && !pair->arriving) continue;
         uint32_t *last = &chains->last[link % 2 ? pair->b : pair->a];
         chains->earlier[link] = *last;
         *last = link;
@@ -77,7 +77,7 @@ static bool is_at_seam(const carom_simulation *sim, const pair_chains *chains,
     const sim_body *body = &sim->bodies.items[slot];
     if (body->mass == 0) return false;
     for (uint32_t link = chains->last[slot]; link != CAROM_NO_INDEX; link = chains->earlier[link]) {
-        const body_pair *other = &sim->pairs.items[link / 2];
+        const body_pair *other = engaged_pair(sim, link / 2);
         for (size_t i = 0; i < other->patches.count && other != pair; i++) {
             const patch *bed = &other->patches.items[i];
             const int on_top = (int)(link % 2);
@@ -142,10 +142,9 @@ static void drop_patch(body_pair *pair, size_t index)
 
 static carom_status screen(carom_simulation *sim, pair_chains *chains)
 {
-    for (size_t i = 0; i < sim->pairs.count; i++) {
-        body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping || pair->patches.count == 0 || !(pair->arriving || sim->callback))
-            continue;
+    for (size_t i = 0; i < sim->engaged.count; i++) {
+        body_pair *pair = engaged_pair(sim, i);
+        if (pair->patches.count == 0 || !(pair->arriving || sim->callback)) continue;
         const neighbourhood *around = around_pair(sim, pair);
         for (size_t k = pair->patches.count; k-- > 0 && around->meeting;) {
             patch *own = &pair->patches.items[k];

@@ -45,9 +45,9 @@ static bool is_touched(const carom_simulation *sim, const body_pair *pair, doubl
 
 void crm_wake_touched(carom_simulation *sim)
 {
-    for (size_t i = 0; i < sim->pairs.count; i++) {
-        const body_pair *pair = &sim->pairs.items[i];
-        if (!pair->stepping || (pair->patches.count == 0 && !pair->pressing)) continue;
+    for (size_t i = 0; i < sim->engaged.count; i++) {
+        const body_pair *pair = engaged_pair(sim, i);
+        if (pair->patches.count == 0 && !pair->pressing) continue;
         sim_body *a = &sim->bodies.items[pair->a], *b = &sim->bodies.items[pair->b];
         neighbourhood *around = around_pair(sim, pair);
         if (!(a->asleep || b->asleep) || !is_touched(sim, pair, around->span)) continue;

@@ -10,6 +10,8 @@ static const double OF_GRAVITY = 1e-4, OF_SPEED = 1e-8;
 /* What the last sweep may leave besides, as a part of the speed at which bodies pass each other. */
 static const double OF_PASSING = 1e-2;
 
+enum { GRADES = 3, BINS = GRADES * PATCH_POINTS };
+
 enum { LEAST_SWEEPS = 10, MOST_SWEEPS = 50, AMPLE_PATCHES = 200 };
 
 /* An island that sweeps do not settle is solved exactly, on credit. In each step it earns this much
@@ -80,7 +82,7 @@ typedef struct sorter {
     uint64_t *colours;    /* For each slot, a bit for each that it has. */
     burden *burdens;      /* For each slot. */
     LIST(uint32_t) pairs; /* Those that take part. */
-    LIST(uint8_t) bins;   /* For each of their patches, by its colour and its points. */
+    LIST(uint16_t) bins;  /* For each of their patches, by its colour, grade and points. */
 } sorter;
 
 static bool can_move(const carom_simulation *sim, uint32_t slot)
@@ -98,10 +100,10 @@ static carom_status join_pairs(sorter *s)
 {
     const carom_simulation *sim = s->problem->sim;
     memset(s->homes, 0xff, sim->bodies.count * sizeof *s->homes);
-    for (uint32_t i = 0; i < sim->pairs.count; i++) {
-        body_pair *pair = &sim->pairs.items[i];
-        if (pair->stepping) pair->pressing = false;
-        if (!pair->stepping || pair->patches.count == 0) continue;
+    for (size_t i = 0; i < sim->engaged.count; i++) {
+        body_pair *pair = engaged_pair(sim, i);
+        pair->pressing = false;
+        if (pair->patches.count == 0) continue;
         const bool moves[2] = {can_move(sim, pair->a), can_move(sim, pair->b)};
         if (moves[0]) s->homes[pair->a] = 0;
         if (moves[1]) s->homes[pair->b] = 0;
@@ -110,7 +112,7 @@ static carom_status join_pairs(sorter *s)
             burden *own = &s->burdens[side ? pair->b : pair->a];
             *own = (burden){own->sum + pair->pressure, along(own->net, pair->push, side ? 1 : -1)};
         }
-        if (moves[0] || moves[1]) TRY(LIST_PUSH(&s->pairs, i));
+        if (moves[0] || moves[1]) TRY(LIST_PUSH(&s->pairs, sim->engaged.items[i]));
     }
     return CAROM_OK;
 }
@@ -147,10 +149,12 @@ static carom_status find_islands(sorter *s)
             TRY(LIST_PUSH(&problem->islands,
                           (island){around_body(sim, body), .lightest = body->mass}));
         island *own = &problem->islands.items[s->homes[slot]];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): its root has added it. */
+        own->bodies++;
         const bool soft = sim->options.response == CAROM_RESPONSE_PENALTY;
         own->share = scalar_max(own->share, (soft ? own->around->span : kick_of(sim, body)) /
                                                 problem->ahead->span);
-        own->bodies++;
+        if (body->grade > own->grade) own->grade = body->grade;
         own->mass += body->mass;
         own->lightest = scalar_min(own->lightest, body->mass);
         own->heaviest = scalar_max(own->heaviest, body->mass);
@@ -231,31 +235,33 @@ static unsigned take_colour(const sorter *s, const body_pair *pair)
     return colour;
 }
 
-/* A counting sort. */
+/* A counting sort. A bundle is swept until the last of its islands settles, so those that took
+ * about as long in the last substep go together. That changes no result. */
 static carom_status sort_patches(sorter *s)
 {
     contact_problem *problem = s->problem;
     const carom_simulation *sim = problem->sim;
-    size_t places[COLOURS * PATCH_POINTS + 1] = {0};
+    size_t places[COLOURS * BINS + 1] = {0};
     for (size_t i = 0; i < s->pairs.count; i++) {
         const body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
         for (size_t k = 0; k < pair->patches.count; k++) {
-            const unsigned bin =
-                take_colour(s, pair) * PATCH_POINTS + PATCH_POINTS - pair->patches.items[k].count;
-            TRY(LIST_PUSH(&s->bins, (uint8_t)bin));
+            const unsigned bin = take_colour(s, pair) * BINS +
+                                 island_of(s, pair)->grade * PATCH_POINTS + PATCH_POINTS -
+                                 pair->patches.items[k].count;
+            TRY(LIST_PUSH(&s->bins, (uint16_t)bin));
             places[bin + 1]++;
         }
     }
-    for (int bin = 0; bin < COLOURS * PATCH_POINTS; bin++) places[bin + 1] += places[bin];
+    for (int bin = 0; bin < COLOURS * BINS; bin++) places[bin + 1] += places[bin];
     for (int colour = 0; colour <= COLOURS; colour++)
-        problem->starts[colour] = places[colour * PATCH_POINTS];
+        problem->starts[colour] = places[colour * BINS];
     TRY(ALLOCATE(problem->patches, problem->starts[COLOURS]));
-    const uint8_t *bin = s->bins.items;
+    const uint16_t *bin = s->bins.items;
     for (size_t i = 0; i < s->pairs.count; i++) {
         body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
         for (size_t k = 0; k < pair->patches.count; k++)
-            problem->patches[places[*bin++]++] =
-                (patch_place){pair, &pair->patches.items[k], island_of(s, pair)};
+            problem->patches[places[*bin++]++] = (patch_place){
+                pair, &pair->patches.items[k], island_of(s, pair), pair->patches.items[k].count};
     }
     return CAROM_OK;
 }
@@ -272,8 +278,11 @@ static void note_pressing(const sorter *s)
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         sim_body *body = &sim->bodies.items[slot];
         const double span = around_body(sim, body)->span;
-        if (s->homes[slot] != CAROM_NO_INDEX)
-            body->repaid = s->problem->islands.items[s->homes[slot]].repaid;
+        if (s->homes[slot] != CAROM_NO_INDEX) {
+            const island *home = &s->problem->islands.items[s->homes[slot]];
+            body->repaid = home->repaid;
+            body->grade = (uint8_t)((home->sweeps_taken > 2) + (home->sweeps_taken > 12));
+        }
         if (span == 0 || body->inverse_mass == 0) continue;
         if (!body->pressed && sim->options.response == CAROM_RESPONSE_PENALTY)
             body->now.velocity = along(body->now.velocity, body->acceleration, body->lag / 2);

@@ -18,7 +18,8 @@ typedef struct island {
     double repaid;         /* See sim_body. */
     double tolerance;      /* A sweep that changes no speed by more than this is the last. */
     double last_tolerance; /* More change than this in the last calls for an exact solution. */
-    uint32_t sweeps;
+    uint32_t sweeps, sweeps_taken;
+    uint8_t grade;     /* See sim_body. */
     double share;      /* Of a whole substep, for which its weight acts in this one. */
     bool wedged;       /* In the last substep. */
     bool eases_freely; /* Without friction, which is quicker, but cannot tell that it is wedged. */
@@ -33,6 +34,7 @@ typedef struct patch_place {
     body_pair *pair;
     patch *own;
     island *home;
+    uint32_t count; /* Of its points. */
 } patch_place;
 
 /* No two patches of a colour share a body that they can move. Those of the last may. */
@@ -42,7 +44,7 @@ typedef struct contact_problem {
     carom_simulation *sim;
     const rigid_substep *ahead;
     LIST(island) islands;
-    patch_place *patches; /* By colour, and then with the most points first. */
+    patch_place *patches; /* By colour. */
     size_t starts[COLOURS + 1];
 } contact_problem;
 

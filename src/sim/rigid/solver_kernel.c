@@ -6,7 +6,7 @@
 #include "sim/rigid/bundle.h"
 #include "sim/rigid/newton.h"
 
-enum { BUNDLES_PER_TASK = 1024 / DOUBLE_LANES };
+enum { BUNDLES_PER_TASK = 192 / DOUBLE_LANES };
 
 /* A part of an island's tolerance: that of its exact solution, which must also satisfy the first
  * sweep of the next step. */
@@ -18,8 +18,11 @@ typedef struct bundle_job {
     const contact_problem *problem;
     bundle *all;
     size_t starts[COLOURS + 1];
+    /* From each colour's start: its bundles that have an island left to solve, and their number. */
+    bundle **live;
+    size_t counts[COLOURS];
     stage current;
-    bundle *bundles; /* Of the current colour. */
+    bundle **bundles; /* Of the current colour. */
 } bundle_job;
 
 static body_rates *rates_of(const bundle_job *job)
@@ -45,7 +48,6 @@ LANE_INLINE void sweep(const bundle_job *job, bundle *own)
         allowed[lane] = own->homes[lane]->allowed;
     const doubles tolerances = doubles_load(allowed);
     const double_mask live = lane_less(doubles_splat(0), tolerances);
-    if (doubles_bits(live) == 0) return;
     patch_rows *rows = &own->rows;
     lane_rates sides[2];
     gather(own, rates_of(job), sides);
@@ -65,10 +67,11 @@ LANE_INLINE void sweep(const bundle_job *job, bundle *own)
 
 /* A large pile does not fit in the cache. This asks for what the next two bundles will read, each
  * as soon as its address is known. */
-LANE_INLINE void look_ahead(const bundle_job *job, const bundle *next, const bundle *end)
+LANE_INLINE void look_ahead(const bundle_job *job, size_t at, size_t end)
 {
-    if (next >= end) return;
-    if (next + 1 < end) prefetch_bytes(next + 1, offsetof(bundle, rows));
+    if (at >= end) return;
+    if (at + 1 < end) prefetch_bytes(job->bundles[at + 1], offsetof(bundle, rows));
+    const bundle *next = job->bundles[at];
     if (job->current != FILL)
         prefetch_bytes(&next->rows, offsetof(patch_rows, points) + next->count * sizeof(point_row));
     if (job->current != FILL && job->current != STORE) return;
@@ -81,8 +84,9 @@ LANE_INLINE void look_ahead(const bundle_job *job, const bundle *next, const bun
 static carom_status run_bundles(void *data, size_t begin, size_t end)
 {
     const bundle_job *job = data;
-    for (bundle *own = job->bundles + begin; own < job->bundles + end; own++) {
-        look_ahead(job, own + 1, job->bundles + end);
+    for (size_t i = begin; i < end; i++) {
+        bundle *own = job->bundles[i];
+        look_ahead(job, i + 1, end);
         if (job->current == FILL)
             fill(job->problem, own);
         else if (job->current == WARM_START)
@@ -101,14 +105,35 @@ static void run_stage(bundle_job *job, stage current)
     const size_t *starts = job->starts;
     job->current = current;
     for (int colour = 0; colour < COLOURS && starts[colour] < starts[COLOURS]; colour++) {
-        const size_t count = starts[colour + 1] - starts[colour];
-        job->bundles = job->all + starts[colour];
+        const size_t count = job->counts[colour];
+        job->bundles = job->live + starts[colour];
         /* The context cannot cancel, so nothing fails. */
         if (colour < COLOURS - 1 && count > BUNDLES_PER_TASK)
             (void)crm_parallel_for(job->problem->ahead->context, count, BUNDLES_PER_TASK,
                                    run_bundles, job);
         else
             (void)run_bundles(job, 0, count);
+    }
+}
+
+static void revive_bundles(bundle_job *job)
+{
+    for (size_t i = 0; i < job->starts[COLOURS]; i++) job->live[i] = &job->all[i];
+    for (int colour = 0; colour < COLOURS; colour++)
+        job->counts[colour] = job->starts[colour + 1] - job->starts[colour];
+}
+
+static void drop_settled_bundles(bundle_job *job)
+{
+    for (int colour = 0; colour < COLOURS && job->starts[colour] < job->starts[COLOURS]; colour++) {
+        bundle **live = job->live + job->starts[colour];
+        size_t kept = 0;
+        for (size_t i = 0; i < job->counts[colour]; i++) {
+            unsigned lane = 0;
+            while (lane < live[i]->width && live[i]->homes[lane]->sweeps_left == 0) lane++;
+            if (lane < live[i]->width) live[kept++] = live[i];
+        }
+        job->counts[colour] = kept;
     }
 }
 
@@ -125,22 +150,27 @@ static bool allow_sweeps(island *own, uint32_t count)
 /* Each island is swept until it settles, or has had its sweeps. */
 static void sweep_islands(bundle_job *job, stage current)
 {
-    island *const first = job->problem->islands.items, *const end =
-                                                           first + job->problem->islands.count;
-    bool any = false;
+    island *const first = job->problem->islands.items;
+    island *const end = first + job->problem->islands.count;
+    size_t left = 0;
     for (island *own = first; own < end; own++) {
         atomic_init(&own->unsettled, false);
         if (current == EASE && own->wedged) own->last_tolerance = own->tolerance;
-        any |= allow_sweeps(own,
-                            current == SWEEP ? own->sweeps : own->overlaps * (own->sweeps / 3 + 1));
+        left += allow_sweeps(own, current == SWEEP ? own->sweeps
+                                                   : own->overlaps * (own->sweeps / 3 + 1));
     }
-    for (job->current = current; any;) {
+    job->current = current;
+    for (size_t before = job->problem->islands.count; left > 0;) {
+        if (left < before) drop_settled_bundles(job);
         run_stage(job, current);
-        any = false;
+        before = left;
         for (island *own = first; own < end; own++)
-            if (own->sweeps_left > 0)
-                any |= allow_sweeps(own, own->unsettled ? own->sweeps_left - 1 : 0);
+            if (own->sweeps_left > 0) {
+                own->sweeps_taken += current == SWEEP;
+                left -= !allow_sweeps(own, own->unsettled ? own->sweeps_left - 1 : 0);
+            }
     }
+    revive_bundles(job);
 }
 
 static void copy_lane(bundle *own, unsigned lane, lone_patch *lone, bool back)
@@ -240,9 +270,14 @@ static carom_status make_bundles(bundle_job *job)
         for (size_t at = problem->starts[colour]; at < end; at += width, next++) {
             next->places = problem->patches + at;
             next->width = (unsigned)(end - at < width ? end - at : width);
-            next->count = next->places->own->count;
+            next->count = 0;
+            for (const patch_place *place = next->places; place < next->places + next->width;
+                 place++)
+                if (place->count > next->count) next->count = place->count;
         }
     }
+    TRY(ALLOCATE(job->live, job->starts[COLOURS]));
+    revive_bundles(job);
     return CAROM_OK;
 }
 
@@ -261,5 +296,6 @@ carom_status KERNEL(crm_solve_patches)(const contact_problem *problem)
         status = solve_unsettled(&exact);
     }
     carom_free(exact.lanes.items);
+    carom_free(job.live);
     return status;
 }
