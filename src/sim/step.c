@@ -32,10 +32,6 @@ enum {
  * at most this part of the pair's thickness, as long as the substep is this part of a step. */
 static const double MOST_TURN = 0.1, MOST_SLIDE = 0.06, SHORTEST_SPAN = 1.0 / 16;
 
-/* Sliding counts in full for a pair that overlaps by this part of its thickness, and by this share
- * for one that does not overlap. */
-static const double SUNK = 0.002, LEAST_NEED = 0.125;
-
 /* A part of a step. Times that are this near are one. */
 static const double INSTANT = 1e-9;
 
@@ -148,9 +144,7 @@ static double pieces_for(const carom_simulation *sim, const body_pair *pair, dou
         if (point->impulse > 0 && crm_needs_skin(a->shape, b->shape))
             sliding = scalar_max(sliding, norm(sub(velocity_at(a, point->arm),
                                                    velocity_at(b, arm_of_b(a, b, point)))));
-    const double need = scalar_clamp(-pair->gap / (SUNK * pair->thickness), LEAST_NEED, 1);
-    return ceil(span *
-                scalar_max(spin / MOST_TURN, need * sliding / (MOST_SLIDE * pair->thickness)));
+    return ceil(span * scalar_max(spin / MOST_TURN, sliding / (MOST_SLIDE * pair->thickness)));
 }
 
 /* Even pieces leave no sliver at the end of the step. */

@@ -214,7 +214,10 @@ TEST(real_meshes_have_the_volume_that_they_report)
         carom_mesh_info info;
         assert_ok(carom_mesh_load(NULL, test_data(names[i]), &filled, &mesh));
         assert_ok(carom_mesh_describe(mesh, &info));
-        assert_near(mass_of(mesh).volume, info.volume, 1e-9 * info.volume);
+        /* Where shells overlap, their union's surface has gaps of up to 1e-6 of the size. Cones
+         * from two different apexes then differ a little. */
+        assert_near(mass_of(mesh).volume, info.volume,
+                    (info.shells > 1 ? 1e-7 : 1e-9) * info.volume);
     }
 }
 

@@ -168,7 +168,17 @@ static carom_status tell_apart(carom_contact *contacts, size_t count)
     return status;
 }
 
-/* Appends at least one contact if the two come within the margin. */
+/* Whether the contacts from `begin` on show about as much overlap as has been proved. */
+static bool show_overlap(const shape_pair *pair, const convex_distance *gap,
+                         const carom_contact_list *contacts, size_t begin)
+{
+    const double least = gap->upper < 0 ? gap->upper / 2 + pair_accuracy(pair) : INFINITY;
+    for (size_t i = begin; i < contacts->count; i++)
+        if (contacts->items[i].distance <= least) return true;
+    return false;
+}
+
+/* Appends at least one contact if the two come within the margin, and misses no deep overlap. */
 static carom_status measured_patches(const shape_pair *pair, contact_search *search,
                                      carom_contact_list *contacts)
 {
@@ -181,11 +191,12 @@ static carom_status measured_patches(const shape_pair *pair, contact_search *sea
     const int halfspaces = (pair->a->kind == KIND_HALFSPACE) + (pair->b->kind == KIND_HALFSPACE);
     if (halfspaces == 0) TRY(finite_patches(pair, &answer, search, contacts));
     if (halfspaces == 1) TRY(halfspace_patches(pair, answer, search, contacts));
-    if (contacts->count > begin) return CAROM_OK;
+    if (show_overlap(pair, &found->gap, contacts, begin)) return CAROM_OK;
     return LIST_PUSH(contacts, (carom_contact){.point_a = found->gap.point_a,
                                                .point_b = found->gap.point_b,
                                                .normal = found->gap.normal,
                                                .distance = found->gap.distance,
+                                               .patch = 1,
                                                .triangle_a = found->a.triangle,
                                                .triangle_b = found->b.triangle});
 }

@@ -11,6 +11,10 @@ static const double CURVE_SLOPE = 1e-3;
  * cosine may be there. */
 static const double STEP_OUT = 0x1p-12, SAME_NORMAL = 5e-5;
 
+/* How far from 1 the cosine may be between a face's normal and a contact's on it. And how many
+ * times as high as the doubt about a place a wall must be. */
+static const double OWN_NORMAL = 2e-6, LEAST_WALL = 4;
+
 /* A gap is in a's frame. These give one side's point and outward normal in that side's own. */
 static vec3 own_point(const shape_pair *pair, int side, const convex_distance *gap)
 {
@@ -67,6 +71,8 @@ typedef struct lookout {
     const triangle_mesh *mesh;
     vec3 point, up;
     double slope, near;
+    vec3 offsets[3]; /* Of the triangle's corners. */
+    vec3 to_other;   /* The offset of the other shape's centre. */
 } lookout;
 
 static bool rises_to(const lookout *from, uint32_t vertex)
@@ -76,10 +82,27 @@ static bool rises_to(const lookout *from, uint32_t vertex)
     return height > 0 && height * height > from->slope * from->slope * squared(offset);
 }
 
+/* Whether the normal is the triangle's own, and that stands on a neighbour as a wall does on a
+ * floor. What touches its foot must be stopped. The side of a tile lies below the next tile
+ * instead. */
+static bool stands_on(const lookout *from, uint32_t neighbour)
+{
+    const vec3 own = crm_unit_normal(from->offsets);
+    if (!(fabs(dot(own, from->up)) >= 1 - 0.5 * from->slope * from->slope - OWN_NORMAL))
+        return false;
+    vec3 corners[3];
+    centred_corners(from->mesh, neighbour, corners);
+    const vec3 normal = crm_unit_normal(corners);
+    const double facing = from->mesh->info.solid ? from->mesh->roles[neighbour].facing : 0;
+    const double side = facing != 0 ? facing : copysign(1, dot(from->to_other, normal));
+    return largest(projected(scaled(normal, side), from->offsets)) > LEAST_WALL * from->near;
+}
+
 static bool rises_in(const lookout *from, uint32_t triangle)
 {
-    const uint32_t *corners = from->mesh->triangles[triangle].corners;
-    return rises_to(from, corners[0]) || rises_to(from, corners[1]) || rises_to(from, corners[2]);
+    const uint32_t *c = from->mesh->triangles[triangle].corners;
+    return (rises_to(from, c[0]) || rises_to(from, c[1]) || rises_to(from, c[2])) &&
+           !stands_on(from, triangle);
 }
 
 static carom_status stop_if_rising(void *data, uint32_t triangle, double *reach)
@@ -104,10 +127,10 @@ static bool any_rises_from(lookout *from, double error)
 }
 
 /* Looks at the triangles that share the corner, or the edge after it, on which the place lies. */
-static bool rises_around(const lookout *from, uint32_t corner, const vec3 offsets[3])
+static bool rises_around(const lookout *from, uint32_t corner)
 {
     const triangle_mesh *mesh = from->mesh;
-    const vec3 start = offsets[corner % 3], end = offsets[corner_after(corner) % 3];
+    const vec3 start = from->offsets[corner % 3], end = from->offsets[corner_after(corner) % 3];
     const double near = from->near * from->near;
     if (squared(cross(start, sub(end, start))) > near * squared(sub(end, start))) return false;
     const bool at_vertex = squared(start) <= near;
@@ -117,7 +140,7 @@ static bool rises_around(const lookout *from, uint32_t corner, const vec3 offset
         const uint32_t after = corner_vertex(mesh, corner_after(other)),
                        before = corner_vertex(mesh, corner_after(corner_after(other)));
         if ((at_vertex || after == far || before == far) &&
-            (rises_to(from, after) || rises_to(from, before)))
+            (rises_to(from, after) || rises_to(from, before)) && !stands_on(from, other / 3))
             return true;
     }
     return false;
@@ -128,16 +151,17 @@ static bool is_exposed_on(const shape_pair *shapes, const convex_distance *gap, 
 {
     const carom_shape *shape = side ? shapes->b : shapes->a;
     if (shape->kind != KIND_MESH) return true;
-    if (pair_has(shapes, KIND_TUBE)) return is_true_normal(shapes, side, gap);
-    lookout from = {as_mesh(shape), own_point(shapes, side, gap), own_normal(shapes, side, gap),
-                    slope,
-                    pair_accuracy(shapes) + 16 * shapes->error + as_mesh(shape)->crack_width};
+    if (pair_has(shapes, KIND_TUBE) && is_true_normal(shapes, side, gap)) return true;
+    lookout from = {
+        as_mesh(shape), own_point(shapes, side, gap), own_normal(shapes, side, gap), slope,
+        .near = pair_accuracy(shapes) + 16 * shapes->error + as_mesh(shape)->crack_width};
+    const transform *frame = &shapes->b_to_a;
+    from.to_other = sub(side ? untransform_point(frame, vec3_splat(0)) : frame->origin, from.point);
+    centred_corners(from.mesh, triangle, from.offsets);
+    for (int k = 0; k < 3; k++) from.offsets[k] = sub(from.offsets[k], from.point);
     if (has_loose_edge(shape, triangle)) return !any_rises_from(&from, shapes->error);
-    vec3 offsets[3];
-    centred_corners(from.mesh, triangle, offsets);
-    for (int k = 0; k < 3; k++) offsets[k] = sub(offsets[k], from.point);
     for (uint32_t k = 0; k < 3; k++)
-        if (rises_around(&from, 3 * triangle + k, offsets)) return false;
+        if (rises_around(&from, 3 * triangle + k)) return false;
     return true;
 }
 

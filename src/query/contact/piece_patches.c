@@ -139,8 +139,20 @@ static bool is_on_face(const near_pair *pair)
            fabs(dot(pair->faces[1], pair->gap.normal)) >= SAME_NORMAL;
 }
 
+/* Measures a seed's pieces where they are. `*sure` says whether that kept its normal. */
+static carom_status measure_afresh(const patch_maker *maker, const near_pair *seed,
+                                   double least_agreement, convex_distance *gap, bool *sure)
+{
+    convex_distance fresh;
+    TRY(crm_piece_distance(maker->pair, seed->triangles[0], seed->triangles[1],
+                           &(distance_goal){INFINITY, -INFINITY, gap->normal, NULL}, &fresh));
+    *sure = dot(fresh.normal, gap->normal) > least_agreement;
+    if (*sure) *gap = fresh;
+    return CAROM_OK;
+}
+
 /* Sets b down again. If that slides a seed's points sideways, `*sure` says whether they could be
- * found afresh, which on a face might give the normal of an inner edge. */
+ * found afresh. On a face that might give the normal of an inner edge, and clipping finds them. */
 static carom_status lower_seed(const patch_maker *maker, const near_pair *seed,
                                convex_distance *gap, bool *sure)
 {
@@ -148,13 +160,14 @@ static carom_status lower_seed(const patch_maker *maker, const near_pair *seed,
     *gap = seed->gap;
     gap->distance -= dot(lift, gap->normal);
     *sure = dot(lift, gap->normal) >= SAME_NORMAL * norm(lift);
-    if (*sure || is_on_face(seed)) return CAROM_OK;
-    convex_distance fresh;
-    TRY(crm_piece_distance(maker->pair, seed->triangles[0], seed->triangles[1],
-                           &(distance_goal){INFINITY, -INFINITY, gap->normal, NULL}, &fresh));
-    *sure = dot(fresh.normal, gap->normal) > 0.95;
-    if (*sure) *gap = fresh;
-    return CAROM_OK;
+    return *sure || is_on_face(seed) ? CAROM_OK : measure_afresh(maker, seed, 0.95, gap, sure);
+}
+
+static bool reaches(const manifold *patch, double distance)
+{
+    for (size_t i = patch->begin; i < patch->contacts->count; i++)
+        if (patch->contacts->items[i].distance <= distance + patch->tolerance) return true;
+    return false;
 }
 
 static carom_status make_patch(patch_maker *maker, const near_pair *seed, bool alone)
@@ -186,6 +199,9 @@ static carom_status make_patch(patch_maker *maker, const near_pair *seed, bool a
         own.distance -= dot(maker->lift, own.normal);
         TRY(crm_manifold_add_point(&patch, &own, pair->triangles));
     }
+    /* The deepest point of a round end is on no outline. */
+    if (!sure && !maker->wedged && is_on_face(seed) && !reaches(&patch, nearest.distance))
+        TRY(measure_afresh(maker, seed, SAME_PATCH, &nearest, &sure));
     TRY(crm_manifold_finish(&patch, !maker->wedged && sure ? &nearest : NULL, seed->triangles[0],
                             seed->triangles[1]));
     maker->search->uneven |= crm_manifold_mark(&patch);

@@ -12,7 +12,7 @@
 static const double MOST_DENT = 0x1p-5, MOST_AHEAD = 0x1p-3, SLIVER = 0x1p-8;
 
 enum {
-    MOST_VERTICES = 1 << 14, /* A hull takes about ten times as long to build as the mesh. */
+    MOST_VERTICES = 1 << 14, /* A hull takes 10 to 70 times as long to build as the mesh. */
     SAMPLES = 1 << 12,
 };
 
