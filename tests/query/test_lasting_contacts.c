@@ -122,10 +122,11 @@ static void finds_what_the_general_search_finds(void **state)
 {
     (void)state;
     generator random = seeded(1);
-    carom_shape *meshes[] = {ground(), torus_of(16, 0), torus_of(96, 0), torus_of(24, 1e-6)};
+    enum { MESHES = 4 };
+    carom_shape *meshes[MESHES] = {ground(), torus_of(16, 0), torus_of(96, 0), torus_of(24, 1e-6)};
     int minima = 0;
     for (int round = 0; round < 20; round++) {
-        carom_shape *a = meshes[round % 4], *b = visitor_of(&random, round % 5);
+        carom_shape *a = meshes[round % MESHES], *b = visitor_of(&random, round % 5);
         for (int i = 0; i < 30; i++) {
             carom_pose pose = random_pose(&random, 0.8);
             if (!lower_onto(a, b, random_between(&random, -0.001, 0.004), &pose)) continue;
@@ -134,7 +135,7 @@ static void finds_what_the_general_search_finds(void **state)
         carom_shape_release(b);
     }
     assert_true(minima > 1000);
-    for (size_t i = 0; i < COUNT_OF(meshes); i++) carom_shape_release(meshes[i]);
+    for (int i = 0; i < MESHES; i++) carom_shape_release(meshes[i]);
 }
 
 int main(void)

@@ -19,10 +19,10 @@ typedef struct bundle_job {
     bundle *all;
     size_t starts[COLOURS + 1];
     /* From each colour's start: its bundles that have an island left to solve, and their number. */
-    bundle **live;
+    uint32_t *live;
     size_t counts[COLOURS];
     stage current;
-    bundle **bundles; /* Of the current colour. */
+    const uint32_t *bundles; /* Of the current colour. */
 } bundle_job;
 
 static body_rates *rates_of(const bundle_job *job)
@@ -70,8 +70,8 @@ LANE_INLINE void sweep(const bundle_job *job, bundle *own)
 LANE_INLINE void look_ahead(const bundle_job *job, size_t at, size_t end)
 {
     if (at >= end) return;
-    if (at + 1 < end) prefetch_bytes(job->bundles[at + 1], offsetof(bundle, rows));
-    const bundle *next = job->bundles[at];
+    if (at + 1 < end) prefetch_bytes(&job->all[job->bundles[at + 1]], offsetof(bundle, rows));
+    const bundle *next = &job->all[job->bundles[at]];
     if (job->current != FILL)
         prefetch_bytes(&next->rows, offsetof(patch_rows, points) + next->count * sizeof(point_row));
     if (job->current != FILL && job->current != STORE) return;
@@ -85,7 +85,7 @@ static carom_status run_bundles(void *data, size_t begin, size_t end)
 {
     const bundle_job *job = data;
     for (size_t i = begin; i < end; i++) {
-        bundle *own = job->bundles[i];
+        bundle *own = &job->all[job->bundles[i]];
         look_ahead(job, i + 1, end);
         if (job->current == FILL)
             fill(job->problem, own);
@@ -118,7 +118,7 @@ static void run_stage(bundle_job *job, stage current)
 
 static void revive_bundles(bundle_job *job)
 {
-    for (size_t i = 0; i < job->starts[COLOURS]; i++) job->live[i] = &job->all[i];
+    for (uint32_t i = 0; i < job->starts[COLOURS]; i++) job->live[i] = i;
     for (int colour = 0; colour < COLOURS; colour++)
         job->counts[colour] = job->starts[colour + 1] - job->starts[colour];
 }
@@ -126,12 +126,13 @@ static void revive_bundles(bundle_job *job)
 static void drop_settled_bundles(bundle_job *job)
 {
     for (int colour = 0; colour < COLOURS && job->starts[colour] < job->starts[COLOURS]; colour++) {
-        bundle **live = job->live + job->starts[colour];
+        uint32_t *live = job->live + job->starts[colour];
         size_t kept = 0;
         for (size_t i = 0; i < job->counts[colour]; i++) {
+            const bundle *own = &job->all[live[i]];
             unsigned lane = 0;
-            while (lane < live[i]->width && live[i]->homes[lane]->sweeps_left == 0) lane++;
-            if (lane < live[i]->width) live[kept++] = live[i];
+            while (lane < own->width && own->homes[lane]->sweeps_left == 0) lane++;
+            if (lane < own->width) live[kept++] = live[i];
         }
         job->counts[colour] = kept;
     }
