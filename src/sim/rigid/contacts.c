@@ -335,11 +335,12 @@ static carom_status update(const contact_job *job, body_pair *pair, scratch *roo
 }
 
 /* A large pile does not fit in the cache. This asks for a pair, and later for what it points to. */
-static void look_ahead(const carom_simulation *sim, size_t at)
+static void look_ahead(const carom_simulation *sim, size_t at, size_t end)
 {
-    if (at + 2 * PAIRS_AHEAD >= sim->pairs.count) return;
+    if (at + PAIRS_AHEAD >= end) return; /* Later pairs are another thread's. */
     const body_pair *next = &sim->pairs.items[at + PAIRS_AHEAD];
-    prefetch_bytes(next + PAIRS_AHEAD, offsetof(body_pair, deepest));
+    if (at + 2 * PAIRS_AHEAD < sim->pairs.count)
+        prefetch_bytes(next + PAIRS_AHEAD, offsetof(body_pair, deepest));
     prefetch_bytes(&sim->bodies.items[next->a], offsetof(sim_body, shape));
     prefetch_bytes(&sim->bodies.items[next->b], offsetof(sim_body, shape));
     if (next->patches.count > 0) prefetch_bytes(next->patches.items, sizeof(patch));
@@ -352,7 +353,7 @@ static carom_status update_range(void *data, size_t begin, size_t end, void *fou
     scratch room = {0};
     carom_status status = CAROM_OK;
     for (size_t i = begin; i < end && status == CAROM_OK; i++) {
-        look_ahead(job->sim, i);
+        look_ahead(job->sim, i, end);
         body_pair *pair = &job->sim->pairs.items[i];
         status = update(job, pair, &room);
         if (status == CAROM_OK && pair->stepping &&
