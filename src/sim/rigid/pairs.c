@@ -28,6 +28,8 @@ static const double CONCAVE_SKIN = 1e-4;
  * So a skin makes a pair's material up to this part of its size. */
 static const double LEAST_CORE = 5e-4;
 
+enum { PAIRS_AHEAD = 6 };
+
 moving_shape crm_free_motion(const sim_body *body, double span)
 {
     return (moving_shape){body->shape,
@@ -38,13 +40,23 @@ moving_shape crm_free_motion(const sim_body *body, double span)
                           body->centre};
 }
 
+/* A hull fills little of its turned bounds, and each needless pair is passed over many times. */
+static aabb posed_box_of(const carom_shape *shape, const placement *at, double padding)
+{
+    if (shape->type != CAROM_CONVEX) return crm_posed_box(shape, at, padding);
+    transform centred = at->frame;
+    centred.origin = transform_point(&at->frame, shape->centre);
+    return aabb_grown(crm_shape_tight_box(shape, &centred),
+                      padding + posed_slack(shape, at, padding));
+}
+
 static aabb box_of(const carom_simulation *sim, const sim_body *body, moving_shape motion,
                    double share)
 {
     const double radius = body->radius < INFINITY ? body->radius : 0;
     const double reach = body->filter.padding + share * radius + sim->options.proximity;
     if (body->swing == 0) motion.spin = vec3_splat(0);
-    return crm_swept_box(&motion, crm_posed_box(body->shape, &motion.at, reach));
+    return crm_swept_box(&motion, posed_box_of(body->shape, &motion.at, reach));
 }
 
 static bool holds(aabb outer, aabb inner)
@@ -132,6 +144,8 @@ static carom_status merge_pairs(carom_simulation *sim, const carom_index_pairs *
     size_t old = 0;
     for (size_t i = 0; i < found->count; i++) {
         const uint64_t key = pair_key(found->items[i].a, found->items[i].b);
+        if (old + PAIRS_AHEAD < sim->pairs.count)
+            prefetch_bytes(&sim->pairs.items[old + PAIRS_AHEAD], sizeof(body_pair));
         drop_pairs_below(sim, key, &old);
         if (old < sim->pairs.count && key_of_pair(&sim->pairs.items[old]) == key)
             merged.items[merged.count++] = sim->pairs.items[old++];

@@ -10,7 +10,7 @@ static const double OF_GRAVITY = 1e-4, OF_SPEED = 1e-8;
 /* What the last sweep may leave besides, as a part of the speed at which bodies pass each other. */
 static const double OF_PASSING = 1e-2;
 
-enum { GRADES = 3, BINS = GRADES * PATCH_POINTS };
+enum { GRADES = 3, BINS = GRADES * PATCH_POINTS, PAIRS_AHEAD = 8 };
 
 enum { LEAST_SWEEPS = 10, MOST_SWEEPS = 50, AMPLE_PATCHES = 200 };
 
@@ -244,6 +244,8 @@ static carom_status sort_patches(sorter *s)
     size_t places[COLOURS * BINS + 1] = {0};
     for (size_t i = 0; i < s->pairs.count; i++) {
         const body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
+        if (i + PAIRS_AHEAD < s->pairs.count)
+            prefetch(&sim->pairs.items[s->pairs.items[i + PAIRS_AHEAD]].patches.items->count);
         for (size_t k = 0; k < pair->patches.count; k++) {
             const unsigned bin = take_colour(s, pair) * BINS +
                                  island_of(s, pair)->grade * PATCH_POINTS + PATCH_POINTS -
@@ -259,9 +261,10 @@ static carom_status sort_patches(sorter *s)
     const uint16_t *bin = s->bins.items;
     for (size_t i = 0; i < s->pairs.count; i++) {
         body_pair *pair = &sim->pairs.items[s->pairs.items[i]];
-        for (size_t k = 0; k < pair->patches.count; k++)
-            problem->patches[places[*bin++]++] = (patch_place){
-                pair, &pair->patches.items[k], island_of(s, pair), pair->patches.items[k].count};
+        for (size_t k = 0; k < pair->patches.count; k++, bin++)
+            problem->patches[places[*bin]++] =
+                (patch_place){pair, &pair->patches.items[k], island_of(s, pair),
+                              PATCH_POINTS - *bin % PATCH_POINTS};
     }
     return CAROM_OK;
 }
