@@ -1,8 +1,8 @@
 # Short names for the usual CMake commands. Each target sets up what it needs (scripts/setup.sh)
-# and nothing optional. `scripts/setup.sh optional` adds Assimp, with which the program reads glTF and
-# COLLADA, and Chromium and a locale, without which a few tests are skipped.
+# and nothing optional. `scripts/setup.sh optional` adds Draco and meshoptimizer, for compressed
+# glTF, and Chromium and a locale, without which a few tests are skipped.
 #
-#   make build            the program and both libraries, in BUILD
+#   make build            the program and the libraries, in BUILD
 #   make run              check a bundled scene, then bowl and write the replay to BUILD
 #   make test             the library on each instruction set at hand, the program and the package
 #   make test-all         all that CI runs (.ci/run), and the slow rest

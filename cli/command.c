@@ -1,10 +1,9 @@
 #include "command.h"
 
 #include "carom/level_set.h"
+#include "carom/response.h"
 #include "carom/sphere_tree.h"
-#include "input/motion.h"
 #include "output/table.h"
-#include "support/names.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -86,8 +85,11 @@ static bool read_every(const char *text, void *target)
 
 static bool read_response(const char *text, void *target)
 {
-    return (find_response(text, &(uint32_t){0}) || FAIL("impulse, penalty or event")) &&
-           read_name(text, target);
+    static carom_response chosen;
+    *(const carom_response **)target = &chosen;
+    for (chosen = 0; carom_response_name(chosen); chosen++)
+        if (strcmp(text, carom_response_name(chosen)) == 0) return true;
+    return FAIL("impulse, penalty or event");
 }
 
 typedef struct option {
@@ -155,14 +157,14 @@ static bool find_option(const command *chosen, const char *name, const option **
 {
     if (strcmp(name, "-h") == 0) name = options[OPTION_HELP].name;
     if (strcmp(name, "--output") == 0) name = options[OPTION_OUTPUT].name;
-    spelling guess = {.typed = name};
+    carom_spelling guess = {.typed = name};
     bool exists = false;
     for (size_t id = 0; id < OPTION_COUNT; id++) {
         *found = &options[id];
         const bool same = strcmp(name, options[id].name) == 0;
         if (same && takes(chosen, id)) return true;
         exists |= same;
-        if (takes(chosen, id)) spelling_consider(&guess, options[id].name);
+        if (takes(chosen, id)) carom_spelling_consider(&guess, options[id].name);
     }
     if (exists) return FAIL("%s does not take %s", chosen->name, name);
     return FAIL_UNKNOWN("option", &guess);

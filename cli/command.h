@@ -3,6 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "carom/context.h"
+#include "carom/response.h"
 #include "support/failure.h"
 
 typedef struct arguments {
@@ -10,8 +11,9 @@ typedef struct arguments {
     size_t input_count;
     const char **outputs;
     size_t output_count;
-    const char *output, *link, *response; /* NULL unless given. `output` is the last of those. */
-    double duration, step;                /* 0 unless given. */
+    const char *output, *link;      /* NULL unless given. `output` is the last of those. */
+    const carom_response *response; /* NULL unless given. */
+    double duration, step;          /* 0 unless given. */
     double clearance, thickness, overshoot;
     uint32_t resolution, band, count, every; /* 0 unless given. */
     uint32_t threads;                        /* 0 leaves the choice to the library. */

@@ -5,6 +5,13 @@ include(GNUInstallDirs)
 
 install(TARGETS carom_static carom_shared EXPORT carom
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(CAROM_FILES)
+  install(TARGETS carom_files_static carom_files_shared EXPORT carom)
+  list(TRANSFORM CAROM_FILES_LIBRARIES REPLACE "^(.*/lib)?([^./]+).*$" "-l\\2" OUTPUT_VARIABLE files_flags)
+  list(JOIN files_flags " " files_flags)
+  configure_file(cmake/carom_files.pc.in carom_files.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/carom_files.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 install(DIRECTORY include/carom TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(CAROM_PROGRAM)

@@ -21,8 +21,10 @@ FLOORS = (
     "src/scene",
     "src/deform",
     "src/batch",
+    "src/check",
     "src/sim",
     "src/io",
+    "src/files",
 )
 PUBLIC = "include"
 # These may use only themselves and the public headers.

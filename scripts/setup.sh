@@ -3,7 +3,7 @@
 # Without Debian's package tools, it only names what to install.
 #
 #   setup.sh build | c-tests | windows
-#   setup.sh optional       Assimp for the program; Chromium and a locale, for a few more tests
+#   setup.sh optional       Draco and meshoptimizer, for compressed glTF; Chromium and a locale, for a few more tests
 #   setup.sh test FOLDER    also makes a Python environment there, as do `clang`, `fuzz`,
 #                           `coverage`, `packaging`, `lint` and `bench-python`
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
@@ -11,7 +11,9 @@
 set -euo pipefail
 
 compiler=(gcc libc6-dev make cmake)
-program=("${compiler[@]}" libjansson-dev)
+parsers=(libjansson-dev libexpat1-dev libzip-dev)
+codecs=(g++ libdraco-dev libmeshoptimizer-dev)
+program=("${compiler[@]}" "${parsers[@]}")
 c_tests=("${compiler[@]}" libcmocka-dev libgmp-dev)
 # By their names in requirements.txt.
 python_peers=(numpy scipy trimesh python-fcl pin ipctk)
@@ -98,8 +100,8 @@ install_python_packages() {
 
 # Further arguments are Debian packages.
 prepare_tests() {
-    # The tests cover every format that the program reads, so they need Assimp.
-    install_packages "${c_tests[@]}" libjansson-dev libassimp-dev "${@:2}"
+    # The tests cover every format that the program reads, so they need the codecs.
+    install_packages "${c_tests[@]}" "${parsers[@]}" "${codecs[@]}" "${@:2}"
     install_python_packages "$1" "${python_peers[@]}" pytest mypy PyYAML dask distributed
 }
 
@@ -134,7 +136,7 @@ c-tests)
     install_packages "${c_tests[@]}"
     ;;
 optional)
-    install_packages libassimp-dev chromium locales
+    install_packages "${codecs[@]}" chromium locales
     add_comma_locale
     ;;
 test)
@@ -144,7 +146,7 @@ clang)
     prepare_tests "$2" clang
     ;;
 fuzz)
-    install_packages "${c_tests[@]}" libjansson-dev clang libclang-rt-dev llvm
+    install_packages "${c_tests[@]}" "${parsers[@]}" "${codecs[@]}" clang libclang-rt-dev llvm
     install_python_packages "$2"
     ;;
 coverage)
@@ -162,8 +164,8 @@ arm)
     unpack_arm_libraries "$2"
     ;;
 lint)
-    # All the code is analysed, so here Assimp's headers are not optional.
-    install_packages "${c_tests[@]}" libjansson-dev libassimp-dev g++ clang clang-format clang-tidy shellcheck
+    # All the code is analysed, so here the codecs' headers are not optional.
+    install_packages "${c_tests[@]}" "${parsers[@]}" "${codecs[@]}" clang clang-format clang-tidy shellcheck
     install_python_packages "$2" ruff mypy numpy
     ;;
 bench)

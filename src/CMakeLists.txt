@@ -3,7 +3,8 @@
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^files/")
 set(kernel_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
@@ -32,4 +33,8 @@ if(BUILD_SHARED_LIBS)
   add_library(carom::carom ALIAS carom_shared)
 else()
   add_library(carom::carom ALIAS carom_static)
+endif()
+
+if(CAROM_FILES OR CAROM_PYTHON)
+  add_subdirectory(files)
 endif()

@@ -1,6 +1,5 @@
 /* carom ccd: the impacts of a mesh whose vertices move from one frame to the next. */
-#include "command.h"
-#include "input/model.h"
+#include "inputs.h"
 #include "output/json_writer.h"
 #include "output/progress.h"
 #include "output/table.h"
@@ -15,12 +14,12 @@
 enum { LISTED_IMPACTS = 20 };
 
 typedef struct step {
-    model frames[2];
+    carom_mesh_file frames[2];
     carom_feature_pair first;
     carom_feature_pairs all;
 } step;
 
-static bool check_frames(const model frames[2], const char *const paths[2])
+static bool check_frames(const carom_mesh_file frames[2], const char *const paths[2])
 {
     const char *const advice = "the frames must be one mesh, with its vertices in one order";
     if (frames[0].vertex_count != frames[1].vertex_count)
@@ -38,9 +37,19 @@ static bool check_frames(const model frames[2], const char *const paths[2])
     return true;
 }
 
+static bool read_frames(const arguments *given, carom_context *context, carom_mesh_file *files[2],
+                        step *found)
+{
+    for (int i = 0; i < 2; i++) {
+        if (!succeeded(carom_read_mesh(context, given->inputs[i], &files[i]))) return false;
+        found->frames[i] = *files[i];
+    }
+    return true;
+}
+
 static bool find_impacts(const arguments *given, carom_context *context, step *found)
 {
-    const model *frames = found->frames;
+    const carom_mesh_file *frames = found->frames;
     const carom_elements elements = {.size = sizeof elements,
                                      .triangles = carom_view_u32(frames->triangles, 3),
                                      .triangle_count = frames->triangle_count};
@@ -125,7 +134,7 @@ static void add_pair(table *sheet, const carom_feature_pair *pair)
         table_cell(sheet, "vertex %u and triangle %u", v[0], pair->triangle_b);
 }
 
-static double size_of_frame(const model *frame)
+static double size_of_frame(const carom_mesh_file *frame)
 {
     double size = 0;
     for (size_t i = 3; i < 3 * frame->vertex_count; i++)
@@ -184,13 +193,12 @@ static void print_report(step *found)
 static exit_status run_ccd(const arguments *given, carom_context *context)
 {
     step found = {0};
+    carom_mesh_file *files[2] = {NULL};
     const bool ok =
         (given->input_count == 2 ||
          FAIL("ccd takes two frames of one mesh, but %zu file%s given", given->input_count,
               given->input_count == 1 ? " was" : "s were")) &&
-        check_page(given->output, given->inputs[0]) &&
-        model_read(context, given->inputs[0], &found.frames[0]) &&
-        model_read(context, given->inputs[1], &found.frames[1]) &&
+        check_page(given->output, given->inputs[0]) && read_frames(given, context, files, &found) &&
         check_frames(found.frames, given->inputs) && find_impacts(given, context, &found) &&
         (!given->output ||
          draw_impacts(found.frames, &found.first, &found.all, given->inputs[0], given->output));
@@ -198,7 +206,7 @@ static exit_status run_ccd(const arguments *given, carom_context *context)
         write_report(&found, given->all);
     else if (ok)
         print_report(&found);
-    for (int i = 0; i < 2; i++) model_free(&found.frames[i]);
+    for (int i = 0; i < 2; i++) carom_mesh_file_destroy(files[i]);
     carom_free(found.all.items);
     return !ok ? STATUS_ERROR : isfinite(found.first.time) ? STATUS_COLLISION : STATUS_CLEAR;
 }

@@ -1,11 +1,11 @@
 /* carom levelset: the signed distance of a mesh, on a grid. */
 #include "carom/level_set.h"
 #include "carom/saved.h"
-#include "command.h"
-#include "input/lone_mesh.h"
+#include "inputs.h"
 #include "output/progress.h"
 #include "output/shape_facts.h"
 #include "picture/pictures.h"
+#include "support/files.h"
 
 typedef struct sampled_mesh {
     carom_context *context;
@@ -17,16 +17,16 @@ static bool check_output(const arguments *given)
 {
     const char *path = given->output;
     if (!path) return true;
-    if (has_mesh_ending(path) || has_ending(path, ".json"))
+    if (carom_is_mesh_name(path) || has_ending(path, ".json"))
         return FAIL("%s: that ending is for a %s; end the name in " SAVED_ENDING
                     " to save the level set, or in .html for a picture",
-                    path, has_mesh_ending(path) ? "mesh" : "scene");
+                    path, carom_is_mesh_name(path) ? "mesh" : "scene");
     return check_destination(path, given->inputs[0]);
 }
 
-static bool sample(const arguments *given, const piece *source, sampled_mesh *sampled)
+static bool sample(const arguments *given, carom_member source, sampled_mesh *sampled)
 {
-    if (source->traits & HAS_OPEN_MESH && given->thickness == 0)
+    if (source.open && given->thickness == 0)
         return FAIL(
             "%s: the mesh is an open surface, with edges that no other triangle closes, so it "
             "has no inside; use --solid to fill its holes, or --thickness T to make a shell of it",
@@ -37,7 +37,7 @@ static bool sample(const arguments *given, const piece *source, sampled_mesh *sa
                                              .thickness = given->thickness};
     progress_begin("sampling the distance");
     const bool ok = succeeded(
-        carom_level_set_from_shape(sampled->context, source->shape, &options, &sampled->level_set));
+        carom_level_set_from_shape(sampled->context, source.shape, &options, &sampled->level_set));
     progress_end();
     return ok || FAIL("%s: %s", sampled->path, failure_cause());
 }
@@ -69,18 +69,17 @@ static void print_report(const sampled_mesh *sampled, const char *output)
 
 static exit_status run_levelset(const arguments *given, carom_context *context)
 {
-    world all = {.context = context};
+    carom_assembly *lone = NULL;
     sampled_mesh sampled = {.context = context, .path = given->inputs[0]};
-    const bool ok = check_output(given) &&
-                    read_lone_mesh(&all, sampled.path, given->solid, sampled.path) &&
-                    sample(given, all.bodies->piece, &sampled) &&
+    const bool ok = check_output(given) && read_lone_mesh(given, context, &lone) &&
+                    sample(given, member_of(lone, 0), &sampled) &&
                     (!given->output || save(given->output, &sampled));
     if (ok && given->json)
         write_report(&sampled);
     else if (ok)
         print_report(&sampled, given->output);
     carom_shape_release(sampled.level_set);
-    world_free(&all);
+    carom_assembly_destroy(lone);
     return ok ? STATUS_CLEAR : STATUS_ERROR;
 }
 

@@ -1,5 +1,4 @@
 /* carom simulate: where the bodies of a scene go. */
-#include "command.h"
 #include "output/outcome.h"
 #include "output/progress.h"
 #include "output/recorder.h"
@@ -19,16 +18,14 @@ static void note_interrupt(int number)
     signal(number, SIG_DFL);
 }
 
-static bool take_steps(dynamics *run, recorder *kept, outcome *seen, double steps)
+static bool take_steps(scene_run *run, recorder *kept, outcome *seen, double steps)
 {
-    carom_context *context = run->all.context;
     for (size_t step = 1; (double)step <= steps; step++) {
         const double now = carom_simulation_time(run->simulation),
                      next = fmin((double)step * run->options.step, run->duration);
         if (interrupted) return FAIL("interrupted at time %g", now);
-        for (size_t i = 0; i < run->script_count; i++)
-            if (!follow_script(context, &run->scripts[i], run->simulation, next)) return false;
-        const bool ok = succeeded(carom_simulation_advance(context, run->simulation, next - now));
+        const bool ok =
+            succeeded(carom_simulation_advance(run->context, run->simulation, next - now));
         if (!keep_events(seen) || !ok || !record(kept, step)) return false;
         show_share((double)step / steps);
     }
@@ -36,15 +33,13 @@ static bool take_steps(dynamics *run, recorder *kept, outcome *seen, double step
 }
 
 /* Whatever stops a run, what was computed is kept. */
-static bool simulate(const arguments *given, dynamics *run, recorder *kept, outcome *seen)
+static bool simulate(const arguments *given, scene_run *run, recorder *kept, outcome *seen)
 {
     const double steps = ceil(run->duration / run->options.step * (1 - 1e-12) - 1e-6);
     if (steps > MOST_STEPS)
         return FAIL("a duration of %g takes more than %g steps of %g", run->duration, MOST_STEPS,
                     run->options.step);
-    if (!start_recording(kept, steps) ||
-        !succeeded(carom_simulation_states(run->simulation, &seen->start)) || !record(kept, 0))
-        return false;
+    if (!start_recording(kept, steps) || !record(kept, 0)) return false;
     signal(SIGINT, note_interrupt);
     progress_begin("simulating");
     seen->completed = take_steps(run, kept, seen, steps);
@@ -65,9 +60,22 @@ static bool simulate(const arguments *given, dynamics *run, recorder *kept, outc
     return ok;
 }
 
+static bool read_run(const arguments *given, scene_run *run)
+{
+    const carom_simulation_overrides overrides = {
+        .size = sizeof overrides, .response = given->response, .step = given->step};
+    if (!succeeded(carom_load_simulation(run->context, given->inputs[0], &overrides, &run->file)))
+        return false;
+    print_warnings(carom_assembly_warnings(run->file->assembly), 0);
+    run->simulation = run->file->simulation;
+    run->duration = given->duration > 0 ? given->duration : run->file->duration;
+    return succeeded(carom_simulation_get_options(run->simulation, &run->options)) &&
+           succeeded(carom_simulation_states(run->simulation, &run->start));
+}
+
 static exit_status run_simulate(const arguments *given, carom_context *context)
 {
-    dynamics run = {.all.context = context};
+    scene_run run = {.context = context, .options.size = sizeof run.options};
     recorder kept = {.given = given, .run = &run};
     outcome seen = {.run = &run};
     bool ok =
@@ -76,13 +84,11 @@ static exit_status run_simulate(const arguments *given, carom_context *context)
              given->input_count);
     for (size_t i = 0; ok && i < given->output_count; i++)
         ok = check_recording(given->outputs[i], given->inputs[0]);
-    ok = ok &&
-         read_dynamics(given->inputs[0], (overrides){given->response, given->duration, given->step},
-                       &run) &&
-         simulate(given, &run, &kept, &seen);
+    ok = ok && read_run(given, &run) && simulate(given, &run, &kept, &seen);
     recorder_free(&kept);
     outcome_free(&seen);
-    dynamics_free(&run);
+    carom_simulation_file_destroy(run.file);
+    carom_free(run.start.items);
     return ok ? STATUS_CLEAR : STATUS_ERROR;
 }
 

@@ -1,16 +1,17 @@
 /* carom spheres: spheres that cover a mesh, or that lie inside it. */
 #include "carom/compound.h"
 #include "carom/saved.h"
-#include "command.h"
-#include "input/lone_mesh.h"
-#include "input/sphere_lists.h"
+#include "inputs.h"
 #include "output/progress.h"
 #include "output/shape_facts.h"
 #include "output/sphere_model.h"
 #include "picture/pictures.h"
+#include "support/files.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { SPHERE_COLUMNS = 4, USUAL_SPHERE_COUNT = 64 };
 
 static bool check_request(const arguments *given)
 {
@@ -19,7 +20,7 @@ static bool check_request(const arguments *given)
     if (given->link && given->parts)
         return FAIL("--parts names each link after its part, so it does not go with --link");
     if (!given->output) return true;
-    if (has_mesh_ending(given->output))
+    if (carom_is_mesh_name(given->output))
         return FAIL("%s: that ending is for a mesh; end the name in .json, .urdf, .yaml, .html "
                     "or " SAVED_ENDING,
                     given->output);
@@ -70,11 +71,11 @@ static bool inscribe(const arguments *given, carom_context *context, sphere_link
     return ok;
 }
 
-static bool fit_link(const arguments *given, carom_context *context, const body *part,
+static bool fit_link(const arguments *given, carom_context *context, const carom_member *part,
                      sphere_link *link)
 {
-    *link = (sphere_link){.name = part->name, .source = part->piece->shape};
-    const bool open = part->piece->traits & HAS_OPEN_MESH;
+    *link = (sphere_link){.name = part->name, .source = part->shape};
+    const bool open = part->open;
     if (open && given->inscribed)
         return FAIL(
             "the mesh is an open surface, so it has no inside; use --solid to fill its holes");
@@ -118,13 +119,16 @@ static carom_sphere_tree_info total_figures(const sphere_model *fitted)
     return total;
 }
 
-static bool fit_links(const arguments *given, const world *all, sphere_model *fitted)
+static bool fit_links(const arguments *given, const carom_assembly *parts, sphere_model *fitted)
 {
-    fitted->links = allocate(all->body_count, sizeof *fitted->links);
-    fitted->link_count = all->body_count;
-    for (size_t i = 0; i < all->body_count; i++) {
-        if (fit_link(given, all->context, &all->bodies[i], &fitted->links[i])) continue;
-        if (all->body_count > 1) set_failure("%s: %s", all->bodies[i].name, failure_cause());
+    const size_t count = carom_assembly_count(parts);
+    fitted->links = allocate(count, sizeof *fitted->links);
+    fitted->link_count = count;
+    for (size_t i = 0; i < count; i++) {
+        carom_member part = member_of(parts, i);
+        if (count == 1) part.name = fitted->name;
+        if (fit_link(given, fitted->context, &part, &fitted->links[i])) continue;
+        if (count > 1) set_failure("%s: %s", part.name, failure_cause());
         return FAIL("%s: %s", fitted->path, failure_cause());
     }
     fitted->figures = total_figures(fitted);
@@ -174,18 +178,18 @@ static exit_status run_spheres(const arguments *given, carom_context *context)
 {
     const char *path = given->inputs[0];
     char *name = given->link ? copy_text(given->link) : stem_of(path);
-    world all = {.context = context, .split = given->parts};
+    carom_assembly *parts = NULL;
     sphere_model fitted = {
         .context = context, .path = path, .name = name, .inscribed = given->inscribed};
-    const bool ok = check_request(given) && read_lone_mesh(&all, path, given->solid, name) &&
-                    fit_links(given, &all, &fitted) &&
+    const bool ok = check_request(given) && read_lone_mesh(given, context, &parts) &&
+                    fit_links(given, parts, &fitted) &&
                     (!given->output || save(given->output, &fitted));
     if (ok && given->json)
         write_spheres_json(stdout, &fitted);
     else if (ok)
         print_report(&fitted, given->output);
     free_links(&fitted);
-    world_free(&all);
+    carom_assembly_destroy(parts);
     free(name);
     return ok ? STATUS_CLEAR : STATUS_ERROR;
 }

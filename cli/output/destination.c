@@ -23,7 +23,9 @@ static bool is_writable(const char *path)
     if (!went_well(exists ? access(path, W_OK) == 0 : errno == ENOENT)) return false;
     if (exists && !S_ISREG(old.st_mode))
         return FAIL("it is %s", S_ISDIR(old.st_mode) ? "a folder" : "not a regular file");
-    char *target = realpath(path, NULL), *folder = path_beside(target ? target : path, ".");
+    char *target = realpath(path, NULL);
+    const char *file = target ? target : path;
+    char *folder = format_text("%.*s.", (int)(base_name(file) - file), file);
     const bool ok = went_well(access(folder, W_OK | X_OK) == 0);
     free(folder);
     free(target);
@@ -45,13 +47,14 @@ bool check_destination(const char *path, const char *source)
 
 bool write_destination(const char *path, content_writer *fill, const void *content)
 {
-    blob text = {0};
-    FILE *stream = allocated(open_memstream(&text.bytes, &text.size));
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = allocated(open_memstream(&bytes, &size));
     const bool filled = fill(stream, content) && went_well(fflush(stream) == 0 && !ferror(stream));
-    const bool ok = filled ? carom_replace_file(path, text.bytes, text.size) == CAROM_OK ||
+    const bool ok = filled ? carom_replace_file(path, bytes, size) == CAROM_OK ||
                                  FAIL("cannot write %s", carom_last_error())
                            : FAIL("cannot write %s: %s", path, failure_cause());
     fclose(stream);
-    free(text.bytes);
+    free(bytes);
     return ok;
 }

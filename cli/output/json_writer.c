@@ -1,6 +1,6 @@
 #include "output/json_writer.h"
 
-#include "output/literals.h"
+#include "support/text.h"
 
 #include <math.h>
 
@@ -94,5 +94,5 @@ void write_vector(json_writer *out, const char *key, carom_vec3 vector)
 void write_string(json_writer *out, const char *key, const char *text)
 {
     begin_value(out, key);
-    put_quoted(out->stream, text);
+    put_escaped(out->stream, text, CAROM_TEXT_JSON);
 }

@@ -1,7 +1,9 @@
 #include "output/mesh_frames.h"
 
-#include "carom/writing.h"
+#include "carom/deformable.h"
+#include "carom/pose.h"
 #include "output/destination.h"
+#include "support/files.h"
 
 #include <string.h>
 
@@ -19,12 +21,21 @@ char *numbered_path(const char *pattern, size_t number)
                        (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
 }
 
-static bool write_body(FILE *stream, const dynamics *run, size_t index, size_t *first)
+static carom_vec3 placed_point(const carom_pose *pose, carom_vec3 point)
 {
-    const given_mesh *source = &run->all.bodies[index].piece->source;
+    double m[16] = {0};
+    (void)carom_pose_to_matrix(pose, m);
+    return (carom_vec3){m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3],
+                        m[4] * point.x + m[5] * point.y + m[6] * point.z + m[7],
+                        m[8] * point.x + m[9] * point.y + m[10] * point.z + m[11]};
+}
+
+static bool write_body(FILE *stream, const scene_run *run, size_t index, size_t *first)
+{
+    const carom_body_look *source = &run->file->looks[index];
     carom_body_state state;
     carom_deformable_info soft = {0};
-    if (!succeeded(carom_simulation_state(run->simulation, run->handles[index], &state)) ||
+    if (!succeeded(carom_simulation_state(run->simulation, run->start.items[index].body, &state)) ||
         (!state.shape &&
          !succeeded(carom_simulation_describe_deformable(run->simulation, state.body, &soft))))
         return false;
@@ -50,15 +61,14 @@ static bool write_body(FILE *stream, const dynamics *run, size_t index, size_t *
 
 static bool write_bodies(FILE *stream, const void *content)
 {
-    const dynamics *run = content;
+    const scene_run *run = content;
     size_t first = 1;
-    for (size_t i = 0; i < run->all.body_count; i++)
-        if (run->all.bodies[i].piece->source.vertices && !write_body(stream, run, i, &first))
-            return false;
+    for (size_t i = 0; i < run->start.count; i++)
+        if (run->file->looks[i].vertices && !write_body(stream, run, i, &first)) return false;
     return first > 1 || FAIL("the scene has no mesh or deformable body to put in it");
 }
 
-bool write_mesh_frame(const dynamics *run, const char *pattern, size_t number)
+bool write_mesh_frame(const scene_run *run, const char *pattern, size_t number)
 {
     char *path = numbered_path(pattern, number);
     const bool ok = path && write_destination(path, write_bodies, run);

@@ -1,11 +1,13 @@
 #include "output/outcome.h"
 
-#include "input/caps.h"
+#include "carom/deformable.h"
 #include "output/json_writer.h"
 #include "output/table.h"
 #include "support/text.h"
 
 #include <math.h>
+#include <search.h>
+#include <string.h>
 
 enum { LISTED_BODIES = 40, PRINTED_WARNINGS = 5 };
 
@@ -31,9 +33,15 @@ static const struct warning_kind {
 static void keep_if_sensed(outcome *seen, carom_event own)
 {
     const carom_body_pair pair = own.bodies;
-    if (seen->start.items[pair.user_b].sensor)
+    if (seen->run->start.items[pair.user_b].sensor)
         own.bodies = (carom_body_pair){pair.b, pair.a, pair.user_b, pair.user_a};
-    if (seen->start.items[own.bodies.user_a].sensor) APPEND(seen->sensed, seen->sensed_count, own);
+    if (seen->run->start.items[own.bodies.user_a].sensor)
+        APPEND(seen->sensed, seen->sensed_count, own);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(a, b);
 }
 
 bool keep_events(outcome *seen)
@@ -56,16 +64,22 @@ bool keep_events(outcome *seen)
         if (own.kind >= COUNT_OF(warning_kinds) || !warning_kinds[own.kind].name) continue;
         char *key = format_text("%u %zu %zu", (unsigned)own.kind, (size_t)own.bodies.user_a,
                                 (size_t)own.bodies.user_b);
-        if (!names_find(&seen->warned, key, NULL)) APPEND(seen->warnings, seen->warning_count, own);
-        names_set(&seen->warned, key, 0);
-        free(key);
+        if (*(char **)allocated(tsearch(key, &seen->warned, compare_keys)) == key)
+            APPEND(seen->warnings, seen->warning_count, own);
+        else
+            free(key);
     }
     return true;
 }
 
 static const char *name_of(const outcome *seen, uint64_t user)
 {
-    return seen->run->all.bodies[user].name;
+    return seen->run->start.items[user].name;
+}
+
+static double size_of_body(const outcome *seen, size_t index)
+{
+    return size_of(carom_shape_bounds(member_of(seen->run->file->assembly, index).shape));
 }
 
 static bool conclude(outcome *seen)
@@ -77,11 +91,13 @@ static bool conclude(outcome *seen)
                       name_of(seen, own->bodies.user_a), itself ? "" : " and ",
                       itself ? "" : name_of(seen, own->bodies.user_b),
                       warning_kinds[own->kind].sentence);
-        const world *all = &seen->run->all;
+        carom_assembly *start = seen->run->file->assembly;
+        const size_t printed = carom_assembly_warnings(start).count;
         if (own->kind == CAROM_EVENT_STARTED_OVERLAPPING &&
-            !warn_if_capped(all, &all->bodies[own->bodies.user_a], &all->bodies[own->bodies.user_b],
-                            0))
+            !succeeded(carom_assembly_warn_of_caps(seen->run->context, start, own->bodies.user_a,
+                                                   own->bodies.user_b)))
             return false;
+        print_warnings(carom_assembly_warnings(start), printed);
     }
     if (seen->warning_count > PRINTED_WARNINGS)
         print_warning("%zu more like these; --json lists them all",
@@ -97,15 +113,14 @@ static double degrees_from_upright(carom_quat q)
 /* A body that started upright and at rest has fallen if it has tipped over, or dropped off. */
 static bool has_fallen(const outcome *seen, size_t index)
 {
-    const carom_body_state *start = &seen->start.items[index], *end = &seen->end.items[index];
+    const carom_body_state *start = &seen->run->start.items[index], *end = &seen->end.items[index];
     const carom_vec3 v = start->velocity;
     if (start->kind != CAROM_BODY_DYNAMIC || carom_shape_type_of(start->shape) == CAROM_SPHERE ||
         degrees_from_upright(start->pose.rotation) > 1 || v.x != 0 || v.y != 0 || v.z != 0 ||
         seen->run->options.gravity.z >= 0)
         return false;
     return degrees_from_upright(end->pose.rotation) > 30 ||
-           start->center_of_mass.z - end->center_of_mass.z >
-               piece_size(seen->run->all.bodies[index].piece) / 2;
+           start->center_of_mass.z - end->center_of_mass.z > size_of_body(seen, index) / 2;
 }
 
 static void print_fallen(const outcome *seen)
@@ -151,7 +166,7 @@ bool print_outcome(outcome *seen)
         const carom_body_state *own = &seen->end.items[i];
         if (own->mass == 0 || count++ >= LISTED_BODIES) continue;
         const double speed = hypot(hypot(own->velocity.x, own->velocity.y), own->velocity.z);
-        const double size = piece_size(seen->run->all.bodies[i].piece);
+        const double size = size_of_body(seen, i);
         table_cell(&sheet, "%s", name_of(seen, i));
         table_cell(&sheet, "%s", describe_point(own->pose.position, 100 * size).text);
         if (own->asleep)
@@ -256,10 +271,13 @@ bool write_outcome(outcome *seen)
 
 void outcome_free(outcome *seen)
 {
-    carom_free(seen->start.items);
     carom_free(seen->end.items);
     free(seen->impacts);
     free(seen->warnings);
     free(seen->sensed);
-    names_free(&seen->warned);
+    while (seen->warned) {
+        char *key = *(char **)seen->warned;
+        tdelete(key, &seen->warned, compare_keys);
+        free(key);
+    }
 }

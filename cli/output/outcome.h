@@ -2,17 +2,16 @@
 #ifndef CLI_OUTPUT_OUTCOME_H
 #define CLI_OUTPUT_OUTCOME_H
 
-#include "input/dynamics.h"
-#include "support/names.h"
+#include "run.h"
 
 /* Start with only `run` set, and end with outcome_free(). */
 typedef struct outcome {
-    const dynamics *run;
-    carom_body_states start, end;
+    const scene_run *run;
+    carom_body_states end;
     carom_event *impacts, *warnings; /* Only the first warning of each kind for a pair. */
     carom_event *sensed;             /* Each has its sensor as `a`. */
     size_t impact_count, warning_count, sensed_count;
-    name_table warned;
+    void *warned; /* A search tree of those. */
     bool completed;
 } outcome;
 

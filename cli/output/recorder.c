@@ -1,8 +1,8 @@
 #include "output/recorder.h"
 
-#include "input/motion.h"
 #include "output/destination.h"
 #include "output/mesh_frames.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -42,14 +42,11 @@ bool check_recording(const char *path, const char *source)
     return ok;
 }
 
-static size_t steps_between_pictures(const dynamics *run, double steps)
+static size_t steps_between_pictures(const scene_run *run, double steps)
 {
     double bytes = 0;
-    for (size_t i = 0; i < run->all.body_count; i++) {
-        carom_body_state state = {0};
-        (void)carom_simulation_state(run->simulation, run->handles[i], &state);
-        bytes += BYTES_OF_BODY + BYTES_OF_VERTEX * (double)state.vertex_count;
-    }
+    for (size_t i = 0; i < run->start.count; i++)
+        bytes += BYTES_OF_BODY + BYTES_OF_VERTEX * (double)run->start.items[i].vertex_count;
     const double smooth =
         fmin(round(1 / (FRAME_RATE * run->options.step)), floor(steps / FEWEST_FRAMES));
     return (size_t)fmax(fmax(smooth, 1), ceil(steps / fmin(MOST_FRAMES, 1 + MOST_BYTES / bytes)));
@@ -57,15 +54,16 @@ static size_t steps_between_pictures(const dynamics *run, double steps)
 
 static bool start_replay(const recorder *kept, carom_replay **replay)
 {
-    const dynamics *run = kept->run;
-    char *settings =
-        format_text("%s, in steps of %g", response_names[run->options.response], run->options.step);
+    const scene_run *run = kept->run;
+    char *settings = format_text("%s, in steps of %g", carom_response_name(run->options.response),
+                                 run->options.step);
     bool ok = succeeded(carom_replay_create(base_name(kept->given->inputs[0]), replay)) &&
               succeeded(carom_replay_note(*replay, "Response", settings));
     free(settings);
-    for (size_t i = 0; ok && i < run->all.body_count; i++)
-        if (run->colors[i] != CAROM_NO_INDEX)
-            ok = succeeded(carom_replay_color(*replay, run->all.bodies[i].name, run->colors[i]));
+    for (size_t i = 0; ok && i < run->start.count; i++)
+        if (run->file->looks[i].color != CAROM_NO_INDEX)
+            ok = succeeded(
+                carom_replay_color(*replay, run->start.items[i].name, run->file->looks[i].color));
     return ok;
 }
 

@@ -3,8 +3,7 @@
 #define CLI_OUTPUT_RECORDER_H
 
 #include "carom/replay.h"
-#include "command.h"
-#include "input/dynamics.h"
+#include "run.h"
 
 typedef struct track {
     carom_replay *replay; /* NULL unless a file needs it. */
@@ -14,7 +13,7 @@ typedef struct track {
 
 typedef struct recorder {
     const arguments *given;
-    const dynamics *run;
+    const scene_run *run;
     track watched, tabled; /* For pages and glTF files; for tables, which keep more frames. */
 } recorder;
 

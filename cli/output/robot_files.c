@@ -1,6 +1,20 @@
 /* Spheres in the forms that robot software reads: URDF, and cuRobo's YAML. */
-#include "output/literals.h"
 #include "output/sphere_model.h"
+#include "support/text.h"
+
+#include <string.h>
+
+/* carom_format_number() with a decimal point, without which YAML 1.1 takes 1e-05 for a string. */
+static carom_number_text exact_float(double number)
+{
+    const carom_number_text plain = carom_format_number(number);
+    if (strchr(plain.text, '.')) return plain;
+    const int mantissa = (int)strcspn(plain.text, "e");
+    carom_number_text pointed;
+    snprintf(pointed.text, sizeof pointed.text, "%.*s.0%.5s", mantissa, plain.text,
+             plain.text + mantissa);
+    return pointed;
+}
 
 #include <string.h>
 
@@ -8,7 +22,7 @@
 static void put_between(FILE *stream, const char *before, const char *name, const char *after)
 {
     fprintf(stream, "%s\"", before);
-    put_markup(stream, name);
+    put_escaped(stream, name, CAROM_TEXT_XML);
     fprintf(stream, "\"%s", after);
 }
 
@@ -48,7 +62,7 @@ static void write_yaml_link(FILE *stream, const sphere_link *link)
     /* YAML wants a mark before a key of over 1024 characters, and an escape makes 6 of one byte. */
     const bool is_long = 6 * strlen(link->name) + 2 > 1024;
     fputs(is_long ? "  ? " : "  ", stream);
-    put_quoted(stream, link->name);
+    put_escaped(stream, link->name, CAROM_TEXT_JSON);
     fputs(is_long ? "\n  :\n" : ":\n", stream);
     for (const carom_ball *own = link->spheres; own < link->spheres + link->figures.leaves; own++)
         fprintf(stream, "    - {center: [%s, %s, %s], radius: %s}\n",

@@ -6,7 +6,7 @@
 
 enum { MOST_MARKS = 3000 };
 
-static bool show_at(carom_replay *page, const model frames[2], double time)
+static bool show_at(carom_replay *page, const carom_mesh_file frames[2], double time)
 {
     const size_t count = 3 * frames->vertex_count;
     double *now = allocate(count, sizeof *now);
@@ -34,7 +34,7 @@ static bool mark_impacts(carom_replay *page, const carom_feature_pair *first,
     return ok;
 }
 
-bool draw_impacts(const model frames[2], const carom_feature_pair *first,
+bool draw_impacts(const carom_mesh_file frames[2], const carom_feature_pair *first,
                   const carom_feature_pairs *all, const char *source, const char *path)
 {
     const carom_elements elements = {.size = sizeof elements,

@@ -3,7 +3,7 @@
 #ifndef CLI_SUPPORT_FAILURE_H
 #define CLI_SUPPORT_FAILURE_H
 
-#include "carom/base.h"
+#include "carom/writing.h"
 #include "support/heap.h"
 
 typedef enum exit_status { STATUS_CLEAR = 0, STATUS_COLLISION = 1, STATUS_ERROR = 2 } exit_status;
@@ -13,6 +13,12 @@ void set_failure(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *failure_cause(void);
 
 #define FAIL(...) (set_failure(__VA_ARGS__), false)
+
+/* Fails with a message such as: unknown option "--prats"; did you mean "--parts"? */
+#define FAIL_UNKNOWN(kind, guess)                                                                  \
+    FAIL("unknown %s \"%s\"; %s \"%s\"%s", kind, (guess)->typed,                                   \
+         (guess)->close ? "did you mean" : "the nearest is", (guess)->nearest,                     \
+         (guess)->close ? "?" : "")
 
 /* Turns the outcome of a library call into the program's kind. */
 static inline bool succeeded(carom_status status)

@@ -2,20 +2,12 @@
 #ifndef CLI_SUPPORT_TEXT_H
 #define CLI_SUPPORT_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "carom/writing.h"
 
-typedef struct character {
-    uint32_t code; /* The code point, or the first byte if it is not `valid` UTF-8. */
-    size_t length; /* In bytes; at least 1. */
-    bool valid;
-} character;
+#include <stdio.h>
 
-character first_character(const char *text);
-
-/* Tells whether a terminal would act on a code point, or reorder the line, rather than show it. */
-bool is_control(uint32_t code);
+/* Writes text as carom_escape_text() spells it. */
+void put_escaped(FILE *stream, const char *text, carom_text_style style);
 
 /* A new copy in which controls and invalid bytes are spelled out, as in \x1B. */
 char *printable(const char *text);

@@ -16,6 +16,9 @@ typedef enum carom_response {
     CAROM_RESPONSE_EVENT = 2    /**< One impact at a time, strictly in order. */
 } carom_response;
 
+/** "impulse", "penalty" or "event", as a scene file has it; NULL for a number that is none. */
+CAROM_API const char *carom_response_name(uint32_t response);
+
 /** Finds the velocities of two bodies on a line after they collide.
  *
  * @param masses       More than 0. One may be INFINITY.

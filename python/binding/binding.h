@@ -17,14 +17,35 @@
 /* Calls `release` with a variable's address when it goes out of scope. */
 #define SCOPED(release) __attribute__((cleanup(release)))
 
-/* Defines a function of the module, and lists one. */
-#define FUNCTION(name) static PyObject *name(PyObject *Py_UNUSED(module), PyObject *args)
+/* Without the GIL, this holds an object's lock until the end of its scope. As with the GIL, others
+ * may take it while the thread waits, or does work that lets go of the interpreter. */
+#ifdef Py_GIL_DISABLED
+#define LOCK(object)                                                                               \
+    SCOPED(PyCriticalSection_End) PyCriticalSection section;                                       \
+    PyCriticalSection_Begin(&section, object)
+#else
+#define LOCK(object) (void)(object)
+#endif
+
+/* The module. Its lock guards the context, the hook, the versions of scenes and the loans. */
+extern PyObject *shared_state;
+
+/* Defines a function of the module, which holds that lock outside its work, and lists one. */
+#define FUNCTION(name)                                                                             \
+    static PyObject *unlocked_##name(PyObject *args);                                              \
+    static PyObject *name(PyObject *Py_UNUSED(module), PyObject *args)                             \
+    {                                                                                              \
+        LOCK(shared_state);                                                                        \
+        return unlocked_##name(args);                                                              \
+    }                                                                                              \
+    static PyObject *unlocked_##name(PyObject *args)
 #define ENTRY(name)                                                                                \
     {                                                                                              \
 #name, name, METH_VARARGS, NULL                                                            \
     }
 
-/* The same for one that is called so often that a tuple of its arguments would show. */
+/* The same for one that is called so often that a tuple of its arguments would show, and the lock
+ * too. */
 #define FAST_FUNCTION(name)                                                                        \
     static PyObject *name(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count)
 #define FAST_ENTRY(name)                                                                           \
@@ -35,8 +56,8 @@
 /* Each file lists its own functions. */
 extern PyMethodDef arrangement_functions[], body_functions[], bounds_functions[], file_functions[],
     impact_functions[], pair_functions[], pose_functions[], probe_functions[], replay_functions[],
-    response_functions[], scene_functions[], shape_functions[], simulation_functions[],
-    stand_in_functions[], surface_functions[], work_functions[];
+    response_functions[], scene_functions[], scene_file_functions[], shape_functions[],
+    simulation_functions[], stand_in_functions[], surface_functions[], work_functions[];
 
 static inline void drop_reference(PyObject **object)
 {

@@ -24,10 +24,10 @@ FUNCTION(read_mesh)
     packed bytes = {.item_size = 1};
     carom_mesh_file *file = NULL;
     work job;
-    const bool ok = PyArg_ParseTuple(args, "O&|O&", to_path, &name, to_packed, &bytes) &&
-                    WORK(job, bytes.items ? carom_mesh_file_parse(job.context, bytes.items,
-                                                                  bytes.count, name, &file)
-                                          : carom_mesh_file_read(job.context, name, &file));
+    const bool ok =
+        PyArg_ParseTuple(args, "O&|O&", to_path, &name, to_packed, &bytes) &&
+        WORK(job, bytes.items ? carom_parse_mesh(job.context, bytes.items, bytes.count, name, &file)
+                              : carom_read_mesh(job.context, name, &file));
     PyObject *contents = ok ? contents_of(file) : NULL;
     carom_mesh_file_destroy(file);
     return contents;
@@ -41,7 +41,7 @@ FUNCTION(load_mesh)
     work job;
     const bool ok = PyArg_ParseTuple(args, "O&i(ddd)", to_path, &path, &options.fill,
                                      INTO_XYZ(options.scale)) &&
-                    WORK(job, carom_mesh_load(job.context, path, &options, &shape));
+                    WORK(job, carom_load_mesh(job.context, path, &options, &shape));
     return take_shape(ok, shape);
 }
 

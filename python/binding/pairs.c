@@ -28,7 +28,10 @@ static pose_reading read_one_pair(PyObject *const *args, Py_ssize_t count, one_p
         return POSE_FAILED;
     }
     pair->cache = args[5] == Py_None ? NULL : &pair->own_cache;
-    if (pair->cache) memcpy(pair->cache, PyByteArray_AsString(args[5]), sizeof *pair->cache);
+    if (pair->cache) {
+        LOCK(args[5]);
+        memcpy(pair->cache, PyByteArray_AsString(args[5]), sizeof *pair->cache);
+    }
     pair->a = shape_in(args[0]);
     pair->b = shape_in(args[2]);
     if (!pair->a || !pair->b || !PyFloat_Check(args[4])) return POSE_OF_ANOTHER_FORM;
@@ -39,8 +42,9 @@ static pose_reading read_one_pair(PyObject *const *args, Py_ssize_t count, one_p
 
 static void keep_cache(const one_pair *pair, PyObject *object)
 {
-    if (pair->cache && is_cache(object))
-        memcpy(PyByteArray_AsString(object), pair->cache, sizeof *pair->cache);
+    if (!pair->cache) return;
+    LOCK(object);
+    if (is_cache(object)) memcpy(PyByteArray_AsString(object), pair->cache, sizeof *pair->cache);
 }
 
 #define ANSWER(pair, job, call) WORK_UNLESS(is_quick((pair).a) && is_quick((pair).b), job, call)

@@ -61,7 +61,7 @@ static size_t from_buffer(const Py_buffer *buffer, double *numbers)
 /* A masked array's buffer hides its mask. The look-up is slow, so the last type to pass is kept. */
 static bool may_be_masked(PyObject *array)
 {
-    static PyObject *unmasked;
+    static _Thread_local PyObject *unmasked;
     if ((PyObject *)Py_TYPE(array) == unmasked) return false;
     if (PyObject_HasAttrString(array, "mask")) return true;
     PyObject *old = unmasked;
@@ -74,8 +74,10 @@ size_t read_numbers(PyObject *object, double numbers[MATRIX_NUMBERS])
 {
     if (PyTuple_CheckExact(object))
         return from_items(object, PyTuple_Size(object), PyTuple_GetItem, numbers);
-    if (PyList_CheckExact(object))
+    if (PyList_CheckExact(object)) {
+        LOCK(object);
         return from_items(object, PyList_Size(object), PyList_GetItem, numbers);
+    }
     if (!PyObject_CheckBuffer(object) || may_be_masked(object)) return 0;
     Py_buffer buffer;
     if (PyObject_GetBuffer(object, &buffer, PyBUF_RECORDS_RO) != 0) {

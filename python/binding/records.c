@@ -35,6 +35,7 @@ static void deallocate_record(PyObject *self)
 static PyObject *read_field(PyObject *self, PyObject *owner, PyObject *Py_UNUSED(type))
 {
     if (!owner) return Py_NewRef(self);
+    LOCK(owner);
     PyObject *data = PyObject_TypeCheck(owner, record_type) ? ((record *)owner)->data : NULL;
     const Py_ssize_t end = ((reader *)self)->end;
     double value = 0;

@@ -41,6 +41,7 @@ static carom_scene *current_scene(PyObject *object, bool alone)
 
 int to_held_scene(PyObject *object, void *held)
 {
+    LOCK(shared_state);
     const carom_scene *scene = current_scene(object, false);
     if (!scene) return 0;
     *(held_scene *)held = (held_scene){Py_NewRef(((scene_object *)object)->version), scene};

@@ -38,6 +38,7 @@ static int initialise(PyObject *self, PyObject *args, PyObject *Py_UNUSED(keywor
 {
     const carom_shape *shape = NULL;
     if (!PyArg_ParseTuple(args, "O&:Shape", to_shape, &shape)) return -1;
+    LOCK(self);
     if (shape_in(self)) {
         PyErr_SetString(PyExc_TypeError, "a shape cannot be changed; make a new one");
         return -1;

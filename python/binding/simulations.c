@@ -10,7 +10,7 @@ static void destroy_simulation(PyObject *capsule)
     carom_simulation_destroy(PyCapsule_GetPointer(capsule, SIMULATION_KIND));
 }
 
-static PyObject *take_simulation(bool ok, carom_simulation *made)
+PyObject *take_simulation(bool ok, carom_simulation *made)
 {
     PyObject *capsule = ok ? PyCapsule_New(made, SIMULATION_KIND, destroy_simulation) : NULL;
     if (!capsule) carom_simulation_destroy(made);

@@ -7,4 +7,7 @@
 #define SIMULATION_KIND "simulation"
 #define SIMULATION(name) LOAN(name, SIMULATION_KIND)
 
+/* Takes over `made`, and gives its capsule if `ok`. */
+PyObject *take_simulation(bool ok, carom_simulation *made);
+
 #endif

@@ -49,9 +49,15 @@ static void stay_forever(void *Py_UNUSED(argument))
     for (;;) pause();
 }
 
+static PyObject *current_hook(void)
+{
+    LOCK(shared_state);
+    return Py_XNewRef(progress_hook);
+}
+
 static bool call_hook(double fraction)
 {
-    REFERENCE hook = Py_XNewRef(progress_hook);
+    REFERENCE hook = current_hook();
     REFERENCE result = hook ? PyObject_CallFunction(hook, "d", fraction) : NULL;
     return result || !hook;
 }
@@ -103,32 +109,30 @@ static void destroy_context(PyObject *capsule)
     carom_context_destroy(PyCapsule_GetPointer(capsule, NULL));
 }
 
-static bool replace_context(uint32_t threads)
+static PyObject *make_context(uint32_t threads)
 {
     const carom_context_options options = {
         .size = sizeof options, .threads = threads, .progress = report};
     carom_context *context = NULL;
-    if (!succeeded(carom_context_create(&options, &context))) return false;
-    PyObject *capsule = PyCapsule_New(context, NULL, destroy_context), *old = shared_context;
-    if (!capsule) {
-        carom_context_destroy(context);
-        return false;
-    }
-    shared_context = capsule;
-    Py_XDECREF(old);
-    return true;
+    if (!succeeded(carom_context_create(&options, &context))) return NULL;
+    PyObject *capsule = PyCapsule_New(context, NULL, destroy_context);
+    if (!capsule) carom_context_destroy(context);
+    return capsule;
 }
 
-static carom_context *context_in_use(void)
+static PyObject *context_in_use(void)
 {
-    return shared_context || replace_context(0) ? PyCapsule_GetPointer(shared_context, NULL) : NULL;
+    LOCK(shared_state);
+    if (!shared_context) shared_context = make_context(0);
+    return Py_XNewRef(shared_context);
 }
 
-bool begin_work(work *job)
+bool begin_work(work *job, uint32_t threads)
 {
-    *job = (work){.context = context_in_use(), .outer = current_work};
-    if (!job->context) return false;
-    job->context_owner = Py_NewRef(shared_context);
+    *job = (work){.context_owner = threads ? make_context(threads) : context_in_use(),
+                  .outer = current_work};
+    if (!job->context_owner) return false;
+    job->context = PyCapsule_GetPointer(job->context_owner, NULL);
     job->next_look = job->next_report = seconds() + SECONDS_PER_REPORT;
     current_work = job;
     carom_set_interrupt(is_interrupted, NULL);
@@ -148,14 +152,20 @@ bool end_work(work *job, carom_status status)
 FUNCTION(set_threads)
 {
     int threads = 0;
-    if (!PyArg_ParseTuple(args, "i", &threads) || !replace_context((uint32_t)threads)) return NULL;
+    PyObject *made = PyArg_ParseTuple(args, "i", &threads) ? make_context((uint32_t)threads) : NULL;
+    if (!made) return NULL;
+    PyObject *old = shared_context;
+    shared_context = made;
+    Py_XDECREF(old);
     Py_RETURN_NONE;
 }
 
 FUNCTION(threads)
 {
-    const carom_context *context = PyArg_ParseTuple(args, "") ? context_in_use() : NULL;
-    return context ? PyLong_FromUnsignedLong(carom_context_threads(context)) : NULL;
+    REFERENCE context = PyArg_ParseTuple(args, "") ? context_in_use() : NULL;
+    return context
+               ? PyLong_FromUnsignedLong(carom_context_threads(PyCapsule_GetPointer(context, NULL)))
+               : NULL;
 }
 
 /* The hook is given the part of a stage that is done, and 1 at the end of the call. */

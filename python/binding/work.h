@@ -24,12 +24,14 @@ typedef struct work {
     bool reported, interrupted;
 } work;
 
-bool begin_work(work *job);
+/* 0 threads takes the context that all calls share. */
+bool begin_work(work *job, uint32_t threads);
 bool end_work(work *job, carom_status status);
 
 /* Makes a call without the GIL, and evaluates to whether it succeeded. The call may use
  * `job.context`, through which Ctrl-C and progress reach Python. */
-#define WORK(job, call) (begin_work(&(job)) && end_work(&(job), (call)))
+#define WORK(job, call) WORK_ON(0, job, call)
+#define WORK_ON(threads, job, call) (begin_work(&(job), threads) && end_work(&(job), (call)))
 
 /* Whether one query of a shape ends sooner than the GIL could be handed over. */
 static inline bool is_quick(const carom_shape *shape)

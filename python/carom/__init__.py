@@ -45,6 +45,7 @@ from carom._results import (
     Separation,
 )
 from carom._scene import Scene
+from carom._scene_files import Finding, Findings, SelfFinding, check, load_scene, load_simulation
 from carom._shape import Mass, Shape
 from carom._simulation import Simulation, SimulationOptions
 from carom._simulation_results import (
@@ -95,6 +96,8 @@ __all__ = [
     "Event",
     "EventKind",
     "FeaturePair",
+    "Finding",
+    "Findings",
     "HalfSpace",
     "Impact",
     "Impulse",
@@ -114,6 +117,7 @@ __all__ = [
     "Replay",
     "Revolved",
     "Scene",
+    "SelfFinding",
     "Separation",
     "Shape",
     "Simulation",
@@ -125,6 +129,7 @@ __all__ = [
     "Surface",
     "Swept",
     "Timings",
+    "check",
     "closest_point",
     "collide",
     "collision_step",
@@ -138,6 +143,8 @@ __all__ = [
     "feature_impact",
     "inscribed_spheres",
     "instruction_set",
+    "load_scene",
+    "load_simulation",
     "moore_wilhelms",
     "near",
     "overlapping_boxes",

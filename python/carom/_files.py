@@ -9,8 +9,6 @@ from carom import _core
 from carom._arrays import Floats, Indices, float_rows, index_rows
 from carom._shape import Path
 
-_FOR_TRIMESH = (b".dae", b".gltf", b".glb", b".3mf")
-
 
 @dataclass(frozen=True, eq=False)
 class MeshFile:
@@ -30,19 +28,12 @@ class MeshFile:
         return f"<MeshFile: {counts}, {len(self.part_names)} parts>"
 
 
-def mesh_path(path: Path) -> bytes:
-    name = os.fsencode(path)
-    if name.lower().endswith(_FOR_TRIMESH):
-        raise ValueError(
-            f"{os.fsdecode(name)}: the package reads OBJ, STL, PLY and OFF; "
-            "for this format, pass what trimesh.load() gives to carom.Mesh()"
-        )
-    return name
-
-
 def read_mesh(path: Path, *, data: bytes | bytearray | memoryview | None = None) -> MeshFile:
-    """Reads an OBJ, STL, PLY or OFF file, in doubles. With `data`, `path` gives the format."""
-    name = mesh_path(path)
+    """Reads a mesh file of any format, in doubles. With `data`, `path` gives the format.
+
+    The formats are OBJ, STL, PLY, OFF, glTF, COLLADA and 3MF and, with their extras, STEP and IFC.
+    """
+    name = os.fsencode(path)
     vertices, triangles, names, parts, rounding = (
         _core.read_mesh(name) if data is None else _core.read_mesh(name, bytes(memoryview(data)))
     )

@@ -24,7 +24,7 @@ from carom._arrays import (
     vector,
     whole,
 )
-from carom._files import mesh_path, read_mesh
+from carom._files import read_mesh
 from carom._poses import PoseLike, one_pose
 from carom._records import LAYOUTS
 from carom._shape import SAVED_ENDING, Path, Shape
@@ -77,7 +77,7 @@ class Convex(Shape, of_type="convex"):
 
     @classmethod
     def load(cls, path: Path, *, scale: ArrayLike = 1.0) -> Self:
-        """The hull of the triangles in an OBJ, STL, PLY or OFF file, or a saved hull."""
+        """The hull of the triangles in a mesh file, or a saved hull."""
         factors = _scale_of(scale)
         if _is_saved(path):
             if factors != (1, 1, 1):
@@ -160,7 +160,7 @@ class Mesh(Shape, of_type="mesh"):
 
     @classmethod
     def load(cls, path: Path, *, solid: bool | None = None, scale: ArrayLike = 1.0) -> Self:
-        """Reads an OBJ, STL, PLY or OFF file, in doubles, or a saved mesh.
+        """Reads a mesh file of any format, as `read_mesh` does, or a saved mesh.
 
         Raises:
             OSError: The file cannot be read.
@@ -168,7 +168,7 @@ class Mesh(Shape, of_type="mesh"):
         """
         options = _fill_of(solid), _scale_of(scale)
         if not _is_saved(path):
-            return cls._of(_core.load_mesh(mesh_path(path), *options))
+            return cls._of(_core.load_mesh(os.fsencode(path), *options))
         if options != (_core.FILL_AUTO, (1, 1, 1)):
             raise ValueError("a saved shape is loaded as it is, and takes neither solid nor scale")
         return super().load(path)

@@ -25,6 +25,6 @@ typedef struct output {
 } output;
 
 /* Numbers of `size` bytes, in little-endian. */
-void crm_put_numbers(output *out, const void *numbers, size_t count, size_t size);
+SHARED_API void crm_put_numbers(output *out, const void *numbers, size_t count, size_t size);
 
 #endif

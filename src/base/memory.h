@@ -8,8 +8,8 @@
 enum { BLOCK_ALIGNMENT = 64 };
 
 /* Room for `count` items, which may be 0. On failure sets the message and returns NULL. */
-void *crm_allocate(size_t count, size_t item_size);
-void *crm_allocate_zeroed(size_t count, size_t item_size);
+SHARED_API void *crm_allocate(size_t count, size_t item_size);
+SHARED_API void *crm_allocate_zeroed(size_t count, size_t item_size);
 
 /* What a block costs its allocator; 0 for NULL. */
 size_t crm_block_bytes(const void *block);
@@ -32,8 +32,8 @@ double crm_memory_limit(void);
 
 /* Moves the first `count` items of the block at `*items_address` to one with room for at least
  * `needed`. On failure nothing changes. */
-carom_status crm_grow(void *items_address, size_t *capacity, size_t count, size_t needed,
-                      size_t item_size);
+SHARED_API carom_status crm_grow(void *items_address, size_t *capacity, size_t count, size_t needed,
+                                 size_t item_size);
 
 /* Makes room for `extra` more items, and evaluates to a status. `list` is read more than once. */
 #define LIST_RESERVE(list, extra)                                                                  \

@@ -6,7 +6,8 @@
 
 /* Copies `given`, which begins with its size and may be NULL, to `out`. An older caller's missing
  * fields read as zero. A newer caller is refused only if it set a field that is unknown here. */
-carom_status crm_read_options(const void *given, void *out, size_t out_size, const char *type_name);
+SHARED_API carom_status crm_read_options(const void *given, void *out, size_t out_size,
+                                         const char *type_name);
 
 #define READ_OPTIONS(type, given, out) crm_read_options((given), (out), sizeof(type), #type)
 

@@ -10,11 +10,11 @@ typedef carom_status range_work(void *data, size_t begin, size_t end);
 /* Calls `work` on the ranges [k * grain, (k + 1) * grain) that make up [0, count), and reports
  * progress between them. The ranges do not depend on the threads. If several fail, the status and
  * the message are those of the first, as they would be on one thread. */
-carom_status crm_parallel_for(carom_context *context, size_t count, size_t grain, range_work *work,
-                              void *data);
+SHARED_API carom_status crm_parallel_for(carom_context *context, size_t count, size_t grain,
+                                         range_work *work, void *data);
 
 /* Reports progress for work on the calling thread. Fails if the caller cancels. */
-carom_status crm_report_progress(carom_context *context, double fraction);
+SHARED_API carom_status crm_report_progress(carom_context *context, double fraction);
 
 typedef carom_status list_finder(void *data, size_t begin, size_t end, void *found);
 

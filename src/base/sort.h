@@ -31,7 +31,7 @@ static inline uint64_t key_of_number(double number)
 }
 
 /* Equal keys keep their order. */
-carom_status crm_sort_keyed(keyed *entries, size_t count);
+SHARED_API carom_status crm_sort_keyed(keyed *entries, size_t count);
 
 /* Sorts by `a`, then by `b`. */
 carom_status crm_sort_pairs(carom_index_pairs *pairs);

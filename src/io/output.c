@@ -7,11 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void crm_put_text(output *out, const char *text)
-{
-    crm_put_numbers(out, text, strlen(text), 1);
-}
-
 void crm_put_format(output *out, const char *format, ...)
 {
     char text[256];
@@ -60,35 +55,4 @@ void crm_put_decimals(output *out, const double *numbers, int count)
         crm_put_decimal(out, numbers[i]);
     }
     crm_put_text(out, "]");
-}
-
-/* The bytes of the first character, or 0 if they are not UTF-8. */
-static size_t length_of_character(const unsigned char *text)
-{
-    const size_t length = *text < 0x80   ? 1
-                          : *text < 0xC2 ? 0
-                          : *text < 0xE0 ? 2
-                          : *text < 0xF0 ? 3
-                          : *text < 0xF5 ? 4
-                                         : 0;
-    for (size_t i = 1; i < length; i++)
-        if ((text[i] & 0xC0) != 0x80) return 0;
-    const unsigned lead = length > 2 ? (unsigned)*text << 8 | text[1] : 0xE100;
-    const bool refused = lead < 0xE0A0 || (lead >= 0xEDA0 && lead < 0xEE00) ||
-                         (lead >= 0xF000 && lead < 0xF090) || lead >= 0xF490;
-    return refused ? 0 : length;
-}
-
-void crm_put_string(output *out, const char *text)
-{
-    crm_put_text(out, "\"");
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const size_t length = length_of_character(at);
-        if (length == 0 || *at < ' ' || strchr("\"\\<>&", *at))
-            crm_put_format(out, "\\u%04x", length == 0 ? 0xFFFDU : *at);
-        else
-            crm_put_numbers(out, at, length, 1);
-        at += length + (length == 0);
-    }
-    crm_put_text(out, "\"");
 }

@@ -1,10 +1,8 @@
-/* Appends text to an output. */
+/* Appends numbers and strings to an output. */
 #ifndef CAROM_IO_OUTPUT_H
 #define CAROM_IO_OUTPUT_H
 
-#include "base/bytes.h"
-
-void crm_put_text(output *out, const char *text);
+#include "base/text.h"
 
 /* For short text with no floating-point number, which the locale might change. */
 __attribute__((format(printf, 2, 3))) void crm_put_format(output *out, const char *format, ...);
@@ -15,7 +13,9 @@ void crm_put_decimal(output *out, double number);
 /* A JSON list of such numbers. */
 void crm_put_decimals(output *out, const double *numbers, int count);
 
-/* A JSON string that is also safe within an HTML script. Bytes that are not UTF-8 become U+FFFD. */
-void crm_put_string(output *out, const char *text);
+static inline void crm_put_string(output *out, const char *text)
+{
+    crm_put_escaped(out, text, CAROM_TEXT_JSON);
+}
 
 #endif

@@ -58,10 +58,10 @@ typedef struct placement {
 } placement;
 
 /* `name` is what a message calls the pose. NULL is the identity. */
-carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
+SHARED_API carom_status crm_place(const carom_pose *pose, const char *name, placement *placed);
 
 /* The unit quaternion of a right-handed frame. */
-carom_quat crm_rotation_of(const vec3 axes[3]);
+SHARED_API carom_quat crm_rotation_of(const vec3 axes[3]);
 
 /* The same for axes that are only within CAROM_RIGID_TOLERANCE of such a frame. */
 carom_quat crm_nearest_rotation(const vec3 axes[3]);

@@ -5,6 +5,7 @@
 #include "carom/simulation.h"
 #include "query/time_of_impact/motion.h"
 #include "sim/inertia.h"
+#include "sim/script.h"
 
 /* How a rigid body stands and moves. A body's "centre" is its centre of mass. */
 typedef struct rigid_state {
@@ -66,6 +67,7 @@ typedef struct sim_body {
     uint64_t serial;   /* Rises with each body added. */
     carom_body_options filter;
     char *name;
+    script_list scripts;
 } sim_body;
 
 static inline bool is_in_use(const sim_body *body)

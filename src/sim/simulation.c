@@ -40,6 +40,7 @@ static void clear_body(sim_body *body)
     carom_shape_release((carom_shape *)body->shape);
     crm_soft_body_free(body->soft);
     carom_free(body->name);
+    crm_end_scripts(&body->scripts);
     *body = (sim_body){.handle = body->handle};
 }
 

@@ -59,6 +59,7 @@ struct carom_simulation {
 
     struct soft_system *soft; /* Made from the deformable bodies when a step needs it. */
     size_t soft_count;
+    bool has_scripts; /* Or has had some. */
 
     LIST(carom_event) events;
     carom_contact_callback *callback;
@@ -106,6 +107,10 @@ carom_status crm_find_sim_body(const carom_simulation *sim, carom_body handle, s
 /* Gives a filled body a slot, a handle and a copy of its name, and takes over what it holds. */
 carom_status crm_admit_body(carom_simulation *sim, const sim_body *made, const char *name,
                             carom_body *handle);
+
+/* carom_simulation_steer(), but it leaves the body its script. */
+carom_status crm_steer(carom_simulation *sim, sim_body *body, const carom_pose *pose,
+                       double duration);
 
 /* These check a caller's arguments. */
 carom_status crm_check_simulation_options(const carom_simulation_options *options);

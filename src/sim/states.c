@@ -119,6 +119,7 @@ carom_status carom_simulation_set_state(carom_simulation *simulation, carom_body
     TRY(crm_place(pose, "pose", &at));
     if (velocity) TRY(crm_check_vector(*velocity, "velocity"));
     if (angular_velocity) TRY(crm_check_vector(*angular_velocity, "angular velocity"));
+    crm_end_scripts(&own->scripts);
     crm_wake(sim, own);
     note_start(sim, own);
     if (velocity) own->now.velocity = *velocity;
@@ -138,28 +139,36 @@ carom_status carom_simulation_set_state(carom_simulation *simulation, carom_body
     return CAROM_OK;
 }
 
+carom_status crm_steer(carom_simulation *sim, sim_body *body, const carom_pose *pose,
+                       double duration)
+{
+    placement at;
+    TRY(crm_place(pose, "pose", &at));
+    TRY(crm_check_duration(duration));
+    if (body->mass > 0)
+        return FAIL(CAROM_INVALID_INPUT, "the body has a mass, so it cannot be steered");
+    const vec3 shift = sub(transform_point(&at.frame, body->centre), body->now.position);
+    const vec3 turn = turn_of(quat_after(at.rotation, quat_inverse(body->now.rotation)));
+    /* What is left of an earlier way by rounding must not keep sleepers awake. */
+    const bool there =
+        norm(turn) <= ROUNDINGS(128) &&
+        norm(shift) <= ROUNDINGS(128) * (norm(body->now.position) + norm(body->centre));
+    const vec3 velocity = scaled(shift, there ? 0 : 1 / duration);
+    TRY(crm_check_vector(velocity, "velocity that it needs to arrive in time"));
+    if (!there) note_start(sim, body);
+    body->now.velocity = velocity;
+    body->now.spin = scaled(turn, there ? 0 : 1 / duration);
+    body->stop_time = sim->time + duration;
+    return CAROM_OK;
+}
+
 carom_status carom_simulation_steer(carom_simulation *simulation, carom_body body,
                                     const carom_pose *pose, double duration)
 {
     sim_body *own = NULL;
-    placement at;
     TRY(find_rigid(simulation, body, &own));
-    TRY(crm_place(pose, "pose", &at));
-    TRY(crm_check_duration(duration));
-    if (own->mass > 0)
-        return FAIL(CAROM_INVALID_INPUT, "the body has a mass, so it cannot be steered");
-    const vec3 shift = sub(transform_point(&at.frame, own->centre), own->now.position);
-    const vec3 turn = turn_of(quat_after(at.rotation, quat_inverse(own->now.rotation)));
-    /* What is left of an earlier way by rounding must not keep sleepers awake. */
-    const bool there =
-        norm(turn) <= ROUNDINGS(128) &&
-        norm(shift) <= ROUNDINGS(128) * (norm(own->now.position) + norm(own->centre));
-    const vec3 velocity = scaled(shift, there ? 0 : 1 / duration);
-    TRY(crm_check_vector(velocity, "velocity that it needs to arrive in time"));
-    if (!there) note_start(simulation, own);
-    own->now.velocity = velocity;
-    own->now.spin = scaled(turn, there ? 0 : 1 / duration);
-    own->stop_time = simulation->time + duration;
+    TRY(crm_steer(simulation, own, pose, duration));
+    crm_end_scripts(&own->scripts);
     return CAROM_OK;
 }
 

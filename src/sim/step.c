@@ -268,6 +268,7 @@ static carom_status run_until(carom_context *context, carom_simulation *sim, dou
     TRY(crm_check_soft_start(&quiet, sim));
     while (end - sim->time > instant_at(sim, end)) {
         const double until = next_stop(sim, end);
+        TRY(crm_follow_scripts(sim, until));
         TRY((sim->soft_count > 0 ? crm_step_together : crm_step_rigid)(&quiet, sim, until));
         if (sim->time < end) TRY(crm_report_progress(context, (sim->time - start) / (end - start)));
     }

@@ -65,11 +65,6 @@ def carom(tmp_path):
     return Program(tmp_path)
 
 
-@pytest.fixture(scope="session")
-def has_assimp():
-    return ".gltf" in Program(ROOT).run("--help").stdout
-
-
 @pytest.fixture
 def example():
     return ROOT / "examples/scenes/workcell.json"

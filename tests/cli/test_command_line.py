@@ -49,7 +49,7 @@ def test_help_covers_each_command(carom, command):
         ("info a.obj --self", "info does not take --self"),
         ("info a.obj b.obj", "one mesh, but 2 files"),
         ("info a.obj", "a.obj: No such file"),
-        ("info .", "this is a folder"),
+        ("info .", "it is a directory"),
     ],
 )
 def test_mistake_is_explained(carom, words, message):
@@ -57,7 +57,7 @@ def test_mistake_is_explained(carom, words, message):
 
 
 def test_unknown_kind_of_file_lists_the_known_ones(carom):
-    assert ".stl" in carom.error("info", carom.write("part.step", "ISO-10303-21;"))
+    assert ".stl" in carom.error("info", carom.write("part.sldprt", "?"))
     assert "not a scene" in carom.error("info", carom.scene())
 
 

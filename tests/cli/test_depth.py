@@ -110,9 +110,7 @@ def test_press_fit_shows_its_depth_and_the_move_that_frees_it(carom):
 
 
 @pytest.mark.parametrize("form", [stl, gltf])
-def test_exact_fit_only_touches_in_spite_of_floats(carom, has_assimp, form):
-    if form is gltf and not has_assimp:
-        pytest.skip("this build has no Assimp")
+def test_exact_fit_only_touches_in_spite_of_floats(carom, form):
     files = fit(carom, form=form)
     (pair,) = carom.json("check", *files, status=1)["pairs"]
     assert pair["touches"]

@@ -116,7 +116,7 @@ def test_text_as_windows_saves_it(carom, mark, encoding):
 @pytest.mark.parametrize("flaw", [b"\x00\xd8 \x00", b" "], ids=["lone surrogate", "odd byte"])
 def test_damaged_utf16_is_refused(carom, flaw):
     carom.write("scene.json", json.dumps({"bodies": [body("a")]}).encode("utf-16-le") + flaw)
-    assert "scene.json: its UTF-16 text is damaged" in carom.error("check", "scene.json")
+    assert "scene.json: line 1: its UTF-16 text is damaged" in carom.error("check", "scene.json")
 
 
 def test_keys_for_motion_are_accepted(carom):
@@ -180,7 +180,7 @@ CHAIN = {f"s{i}": f"s{i + 1}" for i in range(1000)}
 BAD_SCENES = [
     (b"", "the file is empty"),
     (b'{"bodies": [\n{"shape": }', "line 2, column"),
-    (b"[" * 100000, "nested too deeply"),
+    (b"[" * 100000, "nested more than 512 deep"),
     (b'{"bodies": [], "bodies": []}', "duplicate object key"),
     (b'{"bodies": [{"name": "\xe9"}]}', "not valid UTF-8"),
     (b'{"bodies": [{"position": [NaN, 0, 0]}]}', "line 1"),

@@ -107,3 +107,12 @@ void reseal(char *bytes, size_t size)
     const uint32_t checksum = crm_checksum(bytes, size - CHECKSUM_BYTES);
     copy_little_endian(bytes + size - CHECKSUM_BYTES, &checksum, 1, sizeof checksum);
 }
+
+void expect_sound_file(const carom_mesh_file *file)
+{
+    EXPECT(file->triangle_count > 0 && file->part_count > 0 && file->rounding >= 0);
+    for (size_t i = 0; i < 3 * file->vertex_count; i++) EXPECT(isfinite(file->vertices[i]));
+    for (size_t i = 0; i < 3 * file->triangle_count; i++)
+        EXPECT(file->triangles[i] < file->vertex_count &&
+               file->triangle_parts[i / 3] < file->part_count);
+}

@@ -39,6 +39,8 @@ void exercise_pair(const carom_shape *a, const carom_shape *b, const carom_pose 
 void exercise_simulation(carom_simulation *simulation);
 void expect_sound_separation(const carom_separation *gap);
 
+void expect_sound_file(const carom_mesh_file *file);
+
 static inline bool is_finite(carom_vec3 v)
 {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);

@@ -1,16 +1,6 @@
 /* Reads the input in every mesh format, and builds what any of them finds. */
 #include "fuzz.h"
 
-static void expect_sound_file(const carom_mesh_file *file)
-{
-    EXPECT(file->triangle_count > 0 && file->part_count > 0 && file->rounding >= 0);
-    for (size_t i = 0; i < 3 * file->vertex_count; i++) EXPECT(isfinite(file->vertices[i]));
-    for (size_t i = 0; i < 3 * file->triangle_count; i++)
-        EXPECT(file->triangles[i] < file->vertex_count &&
-               file->triangle_parts[i / 3] < file->part_count);
-    for (size_t i = 0; i < file->part_count; i++) EXPECT(!strchr(file->part_names[i], '\n'));
-}
-
 static void build(const carom_mesh_file *file, carom_fill fill)
 {
     const carom_mesh_options options = {.size = sizeof options, .fill = fill};
@@ -32,6 +22,7 @@ bool try_input(char *bytes, size_t size)
         if (!accepted(carom_mesh_file_parse(NULL, bytes, size, *name, &file), CAROM_BAD_FILE))
             continue;
         expect_sound_file(file);
+        for (size_t i = 0; i < file->part_count; i++) EXPECT(!strchr(file->part_names[i], '\n'));
         build(file, size % 2 ? CAROM_FILL_SOLID : CAROM_FILL_AUTO);
         carom_mesh_file_destroy(file);
         was_read = true;

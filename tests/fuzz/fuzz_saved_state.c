@@ -1,7 +1,7 @@
 /* Decodes the input as a saved simulation, and runs it on. */
 #include "fuzz.h"
 #include "io/saved/format.h"
-#include "io/source.h"
+#include "io/scanner.h"
 
 /* Each saved shape within has an envelope of its own, just after its length. */
 static void reseal_shapes(char *bytes, size_t size)

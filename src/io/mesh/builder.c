@@ -34,7 +34,7 @@ static bool could_group_thousands(const decimal *number)
 
 carom_status crm_take_coordinate(mesh_builder *mesh, double *coordinate)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     skip_blanks(in);
     decimal number;
     const char *end = crm_parse_decimal(in->at, in->end, &number);

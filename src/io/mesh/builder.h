@@ -15,7 +15,7 @@ typedef struct fan {
 
 /* Zeroed, apart from `in`. */
 typedef struct mesh_builder {
-    source *in;
+    scanner *in;
     LIST(double) coordinates;
     LIST(uint32_t) indices;
     LIST(fan) fans;

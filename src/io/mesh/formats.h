@@ -11,6 +11,9 @@ carom_status crm_read_stl(mesh_builder *mesh);
 
 /* Whether the file is just as long as a binary STL of the count that it holds. Its header is then
  * arbitrary, even if it starts with "solid" or a byte-order mark. */
-bool crm_is_whole_binary_stl(const source *in);
+bool crm_is_whole_binary_stl(const scanner *in);
+
+/* Names what people are often left with in place of a mesh, such as a web page. */
+SHARED_API carom_status crm_refuse_stand_ins(const scanner *in);
 
 #endif

@@ -17,17 +17,17 @@ static carom_status choose_reader(const char *name, format_reader **reader)
         {".ply", crm_read_ply},
         {".off", crm_read_off},
     };
-    const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < sizeof formats / sizeof *formats; i++) {
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         *reader = formats[i].read;
-        if (span_is((span){ending, strlen(ending)}, formats[i].ending)) return CAROM_OK;
+        if (has_ending(name, formats[i].ending)) return CAROM_OK;
     }
-    return FAIL(CAROM_BAD_FILE, "%s: unknown format: the name must end in .obj, .stl, .ply or .off",
+    return FAIL(CAROM_BAD_FILE,
+                "%s: unknown format: the name must end in .obj, .stl, .ply or .off; "
+                "carom_read_mesh() reads other formats",
                 name);
 }
 
-/* Names what people are often left with in place of a mesh. */
-static carom_status refuse_stand_ins(const source *in)
+carom_status crm_refuse_stand_ins(const scanner *in)
 {
     static const struct {
         const char *opening, *cause;
@@ -39,7 +39,7 @@ static carom_status refuse_stand_ins(const source *in)
         {"\x1f\x8b", "this is a gzip archive; unpack it first"},
         {"pk\x03\x04", "this is a zip archive; unpack it first"},
     };
-    source rest = *in;
+    scanner rest = *in;
     while (rest.at < rest.end && is_space(*rest.at)) rest.at++;
     if (rest.at == rest.end) return REFUSE(in, NULL, "the file is empty");
     for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++) {
@@ -55,7 +55,7 @@ static carom_status build(mesh_builder *mesh, format_reader *reader, char **deco
 {
     if (reader != crm_read_stl || !crm_is_whole_binary_stl(mesh->in)) {
         TRY(crm_decode_text(mesh->in, decoded));
-        TRY(refuse_stand_ins(mesh->in));
+        TRY(crm_refuse_stand_ins(mesh->in));
     }
     TRY(reader(mesh));
     TRY(ALLOCATE_ZEROED(*file, 1));
@@ -74,7 +74,7 @@ carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, si
     TRY(choose_reader(name, &reader));
 
     const char *start = bytes;
-    source in = {name, start, start, start + size, .context = context, .reported = start};
+    scanner in = {name, start, start, start + size, .context = context, .reported = start};
     mesh_builder mesh = {.in = &in};
     char *decoded = NULL;
     const carom_status status = build(&mesh, reader, &decoded, file);

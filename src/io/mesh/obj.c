@@ -3,11 +3,11 @@
 #include "io/text/encoding.h"
 
 /* Like line_is_over(), but follows continuations. */
-static bool statement_is_over(source *in)
+static bool statement_is_over(scanner *in)
 {
     while (!line_is_over(in)) {
         if (*in->at != '\\') return false;
-        source next = *in;
+        scanner next = *in;
         next.at++;
         skip_blanks(&next);
         if (!is_line_break(peek(&next))) return false;
@@ -20,7 +20,7 @@ static bool statement_is_over(source *in)
 
 static carom_status read_vertex(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     double position[3];
     for (int axis = 0; axis < 3; axis++) {
         if (statement_is_over(in)) return EXPECTED(in, "three coordinates");
@@ -32,8 +32,10 @@ static carom_status read_vertex(mesh_builder *mesh)
     while (!statement_is_over(in)) {
         decimal ignored;
         const char *end = crm_parse_decimal(in->at, in->end, &ignored);
-        if (!end || !ends_number(in, end)) return EXPECTED(in, "a number or the end of the line");
-        in->at = end;
+        if (end && ends_number(in, end))
+            in->at = end;
+        else if (!accept_non_finite(in))
+            return EXPECTED(in, "a number or the end of the line");
     }
     return CAROM_OK;
 }
@@ -41,7 +43,7 @@ static carom_status read_vertex(mesh_builder *mesh)
 /* Reads v, v/vt, v//vn or v/vt/vn. A negative v counts back from the vertices so far. */
 static carom_status read_corner(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     const char *start = in->at;
     int64_t index = 0, ignored = 0;
     const bool found = accept_integer(in, &index);
@@ -91,7 +93,7 @@ static bool could_be_keyword(span word)
  * backslash. A v or f line is never skipped for that, since Windows folders end in one too. */
 static carom_status skip_statement(mesh_builder *mesh, span keyword, bool *continued)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     in->at = keyword.start;
     if (is_free_form_surface(keyword))
         return REFUSE(in, in->at, "free-form surfaces are not supported; export them as polygons");
@@ -109,7 +111,7 @@ static carom_status skip_statement(mesh_builder *mesh, span keyword, bool *conti
 
 carom_status crm_read_obj(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     TRY(crm_begin_text(in));
     mesh->index_base = 1;
     mesh->names_resume = true;

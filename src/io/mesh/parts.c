@@ -1,5 +1,7 @@
 #include "io/mesh/parts.h"
 
+#include "base/dictionary.h"
+
 static const span no_name = {"", 0};
 
 carom_status crm_add_label(part_labels *labels, span name, size_t first_triangle)
@@ -13,35 +15,16 @@ carom_status crm_add_label(part_labels *labels, span name, size_t first_triangle
 typedef struct name_table {
     span *names; /* By part. */
     uint32_t count;
-    uint32_t *slots; /* A part plus one, or 0 if free. At least half stay free. */
-    size_t slot_count;
+    dictionary parts;
 } name_table;
 
-/* FNV-1a. */
-static size_t hash_name(span name)
+static carom_status find_part(name_table *table, span name, bool merge, uint32_t *part)
 {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < name.length; i++)
-        hash = (hash ^ (unsigned char)name.start[i]) * 0x100000001b3U;
-    return (size_t)(hash ^ hash >> 32);
-}
-
-static uint32_t new_part(name_table *table, span name)
-{
-    table->names[table->count] = name;
-    return table->count++;
-}
-
-static uint32_t part_named(name_table *table, span name)
-{
-    size_t slot = hash_name(name) % table->slot_count;
-    for (; table->slots[slot] != 0; slot = (slot + 1) % table->slot_count) {
-        const span known = table->names[table->slots[slot] - 1];
-        if (known.length == name.length && memcmp(known.start, name.start, name.length) == 0)
-            return table->slots[slot] - 1;
-    }
-    table->slots[slot] = table->count + 1;
-    return new_part(table, name);
+    const dictionary_entry *known = crm_dictionary_find(&table->parts, name.start, name.length);
+    *part = known ? (uint32_t)known->value : table->count;
+    if (known) return CAROM_OK;
+    table->names[table->count++] = name;
+    return merge ? crm_dictionary_set(&table->parts, name.start, name.length, *part) : CAROM_OK;
 }
 
 /* One block holds the pointers and then the text. */
@@ -67,15 +50,14 @@ static carom_status number_parts(const part_labels *labels, bool merge, name_tab
                                  carom_mesh_file *file)
 {
     uint32_t *parts = NULL;
-    table->slot_count = 2 * labels->count;
     TRY(ALLOCATE(table->names, labels->count));
-    TRY(ALLOCATE_ZEROED(table->slots, table->slot_count));
     TRY(ALLOCATE(parts, file->triangle_count));
     file->triangle_parts = parts;
 
     for (size_t i = 0; i + 1 < labels->count; i++) {
         const part_label *label = &labels->items[i];
-        const uint32_t part = merge ? part_named(table, label->name) : new_part(table, label->name);
+        uint32_t part = 0;
+        TRY(find_part(table, label->name, merge, &part));
         for (size_t t = label[0].first_triangle; t < label[1].first_triangle; t++) parts[t] = part;
     }
     return copy_names(table, file);
@@ -87,6 +69,6 @@ carom_status crm_assign_parts(part_labels *labels, bool merge, carom_mesh_file *
     name_table table = {0};
     const carom_status status = number_parts(labels, merge, &table, file);
     carom_free(table.names);
-    carom_free(table.slots);
+    crm_dictionary_free(&table.parts);
     return status;
 }

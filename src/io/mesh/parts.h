@@ -16,9 +16,9 @@ typedef LIST(part_label) part_labels;
 
 /* Appends a label, in place of the last one if that has no triangle. Triangles before the first
  * label are given an empty one. */
-carom_status crm_add_label(part_labels *labels, span name, size_t first_triangle);
+SHARED_API carom_status crm_add_label(part_labels *labels, span name, size_t first_triangle);
 
 /* Fills in the parts of a file that has its triangles. With `merge`, equal names are one part. */
-carom_status crm_assign_parts(part_labels *labels, bool merge, carom_mesh_file *file);
+SHARED_API carom_status crm_assign_parts(part_labels *labels, bool merge, carom_mesh_file *file);
 
 #endif

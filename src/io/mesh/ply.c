@@ -6,11 +6,11 @@
 
 typedef struct ply_reader {
     mesh_builder *mesh;
-    source *in;
+    scanner *in;
     ply_header header;
 } ply_reader;
 
-static carom_status refuse_cut_record(const source *in)
+static carom_status refuse_cut_record(const scanner *in)
 {
     return REFUSE(in, in->end, "the file ends before the data that its header declares");
 }
@@ -31,7 +31,7 @@ static double value_of(uint64_t bits, ply_type type)
 
 static carom_status read_binary(ply_reader *ply, ply_type type, double *value)
 {
-    source *in = ply->in;
+    scanner *in = ply->in;
     if (bytes_left(in) < type.size) return refuse_cut_record(in);
     /* With its size constant, the usual case compiles to one load. */
     const bool big_endian = ply->header.encoding == PLY_BIG_ENDIAN;
@@ -64,7 +64,7 @@ static carom_status read_coordinate(ply_reader *ply, ply_type type, double *coor
     return read_binary(ply, type, coordinate);
 }
 
-static carom_status skip_values(source *in, ply_type type, int64_t count)
+static carom_status skip_values(scanner *in, ply_type type, int64_t count)
 {
     if (in->binary) {
         const uint64_t size = (uint64_t)count * type.size;
@@ -146,7 +146,7 @@ static size_t least_record_bytes(const ply_reader *ply, const ply_property *prop
 static carom_status read_element(ply_reader *ply, const ply_element *element)
 {
     if (element->property_count == 0) return CAROM_OK;
-    source *in = ply->in;
+    scanner *in = ply->in;
     const ply_property *properties = ply->header.properties.items + element->first_property;
     const bool vertices = element->kind == PLY_VERTEX, faces = element->kind == PLY_FACE;
     TRY(crm_check_claim(in, element->place, element->count,
@@ -168,7 +168,7 @@ static carom_status read_element(ply_reader *ply, const ply_element *element)
 
 static carom_status read_records(ply_reader *ply)
 {
-    source *in = ply->in;
+    scanner *in = ply->in;
     in->binary = ply->header.encoding != PLY_TEXT;
     if (!in->binary) TRY(crm_begin_text(in));
     for (size_t i = 0; i < ply->header.elements.count; i++)

@@ -1,6 +1,6 @@
 #include "io/mesh/ply_header.h"
 
-static carom_status read_type(source *in, ply_type *type)
+static carom_status read_type(scanner *in, ply_type *type)
 {
     static const struct {
         const char *name, *sized_name;
@@ -20,7 +20,7 @@ static carom_status read_type(source *in, ply_type *type)
     return EXPECTED(in, "a type, such as float");
 }
 
-static carom_status read_format(source *in, ply_header *header)
+static carom_status read_format(scanner *in, ply_header *header)
 {
     if (accept_word(in, "ascii"))
         header->encoding = PLY_TEXT;
@@ -33,7 +33,7 @@ static carom_status read_format(source *in, ply_header *header)
     return CAROM_OK;
 }
 
-static carom_status read_element(source *in, ply_header *header)
+static carom_status read_element(scanner *in, ply_header *header)
 {
     ply_element element = {.first_property = header->properties.count, .place = in->at};
     const span name = take_word(in);
@@ -58,7 +58,7 @@ static ply_role role_of(const ply_element *element, span name, bool is_list)
     return PLY_IGNORED;
 }
 
-static carom_status read_property(source *in, ply_header *header)
+static carom_status read_property(scanner *in, ply_header *header)
 {
     if (header->elements.count == 0) return REFUSE(in, in->at, "a property precedes any element");
     ply_element *element = &header->elements.items[header->elements.count - 1];
@@ -77,7 +77,7 @@ static carom_status read_property(source *in, ply_header *header)
     return LIST_PUSH(&header->properties, property);
 }
 
-static carom_status check_elements(const source *in, const ply_header *header)
+static carom_status check_elements(const scanner *in, const ply_header *header)
 {
     bool has_vertices = false;
     for (size_t i = 0; i < header->elements.count; i++) {
@@ -96,7 +96,7 @@ static carom_status check_elements(const source *in, const ply_header *header)
 }
 
 /* Binary data may start with the byte of an LF, so exactly one line break is skipped. */
-static void skip_last_line_break(source *in, bool lines_end_in_cr)
+static void skip_last_line_break(scanner *in, bool lines_end_in_cr)
 {
     skip_line(in);
     if (in->at == in->end) return;
@@ -104,7 +104,7 @@ static void skip_last_line_break(source *in, bool lines_end_in_cr)
     if (is_cr && !lines_end_in_cr && in->at < in->end && *in->at == '\n') in->at++;
 }
 
-carom_status crm_read_ply_header(source *in, ply_header *header)
+carom_status crm_read_ply_header(scanner *in, ply_header *header)
 {
     if (!accept_word(in, "ply")) return EXPECTED(in, "\"ply\"");
     skip_line(in);

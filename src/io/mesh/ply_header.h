@@ -36,6 +36,6 @@ typedef struct ply_header {
 } ply_header;
 
 /* Fills a zeroed header, and leaves `in` at the data. The caller frees both lists in any case. */
-carom_status crm_read_ply_header(source *in, ply_header *header);
+carom_status crm_read_ply_header(scanner *in, ply_header *header);
 
 #endif

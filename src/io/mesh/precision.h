@@ -17,9 +17,9 @@ typedef struct precision {
     bool rules_out_float;     /* Some number is not the printed form of any float. */
 } precision;
 
-void crm_precision_note_text(precision *seen, const decimal *number);
+SHARED_API void crm_precision_note_text(precision *seen, const decimal *number);
 
 /* The value of carom_mesh_file.rounding. */
-double crm_precision_bound(const precision *seen);
+SHARED_API double crm_precision_bound(const precision *seen);
 
 #endif

@@ -10,12 +10,12 @@ enum {
     SNIFFED_BYTES = 512, /* Binary data all but always has a zero byte this early. */
 };
 
-static uint64_t declared_facets(const source *in)
+static uint64_t declared_facets(const scanner *in)
 {
     return load_bits(in->start + COUNT_OFFSET, 4, false);
 }
 
-bool crm_is_whole_binary_stl(const source *in)
+bool crm_is_whole_binary_stl(const scanner *in)
 {
     const uint64_t size = (uint64_t)(in->end - in->start);
     return size >= HEADER_BYTES && size == HEADER_BYTES + FACET_BYTES * declared_facets(in);
@@ -28,7 +28,7 @@ static carom_status add_newest_as_corner(mesh_builder *mesh)
 
 static carom_status read_binary_facet(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     const char *next = in->at + FACET_BYTES;
     in->at += VECTOR_BYTES;
     for (int corner = 0; corner < 3; corner++) {
@@ -44,7 +44,7 @@ static carom_status read_binary_facet(mesh_builder *mesh)
 
 static carom_status read_binary(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     in->binary = true;
     if (in->end - in->start < HEADER_BYTES)
         return REFUSE(in, in->end, "the file ends inside the header of a binary STL");
@@ -61,7 +61,7 @@ static carom_status read_binary(mesh_builder *mesh)
 }
 
 /* Accepts both "endloop" and "end loop". */
-static bool accept_end(source *in, const char *keyword)
+static bool accept_end(scanner *in, const char *keyword)
 {
     const char *start = in->at;
     if (accept_word(in, keyword)) return true;
@@ -73,7 +73,7 @@ static bool accept_end(source *in, const char *keyword)
 
 static carom_status read_text_facet(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     /* A normal may be missing, or hold any spelling of NaN. */
     for (int skipped = 0; !accept_word(in, "outer"); skipped++)
         if (skipped == 4 || take_word(in).length == 0) return EXPECTED(in, "\"outer loop\"");
@@ -90,12 +90,12 @@ static carom_status read_text_facet(mesh_builder *mesh)
 }
 
 /* A name fills the rest of its line, unless the writer broke no lines and facets follow. */
-static span take_name(source *in)
+static span take_name(scanner *in)
 {
     skip_blanks(in);
     span name = {in->at, 0};
     for (span word = take_word(in); word.length > 0; word = take_word(in)) {
-        source ahead = *in;
+        scanner ahead = *in;
         if (span_is(word, "facet") && span_is(take_word(&ahead), "normal")) {
             in->at = word.start;
             break;
@@ -107,7 +107,7 @@ static span take_name(source *in)
 
 static carom_status read_solid(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     /* Joining files that lack a final line break hides "solid" in the name after "endsolid". */
     const bool opened = accept_word(in, "solid");
     const span name = opened ? take_name(in) : (span){in->at, 0};
@@ -123,7 +123,7 @@ static carom_status read_solid(mesh_builder *mesh)
 
 carom_status crm_read_stl(mesh_builder *mesh)
 {
-    source *in = mesh->in;
+    scanner *in = mesh->in;
     /* The last byte is left out, since text may end in a zero. */
     const size_t size = bytes_left(in);
     const size_t sniffed = size > SNIFFED_BYTES ? SNIFFED_BYTES : size - (size > 0);

@@ -1,18 +1,6 @@
 /* A replay as a table of trajectories (RFC 4180). */
 #include "io/replay/replay.h"
 
-/* A spreadsheet takes a cell that begins with one of these for a formula, even within quotes. An
- * apostrophe keeps it text. */
-static const char FORMULA_STARTS[] = "=+-@\t\r";
-
-static void put_name(output *out, const char *name)
-{
-    const char first = name[strspn(name, " \n")];
-    crm_put_text(out, first && strchr(FORMULA_STARTS, first) ? "\"'" : "\"");
-    for (; *name; name++) crm_put_numbers(out, *name == '"' ? "\"\"" : name, 1 + (*name == '"'), 1);
-    crm_put_text(out, "\"");
-}
-
 void crm_write_csv(const carom_replay *replay, output *out)
 {
     crm_put_text(out, "time,body,name,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\r\n");
@@ -25,7 +13,7 @@ void crm_write_csv(const carom_replay *replay, output *out)
                                       v.x, v.y, v.z, w.x, w.y, w.z};
             crm_put_decimal(out, replay->frames.items[at].time);
             crm_put_format(out, ",%u,", (unsigned)own->actor);
-            put_name(out, replay->actors.items[own->actor].name);
+            crm_put_escaped(out, replay->actors.items[own->actor].name, CAROM_TEXT_CSV);
             for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
                 crm_put_text(out, ",");
                 crm_put_decimal(out, numbers[k]);

@@ -1,6 +1,6 @@
 #include "io/saved/checksum.h"
 
-#include "io/source.h"
+#include "io/scanner.h"
 
 static const uint32_t POLYNOMIAL = 0xedb88320U;
 

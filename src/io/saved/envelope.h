@@ -5,7 +5,7 @@
 #define CAROM_IO_SAVED_ENVELOPE_H
 
 #include "io/output.h"
-#include "io/source.h"
+#include "io/scanner.h"
 
 enum { SIGNATURE_BYTES = 8, HEADER_BYTES = 24, CHECKSUM_BYTES = 4 };
 

@@ -1,6 +1,6 @@
 /* Reads saved shapes. Each goes through its usual constructor, so no byte is taken on trust. */
 #include "io/saved/format.h"
-#include "io/source.h"
+#include "io/scanner.h"
 #include "shape/compound/compound.h"
 
 #include <inttypes.h>

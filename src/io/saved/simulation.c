@@ -5,6 +5,8 @@
 #include "io/whole_file.h"
 #include "sim/deformable/system.h"
 
+#include <float.h>
+
 /* How far from 1 the square of a saved rotation may be, and that of a normal. */
 static const double ROTATION_ERROR = 1e-6, NORMAL_ERROR = 1e-3;
 
@@ -19,7 +21,8 @@ enum {
     RULE_BYTES = 25,
     PAIR_BYTES = 100,
     PATCH_BYTES = 100,
-    VERTEX_BYTES = 97
+    VERTEX_BYTES = 97,
+    SCRIPT_BYTES = 100
 };
 
 typedef struct listed_shape {
@@ -374,6 +377,34 @@ static void transfer_pairs(archive *io, carom_simulation *sim)
     }
 }
 
+static void transfer_script(archive *io, script *own, const sim_body *body)
+{
+    COUNT(io, &own->keyframes, sizeof(carom_keyframe));
+    reals(io, own->keyframes.items, own->keyframes.count * sizeof(carom_keyframe), DBL_MAX);
+    COUNT(io, &own->vertices, sizeof(uint32_t));
+    numbers(io, own->vertices.items, own->vertices.count, sizeof(uint32_t));
+    COUNT(io, &own->frames, sizeof(vec3));
+    reals(io, own->frames.items, own->frames.count * sizeof(vec3), CAROM_MAX_LENGTH);
+    UNBOUNDED(io, own->frame_time);
+    UNBOUNDED(io, own->until);
+    UNBOUNDED(io, own->pivot);
+    UNBOUNDED(io, own->velocity);
+    UNBOUNDED(io, own->spin);
+    if (reading(io)) attempt(io, crm_check_script(own, body));
+}
+
+/* A simulation that has had no script ends before these. */
+static void transfer_scripts(archive *io, carom_simulation *sim)
+{
+    if (io->at) sim->has_scripts = io->version > 1 && io->at != io->end;
+    for (size_t slot = 0; sim->has_scripts && slot < sim->bodies.count && going(io); slot++) {
+        sim_body *body = &sim->bodies.items[slot];
+        if (is_in_use(body)) COUNT(io, &body->scripts, SCRIPT_BYTES);
+        for (size_t i = 0; i < body->scripts.count && going(io); i++)
+            transfer_script(io, &body->scripts.items[i], body);
+    }
+}
+
 static void transfer(archive *io, carom_simulation *sim)
 {
     carom_simulation_options *options = &sim->options;
@@ -398,6 +429,7 @@ static void transfer(archive *io, carom_simulation *sim)
     transfer_free_slots(io, sim);
     transfer_rules(io, sim);
     transfer_pairs(io, sim);
+    transfer_scripts(io, sim);
     /* Version 1 had no pairs of bodies without mass. */
     if (io->version == 1) sim->pairs_are_stale = true;
     expect(io, io->at == io->end, "it has bytes left over");

@@ -10,7 +10,7 @@ enum {
     REPLACEMENT = 0xfffd,
 };
 
-static uint32_t peek_unit(const source *in, bool big_endian)
+static uint32_t peek_unit(const scanner *in, bool big_endian)
 {
     return bytes_left(in) < 2 ? 0 : (uint32_t)load_bits(in->at, 2, big_endian);
 }
@@ -20,7 +20,7 @@ static bool is_surrogate(uint32_t unit, uint32_t kind)
     return (unit & ~(uint32_t)SURROGATE_BITS) == kind;
 }
 
-static uint32_t take_character(source *in, bool big_endian)
+static uint32_t take_character(scanner *in, bool big_endian)
 {
     const uint32_t first = peek_unit(in, big_endian);
     in->at += 2;
@@ -41,7 +41,7 @@ static char *put_utf8(char *out, uint32_t character)
     return out;
 }
 
-carom_status crm_decode_text(source *in, char **copy)
+carom_status crm_decode_text(scanner *in, char **copy)
 {
     if (skip_utf8_mark(in)) return CAROM_OK;
     const bool big_endian = peek_unit(in, true) == ORDER_MARK;

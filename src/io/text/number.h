@@ -2,8 +2,7 @@
 #ifndef CAROM_IO_TEXT_NUMBER_H
 #define CAROM_IO_TEXT_NUMBER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/status.h"
 
 /* A number, and how it was spelt. The examples are for 0.01250e1. */
 typedef struct decimal {
@@ -22,6 +21,6 @@ static inline bool is_digit(char c)
 
 /* Reads the longest number that starts at `text`, with a point or a comma as its decimal mark.
  * Returns where it ends, or NULL if there is none. */
-const char *crm_parse_decimal(const char *text, const char *end, decimal *number);
+SHARED_API const char *crm_parse_decimal(const char *text, const char *end, decimal *number);
 
 #endif

@@ -2,9 +2,9 @@
 
 enum { QUOTED_BYTES = 40, CONTROL_Z = 0x1a };
 
-void crm_set_expectation_error(const source *in, const char *wanted)
+void crm_set_expectation_error(const scanner *in, const char *wanted)
 {
-    source rest = *in;
+    scanner rest = *in;
     const span word = take_word(&rest);
     if (word.length == 0) {
         crm_set_file_error(in, in->at, "expected %s, but the %s ends", wanted,
@@ -19,7 +19,7 @@ void crm_set_expectation_error(const source *in, const char *wanted)
                        word.length > QUOTED_BYTES ? "..." : "");
 }
 
-carom_status crm_begin_text(source *in)
+carom_status crm_begin_text(scanner *in)
 {
     if (in->at < in->end && (in->end[-1] == '\0' || in->end[-1] == CONTROL_Z)) in->end--;
     const char *zero = memchr(in->at, '\0', bytes_left(in));
@@ -27,7 +27,7 @@ carom_status crm_begin_text(source *in)
     return REFUSE(in, zero, "found a zero byte; the file is damaged, or is not UTF-8 text");
 }
 
-span crm_take_line(source *in)
+span crm_take_line(scanner *in)
 {
     skip_blanks(in);
     const char *start = in->at;
@@ -37,7 +37,7 @@ span crm_take_line(source *in)
     return (span){start, (size_t)(end - start)};
 }
 
-carom_status crm_take_integer(source *in, const char *what, int64_t *value)
+carom_status crm_take_integer(scanner *in, const char *what, int64_t *value)
 {
     find_word(in);
     const char *start = in->at;
@@ -51,7 +51,7 @@ carom_status crm_take_integer(source *in, const char *what, int64_t *value)
     return EXPECTED(in, what);
 }
 
-carom_status crm_take_count(source *in, const char *what, uint64_t *count)
+carom_status crm_take_count(scanner *in, const char *what, uint64_t *count)
 {
     find_word(in);
     if (peek(in) == '-') return EXPECTED(in, what);

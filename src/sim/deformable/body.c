@@ -166,15 +166,17 @@ static carom_status find_soft(const carom_simulation *sim, carom_body handle, so
 }
 
 /* The first pass only checks, so that a failure changes nothing. */
-static carom_status set_holds(soft_body *body, carom_view indices, size_t count, carom_view targets,
+static carom_status set_holds(sim_body *owner, carom_view indices, size_t count, carom_view targets,
                               double arrival)
 {
+    soft_body *body = owner->soft;
     if (indices.data) TRY(view_check(indices, count, "indices"));
     if (targets.data) TRY(view_check(targets, count, "targets"));
     if (!indices.data && count > body->count)
         return FAIL(CAROM_INVALID_INPUT, "the body has %u vertices, and not %zu", body->count,
                     count);
-    for (int pass = 0; pass < 2; pass++)
+    for (int pass = 0; pass < 2; pass++) {
+        if (pass == 1) TRY(crm_unscript_vertices(owner, indices, count));
         for (size_t row = 0; row < count; row++) {
             uint32_t vertex = (uint32_t)row;
             if (indices.data) TRY(view_indices(indices, row, 1, body->count, "indices", &vertex));
@@ -184,6 +186,7 @@ static carom_status set_holds(soft_body *body, carom_view indices, size_t count,
             body->holds[body->twins[vertex]] = (hold){target, arrival};
             if (!targets.data && !isnan(arrival)) body->velocities[vertex] = vec3_splat(0);
         }
+    }
     return CAROM_OK;
 }
 
@@ -194,7 +197,7 @@ carom_status carom_simulation_hold(carom_simulation *simulation, carom_body body
     soft_body *own = NULL;
     TRY(find_soft(simulation, body, &own));
     if (targets.data) TRY(crm_check_duration(duration));
-    return set_holds(own, indices, count, targets,
+    return set_holds(&simulation->bodies.items[slot_of(body)], indices, count, targets,
                      simulation->time + (targets.data ? duration : 0));
 }
 
@@ -205,7 +208,8 @@ carom_status carom_simulation_let_go(carom_simulation *simulation, carom_body bo
     TRY(find_soft(simulation, body, &own));
     if (own->material.mass == 0)
         return FAIL(CAROM_INVALID_INPUT, "the body has no mass, so its vertices are always held");
-    return set_holds(own, indices, count, (carom_view){0}, NAN);
+    return set_holds(&simulation->bodies.items[slot_of(body)], indices, count, (carom_view){0},
+                     NAN);
 }
 
 carom_status carom_simulation_describe_deformable(const carom_simulation *simulation,

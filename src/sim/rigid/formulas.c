@@ -66,3 +66,9 @@ carom_status carom_contact_impulse(carom_struck_body *a, carom_struck_body *b, c
     }
     return CAROM_OK;
 }
+
+const char *carom_response_name(uint32_t response)
+{
+    static const char *const names[] = {"impulse", "penalty", "event"};
+    return response < sizeof names / sizeof *names ? names[response] : NULL;
+}

@@ -30,9 +30,9 @@ typedef struct triangulator {
  * inside to cover, but its triangles still have its edges as their boundary.
  *
  * Fails with CAROM_BAD_FILE rather than take quadratic time. */
-carom_status crm_triangulate(triangulator *scratch, const double *vertices, uint32_t corner_count,
-                             uint32_t *triangles);
+SHARED_API carom_status crm_triangulate(triangulator *scratch, const double *vertices,
+                                        uint32_t corner_count, uint32_t *triangles);
 
-void crm_free_triangulator(triangulator *scratch);
+SHARED_API void crm_free_triangulator(triangulator *scratch);
 
 #endif
