@@ -21,7 +21,8 @@ CLANG = ["clang", "-x", "c", "-std=c11", "-Iinclude"]
 HEADER = "include/carom/carom.h"
 
 SPARE_FIELDS = {"reserved", "unused"}
-MADE_BY_THE_LIBRARY_ALONE = {"carom_mesh_file"}
+MADE_BY_THE_LIBRARY_ALONE = {"carom_mesh_file", "carom_findings", "carom_simulation_file"}
+FILES_HEADER = Path("include/carom/files.h")
 
 Node = dict[str, Any]
 
@@ -59,7 +60,8 @@ def declaration_entries(node: Node) -> Iterator[Entry]:
     elif not name.startswith("carom_"):
         return
     elif node["kind"] == "FunctionDecl":
-        yield Entry(f"FUNCTION({name}, {type_of(node)})")
+        in_files = re.search(rf"CAROM_API \w+ {name}\(", FILES_HEADER.read_text(encoding="utf-8"))
+        yield Entry(f"{'FILES_' if in_files else ''}FUNCTION({name}, {type_of(node)})")
     elif node["kind"] == "TypedefDecl":
         yield Entry(f"TYPE({name}, {type_of(node)})")
     elif node["kind"] == "RecordDecl" and node.get("completeDefinition"):

@@ -20,9 +20,9 @@ static void free_words(words *list)
 
 static int to_words(PyObject *tuple, void *result)
 {
+    if (!PyTuple_Check(tuple)) return PyErr_Format(PyExc_TypeError, "expected a tuple") != NULL;
     const Py_ssize_t count = PyTuple_Size(tuple);
     words *list = result;
-    if (count < 0) return 0;
     *list = (words){PyMem_Calloc((size_t)count + 1, sizeof *list->items), (size_t)count};
     if (!list->items) return PyErr_NoMemory() != NULL;
     for (Py_ssize_t i = 0; i < count; i++)

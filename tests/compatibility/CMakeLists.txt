@@ -6,6 +6,10 @@ foreach(name c_interface saved_files)
   # Windows looks for the library beside the program.
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
+if(CAROM_FILES)
+  target_link_libraries(test_c_interface PRIVATE carom::files_shared)
+  target_compile_definitions(test_c_interface PRIVATE HAS_FILES)
+endif()
 
 add_test(NAME compatibility_c_interface COMMAND test_c_interface)
 foreach(isa IN LISTS CAROM_ISAS)

@@ -11,6 +11,7 @@
 #define LAID_OUT(condition) HOLDS(sizeof(void *) != 8 || (condition))
 
 #define FUNCTION(name, ...) HOLDS(SAME_TYPE(name, __VA_ARGS__))
+#define FILES_FUNCTION FUNCTION
 #define TYPE(name, ...) HOLDS(SAME_TYPE(name, __VA_ARGS__))
 #define STRUCT(name, size) LAID_OUT(sizeof(name) == (size))
 #define GROWING_STRUCT(name, size) LAID_OUT(sizeof(name) >= (size))
@@ -44,6 +45,10 @@ int main(void)
 #define FUNCTION(name, ...) faults += is_missing((any_function *)(name), #name);
 #define CONSTANT(name, value) faults += is_broken((double)(name) == (double)(value), #name);
 #define LIMIT(name, value) faults += is_broken((double)(name) >= (double)(value), #name);
+#ifndef HAS_FILES
+#undef FILES_FUNCTION
+#define FILES_FUNCTION(name, ...)
+#endif
 #undef HOLDS
 #define HOLDS(condition)
 #include "c_interface.inc"

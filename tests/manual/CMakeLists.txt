@@ -11,5 +11,5 @@ endif()
 
 foreach(name IN LISTS programs)
   add_executable(manual_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
-  target_link_libraries(manual_${name} PRIVATE carom::shared)
+  target_link_libraries(manual_${name} PRIVATE carom::files_shared)
 endforeach()

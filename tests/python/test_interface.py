@@ -15,7 +15,14 @@ from carom import _core
 
 # C functions whose job the package does in Python's own way.
 NOT_NEEDED = {
+    "carom_escape_text",
     "carom_format_number",
+    "carom_is_mesh_name",
+    "carom_response_name",
+    "carom_spelling_consider",
+    "carom_simulation_script",
+    "carom_check_distance",
+    *(f"carom_assembly_{name}" for name in ("create", "add", "ignore", "scene", "warn_of_caps")),
     "carom_replace_file",
     "carom_set_allocator",
     "carom_status_name",
@@ -31,6 +38,7 @@ BOUND_IN_A_WIDER_FORM = {
     "carom_distance",
     "carom_estimate_gap",
     "carom_feature_impact",
+    *(f"carom_mesh_{name}" for name in ("file_read", "file_parse", "load")),
     *(f"carom_{kind}_create" for kind in ("sphere", "box", "capsule", "cylinder", "cone")),
     *(f"carom_{kind}_create" for kind in ("compound", "convex", "sphere_tree")),
     "carom_ellipsoid_create",

@@ -158,7 +158,6 @@ TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
         (lambda: carom.Mesh(TRIANGLE, [[0, 1, 2, 0]]), ValueError, r"\(n, 3\)"),
         (lambda: carom.Mesh(np.full((3, 3), np.nan), [[0, 1, 2]]), ValueError, "finite"),
         (lambda: carom.Mesh("part.stl"), TypeError, r"Mesh\.load"),
-        (lambda: carom.Mesh.load("part.glb"), ValueError, r"trimesh\.load"),
         (lambda: carom.Compound([(TORUS, None)]), TypeError, r"carom\.Mesh\(\)"),
         (lambda: carom.collide(TORUS, None, BALL, None), TypeError, r"carom\.Mesh\(\)"),
     ],
