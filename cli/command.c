@@ -69,6 +69,13 @@ static bool read_name(const char *text, void *target)
     return *text || FAIL("a name");
 }
 
+static bool read_another(const char *text, void *target)
+{
+    word_list *list = target;
+    APPEND(list->items, list->count, text);
+    return *text || FAIL("a name");
+}
+
 static bool read_time(const char *text, void *target)
 {
     char *end = NULL;
@@ -105,6 +112,16 @@ static const option options[OPTION_COUNT] = {
     [OPTION_CLEARANCE] = {"--clearance", "D", read_length, offsetof(arguments, clearance),
                           "Require a gap of more than D (default 0); below 0, allow overlap",
                           false},
+    [OPTION_TOLERANCE] = {"--tolerance", "D", read_thickness, offsetof(arguments, tolerance),
+                          "Pass parts that touch, or overlap by no more than D", false},
+    [OPTION_AGAINST] = {"--against", "INPUT", read_another, offsetof(arguments, against),
+                        "Test only the other inputs against this; may be repeated", false},
+    [OPTION_IGNORE] = {"--ignore", "A B", read_another, offsetof(arguments, ignored),
+                       "Leave out these pairs, named with * and ?; may be repeated", false},
+    [OPTION_BASELINE] = {"--baseline", "FILE", read_name, offsetof(arguments, baseline),
+                         "Fail only what is new or worse since this JSON report", false},
+    [OPTION_MOTION] = {"--motion", NULL, NULL, offsetof(arguments, motion),
+                       "Follow the scene's keyframes and scripted velocities", false},
     [OPTION_RESOLUTION] = {"--resolution", "N", read_resolution, offsetof(arguments, resolution),
                            "Use N cells along the longest side (default 128)", false},
     [OPTION_BAND] = {"--band", "N", read_band, offsetof(arguments, band),
@@ -189,13 +206,17 @@ static bool parse_option(const command *chosen, char *const **word, arguments *g
     const char *value = equals ? equals + 1 : *++*word;
     if (!value) return FAIL("%s needs a value", found->name);
     if (found == &options[OPTION_OUTPUT]) APPEND(given->outputs, given->output_count, value);
-    return found->read(value, target) ||
-           FAIL("%s needs %s, not \"%s\"", found->name, failure_cause(), value);
+    if (!found->read(value, target))
+        return FAIL("%s needs %s, not \"%s\"", found->name, failure_cause(), value);
+    if (found != &options[OPTION_IGNORE]) return true;
+    value = *++*word;
+    return (value && strncmp(value, "--", 2) != 0 && found->read(value, target)) ||
+           FAIL("--ignore needs two names");
 }
 
 bool parse_arguments(const command *chosen, char *const *words, arguments *given)
 {
-    *given = (arguments){0};
+    *given = (arguments){.tolerance = -1};
     bool options_ended = false;
     for (char *const *word = words; *word && !given->help; word++) {
         if (options_ended || (*word)[0] != '-')
@@ -213,6 +234,14 @@ bool parse_arguments(const command *chosen, char *const *words, arguments *given
                     chosen->takes[OPTION_OUTPUT] ? "; name the file to write with -o" : "");
     return given->input_count > 0 || given->help ||
            FAIL("%s needs a file; see \"carom %s --help\"", chosen->name, chosen->name);
+}
+
+void free_arguments(arguments *given)
+{
+    free((void *)given->inputs);
+    free((void *)given->outputs);
+    free((void *)given->against.items);
+    free((void *)given->ignored.items);
 }
 
 void print_command_help(const command *chosen)

@@ -6,22 +6,34 @@
 #include "carom/response.h"
 #include "support/failure.h"
 
+typedef struct word_list {
+    const char **items;
+    size_t count;
+} word_list;
+
 typedef struct arguments {
     const char **inputs;
     size_t input_count;
     const char **outputs;
     size_t output_count;
-    const char *output, *link;      /* NULL unless given. `output` is the last of those. */
-    const carom_response *response; /* NULL unless given. */
-    double duration, step;          /* 0 unless given. */
+    word_list against, ignored;           /* The second holds pairs of patterns. */
+    const char *output, *link, *baseline; /* NULL unless given. `output` is the last of those. */
+    double tolerance;                     /* Negative unless given. */
+    const carom_response *response;       /* NULL unless given. */
+    double duration, step;                /* 0 unless given. */
     double clearance, thickness, overshoot;
     uint32_t resolution, band, count, every; /* 0 unless given. */
     uint32_t threads;                        /* 0 leaves the choice to the library. */
-    bool parts, self, solid, inscribed, all, skip_resting, json, help;
+    bool parts, self, motion, solid, inscribed, all, skip_resting, json, help;
 } arguments;
 
 typedef enum option_id {
     OPTION_CLEARANCE,
+    OPTION_TOLERANCE,
+    OPTION_AGAINST,
+    OPTION_IGNORE,
+    OPTION_BASELINE,
+    OPTION_MOTION,
     OPTION_RESOLUTION,
     OPTION_BAND,
     OPTION_THICKNESS,
@@ -61,8 +73,9 @@ typedef struct command {
 extern const command ccd_command, check_command, distance_command, info_command, levelset_command,
     simulate_command, spheres_command;
 
-/* Reads the words after the command's name. The caller frees `inputs` and `outputs` in any case. */
+/* Reads the words after the command's name. End with free_arguments() in any case. */
 bool parse_arguments(const command *chosen, char *const *words, arguments *given);
+void free_arguments(arguments *given);
 
 void print_command_help(const command *chosen);
 

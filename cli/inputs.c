@@ -12,12 +12,21 @@ bool read_inputs(const arguments *given, carom_context *context, carom_assembly 
     const carom_load_options options = {.size = sizeof options,
                                         .parts = given->parts,
                                         .whole_meshes = given->self,
-                                        .fill = given->solid ? CAROM_FILL_SOLID : CAROM_FILL_AUTO};
-    if (!succeeded(
-            carom_load_scene(context, given->inputs, given->input_count, &options, assembly)))
-        return false;
-    print_warnings(carom_assembly_warnings(*assembly), 0);
-    return true;
+                                        .fill = given->solid ? CAROM_FILL_SOLID : CAROM_FILL_AUTO,
+                                        .against = given->against.count};
+    word_list paths = {0};
+    for (size_t i = 0; i < given->input_count; i++)
+        APPEND(paths.items, paths.count, given->inputs[i]);
+    for (size_t i = 0; i < given->against.count; i++)
+        APPEND(paths.items, paths.count, given->against.items[i]);
+    bool ok = succeeded(carom_load_scene(context, paths.items, paths.count, &options, assembly));
+    free((void *)paths.items);
+    if (ok) print_warnings(carom_assembly_warnings(*assembly), 0);
+    const char *const *names = given->ignored.items;
+    for (size_t i = 0; ok && i < given->ignored.count; i += 2)
+        ok = succeeded(carom_assembly_ignore_names(*assembly, names[i], names[i + 1])) ||
+             FAIL("--ignore: %s", failure_cause());
+    return ok;
 }
 
 bool read_lone_mesh(const arguments *given, carom_context *context, carom_assembly **assembly)

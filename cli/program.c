@@ -79,8 +79,7 @@ static exit_status run_command(const char *name, char *const *words, bool help)
         print_command_help(chosen);
     else
         status = run_on_threads(chosen, &given);
-    free(given.inputs);
-    free(given.outputs);
+    free_arguments(&given);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "output/findings.h"
 
 #include "inputs.h"
+#include "output/destination.h"
 #include "output/table.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -39,38 +40,57 @@ static remark remark_on(const carom_finding *pair)
     return said;
 }
 
-static void add_pair(table *sheet, const char *result, const carom_finding *pair)
+static void add_pair(table *sheet, const carom_findings *found, const carom_finding *pair)
 {
     const remark said = remark_on(pair);
-    table_cell(sheet, "%s", result);
+    const bool passes = pair == found->closest;
+    table_cell(sheet, "%s",
+               passes ? pair->collides ? "worst allowed" : "closest clear"
+               : pair->in_doubt && pair->kind == CAROM_CLASH_OVERLAPS
+                   ? "may collide"
+                   : carom_clash_name(pair->kind));
+    if (found->compared) table_cell(sheet, "%s", passes ? "" : carom_novelty_name(pair->status));
     table_cell(sheet, "%s", pair->name_a);
     table_cell(sheet, "%s", pair->name_b);
+    if (found->moving) table_cell(sheet, "%g", pair->time);
     table_cell(sheet, "%g", pair->figure);
     if (isinf(pair->separation.distance))
         table_cell(sheet, "%s", said.text);
     else
-        table_cell(sheet, "%s%s%s", describe_point(pair->separation.deepest, pair->size).text,
+        table_cell(sheet, "%s%s%s", describe_point(pair->place, pair->size).text,
                    *said.text ? ", " : "", said.text);
-}
-
-static const char *result_of(const carom_finding *pair)
-{
-    if (!pair->collides) return "too close";
-    if (pair->in_doubt) return "may collide";
-    return pair->touches ? "touches" : "overlaps";
 }
 
 static void print_pairs(const carom_findings *found)
 {
-    table sheet = {.alignment = "lllrl"};
-    table_heading(&sheet, (const char *[]){"Result", "Body", "Against", "Distance", "Where"});
-    for (size_t i = 0; i < found->pair_count; i++) {
-        const carom_finding *pair = &found->pairs[found->ranking[i]];
-        add_pair(&sheet, result_of(pair), pair);
+    const char *const titles[] = {"Result",  found->compared ? "Status" : NULL, "Body",
+                                  "Against", found->moving ? "Time" : NULL,     "Distance",
+                                  "Where"};
+    enum { COLUMNS = sizeof titles / sizeof *titles };
+    const char *shown[COLUMNS];
+    char alignment[COLUMNS + 1] = "";
+    for (size_t i = 0, count = 0; i < COLUMNS; i++) {
+        if (!titles[i]) continue;
+        alignment[count] = "llllrrl"[i];
+        shown[count++] = titles[i];
     }
-    if (found->closest)
-        add_pair(&sheet, found->closest->collides ? "worst allowed" : "closest clear",
-                 found->closest);
+    table sheet = {.alignment = alignment};
+    table_heading(&sheet, shown);
+    for (size_t i = 0; i < found->pair_count; i++)
+        add_pair(&sheet, found, &found->pairs[found->ranking[i]]);
+    if (found->closest) add_pair(&sheet, found, found->closest);
+    table_finish(&sheet);
+    putchar('\n');
+}
+
+static void print_resolved(carom_baseline gone)
+{
+    table sheet = {.alignment = "ll"};
+    table_heading(&sheet, (const char *[]){"Resolved", "Against"});
+    for (size_t i = 0; i < gone.count; i++) {
+        table_cell(&sheet, "%s", gone.items[i].a);
+        table_cell(&sheet, "%s", gone.items[i].b);
+    }
     table_finish(&sheet);
     putchar('\n');
 }
@@ -112,6 +132,7 @@ static void print_pair_counts(const carom_findings *found)
     const size_t near = found->pair_count - collisions;
     printf(", %zu collision%s", collisions, plural(collisions));
     if (found->clearance < 0) printf(" beyond the %g allowed", -found->clearance);
+    if (found->tolerant) printf(" beyond the tolerance of %g", found->tolerance);
     if (touches > 0) printf(" (%zu only touching)", touches);
     if (doubts > 0) printf(" (%zu in doubt)", doubts);
     if (found->clearance > 0)
@@ -126,13 +147,22 @@ static void print_summary(const carom_findings *found)
            bodies == 1 ? "body" : "bodies");
     if (bodies > 1) print_pair_counts(found);
     if (found->self_checked) printf(", %zu with self-intersections", found->self_count);
+    if (found->moving) printf(", from time 0 to %g", found->duration);
     puts(".");
+    if (!found->compared) return;
+    size_t counts[CAROM_NOVELTY_KNOWN + 1] = {0};
+    for (size_t i = 0; i < found->pair_count; i++) counts[found->pairs[i].status]++;
+    for (size_t i = 0; i < found->self_count; i++) counts[found->self[i].status]++;
+    printf("%s: %zu new, %zu worse, %zu known, %zu resolved.\n",
+           found->passed ? "Passed" : "Failed", counts[CAROM_NOVELTY_NEW],
+           counts[CAROM_NOVELTY_WORSE], counts[CAROM_NOVELTY_KNOWN], found->resolved.count);
 }
 
 void print_check(const carom_findings *found)
 {
     if (found->pair_count > 0 || found->closest) print_pairs(found);
     if (found->self_count > 0) print_self_intersections(found);
+    if (found->resolved.count > 0) print_resolved(found->resolved);
     print_summary(found);
 }
 
@@ -185,11 +215,24 @@ void print_distance(const carom_findings *found)
     table_finish(&sheet);
 }
 
+bool check_reports(const arguments *given)
+{
+    for (size_t i = 0; i < given->output_count; i++) {
+        const char *path = given->outputs[i];
+        if (!succeeded(carom_report_format_of(path, &(carom_report_format){0}))) return false;
+        for (size_t k = 0; k < given->input_count; k++)
+            if (!check_destination(path, given->inputs[k])) return false;
+        for (size_t k = 0; k < given->against.count; k++)
+            if (!check_destination(path, given->against.items[k])) return false;
+    }
+    return true;
+}
+
 bool report_findings(const arguments *given, const carom_findings *found, findings_printer *print)
 {
-    if (given->output &&
-        carom_findings_save(found, base_name(given->inputs[0]), given->output) != CAROM_OK)
-        return FAIL("cannot write %s", carom_last_error());
+    for (size_t i = 0; i < given->output_count; i++)
+        if (carom_findings_save(found, base_name(given->inputs[0]), given->outputs[i]) != CAROM_OK)
+            return FAIL("cannot write %s", carom_last_error());
     print_warnings(found->warnings, 0);
     carom_bytes json = {0};
     const bool ok =

@@ -10,7 +10,7 @@
 #ifndef CAROM_FILES_H
 #define CAROM_FILES_H
 
-#include "carom/assembly.h"
+#include "carom/check.h"
 #include "carom/mesh_file.h"
 #include "carom/simulation.h"
 
@@ -41,6 +41,7 @@ typedef struct carom_load_options {
      * shares its repeated solids, if copies of those would add over a million triangles. */
     uint32_t whole_meshes;
     carom_fill fill; /**< For the paths that are mesh files. */
+    size_t against;  /**< The bodies of this many paths, the last ones, are on side 1. */
 } carom_load_options;
 
 /** Makes one assembly of scene files, mesh files and saved shapes, as `carom check` does. It has at
@@ -51,6 +52,13 @@ typedef struct carom_load_options {
 CAROM_API carom_status carom_load_scene(carom_context *context, const char *const *paths,
                                         size_t count, const carom_load_options *options,
                                         carom_assembly **assembly);
+
+/** Reads the findings of a check from its JSON report.
+ *
+ * @param[out] baseline  One block, for carom_free(); NULL after a failure.
+ * @retval CAROM_BAD_FILE  The file is no such report.
+ */
+CAROM_API carom_status carom_load_baseline(const char *path, carom_baseline **baseline);
 
 /** What a scene file says of a body, beyond what a simulation holds. */
 typedef struct carom_body_look {

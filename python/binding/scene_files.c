@@ -114,24 +114,58 @@ static carom_status write_reports(const carom_findings *found, const char *path,
                               : status;
 }
 
-/* Gives the findings as JSON, and the warnings. */
+static void free_baseline(carom_baseline **baseline)
+{
+    carom_free(*baseline);
+}
+
+static bool ignore_names(carom_assembly *assembly, words names)
+{
+    for (size_t i = 0; i + 1 < names.count; i += 2)
+        if (!succeeded(carom_assembly_ignore_names(assembly, names.items[i], names.items[i + 1])))
+            return false;
+    return true;
+}
+
+static bool check_formats(words outputs)
+{
+    for (size_t i = 0; i < outputs.count; i++)
+        if (!succeeded(carom_report_format_of(outputs.items[i], &(carom_report_format){0})))
+            return false;
+    return true;
+}
+
+/* Gives the findings as JSON, and the warnings. The tuple of baselines has one path or none. */
 FUNCTION(check)
 {
     WORDS(paths);
     WORDS(outputs);
-    unsigned threads = 0;
+    WORDS(ignored);
+    WORDS(baselines);
+    unsigned threads = 0, against = 0;
+    int tolerant = 0;
+    double tolerance = 0;
     carom_load_options loading = {.size = sizeof loading};
     carom_check_options options = {.size = sizeof options};
     SCOPED(destroy_assembly) carom_assembly *assembly = NULL;
     SCOPED(destroy_findings) carom_findings *found = NULL;
+    SCOPED(free_baseline) carom_baseline *baseline = NULL;
     carom_bytes json = {0};
     work job;
-    if (!PyArg_ParseTuple(args, "O&O&Ippd", to_words, &paths, to_words, &outputs, &threads,
-                          &loading.parts, &options.self, &options.clearance))
+    if (!PyArg_ParseTuple(args, "O&O&O&O&IIppppddd", to_words, &paths, to_words, &outputs, to_words,
+                          &ignored, to_words, &baselines, &threads, &against, &loading.parts,
+                          &options.self, &options.motion, &tolerant, &tolerance, &options.clearance,
+                          &options.duration) ||
+        !check_formats(outputs) ||
+        (baselines.count > 0 && !WORK(job, carom_load_baseline(baselines.items[0], &baseline))))
         return NULL;
     loading.whole_meshes = options.self;
+    loading.against = against;
+    options.tolerance = tolerant ? &tolerance : NULL;
+    options.baseline = baseline;
     if (!WORK_ON(threads, job,
-                 carom_load_scene(job.context, paths.items, paths.count, &loading, &assembly)))
+                 carom_load_scene(job.context, paths.items, paths.count, &loading, &assembly)) ||
+        !ignore_names(assembly, ignored))
         return NULL;
     if (carom_assembly_count(assembly) == 1 && !options.self)
         return PyErr_Format(

@@ -45,7 +45,15 @@ from carom._results import (
     Separation,
 )
 from carom._scene import Scene
-from carom._scene_files import Finding, Findings, SelfFinding, check, load_scene, load_simulation
+from carom._scene_files import (
+    Finding,
+    Findings,
+    ResolvedFinding,
+    SelfFinding,
+    check,
+    load_scene,
+    load_simulation,
+)
 from carom._shape import Mass, Shape
 from carom._simulation import Simulation, SimulationOptions
 from carom._simulation_results import (
@@ -115,6 +123,7 @@ __all__ = [
     "PoseLike",
     "RayHit",
     "Replay",
+    "ResolvedFinding",
     "Revolved",
     "Scene",
     "SelfFinding",

@@ -139,10 +139,17 @@ def load_simulation(path: bytes, /) -> tuple[object, list[str]]: ...
 def check(
     paths: tuple[bytes, ...],
     outputs: tuple[bytes, ...],
+    ignored: tuple[bytes, ...],
+    baselines: tuple[bytes, ...],
     threads: int,
+    against: int,
     parts: bool,
     self: bool,
+    motion: bool,
+    tolerant: bool,
+    tolerance: float,
     clearance: float,
+    duration: float,
     /,
 ) -> tuple[bytes, list[str]]: ...
 def program(words: tuple[bytes, ...], /) -> int: ...

@@ -7,7 +7,6 @@ import os
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from carom import _core
 from carom._arrays import index_rows, positive_count, real
@@ -25,6 +24,10 @@ class Finding:
 
     a: str
     b: str
+    kind: str | None
+    """One of "duplicate", "inside", "through", "overlaps", "touches" and "too close"."""
+    depth: float | None
+    place: list[float]
     collides: bool
     touches: bool
     distance: float | None
@@ -42,6 +45,10 @@ class Finding:
     triangle_b: int | None
     u: float | None
     v: float | None
+    status: str | None = None
+    """Against a baseline: "new", "worse" or "known"."""
+    time: float | None = None
+    """In a check of motion, when it first fails or comes closest."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,15 @@ class SelfFinding:
 
     body: str
     triangle_pairs: list[list[int]]
+    status: str | None = None
+
+
+@dataclass(frozen=True)
+class ResolvedFinding:
+    """Two bodies that failed in the baseline, and no longer do."""
+
+    a: str
+    b: str
 
 
 @dataclass(frozen=True)
@@ -65,10 +81,30 @@ class Findings:
     """Of all the other pairs."""
     self: list[SelfFinding] | None
     """None unless that was checked."""
+    passed: bool
+    """Nothing is new or worse. Without a baseline, that is `clear`."""
+    resolved: list[ResolvedFinding] | None
+    """None without a baseline."""
+    tolerance: float | None
+    duration: float | None
+    """Of the motion, if that was followed."""
 
 
 def _paths(paths: Iterable[Path]) -> tuple[bytes, ...]:
     return tuple(map(os.fsencode, paths))
+
+
+def _one_or_more(paths: Path | Iterable[Path]) -> tuple[bytes, ...]:
+    return _paths([paths] if isinstance(paths, (str, bytes, os.PathLike)) else paths)
+
+
+def _patterns(pairs: Iterable[tuple[str, str]]) -> tuple[bytes, ...]:
+    names: list[str] = []
+    for pair in pairs:
+        if isinstance(pair, str) or len(pair) != 2:
+            raise ValueError(f'ignore takes pairs of names, as in [("a*", "b")], not {pair!r}')
+        names += pair
+    return tuple(map(str.encode, names))
 
 
 def _warn(sentences: list[str]) -> None:
@@ -110,13 +146,15 @@ def load_simulation(path: Path) -> Simulation:
     return made
 
 
-def _finding(row: dict[str, Any]) -> Finding:
-    return Finding(**row)
-
-
 def check(
     *paths: Path,
     clearance: float = 0.0,
+    tolerance: float | None = None,
+    against: Path | Iterable[Path] = (),
+    ignore: Iterable[tuple[str, str]] = (),
+    baseline: Path | None = None,
+    motion: bool = False,
+    duration: float | None = None,
     parts: bool = False,
     self: bool = False,
     output: Path | Iterable[Path] = (),
@@ -126,18 +164,38 @@ def check(
 
     Args:
         clearance: A pair fails unless its gap is more than this. A negative one allows overlap.
+        tolerance: Passes pairs that touch, or that only overlap and by no more than this.
+        against: Files whose bodies are tested against those of `paths`, and no other pair is.
+        ignore: Pairs of names to leave out, in which `*` is any text and `?` one character.
+        baseline: The JSON report of an earlier check.
+        motion: Follows keyframes and scripted velocities.
+        duration: Of that motion, in place of the scene's.
         parts: As for `load_scene`.
         self: Also finds the triangles of each mesh that meet each other.
         output: Reports to write, whose endings choose their formats.
         threads: For this call, in place of `carom.threads()`.
     """
-    outputs = _paths([output] if isinstance(output, (str, bytes, os.PathLike)) else output)
+    others, outputs = _one_or_more(against), _one_or_more(output)
+    inputs = _paths(paths) + others
     for written in filter(os.path.exists, outputs):
-        if any(os.path.samefile(written, path) for path in paths):
+        if any(os.path.samefile(written, path) for path in inputs):
             raise ValueError(f"cannot write {os.fsdecode(written)}: it is an input")
-    count = 0 if threads is None else positive_count(threads, "threads")
+    if duration is not None and not real(duration, "duration") > 0:
+        raise ValueError(f"the duration is {duration}, but must be more than 0")
     text, doubts = _core.check(
-        _paths(paths), outputs, count, parts, self, real(clearance, "clearance")
+        inputs,
+        outputs,
+        _patterns(ignore),
+        _paths([] if baseline is None else [baseline]),
+        0 if threads is None else positive_count(threads, "threads"),
+        len(others),
+        parts,
+        self,
+        motion,
+        tolerance is not None,
+        0.0 if tolerance is None else real(tolerance, "tolerance"),
+        real(clearance, "clearance"),
+        duration or 0.0,
     )
     report = json.loads(text)
     _warn(doubts)
@@ -145,7 +203,11 @@ def check(
         report["clear"],
         report["bodies"],
         report["clearance"],
-        list(map(_finding, report["pairs"])),
-        report["closest"] and _finding(report["closest"]),
+        [Finding(**row) for row in report["pairs"]],
+        report["closest"] and Finding(**report["closest"]),
         [SelfFinding(**row) for row in report["self"]] if self else None,
+        report.get("passed", report["clear"]),
+        None if baseline is None else [ResolvedFinding(**row) for row in report["resolved"]],
+        report.get("tolerance"),
+        report.get("duration"),
     )

@@ -49,7 +49,7 @@ carom_status crm_warn_of_caps(carom_context *context, const carom_assembly *asse
     if (!((a->traits | b->traits) & HAS_CAP)) return CAROM_OK;
     if (!a->facts->uncapped) TRY(uncap(context, a->facts->shape, &a->facts->uncapped));
     if (!b->facts->uncapped) TRY(uncap(context, b->facts->shape, &b->facts->uncapped));
-    const scene_body *first = body_of(assembly, pair.a), *second = body_of(assembly, pair.b);
+    const scene_body *first = body_at(assembly, pair.a), *second = body_at(assembly, pair.b);
     const double margin = fmax(clearance, 0) + first->options.padding + second->options.padding;
     bool still = true;
     TRY(carom_collide(a->facts->uncapped, &first->pose, b->facts->uncapped, &second->pose, margin,

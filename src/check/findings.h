@@ -16,4 +16,7 @@ typedef struct report {
     arena memory;
 } report;
 
+/* Gives each finding its status, and lists those of the baseline that are gone. */
+carom_status crm_compare_with_baseline(const carom_baseline *baseline, report *found);
+
 #endif

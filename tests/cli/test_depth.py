@@ -161,7 +161,7 @@ def test_surfaces_that_cross_never_merely_touch(carom, name):
     crossing = body("b", 0.2, shape=SHEETS[name], rotation=[3, 1, 0, 0])
     carom.scene(body("a", shape=SHEETS[name]), crossing)
     ((result, _, _, distance, _),) = rows(carom, "scene.json", *LOOSE)
-    assert result == "overlaps"
+    assert result == "through"
     assert float(distance) < -0.1
     convex = name in ("disc", "flat hull")
     assert carom.json("distance", "scene.json")["depth_unknown"] != convex

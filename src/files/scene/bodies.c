@@ -1,12 +1,10 @@
 /* The bodies of a scene file, and the pairs that it leaves out. */
+#include "check/exclusions.h"
 #include "files/scene/shapes.h"
 
 #include <stdio.h>
 
 enum { SCENE_VERSION = 1 };
-
-/* Ignoring two bodies that were split ignores every pair of their parts, one by one. */
-enum { MAX_IGNORED_PART_PAIRS = 10 * 1000 * 1000 };
 
 /* The library takes an empty mask to mean all groups, so the highest bit stands in for it. */
 enum { DEFAULT_BIT = 0, NOBODY_BIT = 63, MAX_NAMED_GROUPS = NOBODY_BIT - 1 };
@@ -33,7 +31,7 @@ typedef struct scene_reader {
     shape_reader shapes;
     dictionary names;        /* Indices into `ranges`, */
     LIST(body_range) ranges; /* which starts with the entries of "bodies". */
-    size_t ignored_part_pairs;
+    member_list sides[2];    /* Of the entry of "ignore" that is being read. */
 } scene_reader;
 
 static carom_status check_version(const field *root)
@@ -122,8 +120,10 @@ static carom_status read_body(scene_reader *reader, const field *entry)
     TRY(crm_check_body_motion(entry));
     TRY(read_filter(&reader->all->groups, entry, &filter));
     TRY(crm_read_shape(&reader->shapes, &shape, &made));
-    TRY(name_range(reader, name, (body_range){reader->all->bodies.count, made.count}));
-    return blame(entry, crm_place_asset(reader->all, made, name, &pose, &filter));
+    const size_t first = reader->all->bodies.count;
+    TRY(name_range(reader, name, (body_range){first, made.count}));
+    TRY(blame(entry, crm_place_asset(reader->all, made, name, &pose, &filter)));
+    return crm_script_members(reader->all, entry, pose, first);
 }
 
 /* Lets "ignore" name single parts too. */
@@ -153,20 +153,36 @@ static carom_status find_range(const scene_reader *reader, field entry, body_ran
     return UNKNOWN_AT(&entry, "body", &guess);
 }
 
+static carom_status list_range(body_range range, member_list *members)
+{
+    for (size_t i = 0; i < range.count; i++) TRY(LIST_PUSH(members, (uint32_t)(range.first + i)));
+    return CAROM_OK;
+}
+
+/* An entry is a pattern only if no body has that very name. */
+static carom_status list_named(const scene_reader *reader, field entry, member_list *members)
+{
+    const char *text = text_or(entry, "");
+    members->count = 0;
+    if (!strpbrk(text, "*?") || look_up(&reader->names, text, NULL)) {
+        body_range range;
+        TRY(find_range(reader, entry, &range));
+        return list_range(range, members);
+    }
+    for (size_t i = 0; i < reader->names.entries.count; i++) {
+        const dictionary_entry *name = &reader->names.entries.items[i];
+        if (crm_matches(text, name->key))
+            TRY(list_range(reader->ranges.items[name->value], members));
+    }
+    return members->count > 0 ? CAROM_OK : FAIL_AT(&entry, "\"%.200s\" matches no body", text);
+}
+
 static carom_status read_ignored_pair(scene_reader *reader, const field *pair)
 {
-    body_range a, b;
     if (length_of(pair) != 2) return FAIL_AT(pair, "expected a list of two names of bodies");
-    TRY(find_range(reader, get_item(pair, 0), &a));
-    TRY(find_range(reader, get_item(pair, 1), &b));
-    reader->ignored_part_pairs += a.count * b.count - 1;
-    if (reader->ignored_part_pairs > MAX_IGNORED_PART_PAIRS)
-        return FAIL_AT(pair, "more than %d pairs of parts are ignored; use \"groups\" and \"mask\"",
-                       MAX_IGNORED_PART_PAIRS);
-    for (size_t i = a.first; i < a.first + a.count; i++)
-        for (size_t j = b.first; j < b.first + b.count; j++)
-            if (i != j) TRY(blame(pair, carom_assembly_ignore(reader->all->assembly, i, j)));
-    return CAROM_OK;
+    for (size_t side = 0; side < 2; side++)
+        TRY(list_named(reader, get_item(pair, side), &reader->sides[side]));
+    return crm_exclude(reader->all->assembly, reader->sides);
 }
 
 static carom_status check_pair(scene_reader *reader, const field *pair)
@@ -206,6 +222,7 @@ carom_status crm_read_scene(loader *all, const char *path, const field *root)
     TRY(check_version(root));
     TRY(crm_json_keys(root, scene_keys));
     TRY(crm_check_scene_motion(root));
+    crm_note_duration(all->assembly, root);
     const field shapes = get_field(root, "shapes");
     scene_reader reader = {.all = all};
     carom_status status = crm_open_shapes(all, path, &shapes, &reader.shapes);
@@ -213,5 +230,7 @@ carom_status crm_read_scene(loader *all, const char *path, const field *root)
     crm_close_shapes(&reader.shapes);
     crm_dictionary_free(&reader.names);
     carom_free(reader.ranges.items);
+    carom_free(reader.sides[0].items);
+    carom_free(reader.sides[1].items);
     return status;
 }

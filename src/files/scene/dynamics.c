@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const double USUAL_DURATION = 2, USUAL_FRICTION = 0.5;
+static const double USUAL_FRICTION = 0.5;
 
 static carom_status create_simulation(const field *root, const carom_simulation_overrides *given,
                                       dynamics *made)
@@ -65,7 +65,7 @@ static carom_status add_rigid_body(dynamics *made, const field *entry, carom_pos
 
 static carom_status add_body(dynamics *made, const field *entry, carom_body_look *look)
 {
-    const scene_body *placed = body_of(made->all.assembly, entry->index);
+    const scene_body *placed = body_at(made->all.assembly, entry->index);
     const field sensor = get_field(entry, "sensor");
     carom_body_options filter = placed->options;
     filter.size = sizeof filter;
@@ -96,19 +96,31 @@ static carom_body body_named(const dynamics *made, const dictionary *names, fiel
     return look_up(names, text_or(name, ""), &index) ? made->handles[index] : CAROM_NO_BODY;
 }
 
+static carom_status ignore_pairs(const dynamics *made)
+{
+    carom_index_pairs ignored = {0};
+    carom_status status = carom_assembly_ignored(made->all.assembly, &ignored);
+    for (size_t i = 0; status == CAROM_OK && i < ignored.count; i++)
+        status = carom_simulation_ignore(made->simulation, made->handles[ignored.items[i].a],
+                                         made->handles[ignored.items[i].b], true);
+    carom_free(ignored.items);
+    return status;
+}
+
 static carom_status add_rules(dynamics *made, const field *root, dictionary *names)
 {
     const field ignore = get_field(root, "ignore"), pairs = get_field(root, "pairs");
     for (size_t i = 0; i < made->all.bodies.count; i++)
         TRY(enter(names, made->all.assembly->members.items[i].name, i));
+    TRY(ignore_pairs(made));
     for (size_t i = 0; i < length_of(&ignore); i++) {
         const field pair = get_item(&ignore, i);
-        const carom_body a = body_named(made, names, get_item(&pair, 0)),
-                         b = body_named(made, names, get_item(&pair, 1));
+        const carom_body own = body_named(made, names, get_item(&pair, 0));
+        if (own == CAROM_NO_BODY || own != body_named(made, names, get_item(&pair, 1))) continue;
         carom_body_state state;
-        TRY(carom_simulation_state(made->simulation, a, &state));
-        if (a != b || state.kind == CAROM_BODY_DEFORMABLE)
-            TRY(blame(&pair, carom_simulation_ignore(made->simulation, a, b, true)));
+        TRY(carom_simulation_state(made->simulation, own, &state));
+        if (state.kind == CAROM_BODY_DEFORMABLE)
+            TRY(carom_simulation_ignore(made->simulation, own, own, true));
     }
     for (size_t i = 0; i < length_of(&pairs); i++) {
         const field pair = get_item(&pairs, i);

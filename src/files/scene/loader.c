@@ -37,6 +37,7 @@ static carom_status place_piece(loader *all, const piece *part, const char *name
                                 const carom_pose *pose, const carom_body_options *filter)
 {
     member given = {.name = name ? name : part->name,
+                    .side = all->side,
                     .traits = part->inherited,
                     .rounding = part->rounding,
                     .triangle_numbers = part->triangle_numbers,
@@ -89,15 +90,16 @@ static carom_status read_scene_input(loader *all, const char *path)
 /* A mesh file goes by its own name, or by its path if another has that name too. Alone, it leaves
  * its parts their own names. */
 static carom_status read_inputs(loader *all, const char *const *paths, size_t count,
-                                carom_fill fill, dictionary *uses)
+                                const carom_load_options *chosen, dictionary *uses)
 {
     for (size_t i = 0; i < count; i++) {
         REQUIRE(paths[i]);
         TRY(enter(uses, base_name(paths[i]), 1 + (size_t)look_up(uses, base_name(paths[i]), NULL)));
     }
     recipe how = plain_mesh(all->split);
-    how.fill = fill;
+    how.fill = chosen->fill;
     for (size_t i = 0; i < count; i++) {
+        all->side = count - i <= chosen->against;
         if (has_ending(paths[i], ".json") && !crm_is_saved_shape(paths[i])) {
             TRY(read_scene_input(all, paths[i]));
             continue;
@@ -123,12 +125,14 @@ carom_status carom_load_scene(carom_context *context, const char *const *paths, 
     REQUIRE(paths);
     carom_load_options chosen;
     TRY(READ_OPTIONS(carom_load_options, options, &chosen));
+    if (chosen.against >= count)
+        return FAIL(CAROM_INVALID_INPUT, "all the files are on one side, with none against them");
     loader all;
     dictionary uses = {0};
     carom_status status = crm_begin_loading(context, &all);
     all.split = chosen.parts;
     all.store.whole_meshes = chosen.whole_meshes;
-    if (status == CAROM_OK) status = read_inputs(&all, paths, count, chosen.fill, &uses);
+    if (status == CAROM_OK) status = read_inputs(&all, paths, count, &chosen, &uses);
     if (status == CAROM_OK) {
         *assembly = all.assembly;
         all.assembly = NULL;

@@ -16,6 +16,7 @@ typedef struct loader {
     carom_assembly *assembly;
     asset_store store;
     bool split;          /* Each part of a mesh becomes a body. */
+    uint32_t side;       /* Of the bodies that are added next. */
     size_t copied_parts; /* Those that compounds have taken over from compounds within them. */
     group_table groups;
     LIST(struct { const piece *piece; }) bodies; /* For each member of the assembly. */
@@ -55,6 +56,14 @@ static inline vec3 vector_or(field value, vec3 otherwise)
     double xyz[3];
     return value.json && crm_json_numbers(&value, 3, xyz) == CAROM_OK ? vec3_from(xyz) : otherwise;
 }
+
+/* Gives the bodies from `first` on, which are the parts of an entry at `pose`, its motion. */
+carom_status crm_script_members(loader *all, const field *entry, carom_pose pose, size_t first);
+
+/* Notes how long a scene's scripts are to be followed. */
+void crm_note_duration(carom_assembly *assembly, const field *root);
+
+enum { USUAL_DURATION = 2 };
 
 /* `start` stands at time 0, and each keyframe keeps what it does not give. */
 carom_status crm_read_keyframes(arena *memory, const field *list, carom_pose start,

@@ -39,11 +39,25 @@ static void put_index(output *out, uint32_t index)
     put_real(out, index == CAROM_NO_INDEX ? (double)NAN : (double)index);
 }
 
-static void put_pair_fields(fields object, const carom_finding *pair)
+static void put_name(output *out, const char *name)
+{
+    if (name)
+        crm_put_string(out, name);
+    else
+        crm_put_text(out, "null");
+}
+
+static void put_pair_fields(fields object, const carom_findings *found, const carom_finding *pair)
 {
     const carom_separation *gap = &pair->separation;
     crm_put_string(put_key(&object, "a"), pair->name_a);
     crm_put_string(put_key(&object, "b"), pair->name_b);
+    put_name(put_key(&object, "kind"), carom_clash_name(pair->kind));
+    if (found->compared && pair != found->closest)
+        put_name(put_key(&object, "status"), carom_novelty_name(pair->status));
+    if (found->moving) put_real(put_key(&object, "time"), pair->time);
+    put_real(put_key(&object, "depth"), pair->depth);
+    put_vector(put_key(&object, "place"), pair->place);
     put_truth(put_key(&object, "collides"), pair->collides);
     put_truth(put_key(&object, "touches"), pair->touches);
     put_real(put_key(&object, "distance"), gap->distance);
@@ -63,18 +77,21 @@ static void put_pair_fields(fields object, const carom_finding *pair)
     put_real(put_key(&object, "v"), gap->v >= 0 ? gap->v : NAN);
 }
 
-static void put_pair(output *out, const carom_finding *pair)
+static void put_pair(output *out, const carom_findings *found, const carom_finding *pair)
 {
     crm_put_text(out, pair ? "{" : "null");
     if (!pair) return;
-    put_pair_fields((fields){out, ", ", false}, pair);
+    put_pair_fields((fields){out, ", ", false}, found, pair);
     crm_put_text(out, "}");
 }
 
-static void put_self_finding(output *out, const carom_self_finding *own)
+static void put_self_finding(output *out, const carom_findings *found,
+                             const carom_self_finding *own)
 {
     crm_put_text(out, "{\"body\": ");
     crm_put_string(out, own->name);
+    if (found->compared)
+        crm_put_format(out, ", \"status\": \"%s\"", carom_novelty_name(own->status));
     crm_put_text(out, ", \"triangle_pairs\": [");
     for (size_t i = 0; i < own->count; i++)
         crm_put_format(out, "%s[%u, %u]", i ? ", " : "", (unsigned)own->triangles[i].a,
@@ -93,19 +110,36 @@ static void end_rows(output *out, size_t count)
     crm_put_text(out, count ? "\n  ]" : "[]");
 }
 
+static void put_resolved(output *out, carom_baseline gone)
+{
+    for (size_t i = 0; i < gone.count; i++) {
+        fields object = {begin_row(out, i), ", ", false};
+        crm_put_text(out, "{");
+        crm_put_string(put_key(&object, "a"), gone.items[i].a);
+        crm_put_string(put_key(&object, "b"), gone.items[i].b);
+        crm_put_text(out, "}");
+    }
+    end_rows(out, gone.count);
+}
+
 static void put_check_fields(fields object, const carom_findings *found)
 {
     put_truth(put_key(&object, "clear"), found->clear);
     put_real(put_key(&object, "bodies"), (double)found->bodies);
     put_real(put_key(&object, "clearance"), found->clearance);
+    if (found->tolerant) put_real(put_key(&object, "tolerance"), found->tolerance);
+    if (found->moving) put_real(put_key(&object, "duration"), found->duration);
+    if (found->compared) put_truth(put_key(&object, "passed"), found->passed);
     output *out = put_key(&object, "pairs");
-    for (size_t i = 0; i < found->pair_count; i++) put_pair(begin_row(out, i), &found->pairs[i]);
+    for (size_t i = 0; i < found->pair_count; i++)
+        put_pair(begin_row(out, i), found, &found->pairs[i]);
     end_rows(out, found->pair_count);
-    put_pair(put_key(&object, "closest"), found->closest);
+    put_pair(put_key(&object, "closest"), found, found->closest);
+    if (found->compared) put_resolved(put_key(&object, "resolved"), found->resolved);
     if (!found->self_checked) return;
     put_key(&object, "self");
     for (size_t i = 0; i < found->self_count; i++)
-        put_self_finding(begin_row(out, i), &found->self[i]);
+        put_self_finding(begin_row(out, i), found, &found->self[i]);
     end_rows(out, found->self_count);
 }
 
@@ -115,7 +149,7 @@ void crm_write_report_json(const report *found, const char *subject, output *out
     const fields object = {out, ",\n  ", false};
     crm_put_text(out, "{\n  ");
     if (found->only_distance)
-        put_pair_fields(object, &found->closest);
+        put_pair_fields(object, &found->shown, &found->closest);
     else
         put_check_fields(object, &found->shown);
     crm_put_text(out, "\n}\n");

@@ -25,8 +25,8 @@ static carom_status describe_pair(arena *memory, const carom_finding *pair, cons
 /* Of two bodies that collide, the larger is seen through. */
 static carom_status mark_pair(picture *drawn, const carom_finding *pair)
 {
-    const carom_shape *a = body_of(drawn->found->assembly, pair->a)->shape,
-                      *b = body_of(drawn->found->assembly, pair->b)->shape;
+    const carom_shape *a = body_at(drawn->found->assembly, pair->a)->shape,
+                      *b = body_at(drawn->found->assembly, pair->b)->shape;
     carom_look *looks = drawn->looks;
     const bool first_is_larger = shape_size(a) > shape_size(b);
     if (looks[pair->a] == CAROM_LOOK_BACKGROUND) looks[pair->a] = CAROM_LOOK_COLORED;
@@ -94,7 +94,7 @@ static carom_status draw(picture *drawn, const char *subject, carom_bytes *bytes
     if (found->closest) TRY(mark_pair(drawn, found->closest));
     for (size_t i = 0, next = 0; i < found->bodies; i++) {
         const member *own = &drawn->found->assembly->members.items[i];
-        const scene_body *body = body_of(drawn->found->assembly, i);
+        const scene_body *body = body_at(drawn->found->assembly, i);
         const bool crossed = next < found->self_count && found->self[next].body == i;
         TRY(show_shape(drawn, own->name, crossed ? CAROM_LOOK_GHOST : drawn->looks[i], body->shape,
                        &body->pose));

@@ -7,6 +7,7 @@
 
 typedef void report_writer(const report *found, const char *subject, output *out);
 
-report_writer crm_write_report_json, crm_write_report_page;
+report_writer crm_write_report_json, crm_write_report_page, crm_write_report_table,
+    crm_write_report_junit;
 
 #endif

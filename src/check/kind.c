@@ -1,0 +1,165 @@
+#include "check/kind.h"
+
+#include "check/assembly.h"
+#include "check/shards.h"
+#include "query/convex_meshes.h"
+#include "shape/ops.h"
+
+/* A body that is no thicker than this many flush gaps is taken for a surface. */
+static const double THIN = 4;
+static const double SAME_VOLUME = 1e-3;
+enum { CLIMBING_STEPS = 8 };
+
+static nearest_point seen_from_a(const shape_pair *pair, vec3 point_of_b)
+{
+    return crm_shape_nearest(pair->a, transform_point(&pair->b_to_a, point_of_b));
+}
+
+/* Follows the normals of a from a direction, to the point of b that stands out of it the most. */
+static bool stands_out(const shape_pair *pair, vec3 direction, double slack)
+{
+    for (int step = 0; step < CLIMBING_STEPS; step++) {
+        const nearest_point seen = seen_from_a(
+            pair, crm_shape_support(pair->b, projected(direction, pair->b_to_a.axes)).point);
+        if (seen.distance > slack) return true;
+        if (dot(seen.gradient, direction) > 1 - FLAT_ACCURACY) break;
+        direction = seen.gradient;
+    }
+    return false;
+}
+
+static bool samples_lie_within(const shape_pair *pair, const tessellation *drawn, double slack)
+{
+    const vec3 *vertices = drawn->vertices.items;
+    const bool round = pair->b->curved || pair->b->rounded;
+    nearest_point outermost = {.distance = -INFINITY};
+    for (size_t i = 0; i < drawn->vertices.count; i++) {
+        const nearest_point seen = seen_from_a(pair, vertices[i]);
+        if (seen.distance > slack) return false;
+        if (seen.distance > outermost.distance) outermost = seen;
+    }
+    if (round) return !stands_out(pair, outermost.gradient, slack);
+    for (size_t i = 0; i < drawn->corners.count && !shape_is_convex(pair->a); i += 3) {
+        const uint32_t *c = drawn->corners.items + i;
+        const vec3 sum = add(add(vertices[c[0]], vertices[c[1]]), vertices[c[2]]);
+        if (seen_from_a(pair, scaled(sum, 1.0 / 3)).distance > slack) return false;
+    }
+    return true;
+}
+
+/* Whether points all over b's surface lie in a. For a convex a, all of b then does. */
+static carom_status may_lie_within(const shape_pair *pair, double slack, bool *within)
+{
+    *within = shape_is_finite(pair->b);
+    const transform unmoved = transform_identity();
+    for (int i = 0; i < 6 && *within; i++)
+        *within = !stands_out(pair, scaled(unmoved.axes[i / 2], i % 2 ? -1 : 1), slack);
+    if (!*within) return CAROM_OK;
+    tessellation drawn;
+    const carom_status status = crm_tessellate(pair->b, &drawn);
+    *within = status == CAROM_OK && samples_lie_within(pair, &drawn, slack);
+    carom_free(drawn.vertices.items);
+    carom_free(drawn.corners.items);
+    return status;
+}
+
+/* The surface of a solid with a void lies within the same solid without it, and the reverse. */
+static carom_status have_one_volume(const shape_pair *pair, double slack, bool *same)
+{
+    carom_mass a, b;
+    TRY(carom_shape_mass(pair->a, &a));
+    TRY(carom_shape_mass(pair->b, &b));
+    const double size = shape_size(pair->a);
+    *same = fabs(a.volume - b.volume) <= SAME_VOLUME * a.volume + 6 * size * size * slack;
+    return CAROM_OK;
+}
+
+static bool lies_in_both(const shape_pair *pair, vec3 point, double slack)
+{
+    return crm_shape_nearest(pair->a, point).distance <= slack &&
+           crm_shape_nearest(pair->b, untransform_point(&pair->b_to_a, point)).distance <= slack;
+}
+
+static const shard *deepest_shard(const shared_surface *shared)
+{
+    const shard *best = NULL;
+    for (size_t i = 0; i < shared->shards.count; i++)
+        if (!best || shared->shards.items[i].depth > best->depth) best = &shared->shards.items[i];
+    return best;
+}
+
+/* `within` tells for each side whether it may lie in the other. */
+static carom_status judge_shards(const shape_pair *pair, const bool within[2],
+                                 shared_surface *shared, clash *found)
+{
+    const bool overlaps = found->kind == CAROM_CLASH_OVERLAPS;
+    TRY(crm_make_skins(pair, shared->flush, shared->skins));
+    bool thin[2], pierced = false, buried = false;
+    for (int side = 0; side < 2; side++)
+        thin[side] = crm_core_depth(side ? pair->b : pair->a) <= THIN * shared->flush;
+    const bool drawn = shared->skins[0].mesh && shared->skins[1].mesh;
+    for (int side = 0; side < 2 && drawn; side++) TRY(crm_cut_shards(shared, side));
+    for (int side = 0; side < 2; side++) {
+        pierced |= shared->sheet_enters[side] ||
+                   (shared->enters[side] &&
+                    crm_core_depth(&shared->skins[side].mesh->shape) <= THIN * shared->flush);
+        buried |= within[side] && !thin[!side] && !shared->strays[side] && !shared->enters[!side];
+    }
+    /* Sheets may cross along their edges, and a line anywhere, with no shard to show it. */
+    pierced |= shared->sheets_cross || (overlaps && (!drawn || (thin[0] && thin[1])));
+    const shard *way_in = NULL;
+    if (!buried && !pierced) TRY(crm_find_passage(shared, &way_in));
+    if (buried && overlaps)
+        found->kind = CAROM_CLASH_INSIDE;
+    else if (pierced || way_in)
+        found->kind = CAROM_CLASH_THROUGH;
+
+    if (!way_in && lies_in_both(pair, found->place, shared->flush)) return CAROM_OK;
+    if (!way_in) way_in = deepest_shard(shared);
+    if (way_in || shared->sheets_cross)
+        found->place = shared->sheets_cross ? shared->crossing : way_in->point;
+    return CAROM_OK;
+}
+
+/* Each of two such shapes meets the other's surface in one patch. */
+static bool cannot_pass_through(const shape_pair *pair)
+{
+    if (pair->a->type == CAROM_SPHERE && pair->b->type == CAROM_SPHERE) return true;
+    return pair_has(pair, KIND_HALFSPACE) && shape_is_convex(hull_within(pair->a, 0)) &&
+           shape_is_convex(hull_within(pair->b, 0));
+}
+
+static double finite_size(const carom_shape *shape)
+{
+    return shape_is_finite(shape) ? shape_size(shape) : 0;
+}
+
+carom_status crm_classify(const shape_pair *pair, double rounding, clash *found)
+{
+    const shape_pair views[2] = {pair_exchanged(pair), *pair};
+    const double slack = rounding + pair_accuracy(pair) + 4 * pair->error;
+    bool within[2], same = false;
+    for (int side = 0; side < 2; side++) TRY(may_lie_within(&views[side], slack, &within[side]));
+    if (within[0] && within[1]) TRY(have_one_volume(pair, slack, &same));
+    for (int side = 0; side < 2; side++) {
+        const bool buried =
+            within[side] && found->kind == CAROM_CLASH_OVERLAPS && shape_is_convex(views[side].a);
+        if (!same && !buried) continue;
+        found->kind = same ? CAROM_CLASH_DUPLICATE : CAROM_CLASH_INSIDE;
+        if (lies_in_both(pair, found->place, slack)) return CAROM_OK;
+        const vec3 point = crm_shape_nearest(views[side].b, vec3_splat(0)).closest;
+        found->place = side ? transform_point(&pair->b_to_a, point) : point;
+        return CAROM_OK;
+    }
+    if (cannot_pass_through(pair)) return CAROM_OK;
+
+    const double size = scalar_max(finite_size(pair->a), finite_size(pair->b));
+    shared_surface shared = {.flush = rounding + FLAT_ACCURACY * size + 4 * pair->error,
+                             .error = pair->error + SHAPE_ERROR * size};
+    const carom_status status = judge_shards(pair, within, &shared, found);
+    carom_shape_release(shared.skins[0].made);
+    carom_shape_release(shared.skins[1].made);
+    carom_free(shared.shards.items);
+    carom_free(shared.corners.items);
+    return status;
+}
