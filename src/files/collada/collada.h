@@ -32,7 +32,7 @@ typedef struct collada {
     dictionary made_meshes; /* By the geometries that a node instances. */
 
     /* Scratch for the lists of faces, or of influences, that are being read. */
-    index_list corners, sizes, holes;
+    index_list corners, sizes, shares;
     triangulator scratch;
 } collada;
 
@@ -97,8 +97,9 @@ carom_status crm_collada_add_controller(collada *file, const xml_element *instan
 carom_status crm_collada_transform(const collada *file, const xml_element *node, transform *map);
 carom_status crm_collada_to_top(collada *file, const xml_element *node, transform *map);
 
-/* Joins holes to an outline by doubled edges. Each hole ends at one of `ends`. */
-carom_status crm_bridge_holes(const vec3 *points, index_list *outline, const index_list *holes,
-                              const index_list *ends);
+/* Adds a polygon's triangles to the open mesh. `corners` holds its outline and then its holes, each
+ * of which has three or more and stops at one of `ends`. */
+carom_status crm_add_holed_polygon(collada *file, const double *positions,
+                                   const index_list *corners, const index_list *ends);
 
 #endif

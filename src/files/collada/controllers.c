@@ -9,6 +9,7 @@ typedef struct posed_geometry {
     collada_rows positions;
     const xml_element *instance;
     const xml_element *top; /* Of the skeleton, once a skin has moved it. */
+    bool mirrored;
 } posed_geometry;
 
 static vec3 *points_of(const posed_geometry *posed)
@@ -135,6 +136,24 @@ static carom_status read_matrix(const collada *file, const xml_element *holder,
     return CAROM_OK;
 }
 
+/* The weights may name a list of joints of their own, and their indices are then into that. */
+static carom_status expect_same_joints(collada *file, const xml_element *skin, const char **names,
+                                       size_t count)
+{
+    const xml_element *table = child_named(skin, "vertex_weights");
+    if (!table) return FAIL_IN(skin, "a <skin> has no <vertex_weights>");
+    xml_element *source = NULL;
+    const char **own = NULL;
+    size_t own_count = 0;
+    TRY(crm_collada_input(file, table, "joint", &source));
+    TRY(crm_collada_names(file, source, &own, &own_count));
+    for (size_t i = 0; i < own_count && i < count; i++)
+        if (strcmp(own[i], names[i]) != 0)
+            return FAIL_IN(table,
+                           "weights that list the joints in another order are not supported");
+    return CAROM_OK;
+}
+
 /* Each joint's transform from the bind pose to its present one. A joint that the file leaves out,
  * as when a mesh is exported without its skeleton, has not moved. */
 static carom_status read_joints(collada *file, const xml_element *skin, posed_geometry *posed,
@@ -147,6 +166,7 @@ static carom_status read_joints(collada *file, const xml_element *skin, posed_ge
     collada_rows binds;
     TRY(crm_collada_input(file, joints, "joint", &names_source));
     TRY(crm_collada_names(file, names_source, &names, count));
+    TRY(expect_same_joints(file, skin, names, *count));
     TRY(crm_collada_input(file, joints, "inv_bind_matrix", &binds_source));
     TRY(crm_collada_rows(file, binds_source, 16, &binds));
     if (binds.count < *count)
@@ -176,7 +196,6 @@ typedef struct influences {
 static carom_status read_influences(collada *file, const xml_element *skin, influences *found)
 {
     const xml_element *table = child_named(skin, "vertex_weights");
-    if (!table) return FAIL_IN(skin, "a <skin> has no <vertex_weights>");
     collada_layout joint_layout, weight_layout;
     xml_element *input = NULL, *source = NULL;
     TRY(crm_collada_layout(table, "joint", &joint_layout, &input));
@@ -203,7 +222,7 @@ static carom_status apply_skin(collada *file, const xml_element *skin, posed_geo
     const xml_element *matrix = child_named(skin, "bind_shape_matrix");
     transform bind_shape = transform_identity(), *maps = NULL;
     size_t joint_count = 0;
-    influences given = {&file->sizes, &file->corners, &file->holes, {0}};
+    influences given = {&file->sizes, &file->corners, &file->shares, {0}};
     double numbers[16];
     if (matrix) {
         TRY(blame_element(matrix,
@@ -215,6 +234,7 @@ static carom_status apply_skin(collada *file, const xml_element *skin, posed_geo
     const index_list *counts = given.counts, *joints = given.joints, *shares = given.shares;
     const collada_rows weights = given.weights;
     posed->positions.rounding *= fmin(stretch_of(&bind_shape), 1);
+    double handedness = 0;
     for (size_t i = 0, at = 0; i < posed->positions.count; i++) {
         const vec3 bound = transform_point(&bind_shape, points_of(posed)[i]);
         vec3 sum = {0, 0, 0};
@@ -225,13 +245,15 @@ static carom_status apply_skin(collada *file, const xml_element *skin, posed_geo
                 (joint >= joint_count && joint != CAROM_NO_INDEX))
                 return FAIL_IN(skin, "a joint or a weight of vertex %zu is out of range", i);
             const double weight = weights.numbers[shares->items[at]];
-            if (weight != 0)
-                sum = along(sum, joint < joint_count ? transform_point(&maps[joint], bound) : bound,
-                            weight);
+            if (weight == 0) continue;
+            const transform map = joint < joint_count ? maps[joint] : transform_identity();
+            sum = along(sum, transform_point(&map, bound), weight);
             total += weight;
+            handedness += weight * volume_factor(&map);
         }
         points_of(posed)[i] = total != 0 ? scaled(sum, 1 / total) : bound;
     }
+    posed->mirrored ^= (handedness < 0) != (volume_factor(&bind_shape) < 0);
     return CAROM_OK;
 }
 
@@ -265,5 +287,10 @@ carom_status crm_collada_add_controller(collada *file, const xml_element *instan
                             &controller));
     TRY(pose(file, controller, 0, &posed));
     *top = posed.top;
-    return crm_collada_add_geometry(file, posed.geometry, &posed.positions);
+    const size_t first_corner = file->made->corners.count;
+    TRY(crm_collada_add_geometry(file, posed.geometry, &posed.positions));
+    /* A hull was built of the moved points, and so faces outwards already. */
+    if (posed.mirrored && child_named(posed.geometry, "mesh"))
+        crm_reverse_triangles(file->made, first_corner);
+    return CAROM_OK;
 }

@@ -78,24 +78,24 @@ static carom_status add_face(const face_reader *reader, const uint32_t *ring, si
 
 static carom_status read_holed_polygon(const face_reader *reader, const xml_element *polygon)
 {
-    collada *file = reader->file;
+    index_list *corners = &reader->file->corners, *ends = &reader->file->sizes;
     const xml_element *outline = child_named(polygon, "p");
-    file->holes.count = file->sizes.count = 0;
     if (!outline) return FAIL_IN(polygon, "a <ph> has no <p>");
-    TRY(read_corners(reader, outline, &file->corners));
+    TRY(read_corners(reader, outline, corners));
+    if (corners->count < 3) return CAROM_OK;
+    ends->count = 0;
+    TRY(LIST_PUSH(ends, (uint32_t)corners->count));
     FOR_EACH_NAMED (hole, polygon, "h") {
-        const size_t first = file->holes.count;
-        TRY(read_corners(reader, hole, &file->holes));
-        if (file->holes.count - first < 3)
-            file->holes.count = first;
+        const size_t first = corners->count;
+        TRY(read_corners(reader, hole, corners));
+        if (corners->count - first < 3)
+            corners->count = first;
         else
-            TRY(LIST_PUSH(&file->sizes, (uint32_t)file->holes.count));
+            TRY(LIST_PUSH(ends, (uint32_t)corners->count));
     }
-    if (file->corners.count < 3) return CAROM_OK;
-    TRY(blame_element(polygon, expect_finite(reader, file->corners.items, file->corners.count)));
-    TRY(blame_element(polygon, expect_finite(reader, file->holes.items, file->holes.count)));
-    return blame_element(polygon, crm_bridge_holes((const vec3 *)reader->positions.numbers,
-                                                   &file->corners, &file->holes, &file->sizes));
+    TRY(blame_element(polygon, expect_finite(reader, corners->items, corners->count)));
+    return blame_element(
+        polygon, crm_add_holed_polygon(reader->file, reader->positions.numbers, corners, ends));
 }
 
 /* For polygons, fans and strips, which each have a list of their own. */
@@ -107,10 +107,13 @@ static carom_status read_listed_faces(const face_reader *reader, const xml_eleme
     for (const xml_element *face = faces->first_child; face; face = face->next) {
         if (!is_named(face, "p") && !is_named(face, "ph")) continue;
         ring->count = 0;
-        TRY(is_named(face, "p") ? read_corners(reader, face, ring)
-                                : read_holed_polygon(reader, face));
-        TRY(blame_element(face, add_face(reader, ring->items, ring->count, form)));
         found++;
+        if (is_named(face, "ph")) {
+            TRY(read_holed_polygon(reader, face));
+        } else {
+            TRY(read_corners(reader, face, ring));
+            TRY(blame_element(face, add_face(reader, ring->items, ring->count, form)));
+        }
     }
     /* Exporters differ in what they count of fans and strips. */
     if (form == POLYGON) TRY(crm_collada_count(faces, "count", &claimed));
@@ -150,6 +153,7 @@ static carom_status read_packed_faces(const face_reader *reader, const xml_eleme
 /* Ends a run of faces that share their positions. */
 static carom_status add_vertices(const face_reader *reader, size_t first_corner, double unit)
 {
+    if (!reader->positions.numbers) return CAROM_OK;
     model *made = reader->file->made;
     vertex_choice chosen;
     vec3 *vertices = NULL;

@@ -152,7 +152,7 @@ carom_status crm_read_collada(model *made, span bytes)
     const carom_status status = read_document(&file, bytes);
     carom_free(file.corners.items);
     carom_free(file.sizes.items);
-    carom_free(file.holes.items);
+    carom_free(file.shares.items);
     crm_free_element_table(&file.ids);
     crm_free_element_table(&file.joints);
     crm_dictionary_free(&file.made_meshes);

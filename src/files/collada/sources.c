@@ -177,7 +177,7 @@ static carom_status gather_rows(collada *file, const xml_element *source, size_t
                            all->rounding};
     TRY(crm_collada_count(accessor, "count", &rows->count));
     TRY(bind_params(accessor, stride, columns, places, &bound));
-    if (bound < columns && !(bound == 2 && columns == 3))
+    if (bound == 0 || (bound < columns && !(bound == 2 && columns == 3)))
         return FAIL_IN(accessor, "an accessor gives %zu of the %zu numbers that a row needs", bound,
                        columns);
     const double needed =

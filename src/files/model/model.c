@@ -38,6 +38,16 @@ carom_status crm_add_triangles(model *made, size_t count, uint32_t **corners)
     return CAROM_OK;
 }
 
+void crm_reverse_triangles(model *made, size_t first)
+{
+    uint32_t *corners = made->corners.items;
+    for (size_t i = first; i < made->corners.count; i += 3) {
+        const uint32_t second = corners[i + 1];
+        corners[i + 1] = corners[i + 2];
+        corners[i + 2] = second;
+    }
+}
+
 static carom_status check_corners(const uint32_t *corners, size_t count, size_t vertex_count)
 {
     uint32_t highest = 0;

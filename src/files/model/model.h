@@ -83,6 +83,9 @@ carom_status crm_spend(model *made, size_t count);
 carom_status crm_add_vertices(model *made, size_t count, vec3 **vertices);
 carom_status crm_add_triangles(model *made, size_t count, uint32_t **corners);
 
+/* Turns over the triangles from the corner `first` on, as when a skin has mirrored them. */
+void crm_reverse_triangles(model *made, size_t first);
+
 /* The vertices of one array that some triangles are to bring into the open mesh. */
 typedef struct vertex_choice {
     const uint32_t *indices; /* Rising; NULL for the whole array. */
