@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib.util
 import io
 import json
-import lzma
 import os
 import pyexpat
 import re
@@ -23,7 +22,6 @@ _BYTES_PER_READ = 1 << 20
 _ZIP_DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
-    lzma.LZMAError,
     EOFError,
     OSError,
     OverflowError,
@@ -87,8 +85,13 @@ def list_zip(archive: zipfile.ZipFile) -> list[tuple[str, int]]:
 
 def read_zip(archive: zipfile.ZipFile, index: int, content: memoryview) -> None:
     """The view is released, since its memory does not outlive the call."""
+    facts = archive.infolist()[index]
+    # zipfile unpacks any other method without a bound.
+    if facts.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        content.release()
+        raise ValueError("it is compressed by another method than deflate")
     try:
-        with content, archive.open(archive.infolist()[index]) as entry:
+        with content, archive.open(facts) as entry:
             filled = 0
             while piece := entry.read(_BYTES_PER_READ):
                 content[filled : filled + len(piece)] = piece
@@ -103,7 +106,8 @@ def convert_cad(kind: str, data: bytes) -> bytes:
     """Gives binary glTF. A kernel prints as it works and may crash, so it gets its own process."""
     if importlib.util.find_spec(_KERNELS[kind]) is None:
         raise ValueError(
-            f"reading {kind.upper()} needs {_KERNELS[kind]}; install it with: pip install 'carom[{kind}]'"
+            f"reading {kind.upper()} needs {_KERNELS[kind]}; "
+            f"install it with: pip install 'carom[{kind}]'"
         )
     with tempfile.TemporaryDirectory() as folder:
         source, result, remark = (

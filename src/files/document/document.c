@@ -67,6 +67,15 @@ static bool is_ascii(span bytes)
     return seen < 0x80;
 }
 
+/* How many of the bytes may take more room once they are converted. */
+static size_t count_growing(span bytes, const char *encoding)
+{
+    if (strcmp(encoding, "UTF-8") != 0) return bytes.length;
+    size_t count = 0;
+    for (size_t i = 0; i < bytes.length; i++) count += (unsigned char)bytes.start[i] >> 7;
+    return count;
+}
+
 static carom_status refuse_bytes(span done, const char *encoding)
 {
     size_t line = 1;
@@ -79,10 +88,9 @@ static carom_status refuse_bytes(span done, const char *encoding)
 static carom_status convert(block_list *blocks, iconv_t converter, const char *encoding,
                             const char *escape, span *text)
 {
-    enum {
-        MOST_GROWTH = 5
-    }; /* That of a byte that is spelled out in JSON. Pages that are not touched cost nothing. */
-    size_t left = text->length, room = MOST_GROWTH * left + 1;
+    enum { MOST_GROWTH = 5 }; /* That of a byte that is spelled out in JSON. */
+    size_t left = text->length,
+           room = left + (MOST_GROWTH - 1) * count_growing(*text, encoding) + 1;
     char *from = (char *)text->start, *start = NULL;
     TRY(crm_add_block(blocks, room, &start));
     char *to = start;

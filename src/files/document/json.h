@@ -31,8 +31,8 @@ static inline size_t length_of(const field *list)
 static inline field get_field(const field *object, const char *key)
 {
     field found = {.parent = object, .key = key};
-    for (size_t i = 0; json_is(object, JSON_IS_OBJECT) && i < object->json->count && !found.json;
-         i++)
+    if (!object->json || object->json->kind != JSON_IS_OBJECT) return found;
+    for (size_t i = 0; i < object->json->count && !found.json; i++)
         if (strcmp(object->json->items[i].key, key) == 0) found.json = &object->json->items[i];
     return found;
 }
@@ -50,12 +50,12 @@ static inline field get_item(const field *list, size_t index)
 /* For a value that need not be a string, or has been checked. */
 static inline const char *text_or(field value, const char *otherwise)
 {
-    return json_is(&value, JSON_IS_STRING) ? value.json->text : otherwise;
+    return value.json && value.json->kind == JSON_IS_STRING ? value.json->text : otherwise;
 }
 
 static inline double number_or(field value, double otherwise)
 {
-    return json_is(&value, JSON_IS_NUMBER) ? value.json->number : otherwise;
+    return value.json && value.json->kind == JSON_IS_NUMBER ? value.json->number : otherwise;
 }
 
 /* Puts a field's place before the message, as in "bodies[3].shape: ...". */

@@ -89,7 +89,7 @@ static void read_declared_encoding(span bytes, char name[SHOWN_BYTES])
 
 static carom_status feed_all(carom_context *context, span text, xml_stream *stream)
 {
-    for (; is_space(*text.start); text.start++, text.length--)
+    for (; text.length > 0 && is_space(*text.start); text.start++, text.length--)
         stream->first_line += *text.start == '\n';
     stream->allowance = text.length + MAX_ENTITY_BYTES;
     TRY(crm_xml_open((xml_handlers){pass_start, pass_text, pass_end, count_entity, stream},

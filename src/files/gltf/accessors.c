@@ -39,7 +39,7 @@ static carom_status locate_rows(gltf *file, const field *holder, size_t columns,
     TRY(crm_gltf_view(file, &view, &bytes, &rows->stride));
     TRY(crm_gltf_size(holder, "byteOffset", false, &offset));
     if (rows->stride == 0) rows->stride = width;
-    if (rows->stride < width)
+    if (width == 0 || rows->stride < width)
         return FAIL_AT(holder, "rows of %zu bytes cannot be %zu apart", width, rows->stride);
     if (rows->count == 0) return CAROM_OK;
     if (offset + width > bytes.length ||

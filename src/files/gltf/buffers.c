@@ -40,10 +40,10 @@ static carom_status take_chunk(span bytes, size_t offset, span *chunk)
 
 static carom_status open_glb(gltf *file, span bytes, span *json)
 {
+    if (bytes.length >= GLB_HEADER && word_at(bytes.start + 4) != 2)
+        return DAMAGED("it is of version %zu, but carom reads glTF 2", word_at(bytes.start + 4));
     if (bytes.length < GLB_HEADER + CHUNK_HEADER || word_at(bytes.start + 8) > bytes.length)
         return DAMAGED("the file is cut short at byte %zu", bytes.length);
-    if (word_at(bytes.start + 4) != 2)
-        return DAMAGED("it is of version %zu, but carom reads glTF 2", word_at(bytes.start + 4));
     if (!chunk_starts_at(bytes, GLB_HEADER, "JSON"))
         return DAMAGED("the first chunk of a binary glTF file must be JSON");
     TRY(take_chunk(bytes, GLB_HEADER, json));

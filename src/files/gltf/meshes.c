@@ -166,7 +166,7 @@ static carom_status apply_targets(primitive_reader *reader)
 
 typedef struct blend {
     vec3 sum;
-    double weight;
+    double weight, volume_factor;
 } blend;
 
 static carom_status add_joint_set(primitive_reader *reader, const char *joints_name, unsigned set,
@@ -183,15 +183,16 @@ static carom_status add_joint_set(primitive_reader *reader, const char *joints_n
             return FAIL_AT(&reader->own, "joint %.0f is out of range: the skin has %zu", joints[i],
                            reader->skin->count);
         blend *own = &blends[i / JOINTS_PER_SET];
-        const vec3 moved = transform_point(&reader->skin->joints[(size_t)joints[i]],
-                                           reader->vertices[i / JOINTS_PER_SET]);
-        *own = (blend){along(own->sum, moved, weights[i]), own->weight + weights[i]};
+        const transform *joint = &reader->skin->joints[(size_t)joints[i]];
+        const vec3 moved = transform_point(joint, reader->vertices[i / JOINTS_PER_SET]);
+        *own = (blend){along(own->sum, moved, weights[i]), own->weight + weights[i],
+                       own->volume_factor + weights[i] * volume_factor(joint)};
     }
     return CAROM_OK;
 }
 
 /* Weights are made to sum to 1, as viewers do. A vertex that has none follows the node. */
-static carom_status apply_skin(primitive_reader *reader)
+static carom_status apply_skin(primitive_reader *reader, size_t first_corner)
 {
     blend *blends = NULL;
     TRY(borrow(reader, reader->chosen.count, sizeof *blends, &blends));
@@ -203,9 +204,14 @@ static carom_status apply_skin(primitive_reader *reader)
         TRY(add_joint_set(reader, name, set, blends));
     }
     const transform *own = &reader->file->node_facts[reader->node->index].to_world;
-    for (size_t i = 0; i < reader->chosen.count; i++)
-        reader->vertices[i] = blends[i].weight != 0 ? scaled(blends[i].sum, 1 / blends[i].weight)
-                                                    : transform_point(own, reader->vertices[i]);
+    double handedness = 0;
+    for (size_t i = 0; i < reader->chosen.count; i++) {
+        const bool bound = blends[i].weight != 0;
+        reader->vertices[i] = bound ? scaled(blends[i].sum, 1 / blends[i].weight)
+                                    : transform_point(own, reader->vertices[i]);
+        handedness += bound ? blends[i].volume_factor : volume_factor(own);
+    }
+    if (handedness < 0) crm_reverse_triangles(reader->file->made, first_corner);
     reader->file->made->open.rounding = 0; /* Its steps were of another frame. */
     return CAROM_OK;
 }
@@ -230,14 +236,15 @@ static carom_status read_primitive(primitive_reader *reader)
     reader->vertex_count = positions.dense.count;
     if (draco.json && (file->uses_draco || !positions.dense.start)) {
         reader->draco_attributes = get_field(&draco, "attributes");
-        TRY(expect_object(&reader->draco_attributes));
+        if (!positions.dense.start && !has_field(&reader->draco_attributes, "POSITION"))
+            return FAIL_AT(&reader->draco_attributes, "the compressed mesh has no POSITION");
         TRY(read_draco_faces(reader, &draco));
     } else {
         TRY(read_faces(reader, mode));
     }
     TRY(read_positions(reader, first_corner));
     TRY(apply_targets(reader));
-    return reader->skin ? apply_skin(reader) : CAROM_OK;
+    return reader->skin ? apply_skin(reader, first_corner) : CAROM_OK;
 }
 
 static carom_status read_joints(gltf *file, const field *skin, gltf_skin *made)
@@ -311,7 +318,7 @@ carom_status crm_gltf_mesh(gltf *file, const field *node, uint32_t *mesh)
     const size_t count = weights.parent == node ? length_of(&weights) : 0;
     TRY(ARENA_ALLOCATE(&file->made->memory, key, count + 1));
     for (size_t i = 0; i < count; i++) key[i] = number_or(get_item(&weights, i), NAN);
-    key[count] = (double)own.index;
+    key[count] = weights.parent == node ? -1 - (double)own.index : (double)own.index;
     const dictionary_entry *known =
         crm_dictionary_find(&file->made_meshes, key, (count + 1) * sizeof *key);
     if (known) {

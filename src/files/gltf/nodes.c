@@ -9,7 +9,7 @@ static const double ROTATION_SLACK = 0.02;
 static const char *const harmless_subjects[] = {"_materials_",
                                                 "_texture_",
                                                 "_lights_",
-                                                "_techniques_",
+                                                "_technique",
                                                 "_xmp",
                                                 "_animation",
                                                 "_audio",
@@ -127,7 +127,7 @@ static carom_status find_parents(gltf *file)
 
 /* EXT_mesh_gpu_instancing: a copy of the node's mesh for each row, within the node. */
 static carom_status add_instances(gltf *file, const field *attributes, uint32_t holder,
-                                  uint32_t shown)
+                                  model_link link)
 {
     static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
     static const double defaults[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
@@ -145,7 +145,6 @@ static carom_status add_instances(gltf *file, const field *attributes, uint32_t 
         const double *parts[3];
         for (size_t k = 0; k < 3; k++)
             parts[k] = rows[k] ? rows[k] + (k == 1 ? 4 : 3) * i : defaults[k];
-        model_link link = {.node = shown};
         TRY(compose_parts(attributes, parts[0], parts[1], parts[2], &link.to_parent));
         TRY(crm_link_node(file->made, holder, link));
     }
@@ -164,7 +163,7 @@ static carom_status add_mesh(gltf *file, const field *node, const field *extensi
     TRY(crm_add_node(file->made, NULL, mesh, &link.node));
     if (!instancing.json) return crm_link_node(file->made, holder, link);
     TRY(expect_object(&attributes));
-    return add_instances(file, &attributes, holder, link.node);
+    return add_instances(file, &attributes, holder, link);
 }
 
 static carom_status add_node(gltf *file, size_t index, uint32_t parent, int depth)
@@ -174,19 +173,19 @@ static carom_status add_node(gltf *file, size_t index, uint32_t parent, int dept
                 visibility = get_field(&extensions, "KHR_node_visibility"),
                 visible = get_field(&visibility, "visible");
     if (json_is(&visible, JSON_IS_FALSE)) return CAROM_OK;
-    /* A camera or a light is no geometry, whatever its transform. */
-    if (!has_field(&node, "mesh") && length_of(&children) == 0) return expect_object(&node);
+    TRY(expect_object(&node));
     if (depth > MAX_NODE_DEPTH) return TOO_DEEP_FOR_NODES();
     const char *name = text_or(get_field(&node, "name"), "");
     model_link link = {0};
     if (!*name) TRY(crm_arena_format(&file->made->memory, &name, "nodes[%zu]", index));
-    TRY(read_transform(&node, &link.to_parent));
     TRY(crm_add_node(file->made, name, CAROM_NO_INDEX, &link.node));
-    TRY(crm_link_node(file->made, parent, link));
     if (has_field(&node, "mesh")) TRY(add_mesh(file, &node, &extensions, link.node));
     for (size_t i = 0; i < length_of(&children); i++)
         TRY(add_node(file, (size_t)number_or(get_item(&children, i), 0), link.node, depth + 1));
-    return CAROM_OK;
+    /* A rig of cameras or lights is no geometry, whatever its transforms. */
+    if (file->made->nodes.items[link.node].first_link == CAROM_NO_INDEX) return CAROM_OK;
+    TRY(read_transform(&node, &link.to_parent));
+    return crm_link_node(file->made, parent, link);
 }
 
 static carom_status add_scene(gltf *file, const field *scene)

@@ -71,7 +71,13 @@ static const char *mend_character(const char *at, const char *end, output *out)
     return at + length;
 }
 
-/* The same for a number, a word or a mark between strings. */
+/* Letter case counts, as it does in Python's parser. */
+static bool is_word(span token, const char *word)
+{
+    return token.length == strlen(word) && memcmp(token.start, word, token.length) == 0;
+}
+
+/* Copies a number, a word or a mark between strings, and returns where the next starts. */
 static const char *mend_token(const char *at, const char *end, output *out)
 {
     span token = {at, 1};
@@ -79,10 +85,10 @@ static const char *mend_token(const char *at, const char *end, output *out)
            !strchr("{}[]:,\" \t\r\n", at[token.length]))
         token.length++;
     decimal number = {0};
-    const bool lost =
-        crm_parse_decimal(at, at + token.length, &number)
-            ? isinf(number.value)
-            : span_is(token, "nan") || span_is(token, "infinity") || span_is(token, "-infinity");
+    const char *after = crm_parse_decimal(at, at + token.length, &number);
+    const bool lost = (after == at + token.length && isinf(number.value)) ||
+                      is_word(token, "NaN") || is_word(token, "Infinity") ||
+                      is_word(token, "-Infinity");
     crm_put_numbers(out, lost ? "null" : at, lost ? 4 : token.length, 1);
     return at + token.length;
 }

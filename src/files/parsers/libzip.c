@@ -34,6 +34,11 @@ carom_status crm_zip_open(arena *memory, span bytes, zip_archive *archive)
 carom_status crm_zip_read(const zip_archive *archive, size_t entry, char *content)
 {
     const uint64_t size = archive->entries[entry].size;
+    zip_stat_t facts;
+    if (zip_stat_index(archive->handle, entry, 0, &facts) != 0)
+        return refuse(zip_get_error(archive->handle));
+    if (facts.comp_method != ZIP_CM_STORE && facts.comp_method != ZIP_CM_DEFLATE)
+        return FAIL(CAROM_BAD_FILE, "it is compressed by another method than deflate");
     zip_file_t *file = zip_fopen_index(archive->handle, entry, 0);
     if (!file) return refuse(zip_get_error(archive->handle));
     /* Only reading past the end has the checksum compared. */

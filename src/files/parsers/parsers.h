@@ -75,7 +75,8 @@ typedef struct zip_archive {
 
 /* Keeps `bytes`. End with crm_zip_close() in any case. */
 carom_status crm_zip_open(arena *memory, span bytes, zip_archive *archive);
-/* Unpacks no more than the size that is claimed, and fails unless that is all and is intact. */
+/* Unpacks no more than the size that is claimed, and fails unless that is all and is intact. The
+ * entry must be stored or deflated, as the Open Packaging Conventions require. */
 carom_status crm_zip_read(const zip_archive *archive, size_t entry, char *content);
 void crm_zip_close(zip_archive *archive);
 

@@ -18,7 +18,7 @@ static carom_status read_keyword(scanner *in, off_form *form)
     find_word(in);
     if (is_digit(peek(in)) && (bytes_left(in) < 2 || !is_letter(in->at[1]))) return CAROM_OK;
     const char *start = in->at;
-    while (strchr("stcn", lower_case(peek(in)))) in->at++;
+    while (peek(in) && strchr("stcn", lower_case(peek(in)))) in->at++;
     if (bytes_left(in) < 3 || !span_is((span){in->at, 3}, "off")) {
         in->at = start;
         return EXPECTED(in, "OFF, COFF or the like, in three dimensions");
