@@ -3,7 +3,8 @@
 
 bool try_input(char *bytes, size_t size)
 {
-    /* Under a name that is no folder, only an absolute path leads to another file. */
-    return !memmem(bytes, size, "\"/", 2) && !memmem(bytes, size, "%", 1) &&
+    /* Under a name that is no folder, only an absolute path leads to another file. These are the
+     * ways in which a string can start with a slash. */
+    return !memmem(bytes, size, "\"/", 2) && !memmem(bytes, size, "\"%", 2) &&
            !memmem(bytes, size, "\"\\", 2) && try_model(bytes, size, "/dev/null/a.gltf");
 }

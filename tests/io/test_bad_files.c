@@ -128,7 +128,7 @@ TEST(bad_off_is_refused)
     refuse("a.off", "OFF\n3 2000000000 0\n" PLAIN_CORNERS, "line 2: 2000000000 faces cannot");
     refuse("a.off", "OFF\n3 1 0\n" PLAIN_CORNERS "2000000000 0 1 2", "but the file ends");
     refuse("a.off", "OFF\n3 1 0\n" PLAIN_CORNERS "3 0 1 2\n3 0 2 1\n", "line 7: data follows");
-    refuse("a.off", "OFF BINARY\n", "binary OFF");
+    refuse("a.off", "OFF BINARY\n", "3 counts cannot fit");
     refuse("a.off", "4OFF\n3 1 0\n", "three dimensions");
     refuse("a.off", "nOFF\n2\n3 1 0\n", "a dimension of 3");
 }
