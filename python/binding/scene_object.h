@@ -12,14 +12,11 @@ bool add_scene_type(PyObject *module);
 bool is_scene(PyObject *object);
 
 typedef struct held_scene {
-    PyObject *version;
+    PyObject *owner, *version;
     const carom_scene *scene;
 } held_scene;
 
-static inline void release_scene(held_scene *held)
-{
-    Py_XDECREF(held->version);
-}
+void release_scene(held_scene *held);
 
 #define HELD_SCENE(name) SCOPED(release_scene) held_scene name = {0}
 
