@@ -59,6 +59,8 @@ extern PyMethodDef arrangement_functions[], body_functions[], bounds_functions[]
     response_functions[], scene_functions[], scene_file_functions[], shape_functions[],
     simulation_functions[], stand_in_functions[], surface_functions[], work_functions[];
 
+bool add_file_array_type(PyObject *module);
+
 static inline void drop_reference(PyObject **object)
 {
     Py_XDECREF(*object);

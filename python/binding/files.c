@@ -3,8 +3,56 @@
 #include "shape_object.h"
 #include "work.h"
 
-static PyObject *contents_of(const carom_mesh_file *file)
+/* One of a mesh file's arrays, as a buffer. To copy them would take as long as to read a binary
+ * file. */
+typedef struct file_array {
+    PyObject base;
+    PyObject *owner; /* The capsule of the file. */
+    void *items;
+    Py_ssize_t size;
+} file_array;
+
+static PyTypeObject *array_type;
+
+static int get_buffer(PyObject *self, Py_buffer *view, int flags)
 {
+    const file_array *array = (file_array *)self;
+    return PyBuffer_FillInfo(view, self, array->items, array->size, false, flags);
+}
+
+static void deallocate_array(PyObject *self)
+{
+    Py_DECREF(((file_array *)self)->owner);
+    free_instance(self);
+}
+
+bool add_file_array_type(PyObject *module)
+{
+    PyType_Slot slots[] = {
+        SLOT(Py_bf_getbuffer, get_buffer), SLOT(Py_tp_dealloc, deallocate_array), {0}};
+    PyType_Spec spec = {"carom._core.FileArray", sizeof(file_array), 0,
+                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    return add_type(module, &spec, &array_type);
+}
+
+static PyObject *array_in(PyObject *owner, const void *items, size_t count, size_t item_size)
+{
+    file_array *array = (file_array *)PyType_GenericAlloc(array_type, 0);
+    if (!array) return NULL;
+    array->owner = Py_NewRef(owner);
+    array->items = (void *)items;
+    array->size = (Py_ssize_t)(count * item_size);
+    return &array->base;
+}
+
+static void destroy_file(PyObject *capsule)
+{
+    carom_mesh_file_destroy(PyCapsule_GetPointer(capsule, NULL));
+}
+
+static PyObject *contents_of(PyObject *owner)
+{
+    const carom_mesh_file *file = PyCapsule_GetPointer(owner, NULL);
     REFERENCE names = PyList_New(0);
     for (size_t i = 0; names && i < file->part_count; i++) {
         const char *text = file->part_names[i];
@@ -12,9 +60,10 @@ static PyObject *contents_of(const carom_mesh_file *file)
         if (!name || PyList_Append(names, name) != 0) return NULL;
     }
     return Py_BuildValue(
-        "NNONd", copy_of(file->vertices, file->vertex_count, 3 * sizeof(double)),
-        copy_of(file->triangles, file->triangle_count, 3 * sizeof(uint32_t)), names,
-        copy_of(file->triangle_parts, file->triangle_count, sizeof(uint32_t)), file->rounding);
+        "NNONd", array_in(owner, file->vertices, file->vertex_count, 3 * sizeof(double)),
+        array_in(owner, file->triangles, file->triangle_count, 3 * sizeof(uint32_t)), names,
+        array_in(owner, file->triangle_parts, file->triangle_count, sizeof(uint32_t)),
+        file->rounding);
 }
 
 /* From a path, or from a name and the file's bytes. */
@@ -28,9 +77,9 @@ FUNCTION(read_mesh)
         PyArg_ParseTuple(args, "O&|O&", to_path, &name, to_packed, &bytes) &&
         WORK(job, bytes.items ? carom_parse_mesh(job.context, bytes.items, bytes.count, name, &file)
                               : carom_read_mesh(job.context, name, &file));
-    PyObject *contents = ok ? contents_of(file) : NULL;
-    carom_mesh_file_destroy(file);
-    return contents;
+    REFERENCE owner = ok ? PyCapsule_New(file, NULL, destroy_file) : NULL;
+    if (!owner) carom_mesh_file_destroy(file);
+    return owner ? contents_of(owner) : NULL;
 }
 
 FUNCTION(load_mesh)

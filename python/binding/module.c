@@ -89,7 +89,7 @@ PyMODINIT_FUNC PyInit__core(void)
         if (PyModule_AddFunctions(module, lists[i]) != 0) return NULL;
     if (!module || !add_shape_type(module) || !add_type_numbers(module) ||
         !add_scene_type(module) || !add_record_types(module) || !add_conflict_error(module) ||
-        !add_constants(module))
+        !add_file_array_type(module) || !add_constants(module))
         return NULL;
     return Py_NewRef(module);
 }

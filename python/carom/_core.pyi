@@ -127,9 +127,7 @@ def estimate_batch(
 ) -> bytearray: ...
 
 # Files
-def read_mesh(
-    name: bytes, data: bytes = ..., /
-) -> tuple[bytearray, bytearray, list[str], bytearray, float]: ...
+def read_mesh(name: bytes, data: bytes = ..., /) -> tuple[Any, Any, list[str], Any, float]: ...
 def load_scene(
     paths: tuple[bytes, ...], parts: bool, /
 ) -> tuple[
