@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import pathlib
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -177,9 +178,9 @@ def check(
     """
     others, outputs = _one_or_more(against), _one_or_more(output)
     inputs = _paths(paths) + others
-    for written in filter(os.path.exists, outputs):
-        if any(os.path.samefile(written, path) for path in inputs):
-            raise ValueError(f"cannot write {os.fsdecode(written)}: it is an input")
+    for written in (pathlib.Path(os.fsdecode(path)) for path in outputs):
+        if written.exists() and any(written.samefile(os.fsdecode(path)) for path in inputs):
+            raise ValueError(f"cannot write {written}: it is an input")
     if duration is not None and not real(duration, "duration") > 0:
         raise ValueError(f"the duration is {duration}, but must be more than 0")
     text, doubts = _core.check(

@@ -22,7 +22,10 @@ NOT_NEEDED = {
     "carom_spelling_consider",
     "carom_simulation_script",
     "carom_check_distance",
-    *(f"carom_assembly_{name}" for name in ("create", "add", "ignore", "script", "to_scene", "warn_of_caps")),
+    *(
+        f"carom_assembly_{name}"
+        for name in ("create", "add", "ignore", "script", "to_scene", "warn_of_caps")
+    ),
     "carom_clash_name",
     "carom_novelty_name",
     "carom_replace_file",

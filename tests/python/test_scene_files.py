@@ -50,7 +50,8 @@ def test_a_loaded_scene_has_the_files_names_filters_and_shared_shapes(write):
 def test_check_has_every_field_that_the_program_prints(tmp_path):
     printed = program("check", WORKCELL, "--clearance", 0.05, "--self", "--json")
     report = carom.check(WORKCELL, clearance=0.05, self=True, threads=1, output=tmp_path / "r.json")
-    assert printed.returncode == 1 and len(report.pairs) == 3
+    assert printed.returncode == 1
+    assert len(report.pairs) == 3
     given = {key: value for key, value in asdict(report).items() if value is not None}
     for row, printed_row in zip(given["pairs"], json.loads(printed.stdout)["pairs"], strict=True):
         assert row.items() >= printed_row.items()
