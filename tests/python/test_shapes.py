@@ -182,3 +182,9 @@ def test_a_mesh_of_a_mesh_keeps_its_filling():
     assert not carom.Mesh(hollow, scale=2).solid
     assert carom.Mesh(hollow, solid=True).solid
     assert carom.Mesh(carom.Mesh(TORUS.vertices, TORUS.faces[9:], solid=True)).solid
+
+
+def test_a_mesh_saves_alike_once_its_unused_vertices_are_gone():
+    corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [0.1, 0, 0]]
+    saved = carom.Mesh(corners, [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]).to_bytes()
+    assert carom.Mesh.from_bytes(saved).to_bytes() == saved

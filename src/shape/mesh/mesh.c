@@ -84,8 +84,6 @@ carom_status crm_mesh_build(carom_context *context, triangle_mesh *mesh, const m
         (arrays->rounding > 0 ? arrays->rounding
                               : crm_float_rounding(arrays->vertices, arrays->vertex_count)) *
         largest(magnitudes(arrays->scale));
-    /* A saved 0 would be inferred afresh, from vertices that are scaled and perhaps fewer. */
-    mesh->rounding = scalar_max(mesh->rounding, TINY_DIVISOR);
     TRY(crm_mesh_weld(mesh, arrays));
     TRY(crm_mesh_measure_bounds(mesh));
     TRY(crm_mesh_find_solid(context, mesh, arrays->disjoint));

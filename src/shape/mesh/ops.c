@@ -147,7 +147,7 @@ static void save(const carom_shape *shape, record_writer *out)
 {
     const triangle_mesh *mesh = as_mesh(shape);
     put_u32(out, mesh->info.fill);
-    put_doubles(out, &mesh->rounding, 1);
+    put_doubles(out, &(double){mesh->rounding > TINY_DIVISOR ? mesh->rounding : 0}, 1);
     put_u32(out, mesh->info.vertices);
     put_doubles(out, mesh->vertices, 3 * (size_t)mesh->info.vertices);
     put_u32(out, mesh->info.triangles);
@@ -170,6 +170,8 @@ static carom_status load(record_reader *in, carom_shape **shape)
     TRY(take(in, &fill, 1, sizeof fill));
     carom_mesh_options options = {.size = sizeof options, .fill = (carom_fill)fill};
     if (in->version > 1) TRY(take(in, &options.rounding, 1, sizeof(double)));
+    /* A 0 would be inferred afresh, from vertices that are now scaled and perhaps fewer. */
+    if (in->version > 1 && options.rounding == 0) options.rounding = TINY_DIVISOR;
     TRY(take_rows(in, 3, sizeof(double), &vertices, &in->arrays[0]));
     TRY(take_rows(in, 3, sizeof(uint32_t), &triangles, &in->arrays[1]));
     const mesh_arrays arrays = {.vertices = carom_view_f64(in->arrays[0], 3),
