@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 import pins
 import trimesh
+from file_rows import file_rows
 from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
 from robot_rows import robot_rows
@@ -166,11 +167,16 @@ def sphere_fit_rows(folder: Path) -> Iterator[Row]:
         yield Row(f"spheres/{link}/{count}", 1, fit, target="0.5 s", judge=partial(judge, peer))
 
 
+def is_wanted(name: str) -> bool:
+    return any(word in name for word in sys.argv[1:] or [""])
+
+
 def rows() -> Iterator[Row]:
     yield from single_calls()
     yield from manager_rows()
     yield from internal_rows()
     yield from pin_rows()
+    yield from file_rows(is_wanted)
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots and the steps are skipped")
         return
@@ -209,8 +215,7 @@ def race(row: Row) -> bool:
 def main() -> int:
     carom.set_threads(1)
     print(f"{'row':34} {'carom':>13} {'peer':>13} {'ratio':>9} {'target':>7}")
-    filters = sys.argv[1:] or [""]
-    agreed = [race(row) for row in rows() if any(word in row.name for word in filters)]
+    agreed = [race(row) for row in rows() if is_wanted(row.name)]
     return 0 if agreed and all(agreed) else 1
 
 
