@@ -4,6 +4,7 @@
 #
 #   make build            the program and the libraries, in BUILD
 #   make run              check a bundled scene, then bowl and write the replay to BUILD
+#   make wheel            a manylinux wheel, in BUILD/wheel
 #   make test             the library on each instruction set at hand, the program and the package
 #   make test-all         all that CI runs (.ci/run), and the slow rest
 #   make test-setup       only install what `make test` needs, as for the presets of CMake
@@ -41,13 +42,15 @@ arm_libraries = $(abspath $(BUILD))/arm-libraries
 for_arm = -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
           -DCAROM_ARM_LIBRARIES=$(arm_libraries) -DCAROM_PROGRAM=OFF -DCAROM_TESTS=ON
 
+wheels = $(abspath $(BUILD))/wheel
+
 # Without NDEBUG, so assertions run too.
 checked = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g'
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build run test test-all test-setup test-packaging test-sanitized test-threads test-clang \
-        test-arm test-windows fuzz coverage lint bench bench-python clean
+.PHONY: build run wheel test test-all test-setup test-packaging test-sanitized test-threads \
+        test-clang test-arm test-windows fuzz coverage lint bench bench-python clean
 
 build:
 	$(setup) build
@@ -58,6 +61,18 @@ build:
 run: build
 	$(BUILD)/carom check examples/scenes/workcell.json --clearance 0.05 || [ $$? -eq 1 ]
 	$(BUILD)/carom simulate examples/scenes/bowling.json -o $(BUILD)/bowling.html
+
+# auditwheel copies Draco and meshoptimizer into the wheel, so their licences must go in too.
+wheel:
+	$(setup) wheel $(VENV)
+	rm -rf $(wheels)
+	mkdir -p $(wheels)/licenses
+	cp /usr/share/doc/libdraco-dev/copyright $(wheels)/licenses/draco
+	cp /usr/share/doc/libmeshoptimizer-dev/copyright $(wheels)/licenses/meshoptimizer
+	cp /usr/share/common-licenses/Apache-2.0 $(wheels)/licenses
+	$(VENV)/bin/python -m build --wheel --outdir $(wheels)/plain \
+	    -Ccmake.define.CAROM_LICENSES=$(wheels)/licenses
+	PATH="$(VENV)/bin:$$PATH" auditwheel repair --wheel-dir $(wheels) $(wheels)/plain/*.whl
 
 test-setup:
 	$(setup) test $(VENV)
@@ -72,7 +87,8 @@ test-all:
 
 test-packaging:
 	$(setup) packaging $(VENV)
-	$(VENV)/bin/python -B -m pytest -q -p no:cacheprovider tests/packaging $(PYTEST)
+	PATH="$$PATH:$(abspath $(BUILD))/free-threaded/bin" \
+	    $(VENV)/bin/python -B -m pytest -q -p no:cacheprovider tests/packaging $(PYTEST)
 
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized VENV=$(VENV) \

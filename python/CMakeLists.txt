@@ -26,6 +26,10 @@ endif()
 
 if(SKBUILD)
   install(TARGETS carom_python LIBRARY DESTINATION carom)
+  set(CAROM_LICENSES "" CACHE PATH "A folder with the licences of the libraries that the wheel will bundle")
+  if(CAROM_LICENSES)
+    install(DIRECTORY ${CAROM_LICENSES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+  endif()
   return()
 endif()
 

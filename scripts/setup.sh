@@ -5,8 +5,10 @@
 #   setup.sh build | c-tests | windows
 #   setup.sh optional       Draco and meshoptimizer, for compressed glTF; Chromium and a locale, for a few more tests
 #   setup.sh test FOLDER    also makes a Python environment there, as do `clang`, `fuzz`,
-#                           `coverage`, `packaging`, `lint` and `bench-python`
+#                           `coverage`, `wheel`, `packaging`, `lint` and `bench-python`
 #   setup.sh arm FOLDER     unpacks the ARM builds of cmocka and GMP there
+#   setup.sh free-threaded FOLDER
+#                           makes a conda environment with a Python that has no GIL, if micromamba exists
 #   setup.sh bench FOLDER   makes a conda environment with Coal and Jolt, if micromamba exists, and adds FCPW
 set -euo pipefail
 
@@ -17,6 +19,8 @@ program=("${compiler[@]}" "${parsers[@]}")
 c_tests=("${compiler[@]}" libcmocka-dev libgmp-dev)
 # By their names in requirements.txt.
 python_peers=(numpy scipy trimesh python-fcl pin ipctk)
+python_extras=(cascadio ifcopenshell)
+wheel_tools=(build auditwheel patchelf)
 
 say() { echo "setup: $*"; }
 have() { command -v "$1" >/dev/null; }
@@ -102,7 +106,8 @@ install_python_packages() {
 prepare_tests() {
     # The tests cover every format that the program reads, so they need the codecs.
     install_packages "${c_tests[@]}" "${parsers[@]}" "${codecs[@]}" "${@:2}"
-    install_python_packages "$1" "${python_peers[@]}" pytest mypy PyYAML dask distributed
+    install_python_packages "$1" "${python_peers[@]}" "${python_extras[@]}" pytest mypy PyYAML \
+        dask distributed
 }
 
 # Debian has neither Coal nor Jolt. The benchmarks run without them, so a failure here is not fatal.
@@ -116,6 +121,19 @@ install_conda_peers() {
     say "installing ${packages[*]} into $folder"
     micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "${packages[@]}" ||
         say "Coal and Jolt could not be installed"
+}
+
+# Debian has none. Its test is skipped without one, so a failure here is not fatal.
+install_free_threaded_python() {
+    local folder=$1
+    if have python3.14t || [[ -x $folder/bin/python3.14t ]]; then return; fi
+    if [[ -e $folder ]] || ! have micromamba; then
+        say "to test without the GIL, put python3.14t on the PATH"
+        return
+    fi
+    say "installing a free-threaded Python into $folder"
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge python-freethreading=3.14 ||
+        say "it could not be installed"
 }
 
 # Only FCPW's Python module is packaged. The benchmarks run without it, too.
@@ -152,9 +170,16 @@ fuzz)
 coverage)
     install_python_packages "$2" gcovr
     ;;
+wheel)
+    install_packages "${compiler[@]}" "${codecs[@]}"
+    install_python_packages "$2" "${wheel_tools[@]}"
+    ;;
 packaging)
-    install_packages "${program[@]}" g++ pkg-config git
-    install_python_packages "$2" pytest build
+    install_packages "${program[@]}" "${codecs[@]}" pkg-config git
+    install_python_packages "$2" pytest "${wheel_tools[@]}"
+    ;;
+free-threaded)
+    install_free_threaded_python "$2"
     ;;
 windows)
     install_packages make cmake gcc-mingw-w64-x86-64-posix wine wine64
@@ -176,7 +201,8 @@ bench)
     ;;
 bench-python)
     install_packages "${program[@]}"
-    install_python_packages "$2" "${python_peers[@]}"
+    # trimesh needs these three for COLLADA and 3MF.
+    install_python_packages "$2" "${python_peers[@]}" lxml networkx pycollada
     ;;
 *)
     echo "usage: $0 TARGET [FOLDER]; the targets are listed at the top of the script" >&2

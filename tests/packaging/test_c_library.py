@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import ROOT, run
+from conftest import GLTF, NO_CXX, NO_LIBRARIES, ROOT, libraries_of, run
 
 ANSWER = "distance -0.25 along z = 1\n"
 VERSION = re.findall(
@@ -83,8 +83,51 @@ def test_pkg_config(prefix, consumer, compiler, source, static):
     assert is_dynamic(consumer / "main") != static
 
 
+@pytest.fixture
+def reader(tmp_path):
+    shutil.copytree(ROOT / "tests/packaging/reader", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "mesh.gltf").write_text(GLTF)
+    return tmp_path
+
+
+def test_the_core_library_needs_no_parser(prefix):
+    assert libraries_of(prefix / "lib" / LIBRARY) <= {"c", "m", "pthread"}
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_find_package_gives_the_readers_of_files(prefix, reader, shared):
+    options = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DBUILD_SHARED_LIBS={shared}"]
+    run("cmake", "-S", ".", "-B", "build", *options, folder=reader)
+    run("cmake", "--build", "build", folder=reader)
+    for target, dynamic in (("files", shared), ("files_static", False), ("files_shared", True)):
+        assert run(f"build/{target}", "mesh.gltf", folder=reader) == "1 triangle\n"
+        assert ("carom_files" in libraries_of(reader / "build" / target)) == dynamic
+
+
+@pytest.mark.parametrize("static", [False, True])
+def test_pkg_config_gives_the_readers_of_files(prefix, reader, static):
+    (reader / "lib").symlink_to(prefix / "lib")
+    place = {"folder": reader, "PKG_CONFIG_PATH": str(reader / "lib/pkgconfig")}
+    linking = ["--static"] if static else []
+    flags = run("pkg-config", "--cflags", "--libs", *linking, "carom_files", **place)
+    if static:  # Only carom's own, since a system may have no archives of the parsers.
+        flags = re.sub(r"-l(carom\w*)", r"-l:lib\1.a", flags)
+    run("cc", "-Wall", "-Wextra", "-Werror", "main.c", *shlex.split(flags), "-o", "main", **place)
+    assert run("./main", "mesh.gltf", folder=reader, LD_LIBRARY_PATH="lib") == "1 triangle\n"
+    assert ("carom_files" in libraries_of(reader / "main")) != static
+
+
+def test_without_the_parsers_only_the_library_preset_configures(repository, tmp_path, capfd):
+    configure = ["cmake", "-B", tmp_path, *NO_LIBRARIES, "--preset"]
+    with pytest.raises(subprocess.CalledProcessError):
+        run(*configure, "release", folder=repository, **NO_CXX)
+    assert "libjansson-dev" in capfd.readouterr().err
+    run(*configure, "library", folder=repository, **NO_CXX)
+
+
 def test_fetch_content_builds_the_library_alone(repository, consumer):
-    build_and_run(consumer, f"-DCAROM_URL={repository.as_uri()}", shared_by_default=False)
+    source = f"-DCAROM_URL={repository.as_uri()}"
+    build_and_run(consumer, source, *NO_LIBRARIES, shared_by_default=False)
     assert not (consumer / "build/_deps/carom-build/carom").exists()
     run("cmake", "--install", "build", "--prefix", "installed", folder=consumer)
     assert not (consumer / "installed").exists()
