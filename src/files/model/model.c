@@ -50,9 +50,12 @@ void crm_reverse_triangles(model *made, size_t first)
 
 static carom_status check_corners(const uint32_t *corners, size_t count, size_t vertex_count)
 {
-    uint32_t highest = 0;
+    /* Not by their maximum, for which the baseline of x86-64 has no vector instruction. */
+    const uint32_t limit = vertex_count < UINT32_MAX ? (uint32_t)vertex_count : UINT32_MAX;
+    uint32_t beyond = 0, highest = 0;
+    for (size_t i = 0; i < count; i++) beyond |= -(uint32_t)(corners[i] >= limit);
+    if (!beyond) return CAROM_OK;
     for (size_t i = 0; i < count; i++) highest = corners[i] > highest ? corners[i] : highest;
-    if (count == 0 || highest < vertex_count) return CAROM_OK;
     return DAMAGED("vertex index %u is out of range: there are %zu vertices", highest,
                    vertex_count);
 }

@@ -66,6 +66,33 @@ carom_status crm_add_vertex(mesh_builder *mesh, const double position[3])
     return report_position(mesh->in);
 }
 
+static inline bool add_run(mesh_builder *mesh, vertex_run run, size_t number_size)
+{
+    double *next = mesh->coordinates.items + mesh->coordinates.count;
+    double largest = mesh->precision.largest;
+    for (size_t i = 0; i < run.records; i++) {
+        const char *at = run.start + i * run.stride;
+        for (size_t k = 0; k < 3 * run.vertices_per_record; k++, at += number_size) {
+            const double value = number_size == 4 ? float_from_bits(load_bits(at, 4, false))
+                                                  : double_from_bits(load_bits(at, 8, false));
+            *next++ = value;
+            if (fabs(value) <= largest) continue;
+            largest = fabs(value);
+            if (!(largest <= CAROM_MAX_LENGTH)) return false;
+        }
+    }
+    mesh->coordinates.count = (size_t)(next - mesh->coordinates.items);
+    mesh->precision.largest = largest;
+    mesh->precision.has_floats |= number_size == 4;
+    mesh->precision.has_doubles |= number_size == 8;
+    return true;
+}
+
+bool crm_add_vertex_run(mesh_builder *mesh, vertex_run run)
+{
+    return run.number_size == 4 ? add_run(mesh, run, 4) : add_run(mesh, run, 8);
+}
+
 carom_status crm_take_vertex(mesh_builder *mesh)
 {
     double position[3];

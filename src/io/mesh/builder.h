@@ -54,6 +54,19 @@ carom_status crm_take_coordinate(mesh_builder *mesh, double *coordinate);
 
 carom_status crm_add_vertex(mesh_builder *mesh, const double position[3]);
 
+/* Binary files are read in runs of this many records, where those are plain. A run that is not is
+ * left whole to the general reader, which also finds what is wrong with it. */
+enum { RECORDS_PER_RUN = 4096 };
+
+/* Records that each hold some vertices side by side, in little-endian floats or doubles. */
+typedef struct vertex_run {
+    const char *start;
+    size_t records, stride, vertices_per_record, number_size;
+} vertex_run;
+
+/* Room must have been reserved. Adds none, and gives false, if any is out of range. */
+bool crm_add_vertex_run(mesh_builder *mesh, vertex_run run);
+
 /* Reads three coordinates from this line, and adds their vertex. */
 carom_status crm_take_vertex(mesh_builder *mesh);
 

@@ -143,6 +143,71 @@ static size_t least_record_bytes(const ply_reader *ply, const ply_property *prop
     return bytes;
 }
 
+/* Plain vertices have no list, and their x, y and z are reals of one size, in that order. */
+static bool take_plain_vertices(ply_reader *ply, const ply_property *properties, size_t count,
+                                size_t records)
+{
+    vertex_run run = {.records = records, .vertices_per_record = 1};
+    for (size_t i = 0; i < count; run.stride += properties[i++].type.size) {
+        const ply_property *own = &properties[i];
+        if (own->length_type.size > 0) return false;
+        if (own->role == PLY_IGNORED) continue;
+        if (own->role == PLY_X) {
+            run.start = ply->in->at + run.stride;
+            run.number_size = own->type.size;
+        } else if (i == 0 || own[-1].role + 1 != own->role) {
+            return false;
+        }
+        if (own->type.kind != PLY_REAL || own->type.size != run.number_size) return false;
+    }
+    if (!run.start || !crm_add_vertex_run(ply->mesh, run)) return false;
+    ply->in->at += records * run.stride;
+    return true;
+}
+
+/* Plain faces are a byte that says 3, and three 4-byte indices of vertices that have been read. */
+static bool take_plain_faces(ply_reader *ply, const ply_property *corners, size_t records)
+{
+    enum { STRIDE = 13 };
+    mesh_builder *mesh = ply->mesh;
+    if (corners->role != PLY_CORNERS || corners->length_type.size != 1 || corners->type.size != 4 ||
+        corners->type.kind == PLY_REAL || bytes_left(ply->in) < records * STRIDE ||
+        mesh->indices.capacity - mesh->indices.count < 3 * records ||
+        triangles_so_far(mesh) + records > CAROM_MAX_TRIANGLES)
+        return false;
+    const size_t vertices = vertices_so_far(mesh);
+    const char *at = ply->in->at;
+    uint32_t *next = mesh->indices.items + mesh->indices.count;
+    for (size_t i = 0; i < records; i++, at += STRIDE) {
+        if (*at != 3) return false;
+        for (size_t k = 0; k < 3; k++)
+            if ((*next++ = (uint32_t)load_bits(at + 1 + 4 * k, 4, false)) >= vertices) return false;
+    }
+    mesh->indices.count += 3 * records;
+    ply->in->at = at;
+    return true;
+}
+
+static carom_status read_run(ply_reader *ply, const ply_element *element, size_t records)
+{
+    scanner *in = ply->in;
+    const ply_property *properties = ply->header.properties.items + element->first_property;
+    const size_t count = element->property_count;
+    const bool vertices = element->kind == PLY_VERTEX;
+    if (ply->header.encoding == PLY_LITTLE_ENDIAN &&
+        (vertices ? take_plain_vertices(ply, properties, count, records)
+                  : count == 1 && take_plain_faces(ply, properties, records)))
+        return report_position(in);
+    for (size_t record = 0; record < records; record++) {
+        double position[3] = {0};
+        for (size_t i = 0; i < count; i++) TRY(read_property(ply, &properties[i], position));
+        if (vertices) TRY(crm_add_vertex(ply->mesh, position));
+        /* Otherwise one value too many or too few would shift all that follow. */
+        if (!in->binary && !line_is_over(in)) return EXPECTED(in, "the end of a record");
+    }
+    return CAROM_OK;
+}
+
 static carom_status read_element(ply_reader *ply, const ply_element *element)
 {
     if (element->property_count == 0) return CAROM_OK;
@@ -155,13 +220,9 @@ static carom_status read_element(ply_reader *ply, const ply_element *element)
     TRY(crm_reserve_mesh(ply->mesh, element->place, vertices ? element->count : 0,
                          faces ? element->count : 0));
 
-    for (uint64_t record = 0; record < element->count; record++) {
-        double position[3] = {0};
-        for (size_t i = 0; i < element->property_count; i++)
-            TRY(read_property(ply, &properties[i], position));
-        if (vertices) TRY(crm_add_vertex(ply->mesh, position));
-        /* Otherwise one value too many or too few would shift all that follow. */
-        if (!in->binary && !line_is_over(in)) return EXPECTED(in, "the end of a record");
+    for (uint64_t done = 0; done < element->count; done += RECORDS_PER_RUN) {
+        const uint64_t left = element->count - done;
+        TRY(read_run(ply, element, left < RECORDS_PER_RUN ? (size_t)left : RECORDS_PER_RUN));
     }
     return CAROM_OK;
 }

@@ -42,6 +42,21 @@ static carom_status read_binary_facet(mesh_builder *mesh)
     return crm_end_face(mesh);
 }
 
+static carom_status read_binary_facets(mesh_builder *mesh, size_t count)
+{
+    scanner *in = mesh->in;
+    if (!crm_add_vertex_run(mesh, (vertex_run){in->at + VECTOR_BYTES, count, FACET_BYTES, 3, 4})) {
+        for (size_t i = 0; i < count; i++) TRY(read_binary_facet(mesh));
+        return CAROM_OK;
+    }
+    uint32_t *indices = mesh->indices.items;
+    const size_t end = vertices_so_far(mesh);
+    for (size_t i = mesh->indices.count; i < end; i++) indices[i] = (uint32_t)i;
+    mesh->indices.count = end;
+    in->at += count * FACET_BYTES;
+    return report_position(in);
+}
+
 static carom_status read_binary(mesh_builder *mesh)
 {
     scanner *in = mesh->in;
@@ -55,7 +70,8 @@ static carom_status read_binary(mesh_builder *mesh)
     TRY(crm_reserve_mesh(mesh, place, 3 * facets, facets));
 
     mesh->precision.has_floats = true;
-    for (uint64_t i = 0; i < facets; i++) TRY(read_binary_facet(mesh));
+    for (uint64_t i = 0; i < facets; i += RECORDS_PER_RUN)
+        TRY(read_binary_facets(mesh, facets - i < RECORDS_PER_RUN ? facets - i : RECORDS_PER_RUN));
     /* Some writers sign off with a few bytes, too few to be a lost facet. */
     return bytes_left(in) < FACET_BYTES - 2 ? CAROM_OK : crm_expect_padding(in);
 }
