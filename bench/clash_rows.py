@@ -51,7 +51,10 @@ def as_ifc(elements: list[Element]) -> Any:
     context = make("IfcGeometricRepresentationContext", None, "Model", 3, 1e-5, world)
     units = make("IfcUnitAssignment", [make("IfcSIUnit", None, "LENGTHUNIT", None, "METRE")])
     make(
-        "IfcProject", ifcopenshell.guid.new(), RepresentationContexts=[context], UnitsInContext=units
+        "IfcProject",
+        ifcopenshell.guid.new(),
+        RepresentationContexts=[context],
+        UnitsInContext=units,
     )
 
     @cache
@@ -73,9 +76,17 @@ def as_ifc(elements: list[Element]) -> Any:
     return model
 
 
-def tally(pairs: set[frozenset[str]]) -> str:
-    kinds = Counter("-".join(sorted(name.split()[0] for name in pair)) for pair in pairs)
-    return ", ".join(f"{count} {kind}" for kind, count in kinds.most_common()) or "none"
+def tally(pairs: set[frozenset[str]]) -> Counter[str]:
+    return Counter("-".join(sorted(name.split()[0] for name in pair)) for pair in pairs)
+
+
+def compare(found: set[frozenset[str]], peer: set[frozenset[str]]) -> tuple[bool, str]:
+    """The peer misses pipes that are placed twice. It reports some doors, which are flush in their
+    openings, and with its quicker setting the clamps, which are 0.5 mm too tight.
+    """
+    ours, theirs = tally(found - peer), tally(peer - found)
+    explained = ours.keys() <= {"pipe-pipe"} and theirs.keys() <= {"door-wall", "clamp-pipe"}
+    return explained, f"{len(found)} found; only by carom {dict(ours)}, by the peer {dict(theirs)}"
 
 
 def building_row(folder: Path, count: int) -> Row:
@@ -85,8 +96,7 @@ def building_row(folder: Path, count: int) -> Row:
     def prepared() -> tuple[Path, Any, list[Any]]:
         elements = building(count)
         model, settings = as_ifc(elements), ifcopenshell.geom.settings()
-        products = model.by_type("IfcElement")
-        shapes = [ifcopenshell.geom.create_shape(settings, product) for product in products]
+        shapes = list(ifcopenshell.geom.iterate(settings, model))
         return write_scene(folder / "building.json", elements), model, shapes
 
     def ours() -> set[frozenset[str]]:
@@ -95,18 +105,17 @@ def building_row(folder: Path, count: int) -> Row:
 
     def theirs(check_all: bool) -> set[frozenset[str]]:
         _, model, shapes = prepared()
-        tree, products = ifcopenshell.geom.tree(backend="opencascade.trianglebvh"), model.by_type("IfcElement")
+        tree, products = (
+            ifcopenshell.geom.tree(backend="opencascade.trianglebvh"),
+            model.by_type("IfcElement"),
+        )
         for shape in shapes:
             tree.add_element(shape)
         found = tree.clash_intersection_many(products, products, TOLERANCE, check_all)
         return {frozenset((clash.a.get_argument(2), clash.b.get_argument(2))) for clash in found}
 
-    def judge(found: Any, peer: Any) -> tuple[bool, str]:
-        only = f"only carom: {tally(found - peer)}; only the peer: {tally(peer - found)}"
-        return True, f"{len(found)} findings; {only}"
-
     settings = {"deepest": partial(theirs, check_all=True), "any": partial(theirs, check_all=False)}
-    return Row(f"clashes/building/{count}", 1, ours, settings, "5x", judge, rounds=3)
+    return Row(f"clashes/building/{count}", 1, ours, settings, "5x", compare, rounds=3)
 
 
 def fit_row(folder: Path, count: int) -> Row:

@@ -18,6 +18,7 @@ import numpy as np
 import pins
 import trimesh
 from file_rows import file_rows
+from clash_rows import clash_rows
 from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
 from robot_rows import robot_rows
@@ -176,6 +177,7 @@ def rows() -> Iterator[Row]:
     yield from manager_rows()
     yield from internal_rows()
     yield from pin_rows()
+    yield from clash_rows()
     yield from file_rows(is_wanted)
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots and the steps are skipped")

@@ -65,8 +65,6 @@ if(CAROM_PROGRAM)
   list(APPEND fronts ${environment})
 
   add_subdirectory(manual)
-  carom_add_pytests(manual/test_programs.py ${environment}
-                    CAROM_MANUAL=${CMAKE_CURRENT_BINARY_DIR}/manual)
   carom_add_pytests(manual/test_text.py)
 endif()
 
@@ -87,6 +85,10 @@ if(CAROM_PYTHON)
   carom_add_pytests(python/test_*.py ${environment})
   carom_add_pytests(manual/test_python.py ${environment})
   list(APPEND fronts ${environment})
+endif()
+
+if(TARGET carom_program)
+  carom_add_pytests(manual/test_programs.py ${fronts} CAROM_MANUAL=${CMAKE_CURRENT_BINARY_DIR}/manual)
 endif()
 
 # The readers are tested through whichever of the program and the package are built.

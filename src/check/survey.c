@@ -1,6 +1,7 @@
 #include "check/survey.h"
 
 #include "base/sort.h"
+#include "check/flush.h"
 #include "check/motion.h"
 
 /* Few cases may each be long, so they are dealt out singly. */
@@ -55,13 +56,20 @@ static carom_status find_case(survey *s, body_match pair, uint32_t *index)
     return LIST_PUSH(&s->cases, (test_case){.pair = pair});
 }
 
+/* Such a pair is left to the search for the closest. */
+static bool passes_at_sight(const stage *place, body_match pair)
+{
+    return place->rules.tolerant && place->rules.clearance <= 0 && !crm_is_moving(place, pair) &&
+           crm_are_parted_by_plane(place->rules.assembly, pair);
+}
+
 static carom_status list_cases(carom_context *context, survey *s)
 {
     TRY(crm_list_matches(context, &s->place->match, fmax(s->place->rules.clearance, 0), &s->near));
     TRY(ALLOCATE(s->order, s->near.count));
     for (size_t i = 0; i < s->near.count; i++) {
         const body_match pair = s->near.items[i] = in_order(s->near.items[i]);
-        if (crm_is_tested(s->place, pair))
+        if (crm_is_tested(s->place, pair) && !passes_at_sight(s->place, pair))
             s->order[s->tested++] = (keyed){pair_key(numbers_of(pair).a, numbers_of(pair).b), i};
     }
     TRY(crm_sort_keyed(s->order, s->tested));

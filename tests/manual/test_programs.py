@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,7 +68,12 @@ def write_inputs(folder, block):
 def run_command(folder, line):
     program, *words = shlex.split(line, comments=True)
     assert program in ("carom", "build/carom")
-    done = run(folder, PROGRAM, *words)
+    if any(word.endswith(".step") for word in words):
+        pytest.importorskip("carom")
+        pytest.importorskip("cascadio")
+        done = run(folder, sys.executable, "-m", "carom", *words)
+    else:
+        done = run(folder, PROGRAM, *words)
     for option, value in itertools.pairwise(words):
         assert option != "-o" or (folder / value).exists(), done.stderr
     return done
@@ -92,8 +98,12 @@ def test_a_c_program_prints_what_it_promises(name, folder):
 @pytest.mark.parametrize("block", blocks("console"), ids=str)
 def test_a_command_prints_what_is_shown(block, folder):
     write_inputs(folder, block)
-    command, *shown = block.text.splitlines()
-    done = run_command(folder, command.removeprefix("$ "))
+    for exchange in re.split(r"^\$ ", block.text, flags=re.MULTILINE)[1:]:
+        command, *shown = exchange.splitlines()
+        expect_output(run_command(folder, command), shown)
+
+
+def expect_output(done, shown):
     printed = (done.stderr + done.stdout).splitlines()
     assert len(printed) == len(shown), printed
     for line, expected in zip(printed, shown, strict=True):

@@ -8,7 +8,7 @@
  * has converged, and a move that is still short. */
 static const double NUDGE = 1e-6, SETTLED = 1e-9, SHORT_MOVE = 1e-3;
 
-enum { BISECTIONS = 5, LANDINGS = 32, SLIDES = 8, PUSHES = 6, COMPASS_POINTS = 26 };
+enum { BISECTIONS = 5, LANDINGS = 32, SLIDES = 8, PUSHES = 6, GLANCE = 48, COMPASS_POINTS = 26 };
 
 /* Enough of a gap to be sure of, and to have an accurate direction. */
 static double standoff(const mtv_search *e, double length)
@@ -169,6 +169,28 @@ static vec3 least_shift(const push *pushes, int count)
     return shift;
 }
 
+/* Pushes from opposite sides, as on a wedged part, leave no such translation. */
+static bool makes_all(const push *pushes, int count, vec3 shift)
+{
+    for (int i = 0; i < count; i++)
+        if (pushes[i].length - dot(shift, pushes[i].direction) > 0.1 * pushes[0].length)
+            return false;
+    return true;
+}
+
+/* A glance is enough if it finds that the last push has not eased the overlap much. */
+static carom_status find_next_push(const mtv_search *e, const shape_pair *moved, vec3 place,
+                                   depth_search *there)
+{
+    *there = depth_search_at(place, e->accuracy);
+    there->samples_left = GLANCE;
+    TRY(crm_search_surfaces(moved, there));
+    if (!there->unfinished || there->depth > e->depth / 2) return CAROM_OK;
+    there->samples_left = SIZE_MAX;
+    there->unfinished = false;
+    return crm_search_surfaces(moved, there);
+}
+
 carom_status crm_mtv_by_pushing(mtv_search *e, const depth_search *deepest)
 {
     push pushes[PUSHES];
@@ -179,7 +201,7 @@ carom_status crm_mtv_by_pushing(mtv_search *e, const depth_search *deepest)
         pushes[i] = (push){there.direction, dot(shift, there.direction) + there.depth};
         shift = least_shift(pushes, i + 1);
         const double length = norm(shift);
-        if (length >= 0.99 * e->length || length == 0) break;
+        if (length >= 0.99 * e->length || length == 0 || !makes_all(pushes, i + 1, shift)) break;
         if (land(e, scaled(shift, 1 + 2 * standoff(e, length) / length)).distance > 0) break;
 
         const shape_pair moved = pair_shifted(e->pair, shift);
@@ -188,8 +210,7 @@ carom_status crm_mtv_by_pushing(mtv_search *e, const depth_search *deepest)
             (void)land(e, shift);
             break;
         }
-        there = depth_search_at(meeting.gap.point_a, e->accuracy);
-        TRY(crm_search_surfaces(&moved, &there));
+        TRY(find_next_push(e, &moved, meeting.gap.point_a, &there));
         if (!merely_touch(&there)) continue;
         meeting.gap.lower = meeting.gap.distance - e->accuracy;
         *e = (mtv_search){e->pair, e->accuracy, e->depth, length, shift, meeting, vec3_splat(0)};
