@@ -40,7 +40,7 @@ static exit_status run_check(const arguments *given, carom_context *context)
         read_inputs(given, context, &assembly) && expect_something_to_check(given, assembly) &&
         check(given, context, assembly, baseline, &found) &&
         report_findings(given, found, print_check);
-    const exit_status status = !ok ? STATUS_ERROR : found->passed ? STATUS_CLEAR : STATUS_COLLISION;
+    const exit_status status = !ok ? STATUS_ERROR : found->clear ? STATUS_CLEAR : STATUS_COLLISION;
     carom_findings_destroy(found);
     carom_assembly_destroy(assembly);
     carom_free(baseline);

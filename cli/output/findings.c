@@ -143,8 +143,11 @@ static void print_pair_counts(const carom_findings *found)
 static void print_summary(const carom_findings *found)
 {
     const size_t bodies = found->bodies;
-    printf("%s: %zu %s", found->clear ? "Clear" : "Not clear", bodies,
-           bodies == 1 ? "body" : "bodies");
+    const bool any = found->pair_count + found->self_count > 0;
+    const char *verdict = !found->clear ? "Not clear"
+                          : any         ? "Clear but for the baseline"
+                                        : "Clear";
+    printf("%s: %zu %s", verdict, bodies, bodies == 1 ? "body" : "bodies");
     if (bodies > 1) print_pair_counts(found);
     if (found->self_checked) printf(", %zu with self-intersections", found->self_count);
     if (found->moving) printf(", from time 0 to %g", found->duration);

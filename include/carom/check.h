@@ -88,7 +88,7 @@ typedef struct carom_baseline {
 /** The outcome of a check. It refers to its assembly, so it must not be used after that has ended.
  * Only the library creates one, so it may gain fields at its end. */
 typedef struct carom_findings {
-    bool clear; /**< No pair fails, and no body meets itself. */
+    bool clear; /**< No pair fails and no body meets itself, but as a baseline knows. */
     size_t bodies;
     double clearance;
     const carom_finding *pairs; /**< Those that fail, in the order of their bodies. */
@@ -99,7 +99,6 @@ typedef struct carom_findings {
     const carom_self_finding *self; /**< Only the bodies that meet themselves. */
     size_t self_count;
     carom_warnings warnings; /**< What the result rests on, or does not cover. */
-    bool passed;             /**< Nothing is new or worse. Without a baseline, that is `clear`. */
     bool compared;           /**< There was a baseline, */
     carom_baseline resolved; /**< and these findings of it are gone. */
     bool tolerant;           /**< There was a tolerance. */

@@ -74,6 +74,7 @@ class Findings:
     """The outcome of `check`, with the fields of `carom check --json`."""
 
     clear: bool
+    """Nothing fails, but as a baseline knows."""
     bodies: int
     clearance: float
     pairs: list[Finding]
@@ -82,8 +83,6 @@ class Findings:
     """Of all the other pairs."""
     self: list[SelfFinding] | None
     """None unless that was checked."""
-    passed: bool
-    """Nothing is new or worse. Without a baseline, that is `clear`."""
     resolved: list[ResolvedFinding] | None
     """None without a baseline."""
     tolerance: float | None
@@ -207,7 +206,6 @@ def check(
         [Finding(**row) for row in report["pairs"]],
         report["closest"] and Finding(**report["closest"]),
         [SelfFinding(**row) for row in report["self"]] if self else None,
-        report.get("passed", report["clear"]),
         None if baseline is None else [ResolvedFinding(**row) for row in report["resolved"]],
         report.get("tolerance"),
         report.get("duration"),

@@ -160,12 +160,11 @@ static carom_status finish_report(carom_status status, report *found, carom_find
     shown->self = found->self.items;
     shown->self_count = found->self.count;
     shown->warnings = (carom_warnings){found->warnings.items, found->warnings.count};
-    shown->clear = shown->pair_count == 0 && shown->self_count == 0;
-    shown->passed = true;
+    shown->clear = true;
     for (size_t i = 0; i < shown->pair_count; i++)
-        shown->passed &= shown->pairs[i].status == CAROM_NOVELTY_KNOWN;
+        shown->clear &= shown->pairs[i].status == CAROM_NOVELTY_KNOWN;
     for (size_t i = 0; i < shown->self_count; i++)
-        shown->passed &= shown->self[i].status == CAROM_NOVELTY_KNOWN;
+        shown->clear &= shown->self[i].status == CAROM_NOVELTY_KNOWN;
     *findings = shown;
     return CAROM_OK;
 }

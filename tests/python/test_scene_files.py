@@ -53,7 +53,6 @@ def test_check_has_every_field_that_the_program_prints(tmp_path):
     assert printed.returncode == 1
     assert len(report.pairs) == 3
     given = {key: value for key, value in asdict(report).items() if value is not None}
-    assert given.pop("passed") is False
     for row, printed_row in zip(given["pairs"], json.loads(printed.stdout)["pairs"], strict=True):
         assert row.items() >= printed_row.items()
     assert given.keys() == json.loads(printed.stdout).keys()

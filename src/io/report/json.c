@@ -129,7 +129,6 @@ static void put_check_fields(fields object, const carom_findings *found)
     put_real(put_key(&object, "clearance"), found->clearance);
     if (found->tolerant) put_real(put_key(&object, "tolerance"), found->tolerance);
     if (found->moving) put_real(put_key(&object, "duration"), found->duration);
-    if (found->compared) put_truth(put_key(&object, "passed"), found->passed);
     output *out = put_key(&object, "pairs");
     for (size_t i = 0; i < found->pair_count; i++)
         put_pair(begin_row(out, i), found, &found->pairs[i]);
