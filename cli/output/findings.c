@@ -156,8 +156,7 @@ static void print_summary(const carom_findings *found)
     size_t counts[CAROM_NOVELTY_KNOWN + 1] = {0};
     for (size_t i = 0; i < found->pair_count; i++) counts[found->pairs[i].status]++;
     for (size_t i = 0; i < found->self_count; i++) counts[found->self[i].status]++;
-    printf("%s: %zu new, %zu worse, %zu known, %zu resolved.\n",
-           found->passed ? "Passed" : "Failed", counts[CAROM_NOVELTY_NEW],
+    printf("%zu new, %zu worse, %zu known, %zu resolved.\n", counts[CAROM_NOVELTY_NEW],
            counts[CAROM_NOVELTY_WORSE], counts[CAROM_NOVELTY_KNOWN], found->resolved.count);
 }
 
