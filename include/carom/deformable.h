@@ -1,6 +1,6 @@
 /** @file
- * Cloth, rods and particles in a simulation. They collide with themselves, with each other and both
- * ways with rigid bodies, by their edges and faces as well as their vertices. */
+ * Cloth, rods, particles and soft solids in a simulation. They collide with themselves, with each
+ * other and both ways with rigid bodies, by their edges and faces as well as their vertices. */
 #ifndef CAROM_DEFORMABLE_H
 #define CAROM_DEFORMABLE_H
 
@@ -9,21 +9,26 @@
 
 CAROM_BEGIN_DECLARATIONS
 
+/** The most substeps in a step. A body that is too stiff for them stops the run. */
+#define CAROM_MAX_SUBSTEPS 1000000
+
 /** A body with neither a `mass` nor a `density` is scripted: all its vertices are held. Like a
- * scripted rigid body, it passes through whatever else has no mass. */
+ * scripted rigid body, it passes through whatever else has no mass, with a warning if that is
+ * rigid. */
 typedef struct carom_deformable_options {
     uint32_t size;    /**< Set to sizeof(carom_deformable_options). */
     uint32_t unused;  /**< Leave at 0. */
     const char *name; /**< For messages and replays. It is copied, and may be NULL. */
     double mass;
-    double density; /**< For each unit of area; failing that, of length; or else for a particle. */
+    /** For each unit of a solid's volume; otherwise of area, of length, or else for a particle. */
+    double density;
     double thickness; /**< The whole gap that it keeps. A pair takes the larger of two. */
     double friction;  /**< A pair takes the geometric mean. */
 
     /** The tension at a strain of 1: a force for a rod, and a force for each unit of width for
      * cloth. 0 takes one at which the body stretches 0.4% when it hangs by its own weight. */
     double stretch_stiffness;
-    /** The strain from which it is as stiff as the solver can make it. 0 takes 0.03 with the
+    /** The strain from which it stiffens as much as its load needs. 0 takes 0.03 with the
      * default stiffness, and otherwise no limit. */
     double stretch_limit;
     /** The moment at a curvature of 1, for cloth for each unit of width. 0 takes a bending length
@@ -34,10 +39,16 @@ typedef struct carom_deformable_options {
 
     carom_vec3 velocity, angular_velocity; /**< At the start, as for a rigid body. */
     const carom_body_options *filter;      /**< Its groups, mask and user value, or NULL. */
+
+    /** If not 0, the body is a solid. It then needs a mass or a density, and takes none of the
+     * three settings for stretching and bending. */
+    double young_modulus;
+    double poisson_ratio; /**< From 0 to under 0.5. Rubber has about 0.49, and most metals 0.3. */
 } carom_deformable_options;
 
 /** Adds a body that is at rest in the shape that it is given. Its triangles are cloth, and its
- * segments are rods. Vertices at one position move as one. `body` may be NULL.
+ * segments are rods. With a Young's modulus, the triangles must bound a solid instead, which is
+ * filled with tetrahedra. Vertices at one position move as one. `body` may be NULL.
  *
  * If it crosses itself or any other body, carom_simulation_advance() refuses to start. Under
  * CAROM_RESPONSE_PENALTY, which may leave crossings of its own, that holds only at time 0.
@@ -49,6 +60,17 @@ CAROM_API carom_status carom_simulation_add_deformable(carom_simulation *simulat
                                                        const carom_elements *elements,
                                                        const carom_deformable_options *options,
                                                        carom_body *body);
+
+/** Adds a solid of your own tetrahedra, as carom_simulation_add_deformable() adds a body. Its
+ * triangles are the faces that only one of them has.
+ *
+ * @param tetrahedra  Rows of four indices into `vertices`, in either handedness.
+ * @retval CAROM_INVALID_INPUT  An index is out of range, a tetrahedron is flat, or the options have
+ *                              no Young's modulus.
+ */
+CAROM_API carom_status carom_simulation_add_tetrahedra(
+    carom_simulation *simulation, carom_view vertices, size_t count, carom_view tetrahedra,
+    size_t tetrahedron_count, const carom_deformable_options *options, carom_body *body);
 
 /** Takes hold of some vertices. They move evenly to their targets in `duration`, and stay there.
  * Call this before each step to follow any path.
@@ -68,7 +90,7 @@ CAROM_API carom_status carom_simulation_let_go(carom_simulation *simulation, car
 typedef struct carom_deformable_info {
     size_t vertex_count;
     const carom_vec3 *vertices, *velocities;
-    const double *masses;
+    const double *masses; /**< A solid that was filled has the rest of its mass inside. */
     const uint32_t *triangles, *segments, *particles; /**< As given, in rows of 3, 2 and 1. */
     size_t triangle_count, segment_count, particle_count;
     double thickness;

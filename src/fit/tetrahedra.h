@@ -21,10 +21,12 @@ typedef struct hanging_node {
     double weights[3]; /* At least 0, and they add up to 1. */
 } hanging_node;
 
+typedef LIST(hanging_node) hanging_list;
+
 /* Its nodes are numbered in this order: the given vertices, the inner ones, the hanging ones. */
 typedef struct filling {
     LIST(vec3) inner;
-    LIST(hanging_node) hanging;
+    hanging_list hanging;
     tetrahedron_list tetrahedra;
     /* For each given vertex, the one that stands for it: itself, or the first of those that a crack
      * has parted from it. Only those take part. */
@@ -51,6 +53,9 @@ static inline double six_volumes(const vec3 corners[4])
 /* Checks a caller's rows of four indices into finite vertices, and makes each right-handed. */
 SHARED_API carom_status crm_read_tetrahedra(carom_view rows, size_t count, const vec3 *vertices,
                                             size_t vertex_count, tetrahedron_list *read);
+
+/* For each vertex, the first that is at the same position. */
+SHARED_API carom_status crm_find_twins(const vec3 *vertices, uint32_t count, uint32_t *twins);
 
 /* Lists the faces that only one tetrahedron has, as rows of three corners that face outwards.
  * Corners with one twin count as one; `twins` may be NULL. `*corners` is for carom_free(). */

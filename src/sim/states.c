@@ -212,7 +212,7 @@ carom_status carom_simulation_energy(const carom_simulation *simulation, carom_e
     for (size_t i = 0; i < simulation->bodies.count; i++) {
         const sim_body *body = &simulation->bodies.items[i];
         const vec3 gravity = simulation->options.gravity;
-        if (body->soft) crm_add_soft_energy(body->soft, gravity, energy);
+        if (body->soft) TRY(crm_add_soft_energy(body->soft, gravity, energy));
         if (body->mass == 0) continue;
         const vec3 own = momentum_of(body, body->now.spin);
         add_point_energy(body->mass, body->now.position, body->now.velocity, gravity, energy);

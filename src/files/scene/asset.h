@@ -14,11 +14,13 @@ typedef struct piece {
     carom_pose pose;                  /* ...this pose within its file. */
     const uint32_t *triangle_numbers; /* These two are as in a member. */
     uint32_t first_triangle;
-    unsigned inherited;     /* Traits of what it was fitted to. */
-    double rounding;        /* How far its file may have moved a point of it. */
-    size_t nested_parts;    /* Of a compound, with those of compounds in it; otherwise 0. */
-    carom_body_look source; /* Only if the store keeps those, */
-    vec3 scale;             /* with the scale that it has been given. */
+    unsigned inherited;         /* Traits of what it was fitted to. */
+    double rounding;            /* How far its file may have moved a point of it. */
+    size_t nested_parts;        /* Of a compound, with those of compounds in it; otherwise 0. */
+    carom_body_look source;     /* Only if the store keeps those, */
+    vec3 scale;                 /* with the scale that it has been given. */
+    const uint32_t *tetrahedra; /* If the source is their skin: rows of four of its vertices. */
+    size_t tetrahedron_count;
 } piece;
 
 typedef struct asset {

@@ -2,6 +2,8 @@
 #include "carom/deformable.h"
 #include "files/scene/dynamics.h"
 
+static const double USUAL_POISSON_RATIO = 0.3;
+
 typedef struct soft_entry {
     dynamics *made;
     arena memory;
@@ -115,6 +117,7 @@ static carom_status add_elements(soft_entry *soft, const carom_rigid_options *co
 {
     const carom_body_look *source = &soft->shape->source;
     const field *settings = &soft->settings;
+    const bool solid = has_field(settings, "young_modulus");
     const carom_deformable_options options = {
         .size = sizeof options,
         .name = common->name,
@@ -128,16 +131,24 @@ static carom_status add_elements(soft_entry *soft, const carom_rigid_options *co
         .friction = common->friction,
         .velocity = common->velocity,
         .angular_velocity = common->angular_velocity,
-        .filter = common->filter};
+        .filter = common->filter,
+        .young_modulus = number_or(get_field(settings, "young_modulus"), 0),
+        .poisson_ratio =
+            number_or(get_field(settings, "poisson_ratio"), solid ? USUAL_POISSON_RATIO : 0)};
+    const carom_view points = carom_view_f64(&soft->points->x, 3);
+    if (soft->shape->tetrahedra && (solid || common->mass > 0 || common->density > 0))
+        return carom_simulation_add_tetrahedra(soft->made->simulation, points, source->vertex_count,
+                                               carom_view_u32(soft->shape->tetrahedra, 4),
+                                               soft->shape->tetrahedron_count, &options,
+                                               soft->handle);
     const carom_view rows = carom_view_u32(source->elements, 3);
     carom_elements elements = {
         .size = sizeof elements, .triangles = rows, .segments = rows, .particles = rows};
     *(source->corners == 3   ? &elements.triangle_count
       : source->corners == 2 ? &elements.segment_count
                              : &elements.particle_count) = source->element_count;
-    return carom_simulation_add_deformable(soft->made->simulation,
-                                           carom_view_f64(&soft->points->x, 3),
-                                           source->vertex_count, &elements, &options, soft->handle);
+    return carom_simulation_add_deformable(soft->made->simulation, points, source->vertex_count,
+                                           &elements, &options, soft->handle);
 }
 
 static carom_status add_soft_body(soft_entry *soft, const field *entry,
@@ -176,7 +187,8 @@ carom_status crm_add_deformable_entry(dynamics *made, const field *entry, const 
                        .handle = &made->handles[entry->index]};
     if (!soft.shape->source.vertices)
         return FAIL_AT(entry,
-                       "\"%.200s\" is deformable, so its shape must be a mesh, a rod or particles",
+                       "\"%.200s\" is deformable, so its shape must be a mesh, a rod or particles, "
+                       "or tetrahedra",
                        common->name);
     const carom_status status = add_soft_body(&soft, entry, common);
     crm_arena_free(&soft.memory);

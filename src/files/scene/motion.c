@@ -2,7 +2,7 @@
 #include "files/scene/loader.h"
 #include "query/time_of_impact/keyframes.h"
 
-enum { MOST_RULES = 10, MOST_REPEATS = 100000 };
+enum { MOST_RULES = 12, MOST_REPEATS = 100000 };
 
 typedef carom_status value_check(const field *value);
 
@@ -63,6 +63,16 @@ static carom_status check_fraction(const field *value)
     double number = 0;
     TRY(crm_json_nonnegative(value, &number));
     return number <= 1 ? CAROM_OK : FAIL_AT(value, "expected at most 1, but found %g", number);
+}
+
+static carom_status check_poisson_ratio(const field *value)
+{
+    double number = 0;
+    TRY(crm_json_nonnegative(value, &number));
+    return number < 0.5
+               ? CAROM_OK
+               : FAIL_AT(value, "expected less than 0.5, but found %g; rubber has about 0.49",
+                         number);
 }
 
 carom_status crm_read_response(const field *value, uint32_t *response)
@@ -200,12 +210,18 @@ static carom_status check_frames(const field *list)
 
 static carom_status check_deformable(const field *value)
 {
-    static const rule rules[] = {
-        {"thickness", check_nonnegative},  {"pinned", check_pinned},
-        {"scripted", check_scripts},       {"frames", check_frames},
-        {"frame_time", check_positive},    {"stretch_stiffness", check_positive},
-        {"stretch_limit", check_positive}, {"bending_stiffness", check_positive},
-        {"damping", check_positive},       {0}};
+    static const rule rules[] = {{"thickness", check_nonnegative},
+                                 {"pinned", check_pinned},
+                                 {"scripted", check_scripts},
+                                 {"frames", check_frames},
+                                 {"frame_time", check_positive},
+                                 {"stretch_stiffness", check_positive},
+                                 {"stretch_limit", check_positive},
+                                 {"bending_stiffness", check_positive},
+                                 {"damping", check_positive},
+                                 {"young_modulus", check_positive},
+                                 {"poisson_ratio", check_poisson_ratio},
+                                 {0}};
     return follows_only(value, rules);
 }
 

@@ -1,5 +1,6 @@
 /* The shapes that points describe: meshes and hulls, listed in the scene or in a file. */
 #include "files/scene/shapes.h"
+#include "fit/tetrahedra.h"
 
 carom_status crm_read_path(shape_reader *reader, const field *file, const char **path)
 {
@@ -33,31 +34,32 @@ static carom_status read_vertices(arena *memory, const field *rows, carom_mesh_f
     return source->vertex_count > 0 ? CAROM_OK : FAIL_AT(rows, "expected at least one vertex");
 }
 
-static carom_status read_triangle(const field *row, size_t vertex_count, uint32_t *corners)
+static carom_status read_indices(arena *memory, const field *rows, size_t columns,
+                                 size_t vertex_count, const uint32_t **read)
 {
-    TRY(expect_list(row));
-    if (length_of(row) != 3)
-        return FAIL_AT(row, "expected 3 indices, but found %zu", length_of(row));
-    for (size_t i = 0; i < 3; i++) {
-        const field corner = get_item(row, i);
-        size_t vertex = 0;
-        TRY(crm_json_index(&corner, vertex_count, &vertex));
-        corners[i] = (uint32_t)vertex;
+    uint32_t *indices = NULL;
+    TRY(expect_list(rows));
+    TRY(ARENA_ALLOCATE(memory, indices, columns * length_of(rows)));
+    *read = indices;
+    for (size_t i = 0; i < length_of(rows); i++) {
+        const field row = get_item(rows, i);
+        TRY(expect_list(&row));
+        if (length_of(&row) != columns)
+            return FAIL_AT(&row, "expected %zu indices, but found %zu", columns, length_of(&row));
+        for (size_t k = 0; k < columns; k++) {
+            const field corner = get_item(&row, k);
+            size_t vertex = 0;
+            TRY(crm_json_index(&corner, vertex_count, &vertex));
+            *indices++ = (uint32_t)vertex;
+        }
     }
     return CAROM_OK;
 }
 
 static carom_status read_triangles(arena *memory, const field *rows, carom_mesh_file *source)
 {
-    uint32_t *triangles = NULL;
-    TRY(expect_list(rows));
+    TRY(read_indices(memory, rows, 3, source->vertex_count, &source->triangles));
     source->triangle_count = length_of(rows);
-    TRY(ARENA_ALLOCATE(memory, triangles, 3 * source->triangle_count));
-    source->triangles = triangles;
-    for (size_t i = 0; i < source->triangle_count; i++) {
-        const field row = get_item(rows, i);
-        TRY(read_triangle(&row, source->vertex_count, triangles + 3 * i));
-    }
     return source->triangle_count > 0 ? CAROM_OK
                                       : FAIL_AT(rows, "a mesh needs at least one triangle");
 }
@@ -143,4 +145,42 @@ carom_status crm_read_rod(shape_reader *reader, const field *shape, asset *made)
 carom_status crm_read_particles(shape_reader *reader, const field *shape, asset *made)
 {
     return read_strand(reader, shape, 1, made);
+}
+
+/* To all but a simulation of a solid, tetrahedra are the mesh of their skin. */
+static carom_status build_skin(shape_reader *reader, const field *shape, carom_mesh_file source,
+                               carom_view rows, size_t count, const recipe *how, asset *made)
+{
+    const vec3 *vertices = (const vec3 *)source.vertices;
+    tetrahedron_list all = {0};
+    uint32_t *twins = NULL, *skin = NULL;
+    TRY(ARENA_ALLOCATE(&reader->all->store.memory, twins, source.vertex_count));
+    TRY(crm_find_twins(vertices, (uint32_t)source.vertex_count, twins));
+    carom_status status = crm_read_tetrahedra(rows, count, vertices, source.vertex_count, &all);
+    if (status == CAROM_OK)
+        status = crm_skin_of_tetrahedra(&all, twins, &skin, &source.triangle_count);
+    source.triangles = skin;
+    status =
+        status == CAROM_OK ? build_listed(reader, shape, &source, how, made) : blame(shape, status);
+    carom_free(all.items);
+    carom_free(skin);
+    return status;
+}
+
+carom_status crm_read_tetrahedra_shape(shape_reader *reader, const field *shape, asset *made)
+{
+    const field vertices = get_field(shape, "vertices"), rows = get_field(shape, "tetrahedra"),
+                scale = get_field(shape, "scale");
+    arena *memory = &reader->all->store.memory;
+    recipe how = plain_mesh(false);
+    carom_mesh_file source = {0};
+    const uint32_t *corners = NULL;
+    if (scale.json) TRY(read_scale(&scale, &how.scale));
+    TRY(read_vertices(memory, &vertices, &source));
+    TRY(read_indices(memory, &rows, 4, source.vertex_count, &corners));
+    TRY(build_skin(reader, shape, source, carom_view_u32(corners, 4), length_of(&rows), &how,
+                   made));
+    made->pieces->tetrahedra = corners;
+    made->pieces->tetrahedron_count = length_of(&rows);
+    return CAROM_OK;
 }

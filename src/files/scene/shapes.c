@@ -40,6 +40,10 @@ static const struct shape_type {
      crm_read_sphere_tree_shape,
      {"type", "file", "of", "count", "overshoot", "spheres"},
      CAROM_NO_SHAPE},
+    {"tetrahedra",
+     crm_read_tetrahedra_shape,
+     {"type", "file", "vertices", "tetrahedra", "scale"},
+     CAROM_NO_SHAPE},
     {"rod", crm_read_rod, {"type", "vertices", "closed"}, CAROM_NO_SHAPE},
     {"particles", crm_read_particles, {"type", "vertices"}, CAROM_NO_SHAPE},
 };

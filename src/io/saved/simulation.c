@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "io/saved/envelope.h"
 #include "io/whole_file.h"
+#include "sim/deformable/solid.h"
 #include "sim/deformable/system.h"
 
 #include <float.h>
@@ -12,7 +13,7 @@ static const double ROTATION_ERROR = 1e-6, NORMAL_ERROR = 1e-3;
 
 static const envelope STATE = {"\211CARST\r\n", "simulation", 2};
 
-enum { FREE_SLOT, RIGID, DEFORMABLE };
+enum { FREE_SLOT, RIGID, DEFORMABLE, SOLID };
 
 /* The fewest bytes that each of these takes. */
 enum {
@@ -191,10 +192,10 @@ static void transfer_rigid(archive *io, const carom_simulation *sim, uint32_t sl
 
 static void transfer_vertices(archive *io, soft_body *body)
 {
-    reals(io, body->rest, body->count * sizeof(vec3), CAROM_MAX_LENGTH);
-    reals(io, body->positions, body->count * sizeof(vec3), CAROM_MAX_LENGTH);
-    reals(io, body->velocities, body->count * sizeof(vec3), 1e150);
-    for (uint32_t i = 0; i < body->count && going(io); i++) {
+    reals(io, body->rest, body->nodes * sizeof(vec3), CAROM_MAX_LENGTH);
+    reals(io, body->positions, body->nodes * sizeof(vec3), CAROM_MAX_LENGTH);
+    reals(io, body->velocities, body->nodes * sizeof(vec3), 1e150);
+    for (uint32_t i = 0; i < body->nodes && going(io); i++) {
         hold *own = &body->holds[i];
         bool held = !io->at && !isnan(own->arrival);
         flag(io, &held);
@@ -210,7 +211,52 @@ static void transfer_vertices(archive *io, soft_body *body)
     }
 }
 
-static void transfer_deformable(archive *io, sim_body *owner)
+static void transfer_hanging_node(archive *io, const soft_body *body, hanging_node *own)
+{
+    numbers(io, own->vertices, 3, sizeof *own->vertices);
+    reals(io, own->weights, sizeof own->weights, 1);
+    for (int k = 0; k < 3; k++)
+        expect(io, own->vertices[k] < body->count && own->weights[k] >= 0,
+               "a node hangs from no such vertex");
+}
+
+static void transfer_solid(archive *io, soft_body *body)
+{
+    if (io->at) attempt(io, ALLOCATE_ZEROED(body->solid, 1));
+    if (!going(io)) return;
+    soft_solid *solid = body->solid;
+    WHOLE(io, body->nodes);
+    REAL(io, solid->young_modulus);
+    REAL(io, solid->poisson_ratio);
+    if (reading(io)) attempt(io, crm_check_elasticity(solid->young_modulus, solid->poisson_ratio));
+    COUNT(io, &solid->hanging, 3 * (sizeof(uint32_t) + sizeof(double)));
+    for (size_t i = 0; i < solid->hanging.count && going(io); i++)
+        transfer_hanging_node(io, body, &solid->hanging.items[i]);
+    COUNT(io, &solid->tetrahedra, sizeof(tetrahedron));
+    numbers(io, solid->tetrahedra.items, 4 * solid->tetrahedra.count, sizeof(uint32_t));
+    expect(io, body->nodes >= body->count && solid->tetrahedra.count > 0 && body->material.mass > 0,
+           "a solid is empty");
+    for (size_t i = 0; i < 4 * solid->tetrahedra.count && reading(io); i++)
+        expect(io,
+               solid->tetrahedra.items[i / 4].corners[i % 4] < body->nodes + solid->hanging.count,
+               "a tetrahedron has no such node");
+}
+
+/* The same bits need these. A body is whole without them, so lags that do not fit are dropped. */
+static void transfer_lags(archive *io, soft_body *body)
+{
+    uint64_t count = body->lag_count;
+    REAL(io, body->hurry);
+    expect(io, body->hurry >= 0, "a body's substeps are out of range");
+    WHOLE(io, count);
+    if (count == body->lag_count)
+        reals(io, body->lags, count * sizeof(double), 1e150);
+    else if (has_room(io, count, sizeof(double)))
+        io->at += count * sizeof(double);
+}
+
+static void transfer_deformable(archive *io, const carom_simulation *sim, bool solid,
+                                sim_body *owner)
 {
     if (io->at) attempt(io, ALLOCATE_ZEROED(owner->soft, 1));
     if (!going(io)) return;
@@ -232,23 +278,30 @@ static void transfer_deformable(archive *io, sim_body *owner)
            corners > 0 && material->thickness <= CAROM_MAX_LENGTH &&
                (material->mass == 0 || material->mass >= LEAST_SOFT_MASS),
            "a deformable body is empty, or out of range");
-    if (!has_room(io, body->count, VERTEX_BYTES) || !has_room(io, corners, sizeof(uint32_t)))
+    if (solid) transfer_solid(io, body);
+    if (!solid && io->at) body->nodes = body->count;
+    if (!has_room(io, body->nodes, VERTEX_BYTES) || !has_room(io, corners, sizeof(uint32_t)))
         return;
     if (io->at) attempt(io, crm_soft_body_allocate(body));
     if (going(io)) transfer_vertices(io, body);
-    if (!reading(io)) return;
-    owner->now.rotation.w = 1;
-    owner->stop_time = INFINITY;
-    attempt(io, crm_build_soft_model(body));
+    if (reading(io)) {
+        owner->now.rotation.w = 1;
+        owner->stop_time = INFINITY;
+        attempt(io, crm_build_soft_model(body, sim->options.step));
+    }
+    if (going(io) && io->version > 1) transfer_lags(io, body);
 }
 
 static void transfer_body(archive *io, carom_simulation *sim, uint32_t slot)
 {
     sim_body *body = &sim->bodies.items[slot];
-    uint32_t kind = body->shape ? RIGID : body->soft ? DEFORMABLE : FREE_SLOT;
+    uint32_t kind = body->shape         ? RIGID
+                    : !body->soft       ? FREE_SLOT
+                    : body->soft->solid ? SOLID
+                                        : DEFORMABLE;
     WHOLE(io, kind);
     WHOLE(io, body->handle);
-    expect(io, kind <= DEFORMABLE && slot_of(body->handle) == slot,
+    expect(io, kind <= (io->version > 1 ? SOLID : DEFORMABLE) && slot_of(body->handle) == slot,
            "a body is of no known kind, or out of place");
     if (kind == FREE_SLOT || !going(io)) return;
     WHOLE(io, body->serial);
@@ -264,8 +317,8 @@ static void transfer_body(archive *io, carom_simulation *sim, uint32_t slot)
            "a padding or a body's number is out of range");
     if (reading(io)) attempt(io, crm_check_material(body->restitution, body->friction));
     if (kind == RIGID) transfer_rigid(io, sim, slot, body);
-    if (kind == DEFORMABLE) transfer_deformable(io, body);
-    if (io->at) sim->soft_count += kind == DEFORMABLE;
+    if (kind >= DEFORMABLE) transfer_deformable(io, sim, kind == SOLID, body);
+    if (io->at) sim->soft_count += kind >= DEFORMABLE;
 }
 
 /* The order within an island has no effect, so only its first body is saved. */

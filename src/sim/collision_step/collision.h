@@ -38,9 +38,7 @@ typedef struct constraint {
     vec3 slid;         /* How far the sides had moved when friction last let them. */
     double thickness, time;
     double total; /* The sum of its impulses over the substeps. */
-    /* If the obstacle lands on cloth that lies on something fixed, its own mass along the normal.
-     */
-    double landing_mass;
+    bool pinched; /* It is solved with its load paths. */
 } constraint;
 
 typedef struct pair_material {
@@ -81,15 +79,16 @@ void crm_collision_free(collision_problem *problem);
 /* A thickness of zero leaves no gap to certify, so a part of the edges' length stands in for it. */
 #define LEAST_THICKNESS 1e-4
 
-/* How a constraint answers a gap below its goal: by a part of the shortfall, and a part of the
- * closing. */
-typedef struct firmness {
-    double spring, damper;
-} firmness;
-
 static inline vec3 obstacle_moved(const obstacle *solid, vec3 arm)
 {
     return add(solid->shift, cross(solid->turn, arm));
+}
+
+/* The trace bounds the turning in every direction, so that friction is stable too. */
+static inline double mobility_at(const obstacle *solid, vec3 arm)
+{
+    const vec3 *rows = solid->inverse_inertia.rows;
+    return solid->inverse_mass + (rows[0].x + rows[1].y + rows[2].z) * squared(arm) / 2;
 }
 
 static inline void push_obstacle(obstacle *solid, vec3 arm, vec3 impulse)
@@ -134,6 +133,11 @@ carom_status crm_find_constraints(collision_problem *problem, double reach, doub
  * them as the report's conflict. Those constraints have every vertex of their features. */
 carom_status crm_find_dangers(collision_problem *problem, double comfort);
 
+/* Fills `found` with the elements that touch an obstacle before `horizon`, on the last paths that
+ * were searched. */
+carom_status crm_search_obstacle(collision_problem *problem, const obstacle *solid, double horizon,
+                                 bool skip_resting);
+
 /* Sets the masses of the constraints from `begin` on, once those of the obstacles are known. */
 void crm_weigh_constraints(collision_problem *problem, size_t begin);
 
@@ -142,6 +146,17 @@ static inline double gentle_goal(const constraint *own)
 {
     return scalar_min(own->goal, own->gap + 0.1 * (own->thickness - own->gap));
 }
+
+/* How far its sides are to have moved apart by a part of the step. One that starts within its
+ * thickness gains its goal evenly. */
+static inline double wanted_by(const constraint *own, double elapsed)
+{
+    return scalar_min(own->goal - own->gap, elapsed * (own->goal - own->gap));
+}
+
+/* Changes its impulse and its traction, so that its sides have moved apart by at least `wanted`.
+ * Returns how far that moved them, as a part of the thickness. */
+double crm_solve_constraint(collision_problem *problem, constraint *own, double wanted);
 
 /* Sweeps all the constraints until they hold, or for a fixed number of times. */
 void crm_solve_constraints(collision_problem *problem, int sweeps);

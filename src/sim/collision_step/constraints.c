@@ -105,11 +105,8 @@ void crm_weigh_constraints(collision_problem *problem, size_t begin)
             free_share += inverse_mass > 0 ? fabs(own->weights[k]) : 0;
         }
         if (own->obstacle != CAROM_NO_INDEX) {
-            /* The trace bounds the turning in every direction, so that friction is stable too. */
             const obstacle *solid = &problem->obstacles.items[own->obstacle];
-            const vec3 *rows = solid->inverse_inertia.rows;
-            mobility +=
-                solid->inverse_mass + (rows[0].x + rows[1].y + rows[2].z) * squared(own->arm) / 2;
+            mobility += mobility_at(solid, own->arm);
             free_share += solid->inverse_mass > 0;
         }
         own->mass = free_share >= LEAST_FREE_SHARE ? 1 / mobility : 0;
@@ -155,6 +152,12 @@ static carom_status search(collision_problem *problem, const obstacle *solid, do
     const carom_status status = find_pairs(problem, solid, thickness, horizon, skip_resting);
     problem->search_seconds += clock_seconds() - begun;
     return status;
+}
+
+carom_status crm_search_obstacle(collision_problem *problem, const obstacle *solid, double horizon,
+                                 bool skip_resting)
+{
+    return search(problem, solid, 0, horizon, skip_resting);
 }
 
 static carom_status keep_if_near(collision_problem *problem, const carom_feature_pair *pair,

@@ -22,11 +22,10 @@ static const double COMFORT = 0.25;
  * steps. */
 static const double SAME_TIME = 1e-6;
 
-/* Returns how far it moved the two sides, as a part of the thickness. */
-static double solve_constraint(collision_problem *problem, constraint *own)
+double crm_solve_constraint(collision_problem *problem, constraint *own, double wanted)
 {
     const vec3 moved = moved_apart(problem, own);
-    const double shortfall = own->goal - own->gap - dot(moved, own->normal);
+    const double shortfall = wanted - dot(moved, own->normal);
     if (shortfall <= 0 && own->impulse == 0) return 0;
     const double impulse = scalar_max(own->impulse + own->mass * shortfall, 0);
     const vec3 traction = within_cone(along(own->traction, sub(moved, own->slid), -own->mass),
@@ -43,8 +42,10 @@ void crm_solve_constraints(collision_problem *problem, int sweeps)
     double change = INFINITY;
     for (int sweep = 0; sweep < sweeps && change > SETTLED; sweep++) {
         change = 0;
-        for (size_t i = 0; i < problem->constraints.count; i++)
-            change = scalar_max(change, solve_constraint(problem, &problem->constraints.items[i]));
+        for (size_t i = 0; i < problem->constraints.count; i++) {
+            constraint *own = &problem->constraints.items[i];
+            change = scalar_max(change, crm_solve_constraint(problem, own, own->goal - own->gap));
+        }
     }
 }
 

@@ -1,10 +1,13 @@
-/* A deformable body, and the model that moves it.
+/* A deformable body, and the model that moves it in many short substeps (Macklin and others, 2019).
  *
- * Each edge is a spring, and each pair of faces on an edge, or of segments at a vertex, is a hinge.
- * Their stiffnesses follow from the areas and the lengths around them, so that the material, and
- * not the mesh, sets the behaviour. They act on positions, once in each of many short substeps
- * (Macklin and others, 2019). One that is too stiff for the substep only softens, so slivers are
- * harmless. */
+ * In cloth and rods, each edge is a spring, and each pair of faces on an edge, or of segments at a
+ * vertex, is a hinge. Their stiffnesses follow from the areas and the lengths around them, so that
+ * the material, and not the mesh, sets the behaviour. They act on positions, and one that is too
+ * stiff for the substep only softens, so slivers are harmless. solid.h has the tetrahedra.
+ *
+ * Beside each element is a damper. A bare dashpot would need all the elements to be solved
+ * together, so it is *braced*: it lies behind a stiffer spring, as in Zener's standard linear
+ * solid. Its *lag* is the strain that it has reached. */
 #ifndef CAROM_SIM_DEFORMABLE_BODY_H
 #define CAROM_SIM_DEFORMABLE_BODY_H
 
@@ -41,27 +44,50 @@ typedef struct soft_material {
     double stretch_limit, damping;
 } soft_material;
 
+/* For one substep. */
+typedef struct damper {
+    double stiffness; /* Against the strain beyond the lag, as a multiple of its element's. */
+    double following; /* The part of that strain by which the lag moves on. */
+} damper;
+
+static inline damper damper_for(double damping, double bracing, double substep)
+{
+    const double following = bracing * substep / (damping + bracing * substep + TINY_DIVISOR);
+    return (damper){bracing * (1 - following), following};
+}
+
+typedef struct soft_solid soft_solid;
+
 typedef struct hold {
     vec3 target;
     double arrival; /* NaN if the vertex is free. */
 } hold;
 
 typedef struct soft_body {
-    uint32_t count;
+    uint32_t count; /* Of the vertices that were given, */
+    uint32_t nodes; /* and of all: filling a mesh adds inner ones, which no result shows. */
     vec3 *rest, *positions, *velocities;
     hold *holds;
     uint32_t *given[3]; /* Triangles, segments and particles, as they were given. */
     uint32_t element_counts[3];
     soft_material material;
+    soft_solid *solid; /* Or NULL. Its triangles are then only its surface. */
+    double *lags;      /* Of the springs and then the hinges, or of the solid. */
+    size_t lag_count;
+    /* What the last step found it to need: substeps in a unit of time for a load or, for a solid,
+     * its stiffening. */
+    double hurry;
 
     /* All that follows is made from the above. */
     uint32_t *twins; /* For each vertex, the first at the same position. Only those take part. */
     double *masses;
     LIST(spring) springs; /* Neighbours in the list share no vertex, so none waits for another. */
     LIST(hinge) hinges;
-    double scale;                   /* The mean length of an edge. */
-    double spring_rate, hinge_rate; /* Typical angular frequencies. */
-    uint32_t first;                 /* Its first vertex in the simulation's system. */
+    double scale;                    /* The mean length of an edge. */
+    double stretch_rate, hinge_rate; /* Angular frequencies: typical ones, or a solid's highest. */
+    double wave_speed;
+    double bracing, hinge_bracing;
+    uint32_t first; /* Its first vertex in the simulation's system. */
 } soft_body;
 
 static inline uint32_t corner_of(const soft_body *body, int kind, size_t element, int corner)
@@ -74,7 +100,7 @@ static inline bool is_held(const soft_body *body, uint32_t vertex)
     return !isnan(body->holds[vertex].arrival) || body->masses[vertex] == 0;
 }
 
-/* Allocates a body's own arrays, by its counts. */
+/* Allocates those of a body's own arrays that it lacks, by its counts. */
 carom_status crm_soft_body_allocate(soft_body *body);
 void crm_soft_body_free(soft_body *body);
 
@@ -85,16 +111,22 @@ typedef struct soft_measures {
 
 soft_measures crm_measure_soft_body(const soft_body *body);
 
-/* Makes all that follows from a body's own arrays and its material. */
-carom_status crm_build_soft_model(soft_body *body);
+/* Makes all that follows from a body's own arrays and its material, for a simulation's step. No
+ * damper then pulls. */
+carom_status crm_build_soft_model(soft_body *body, double step);
 
-/* These change `points` or `velocities`, which are the body's part of the system's arrays. */
+/* Two stages of that. */
+void crm_brace(soft_body *body, double step);
+void crm_relax(soft_body *body);
+
+/* It changes `points`, which are the body's part of the system's, and the hinges' `lags`. */
 void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double substep,
-                     int period, vec3 *points);
-void crm_damp(const soft_body *body, const double *inverse_masses, const vec3 *points, double time,
-              vec3 *velocities);
+                     int period, vec3 *points, double *lags);
+
+/* The greatest strain beyond the limit that would remain, if the step to `points` were repeated. */
+double crm_lasting_excess(const soft_body *body, const vec3 *points);
 
 void crm_describe_soft_body(const soft_body *body, carom_body_state *state);
-void crm_add_soft_energy(const soft_body *body, vec3 gravity, carom_energy *energy);
+carom_status crm_add_soft_energy(const soft_body *body, vec3 gravity, carom_energy *energy);
 
 #endif

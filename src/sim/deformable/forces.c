@@ -1,9 +1,7 @@
 /* What springs and hinges do in a substep, and the energy that they hold. */
+#include "sim/deformable/solid.h"
 #include "sim/deformable/springs.h"
 #include "sim/simulation.h"
-
-/* In squared radians: a bend that is too slight to have a direction to damp along. */
-static const double NO_BEND = 1e-20;
 
 static const double YIELD = 0.8;
 
@@ -12,6 +10,13 @@ static const double YIELD = 0.8;
 static double swept_share(double share)
 {
     return scalar_min(share / (1 + share / 2), 1);
+}
+
+/* The stiffness of an element's damper, as a multiple of its own. Where both would be too stiff for
+ * the substep, at `most`, it is the damper that gives way. */
+static double damper_beside(double share, double most, damper pull)
+{
+    return scalar_clamp(most / (share + TINY_DIVISOR) - 1, 0, pull.stiffness);
 }
 
 /* No damper could keep up with what lies beyond the limit, and a heavy ball would bounce on it for
@@ -23,10 +28,25 @@ static double limit_of(const soft_body *body, const spring *own)
     return limit + YIELD * scalar_max(length - own->length - limit, 0);
 }
 
+double crm_lasting_excess(const soft_body *body, const vec3 *points)
+{
+    double most = 0;
+    for (size_t i = 0; i < body->springs.count; i++) {
+        const spring *own = &body->springs.items[i];
+        if (is_held(body, own->ends[0]) && is_held(body, own->ends[1])) continue;
+        const double stretch = norm(sub(points[own->ends[1]], points[own->ends[0]])) - own->length;
+        most = scalar_max(most, (stretch - limit_of(body, own)) /
+                                    scalar_max(own->length, body->scale / 2));
+    }
+    return most / (1 - YIELD);
+}
+
 /* `latest` holds for each vertex how many bundles there were when it last joined one. */
 static carom_status fill_bundles(const soft_body *body, const double *inverse_masses,
-                                 double substep, size_t *latest, spring_bundles *bundles)
+                                 double substep, double *lags, size_t *latest,
+                                 spring_bundles *bundles)
 {
+    const damper pull = damper_for(body->material.damping, body->bracing, substep);
     spring_bundle *last = NULL;
     for (size_t i = 0; i < body->springs.count; i++) {
         const spring *own = &body->springs.items[i];
@@ -35,7 +55,8 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         if (mobility == 0) continue;
         if (!last || last->count == BUNDLED_SPRINGS || last->give != own->give ||
             latest[own->ends[0]] == bundles->count || latest[own->ends[1]] == bundles->count) {
-            TRY(LIST_PUSH(bundles, (spring_bundle){.give = own->give}));
+            TRY(LIST_PUSH(bundles,
+                          (spring_bundle){.give = own->give, .following = pull.following}));
             last = &bundles->items[bundles->count - 1];
         }
         latest[own->ends[0]] = latest[own->ends[1]] = bundles->count;
@@ -44,20 +65,31 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         last->ends[1][lane] = b;
         last->length[lane] = own->length;
         last->limit[lane] = limit_of(body, own);
-        last->share[lane] = swept_share(own->stiffness * mobility * (substep * substep));
+        const double share = own->stiffness * mobility * (substep * substep),
+                     braced = 1 + damper_beside(share, 2, pull);
+        last->share[lane] = swept_share(share * braced);
+        last->damped[lane] = 1 - 1 / braced;
+        last->homes[lane] = &lags[i];
+        last->lag[lane] = lags[i];
         last->first_part[lane] = inverse_masses[a] / mobility;
     }
     return CAROM_OK;
 }
 
 carom_status crm_bundle_springs(const soft_body *body, const double *inverse_masses, double substep,
-                                spring_bundles *bundles)
+                                double *lags, spring_bundles *bundles)
 {
     size_t *latest = NULL;
     TRY(ALLOCATE_ZEROED(latest, body->count));
-    const carom_status status = fill_bundles(body, inverse_masses, substep, latest, bundles);
+    const carom_status status = fill_bundles(body, inverse_masses, substep, lags, latest, bundles);
     carom_free(latest);
     return status;
+}
+
+void crm_keep_lags(const spring_bundles *bundles)
+{
+    for (const spring_bundle *own = bundles->items; own < bundles->items + bundles->count; own++)
+        for (uint32_t lane = 0; lane < own->count; lane++) *own->homes[lane] = own->lag[lane];
 }
 
 static vec3 weighted_sum(const hinge *own, const vec3 *values)
@@ -87,71 +119,69 @@ static void push_hinge(const hinge *own, const double *inverse_masses, vec3 impu
 
 /* Hinges are mostly far softer than springs, so they act for `period` substeps at once. */
 void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double substep,
-                     int period, vec3 *points)
+                     int period, vec3 *points, double *lags)
 {
+    const damper pull = damper_for(body->material.damping, body->hinge_bracing, substep * period);
+    const double most = 1.0 / period;
     for (size_t i = 0; i < body->hinges.count; i++) {
         const hinge *own = &body->hinges.items[i];
         const vec3 bend = weighted_sum(own, points);
-        const double mobility = mobility_of(own, inverse_masses) + TINY_SQUARE;
-        const double share = swept_share(own->stiffness * mobility * substep * substep * period);
-        const double bent = own->angle > 0 ? 1 - own->angle / (norm(bend) + TINY_SCALE) : 1;
-        push_hinge(own, inverse_masses,
-                   scaled(bend, -bent * scalar_min(share, 1.0 / period) / mobility), points);
+        const double mobility = mobility_of(own, inverse_masses) + TINY_SQUARE,
+                     angle = norm(bend) + TINY_SCALE, bent = angle - own->angle;
+        const double alone = own->stiffness * mobility * substep * substep * period,
+                     damping = damper_beside(alone, 2 / (2.0 * period - 1), pull);
+        const double undone = scalar_min(swept_share(alone * (1 + damping)), most) *
+                              (bent - damping / (1 + damping) * lags[i]);
+        lags[i] += pull.following * (bent - undone / 2 - lags[i]);
+        push_hinge(own, inverse_masses, scaled(bend, -undone / (angle * mobility)), points);
     }
 }
 
-/* Only the rates of stretching and bending are damped, and so no rigid motion is. */
-void crm_damp(const soft_body *body, const double *inverse_masses, const vec3 *points, double time,
-              vec3 *velocities)
+static double stretch_of(const soft_body *body, const spring *own)
 {
-    const double relaxation = body->material.damping * time;
+    return norm(sub(body->positions[own->ends[1]], body->positions[own->ends[0]])) - own->length;
+}
+
+static double bend_of(const soft_body *body, const hinge *own)
+{
+    return norm(weighted_sum(own, body->positions)) - own->angle;
+}
+
+void crm_relax(soft_body *body)
+{
+    if (body->solid) crm_relax_solid(body, body->positions, body->lags);
     for (size_t i = 0; i < body->springs.count; i++) {
         const spring *own = &body->springs.items[i];
-        const uint32_t a = own->ends[0], b = own->ends[1];
-        const vec3 edge = sub(points[b], points[a]);
-        const bool buckled = own->give > 0 && squared(edge) < own->length * own->length;
-        const double damper = own->stiffness * relaxation * (buckled ? BUCKLED : 1);
-        const double rate =
-            dot(sub(velocities[b], velocities[a]), edge) / (squared(edge) + TINY_DIVISOR);
-        const vec3 impulse =
-            scaled(edge, rate * damper / (1 + damper * (inverse_masses[a] + inverse_masses[b])));
-        velocities[a] = along(velocities[a], impulse, inverse_masses[a]);
-        velocities[b] = along(velocities[b], impulse, -inverse_masses[b]);
+        const double stretch = stretch_of(body, own);
+        body->lags[i] =
+            stretch - (1 - BUCKLED) * scalar_clamp(stretch, -own->give * own->length, 0);
     }
-    for (size_t i = 0; i < body->hinges.count; i++) {
-        const hinge *own = &body->hinges.items[i];
-        const vec3 bend = weighted_sum(own, points);
-        const double damper = own->stiffness * relaxation;
-        const double rate = dot(weighted_sum(own, velocities), bend) / (squared(bend) + NO_BEND);
-        push_hinge(own, inverse_masses,
-                   scaled(bend, -rate * damper / (1 + damper * mobility_of(own, inverse_masses))),
-                   velocities);
-    }
+    for (size_t i = 0; i < body->hinges.count; i++)
+        body->lags[body->springs.count + i] = bend_of(body, &body->hinges.items[i]);
 }
 
-void crm_add_soft_energy(const soft_body *body, vec3 gravity, carom_energy *energy)
+carom_status crm_add_soft_energy(const soft_body *body, vec3 gravity, carom_energy *energy)
 {
-    for (uint32_t i = 0; i < body->count; i++)
+    for (uint32_t i = 0; i < body->nodes; i++)
         add_point_energy(body->masses[i], body->positions[i], body->velocities[i], gravity, energy);
     for (size_t i = 0; i < body->springs.count; i++) {
         const spring *own = &body->springs.items[i];
-        const double stretch =
-            norm(sub(body->positions[own->ends[1]], body->positions[own->ends[0]])) - own->length;
+        const double stretch = stretch_of(body, own);
         const double firm = stretch - scalar_clamp(stretch, -own->give * own->length, 0);
         energy->elastic +=
             own->stiffness * (BUCKLED * stretch * stretch + (1 - BUCKLED) * firm * firm) / 2;
     }
     for (size_t i = 0; i < body->hinges.count; i++) {
-        const double bend = norm(weighted_sum(&body->hinges.items[i], body->positions)) -
-                            body->hinges.items[i].angle;
+        const double bend = bend_of(body, &body->hinges.items[i]);
         energy->elastic += body->hinges.items[i].stiffness * bend * bend / 2;
     }
+    return body->solid ? crm_add_solid_energy(body, &energy->elastic) : CAROM_OK;
 }
 
 void crm_describe_soft_body(const soft_body *body, carom_body_state *state)
 {
     vec3 centre = vec3_splat(0), velocity = centre;
-    for (uint32_t i = 0; i < body->count; i++) {
+    for (uint32_t i = 0; i < body->nodes; i++) {
         const double share =
             body->material.mass > 0 ? body->masses[i] / body->material.mass : 1.0 / body->count;
         centre = along(centre, body->positions[i], share);

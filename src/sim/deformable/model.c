@@ -1,7 +1,7 @@
 /* The springs, hinges and masses of a deformable body. */
 #include "base/sort.h"
 #include "bounds/volumes/aabb.h"
-#include "sim/deformable/body.h"
+#include "sim/deformable/solid.h"
 
 /* In radians: a hinge that is flat at rest. And a part of its edge: a triangle too low to carry
  * one. */
@@ -43,22 +43,6 @@ soft_measures crm_measure_soft_body(const soft_body *body)
                  total = sums.scale + sums.length;
     sums.scale = total > 0 ? total / edges : sums.size >= CAROM_MIN_SIZE ? 0.01 * sums.size : 0.01;
     return sums;
-}
-
-static carom_status find_twins(soft_body *body, keyed *order)
-{
-    for (uint32_t i = 0; i < body->count; i++) order[i].value = i;
-    for (int axis = 0; axis < 3; axis++) {
-        for (uint32_t i = 0; i < body->count; i++)
-            order[i].key = key_of_number(coordinate(body->rest[order[i].value], axis));
-        TRY(crm_sort_keyed(order, body->count));
-    }
-    for (uint32_t i = 0, first = 0; i < body->count; i++) {
-        const uint32_t vertex = (uint32_t)order[i].value;
-        if (i == 0 || !vec3_equal(body->rest[vertex], body->rest[first])) first = vertex;
-        body->twins[vertex] = first;
-    }
-    return CAROM_OK;
 }
 
 /* A segment weighs as much as a strip of cloth one edge wide, and a particle as a square of that.
@@ -209,7 +193,7 @@ static carom_status find_rates(soft_body *body, keyed *squares)
         squares[i].key = key_of_length(
             own->stiffness * (1 / body->masses[own->ends[0]] + 1 / body->masses[own->ends[1]]));
     }
-    TRY(usual_rate(squares, body->springs.count, &body->spring_rate));
+    TRY(usual_rate(squares, body->springs.count, &body->stretch_rate));
     for (size_t i = 0; i < body->hinges.count; i++) {
         const hinge *own = &body->hinges.items[i];
         double mobility = 0;
@@ -220,27 +204,41 @@ static carom_status find_rates(soft_body *body, keyed *squares)
     return usual_rate(squares, body->hinges.count, &body->hinge_rate);
 }
 
-static carom_status build(soft_body *body, keyed *scratch)
+static carom_status build_strands(soft_body *body, keyed *scratch)
 {
-    TRY(find_twins(body, scratch));
-    body->scale = crm_measure_soft_body(body).scale;
-    if (body->material.mass == 0) return CAROM_OK;
     spread_mass(body);
     TRY(weave_cloth(body, scratch));
     TRY(link_rods(body, scratch));
     TRY(sort_by_colour(body, body->springs.items, body->springs.count, sizeof(spring), 2, scratch));
     TRY(sort_by_colour(body, body->hinges.items, body->hinges.count, sizeof(hinge), 4, scratch));
+    body->lag_count = body->springs.count + body->hinges.count;
+    TRY(ALLOCATE(body->lags, body->lag_count));
+    const soft_measures own = crm_measure_soft_body(body);
+    body->wave_speed =
+        sqrt((own.area * body->material.stretch[0] + own.length * body->material.stretch[1]) /
+             body->material.mass);
     return find_rates(body, scratch);
 }
 
-carom_status crm_build_soft_model(soft_body *body)
+static carom_status build(soft_body *body, double step, keyed *scratch)
 {
-    TRY(ALLOCATE(body->twins, body->count));
-    TRY(ALLOCATE_ZEROED(body->masses, body->count));
+    TRY(crm_find_twins(body->rest, body->nodes, body->twins));
+    body->scale = crm_measure_soft_body(body).scale;
+    if (body->material.mass == 0) return CAROM_OK;
+    TRY(body->solid ? crm_build_solid(body) : build_strands(body, scratch));
+    if (body->lag_count > 0) crm_brace(body, step);
+    crm_relax(body);
+    return CAROM_OK;
+}
+
+carom_status crm_build_soft_model(soft_body *body, double step)
+{
+    TRY(ALLOCATE(body->twins, body->nodes));
+    TRY(ALLOCATE_ZEROED(body->masses, body->nodes));
     keyed *scratch = NULL;
-    TRY(ALLOCATE_ZEROED(scratch, body->count + 3 * (size_t)body->element_counts[0] +
+    TRY(ALLOCATE_ZEROED(scratch, body->nodes + 3 * (size_t)body->element_counts[0] +
                                      2 * (size_t)body->element_counts[1]));
-    const carom_status status = build(body, scratch);
+    const carom_status status = build(body, step, scratch);
     carom_free(scratch);
     return status;
 }

@@ -14,7 +14,10 @@ typedef struct spring_bundle {
     double share[BUNDLED_SPRINGS];      /* Of its stretch that a substep undoes. */
     double first_part[BUNDLED_SPRINGS]; /* Of that move, which falls to the first end. */
     double limit[BUNDLED_SPRINGS];      /* The stretch from which a substep undoes all. */
-    double give;
+    double damped[BUNDLED_SPRINGS];     /* The part of `share` that is its damper's. */
+    double lag[BUNDLED_SPRINGS];
+    double *homes[BUNDLED_SPRINGS]; /* Where each lag is kept between steps. */
+    double give, following;
     uint32_t count;
 } spring_bundle;
 
@@ -22,7 +25,10 @@ typedef LIST(spring_bundle) spring_bundles;
 
 /* Appends a body's springs. Their ends, and `inverse_masses`, count the system's vertices. */
 carom_status crm_bundle_springs(const soft_body *body, const double *inverse_masses, double substep,
-                                spring_bundles *bundles);
+                                double *lags, spring_bundles *bundles);
+
+/* Writes each lag back to where it came from. */
+void crm_keep_lags(const spring_bundles *bundles);
 
 /* One number beyond the last point must be readable. */
 DECLARE_KERNEL(void, crm_pull_springs, const spring_bundles *bundles, vec3 *points);

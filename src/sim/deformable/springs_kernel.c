@@ -1,7 +1,7 @@
 #include "sim/deformable/springs.h"
 
 /* Leaves in `moves` how far the two ends of each spring are to close on each other. */
-LANE_INLINE void find_moves(const spring_bundle *own, unsigned at, const vec3 *points,
+LANE_INLINE void find_moves(spring_bundle *own, unsigned at, const vec3 *points,
                             double_block *moves)
 {
     dvec3 ends[2];
@@ -17,14 +17,21 @@ LANE_INLINE void find_moves(const spring_bundle *own, unsigned at, const vec3 *p
     const doubles stretch = length - rest;
     const doubles buckled = lane_min(lane_max(stretch, -own->give * rest), zero);
     const doubles excess = lane_max(stretch - doubles_load(own->limit + at), zero);
-    const doubles pull = share * (stretch - (1 - BUCKLED) * buckled) + (1 - share) * excess;
+    const doubles firm = stretch - (1 - BUCKLED) * buckled, lag = doubles_load(own->lag + at);
+    const doubles slope = lane_select(lane_less(stretch, zero) & lane_at_most(buckled, stretch),
+                                      doubles_splat(BUCKLED), doubles_splat(1));
+    const doubles pull =
+        share * (firm + doubles_load(own->damped + at) * (slope * (firm - lag) - firm)) +
+        (1 - share) * excess;
+    /* Its true stretch is less than it sees by half of its pull; see swept_share(). */
+    doubles_store(own->lag + at, lag + own->following * (firm - 0.5 * slope * pull - lag));
     dvec3_store(moves, at, scaled(edge, pull / (length + TINY_LENGTH)));
 }
 
 void KERNEL(crm_pull_springs)(const spring_bundles *bundles, vec3 *points)
 {
     for (size_t i = 0; i < bundles->count; i++) {
-        const spring_bundle *own = &bundles->items[i];
+        spring_bundle *own = &bundles->items[i];
         double_block moves;
         for (unsigned at = 0; at < own->count; at += DOUBLE_LANES)
             find_moves(own, at, points, &moves);

@@ -14,7 +14,7 @@
  * dropped; and of an obstacle's radius and shift, a push that is only rounding. */
 static const double LEFT_OVER = 1e-6, NO_LOAD = 1e-9, NO_PUSH = 0x1p-36;
 
-enum { MOST_HALVINGS = 3, STEPS_PER_CHECK = 8 };
+enum { MOST_HALVINGS = 3, MOST_RETAKES = 3, STEPS_PER_CHECK = 8 };
 
 /* Held vertices get the velocity that takes them towards their targets. */
 static void coast(const soft_step *step)
@@ -23,7 +23,7 @@ static void coast(const soft_step *step)
     soft_system *system = step->system;
     for (size_t i = 0; i < system->slots.count; i++) {
         const soft_body *body = sim->bodies.items[system->slots.items[i]].soft;
-        for (uint32_t v = 0, at = body->first; v < body->count; v++, at++) {
+        for (uint32_t v = 0, at = body->first; v < body->nodes; v++, at++) {
             const vec3 start = system->start[at];
             if (system->inverse_masses[at] > 0) {
                 system->end[at] =
@@ -55,14 +55,6 @@ static void wake_obstacles(const soft_step *step)
         solid->inverse_inertia = step->sim->bodies.items[solid->slot].inverse_inertia;
     }
     crm_weigh_constraints(problem, 0);
-}
-
-/* Rounding must not move a held vertex off its path. */
-static void restore_held(const soft_step *step, const vec3 *coasted)
-{
-    soft_system *system = step->system;
-    for (size_t v = 0; v < system->problem.count; v++)
-        if (system->inverse_masses[v] == 0) system->end[v] = system->previous[v] = coasted[v];
 }
 
 static double kinetic_product(const sim_body *body, const vec3 a[2], const vec3 b[2])
@@ -116,12 +108,6 @@ static void find_velocities(const soft_step *step)
     for (size_t v = 0; v < system->problem.count; v++)
         system->velocities[v] =
             along(system->velocities[v], sub(system->end[v], system->previous[v]), 1 / step->time);
-    for (size_t i = 0; i < system->slots.count; i++) {
-        const soft_body *body = step->sim->bodies.items[system->slots.items[i]].soft;
-        const uint32_t first = body->first;
-        crm_damp(body, system->inverse_masses + first, system->end + first, step->time,
-                 system->velocities + first);
-    }
 }
 
 static bool store_obstacles(const soft_step *step)
@@ -154,10 +140,13 @@ static carom_status store(const soft_step *step)
     for (size_t i = 0; i < system->slots.count; i++) {
         sim_body *owner = &step->sim->bodies.items[system->slots.items[i]];
         soft_body *body = owner->soft;
-        for (uint32_t v = 0; v < body->count; v++) {
+        for (uint32_t v = 0; v < body->nodes; v++) {
             body->positions[v] = system->end[body->first + body->twins[v]];
             body->velocities[v] = system->velocities[body->first + body->twins[v]];
         }
+        if (body->lag_count > 0)
+            memcpy(body->lags, step->states[i].lags, body->lag_count * sizeof *body->lags);
+        body->hurry = step->states[i].hurry;
         owner->placed = false;
     }
     return CAROM_OK;
@@ -183,20 +172,19 @@ static carom_status warn_of_crossings(const soft_step *step)
                      : CAROM_OK;
 }
 
-static carom_status find_contacts(const soft_step *step)
+static carom_status find_contacts(soft_step *step)
 {
     TRY(crm_find_constraints(&step->system->problem, CONSTRAINT_REACH,
-                             step->sim->options.response != CAROM_RESPONSE_PENALTY));
+                             step->sim->options.response != CAROM_RESPONSE_PENALTY ||
+                                 step->system->has_solids));
     wake_obstacles(step);
     return CAROM_OK;
 }
 
-static carom_status take_impacts(const soft_step *step)
+static carom_status take_impacts(soft_step *step)
 {
     collision_problem *problem = &step->system->problem;
     const carom_response response = step->sim->options.response;
-    for (size_t v = 0; v < problem->count; v++)
-        if (!vec3_in_range(problem->end[v])) return CAROM_INVALID_INPUT;
     bool crowded = false;
     if (response == CAROM_RESPONSE_EVENT) TRY(crm_resolve_in_order(problem, &crowded));
     if (crowded)
@@ -205,8 +193,25 @@ static carom_status take_impacts(const soft_step *step)
     return response == CAROM_RESPONSE_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem);
 }
 
+/* Moving a solid's surface alone out of danger would dent it, and a stiff one would burst. So what
+ * its coasting did not foresee joins the constraints, for the substeps to be taken again. */
+static carom_status look_again(soft_step *step)
+{
+    collision_problem *problem = &step->system->problem;
+    const size_t count = problem->constraints.count;
+    TRY(crm_find_dangers(problem, 0));
+    step->safe = problem->constraints.count == count;
+    problem->constraints.count = count;
+    if (step->safe) return CAROM_OK;
+    const double least[2] = {problem->least_gaps[0], problem->least_gaps[1]};
+    TRY(find_contacts(step));
+    for (int k = 0; k < 2; k++)
+        problem->least_gaps[k] = scalar_min(problem->least_gaps[k], least[k]);
+    return CAROM_OK;
+}
+
 /* Its searches count as detection, and the rest as response. */
-static carom_status timed(carom_status (*stage)(const soft_step *), const soft_step *step)
+static carom_status timed(carom_status (*stage)(soft_step *), soft_step *step)
 {
     soft_system *system = step->system;
     const double begun = clock_seconds();
@@ -217,17 +222,38 @@ static carom_status timed(carom_status (*stage)(const soft_step *), const soft_s
     return status;
 }
 
-static carom_status run(soft_step *step, vec3 *coasted)
+static carom_status move_among_contacts(soft_step *step)
+{
+    const soft_system *system = step->system;
+    TRY(timed(find_contacts, step));
+    TRY(crm_warn_of_passing(step));
+    for (int retakes = 0; !step->safe; retakes++) {
+        TRY(crm_take_substeps(step));
+        for (size_t v = 0; v < system->problem.count; v++)
+            if (!vec3_in_range(system->end[v])) return CAROM_INVALID_INPUT;
+        if (!system->has_solids || retakes == MOST_RETAKES) break;
+        TRY(timed(look_again, step));
+    }
+    crm_end_substeps(step);
+    return CAROM_OK;
+}
+
+static carom_status run(soft_step *step)
 {
     soft_system *system = step->system;
     const double begun = clock_seconds();
-    TRY(crm_plan_substeps(step));
+    double *lags = system->lags;
+    for (size_t i = 0; i < system->slots.count; lags += body_in_system(step, i++)->lag_count)
+        step->states[i] = (body_state){lags, .hurry = body_in_system(step, i)->hurry};
+    for (size_t i = 0; i < system->problem.obstacles.count; i++) {
+        const obstacle *solid = &system->problem.obstacles.items[i];
+        step->paces[i] = (obstacle_pace){.planned = {solid->shift, solid->turn}};
+    }
     coast(step);
-    memcpy(coasted, system->end, system->problem.count * sizeof *coasted);
-    TRY(timed(find_contacts, step));
-    crm_take_substeps(step);
-    restore_held(step, coasted);
-    TRY(timed(take_impacts, step));
+    memcpy(system->coasted, system->end, system->problem.count * sizeof *system->end);
+    TRY(move_among_contacts(step));
+    const bool done = step->safe && step->sim->options.response != CAROM_RESPONSE_EVENT;
+    if (!done) TRY(timed(take_impacts, step));
     TRY(store(step));
     system->timings.total += clock_seconds() - begun;
     system->timings.passes += system->problem.passes;
@@ -239,17 +265,16 @@ static carom_status step_soft(carom_context *context, carom_simulation *sim, con
 {
     TRY(crm_load_soft_system(context, sim, before));
     soft_step step = {.sim = sim, .system = sim->soft, .time = time};
-    vec3 *coasted = NULL;
     carom_status status = ALLOCATE(step.paces, sim->soft->problem.obstacles.count);
-    if (status == CAROM_OK) status = ALLOCATE(coasted, sim->soft->problem.count);
-    if (status == CAROM_OK) status = run(&step, coasted);
-    carom_free(coasted);
+    if (status == CAROM_OK) status = ALLOCATE(step.states, sim->soft->slots.count);
+    if (status == CAROM_OK) status = run(&step);
+    carom_free(step.states);
     carom_free(step.paces);
     if (status == CAROM_INVALID_INPUT)
         return FAIL(CAROM_CONFLICT,
                     "at time %g, a deformable body is too far away or too fast to go on",
                     sim->time - time);
-    if (status != CAROM_CONFLICT) return status;
+    if (status != CAROM_CONFLICT || step.unsolved) return status;
     const collision_problem *problem = &sim->soft->problem;
     const carom_feature_pair *pinch = &problem->report.conflict;
     const element_place own = crm_place_element(sim, pinch->triangle_a, pinch->vertices[0]);

@@ -1,62 +1,42 @@
 #include "sim/deformable/substeps.h"
 
 #include "base/clock.h"
-
-/* A part of a period that counts as none. */
-static const double LEFT_OVER = 1e-6;
-
-enum { LEAST_SUBSTEPS = 24, MOST_SUBSTEPS = 512, LONGEST_PERIOD = 8 };
-
-/* Radians in a substep: of a typical spring, and of a hinge in its period. */
-static const double SPRING_PHASE = 1.1, HINGE_PHASE = 0.5;
+#include "sim/deformable/solid.h"
 
 /* Radians of a penalty contact in a step. It is damped half critically. */
 static const double PENALTY_PHASE = 4;
 
-static void choose_substeps(soft_step *step)
+/* A solid's vertex carries far more than its own mass, which is all that a penalty is made for. */
+static bool has_solid(const soft_step *step, const constraint *own)
 {
-    double springs = 0, hinges = TINY_SCALE;
-    for (size_t i = 0; i < step->system->slots.count; i++) {
-        const soft_body *body = step->sim->bodies.items[step->system->slots.items[i]].soft;
-        springs = scalar_max(springs, body->spring_rate);
-        hinges = scalar_max(hinges, body->hinge_rate);
-    }
-    const double least = scalar_max(LEAST_SUBSTEPS * step->time / step->sim->options.step, 1);
-    const double count =
-        scalar_clamp(step->time * scalar_max(springs, hinges) / SPRING_PHASE, least, MOST_SUBSTEPS);
-    step->period = (int)scalar_clamp(HINGE_PHASE * count / (hinges * step->time), 1,
-                                     scalar_min(LONGEST_PERIOD, count));
-    step->substeps = step->period * (int)ceil(count / step->period - LEFT_OVER);
+    const sim_body *bodies = step->sim->bodies.items;
+    const uint32_t *owners = step->system->owners;
+    return step->system->has_solids && (bodies[owners[own->vertices[0]]].soft->solid ||
+                                        bodies[owners[own->vertices[3]]].soft->solid);
 }
 
-static void stop_landing(collision_problem *problem, constraint *own, double wanted)
+static void press_constraints(const soft_step *step, double elapsed)
 {
-    obstacle *solid = &problem->obstacles.items[own->obstacle];
-    const double shortfall = wanted - dot(obstacle_moved(solid, own->arm), own->normal);
-    const double push = scalar_max(shortfall, 0) * own->landing_mass;
-    push_obstacle(solid, own->arm, scaled(own->normal, push));
-    own->total += push;
-}
-
-/* A constraint that starts within its thickness is to gain its goal evenly through the step. */
-static void press_constraints(collision_problem *problem, firmness firm, double elapsed)
-{
+    collision_problem *problem = &step->system->problem;
+    const bool penalty = step->sim->options.response == CAROM_RESPONSE_PENALTY;
+    const double phase = PENALTY_PHASE * step->time / step->substeps / step->sim->options.step;
     for (size_t i = 0; i < problem->constraints.count; i++) {
         constraint *own = &problem->constraints.items[i];
-        const double wanted = scalar_min(own->goal - own->gap, elapsed * (own->goal - own->gap));
-        if (own->landing_mass > 0) stop_landing(problem, own, wanted);
+        if (own->pinched) continue;
+        const bool soft = penalty && !has_solid(step, own);
         const vec3 moved = moved_apart(problem, own), slip = sub(moved, own->slid);
-        const double shortfall = wanted - dot(moved, own->normal);
+        const double shortfall = wanted_by(own, soft ? 1 : elapsed) - dot(moved, own->normal);
         own->slid = moved;
         if (shortfall <= 0 || own->mass == 0) continue;
         const double push =
-            scalar_max(firm.spring * shortfall - firm.damper * dot(slip, own->normal), 0);
+            soft ? scalar_max(phase * (phase * shortfall - dot(slip, own->normal)), 0) : shortfall;
         const vec3 change =
             along(within_cone(negated(slip), own->normal, own->friction * push), own->normal, push);
         push_apart(problem, own, scaled(change, own->mass));
         own->slid = add(moved, change);
         own->total += push * own->mass;
     }
+    crm_press_pinches(problem, &step->system->pinches, elapsed);
 }
 
 static void move_obstacles(const soft_step *step, double substep)
@@ -77,129 +57,161 @@ static void move_obstacles(const soft_step *step, double substep)
     }
 }
 
+/* Returns false if a solid has become too stiff for the substep. */
+static bool load_solids(const soft_step *step, double substep)
+{
+    const soft_system *system = step->system;
+    const vec3 fall = scaled(step->sim->options.gravity, substep * substep);
+    for (size_t i = 0; system->has_solids && i < system->slots.count; i++) {
+        const soft_body *body = body_in_system(step, i);
+        if (!body->solid) continue;
+        body_state *own = &step->states[i];
+        const double stiffening =
+            crm_load_solid(body, system->end + body->first,
+                           damper_for(body->material.damping, body->bracing, substep), own->lags);
+        own->stiffening = stiffening < own->stiffening ? own->stiffening : stiffening;
+        if (!crm_keeps_pace(step, body, stiffening)) return false;
+        for (uint32_t v = 0, at = body->first; v < body->nodes; v++, at++)
+            if (system->inverse_masses[at] > 0)
+                system->falls[at] = along(fall, body->solid->loads[v].force,
+                                          substep * substep * system->inverse_masses[at]);
+    }
+    return true;
+}
+
+static void bend_hinges(const soft_step *step, double substep)
+{
+    const soft_system *system = step->system;
+    for (size_t i = 0; i < system->slots.count; i++) {
+        const soft_body *body = body_in_system(step, i);
+        if (body->hinges.count > 0)
+            crm_bend_hinges(body, system->inverse_masses + body->first, substep, step->period,
+                            system->end + body->first, step->states[i].lags + body->springs.count);
+    }
+}
+
 /* `previous` and `end` hold the last two positions, and so the velocity too. */
-static void run_substeps(const soft_step *step, firmness firm, bool soft)
+static carom_status return_to_start(const soft_step *step, double substep)
 {
     soft_system *system = step->system;
-    const double substep = step->time / step->substeps;
+    collision_problem *problem = &system->problem;
     const vec3 fall = scaled(step->sim->options.gravity, substep * substep);
-    for (size_t v = 0; v < system->problem.count; v++) {
+    for (size_t v = 0; v < problem->count; v++) {
         system->end[v] = system->start[v];
         system->previous[v] = along(system->start[v], system->velocities[v], -substep);
         system->falls[v] = scaled(fall, system->inverse_masses[v] > 0);
     }
-    for (int i = 0; i < step->substeps; i++) {
-        ACTIVE_KERNEL(crm_carry_points)
-        (system->problem.count, system->falls, system->previous, system->end);
-        move_obstacles(step, substep);
-        for (size_t k = 0; i % step->period == step->period / 2 && k < system->slots.count; k++) {
-            const soft_body *body = step->sim->bodies.items[system->slots.items[k]].soft;
-            crm_bend_hinges(body, system->inverse_masses + body->first, substep, step->period,
-                            system->end + body->first);
-        }
-        ACTIVE_KERNEL(crm_pull_springs)(&system->springs, system->end);
-        const double begun = clock_seconds();
-        press_constraints(&system->problem, firm, soft ? 1 : (i + 1.0) / step->substeps);
-        system->timings.response += clock_seconds() - begun;
+    for (size_t i = 0; i < problem->constraints.count; i++) {
+        constraint *own = &problem->constraints.items[i];
+        own->slid = vec3_splat(0);
+        own->total = 0;
     }
-}
-
-carom_status crm_plan_substeps(soft_step *step)
-{
-    soft_system *system = step->system;
-    choose_substeps(step);
+    for (size_t i = 0; i < problem->obstacles.count; i++) {
+        obstacle_pace *pace = &step->paces[i];
+        for (int k = 0; k < 2; k++)
+            pace->previous[k] = scaled(pace->planned[k], -1.0 / step->substeps);
+        problem->obstacles.items[i].shift = problem->obstacles.items[i].turn = vec3_splat(0);
+    }
     system->springs.count = 0;
-    for (size_t i = 0; i < system->slots.count; i++)
-        TRY(crm_bundle_springs(step->sim->bodies.items[system->slots.items[i]].soft,
-                               system->inverse_masses, step->time / step->substeps,
-                               &system->springs));
+    for (size_t i = 0; i < system->slots.count; i++) {
+        const soft_body *body = body_in_system(step, i);
+        body_state *own = &step->states[i];
+        own->stiffening = 0;
+        if (body->lag_count > 0) memcpy(own->lags, body->lags, body->lag_count * sizeof *own->lags);
+        TRY(crm_bundle_springs(body, system->inverse_masses, substep, own->lags, &system->springs));
+    }
     return CAROM_OK;
 }
 
-/* Such an impact cannot wait for the end of the substeps. It would stretch taut cloth without being
- * slowed by it, and so add energy. */
-static bool pushes_back(const collision_problem *problem, const constraint *own)
-{
-    return own->obstacle != CAROM_NO_INDEX &&
-           problem->obstacles.items[own->obstacle].inverse_mass > 0;
-}
-
-static bool is_at_a_standstill(const obstacle *solid)
-{
-    return solid->inverse_mass == 0 && squared(solid->shift) + squared(solid->turn) == 0;
-}
-
-/* Light cloth passes a blow on to the floor beneath it only over many substeps, as a spring would,
- * and the body would bounce. So a body that closes by more than `hop` meets such cloth as if that
- * were fixed too. `backs` is room for each vertex's direction to what it lies on. */
-static void find_landings(collision_problem *problem, double hop, vec3 *backs)
-{
-    memset(backs, 0, problem->count * sizeof *backs);
-    for (size_t i = 0; i < problem->constraints.count; i++) {
-        const constraint *own = &problem->constraints.items[i];
-        if (own->obstacle == CAROM_NO_INDEX || own->gap > CONSTRAINT_REACH * own->thickness ||
-            !is_at_a_standstill(&problem->obstacles.items[own->obstacle]))
-            continue;
-        for (int k = 0; k < 4; k++)
-            if (own->weights[k] != 0) backs[own->vertices[k]] = own->normal;
-    }
-    for (size_t i = 0; i < problem->constraints.count; i++) {
-        constraint *own = &problem->constraints.items[i];
-        if (!pushes_back(problem, own)) continue;
-        const obstacle *solid = &problem->obstacles.items[own->obstacle];
-        double backing = 0;
-        for (int k = 0; k < 4; k++)
-            backing += own->weights[k] * dot(backs[own->vertices[k]], own->normal);
-        if (backing < 0.9 || dot(obstacle_moved(solid, own->arm), own->normal) > -hop) continue;
-        const vec3 lever = cross(own->arm, own->normal);
-        own->landing_mass =
-            1 / (solid->inverse_mass + dot(lever, applied(&solid->inverse_inertia, lever)));
-    }
-}
-
-void crm_take_substeps(const soft_step *step)
+static bool run_substeps(const soft_step *step, double substep)
 {
     soft_system *system = step->system;
-    collision_problem *problem = &system->problem;
+    for (int i = 0; i < step->substeps; i++) {
+        if (!load_solids(step, substep)) return false;
+        ACTIVE_KERNEL(crm_carry_points)
+        (system->problem.count, system->falls, system->previous, system->end);
+        move_obstacles(step, substep);
+        if (i % step->period == step->period / 2) bend_hinges(step, substep);
+        ACTIVE_KERNEL(crm_pull_springs)(&system->springs, system->end);
+        const double begun = clock_seconds();
+        press_constraints(step, (i + 1.0) / step->substeps);
+        system->timings.response += clock_seconds() - begun;
+    }
+    return true;
+}
+
+/* Such an impact cannot wait for the end of the substeps. It would stretch taut cloth or dent a
+ * solid without being slowed by it, and so add energy. */
+static bool pushes_back(const soft_step *step, const constraint *own)
+{
+    return has_solid(step, own) ||
+           (own->obstacle != CAROM_NO_INDEX &&
+            step->system->problem.obstacles.items[own->obstacle].inverse_mass > 0);
+}
+
+static carom_status choose_constraints(const soft_step *step)
+{
+    collision_problem *problem = &step->system->problem;
     const carom_response response = step->sim->options.response;
-    const double substep = step->time / step->substeps,
-                 phase = PENALTY_PHASE * substep / step->sim->options.step;
     /* A gap that gravity closes in a few steps is a lasting contact, and makes no event. */
     const double hop = 4 * norm(step->sim->options.gravity) * step->time * step->time;
     size_t kept = 0;
     for (size_t i = 0; i < problem->constraints.count; i++) {
-        constraint own = problem->constraints.items[i];
-        if (response != CAROM_RESPONSE_PENALTY) own.goal = gentle_goal(&own);
+        const constraint own = problem->constraints.items[i];
         if (response != CAROM_RESPONSE_EVENT || own.gap <= CONSTRAINT_REACH * own.thickness + hop ||
-            pushes_back(problem, &own))
+            pushes_back(step, &own))
             problem->constraints.items[kept++] = own;
     }
     problem->constraints.count = kept;
-    if (response != CAROM_RESPONSE_PENALTY) find_landings(problem, hop, system->falls);
+    TRY(crm_find_pinches(problem, step->system->owners, &step->system->pinches));
+    for (size_t i = 0; i < kept; i++) {
+        constraint *own = &problem->constraints.items[i];
+        if (response != CAROM_RESPONSE_PENALTY || own->pinched || has_solid(step, own))
+            own->goal = gentle_goal(own);
+        if (own->obstacle != CAROM_NO_INDEX) step->paces[own->obstacle].touched = true;
+    }
+    return CAROM_OK;
+}
+
+carom_status crm_take_substeps(soft_step *step)
+{
+    collision_problem *problem = &step->system->problem;
+    TRY(choose_constraints(step));
+    for (bool enough = false; !enough;) {
+        TRY(crm_choose_substeps(step));
+        const double substep = step->time / step->substeps;
+        TRY(return_to_start(step, substep));
+        enough = crm_review_substeps(step, run_substeps(step, substep));
+    }
+    crm_keep_lags(&step->system->springs);
+    /* Rounding must not move what is scripted off its path. */
+    for (size_t v = 0; v < problem->count; v++)
+        if (problem->inverse_masses[v] == 0) problem->end[v] = step->system->coasted[v];
     for (size_t i = 0; i < problem->obstacles.count; i++) {
         obstacle *solid = &problem->obstacles.items[i];
-        step->paces[i] = (obstacle_pace){{solid->shift, solid->turn},
-                                         .previous = {scaled(solid->shift, -1.0 / step->substeps),
-                                                      scaled(solid->turn, -1.0 / step->substeps)}};
-        solid->shift = solid->turn = vec3_splat(0);
+        if (solid->inverse_mass > 0) continue;
+        solid->shift = step->paces[i].planned[0];
+        solid->turn = step->paces[i].planned[1];
     }
-    run_substeps(step,
-                 response == CAROM_RESPONSE_PENALTY ? (firmness){phase * phase, phase}
-                                                    : (firmness){1, 0},
-                 response == CAROM_RESPONSE_PENALTY);
-    system->force_scale = 1 / (substep * step->time);
+    return CAROM_OK;
+}
 
+void crm_end_substeps(const soft_step *step)
+{
+    soft_system *system = step->system;
+    const collision_problem *problem = &system->problem;
+    const double substep = step->time / step->substeps;
+    system->force_scale = 1 / (substep * step->time);
     for (size_t v = 0; v < problem->count; v++)
         if (system->inverse_masses[v] > 0)
             system->velocities[v] = scaled(sub(system->end[v], system->previous[v]), 1 / substep);
     memcpy(system->previous, system->end, problem->count * sizeof *system->end);
     for (size_t i = 0; i < problem->obstacles.count; i++) {
-        obstacle *solid = &problem->obstacles.items[i];
+        const vec3 moves[2] = {problem->obstacles.items[i].shift, problem->obstacles.items[i].turn};
         obstacle_pace *pace = &step->paces[i];
-        vec3 *const moves[2] = {&solid->shift, &solid->turn};
         for (int k = 0; k < 2; k++) {
-            pace->rates[k] = scaled(sub(*moves[k], pace->previous[k]), 1 / substep);
-            pace->previous[k] = *moves[k] = solid->inverse_mass > 0 ? *moves[k] : pace->planned[k];
+            pace->rates[k] = scaled(sub(moves[k], pace->previous[k]), 1 / substep);
+            pace->previous[k] = moves[k];
         }
     }
 }

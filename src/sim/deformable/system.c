@@ -10,8 +10,10 @@ void crm_drop_soft_system(carom_simulation *sim)
     if (!system) return;
     carom_surface_destroy(system->problem.surface);
     crm_collision_free(&system->problem);
-    void *const arrays[] = {system->slots.items,    system->owners,        system->start,
-                            system->inverse_masses, system->springs.items, system};
+    crm_free_pinches(&system->pinches);
+    void *const arrays[] = {
+        system->slots.items,   system->owners, system->start,   system->inverse_masses,
+        system->springs.items, system->lags,   system->tangled, system};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) carom_free(arrays[i]);
     sim->soft = NULL;
 }
@@ -47,8 +49,11 @@ static pair_material material_of_bodies(const void *data, uint32_t vertex, uint3
                    b = second_slot(sim->soft, (uint32_t[4]){[3] = other}, solid);
     const sim_body *first = &sim->bodies.items[a], *second = &sim->bodies.items[b];
     const pair_rule rule = crm_rule_for(sim, a, b);
+    const bool *tangled = sim->soft->tangled;
+    const bool flawed = a == b && tangled && tangled[vertex] && tangled[other];
     return (pair_material){scalar_max(thickness_of(first), thickness_of(second)), rule.friction,
-                           rule.ignored || !(has_mass(first) || has_mass(second)), a == b};
+                           rule.ignored || flawed || !(has_mass(first) || has_mass(second)),
+                           a == b};
 }
 
 /* Scripted bodies get a group that does not meet itself, which spares the search their pairs. */
@@ -71,7 +76,7 @@ static carom_status make_surface(carom_simulation *sim, uint32_t *lists[3], uint
             for (size_t k = 0; k < body->element_counts[kind] * (size_t)(3 - kind); k++)
                 *next[kind]++ = body->first + body->twins[body->given[kind][k]];
         scripted |= body->material.mass == 0;
-        for (uint32_t v = 0; v < body->count; v++) {
+        for (uint32_t v = 0; v < body->nodes; v++) {
             system->owners[body->first + v] = system->slots.items[i];
             system->rest[body->first + v] = body->rest[v];
             (*bits)[body->first + v] = body->material.mass > 0 ? WITH_MASS : WITHOUT_MASS;
@@ -97,13 +102,15 @@ static carom_status make_system(carom_simulation *sim)
     TRY(ALLOCATE_ZEROED(sim->soft, 1));
     soft_system *system = sim->soft;
     collision_problem *problem = &system->problem;
-    size_t count = 0;
+    size_t count = 0, lag_count = 0;
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         soft_body *body = sim->bodies.items[slot].soft;
         if (!body) continue;
         TRY(LIST_PUSH(&system->slots, slot));
         body->first = (uint32_t)count;
-        count += body->count;
+        count += body->nodes;
+        lag_count += body->lag_count;
+        system->has_solids |= body->solid != NULL;
         if (count > CAROM_MAX_SURFACE_COUNT)
             return FAIL(CAROM_INVALID_INPUT, "the deformable bodies have more than %d vertices",
                         CAROM_MAX_SURFACE_COUNT);
@@ -111,12 +118,14 @@ static carom_status make_system(carom_simulation *sim)
     }
     TRY(ALLOCATE(system->owners, count));
     TRY(ALLOCATE(system->inverse_masses, count));
-    TRY(ALLOCATE(system->start, 6 * count));
+    TRY(ALLOCATE(system->lags, lag_count));
+    TRY(ALLOCATE(system->start, 7 * count));
     problem->end = system->end = system->start + count;
     problem->rest = system->rest = system->start + 2 * count;
     system->velocities = system->start + 3 * count;
     system->previous = system->start + 4 * count;
     system->falls = system->start + 5 * count;
+    system->coasted = system->start + 6 * count;
     problem->count = count;
     problem->start = system->start;
     problem->inverse_masses = system->inverse_masses;
@@ -127,7 +136,7 @@ static carom_status make_system(carom_simulation *sim)
     const carom_status status = make_surface(sim, lists, &bits);
     for (int kind = 0; kind < 3; kind++) carom_free(lists[kind]);
     carom_free(bits);
-    return status;
+    return status == CAROM_OK && system->has_solids ? crm_find_tangles(sim) : status;
 }
 
 static obstacle obstacle_of(const sim_body *before, const sim_body *after, uint32_t slot)
@@ -162,7 +171,7 @@ carom_status crm_load_soft_system(carom_context *context, carom_simulation *sim,
         const sim_body *own = &sim->bodies.items[slot];
         const soft_body *body = own->soft;
         if (own->shape) TRY(LIST_PUSH(&problem->obstacles, obstacle_of(&before[slot], own, slot)));
-        for (uint32_t v = 0; body && v < body->count; v++) {
+        for (uint32_t v = 0; body && v < body->nodes; v++) {
             system->start[body->first + v] = body->positions[v];
             system->velocities[body->first + v] = body->velocities[v];
             system->inverse_masses[body->first + v] = is_held(body, v) ? 0 : 1 / body->masses[v];

@@ -4,6 +4,7 @@
 #define CAROM_SIM_DEFORMABLE_SYSTEM_H
 
 #include "sim/collision_step/collision.h"
+#include "sim/deformable/pinches.h"
 #include "sim/deformable/springs.h"
 #include "sim/simulation.h"
 
@@ -11,9 +12,13 @@ typedef struct soft_system {
     collision_problem problem;
     LIST(uint32_t) slots; /* Of the deformable bodies. */
     uint32_t *owners;     /* The slot of each vertex. */
-    vec3 *start, *end, *rest, *velocities, *previous, *falls;
+    vec3 *start, *end, *rest, *velocities, *previous, *falls, *coasted;
     double *inverse_masses;
+    double *lags; /* Room for those of all the bodies. */
+    bool has_solids;
+    bool *tangled; /* If so, for each vertex: its solid's surface meets itself there at rest. */
     spring_bundles springs;
+    pinches pinches;
     carom_deformable_timings timings;
     double force_scale; /* From a constraint's total to its mean force in the latest step. */
 } soft_system;
@@ -23,6 +28,9 @@ typedef struct soft_system {
 carom_status crm_load_soft_system(carom_context *context, carom_simulation *sim,
                                   const sim_body *before);
 void crm_drop_soft_system(carom_simulation *sim);
+
+/* The last step of making one that has solids. */
+carom_status crm_find_tangles(const carom_simulation *sim);
 
 /* Refuses to go on from a crossing that the caller has made. */
 carom_status crm_check_soft_start(carom_context *context, carom_simulation *sim);
