@@ -100,7 +100,7 @@ static carom_status make_tetrahedra(filler *f)
     f->spacing = scalar_max(f->spacing, sqrt(f->area / MOST_SQUARES));
     f->spacing = scalar_max(f->spacing, radius / MOST_ALONG_RADIUS);
     for (int attempt = 1;; attempt++) {
-        TRY(crm_sample_surface(f));
+        TRY(crm_sample_for_fill(f));
         TRY(crm_sample_inside(f));
         TRY(crm_carve_solid(f));
         crm_delaunay_free(&f->cells);

@@ -105,7 +105,7 @@ uint32_t crm_find_surface_node(const filler *f, const fill_node *own, double rea
 carom_status crm_add_surface_node(filler *f, fill_node own);
 
 /* Starts again from the given nodes. It widens the spacing until the hanging nodes are few. */
-carom_status crm_sample_surface(filler *f);
+carom_status crm_sample_for_fill(filler *f);
 carom_status crm_sample_inside(filler *f);
 
 /* fill_carve.c: lists the tetrahedra that are in the solid, and adds the nodes that this takes. */

@@ -272,7 +272,7 @@ static carom_status sample_until_few(sampler *s)
     }
 }
 
-carom_status crm_sample_surface(filler *f)
+carom_status crm_sample_for_fill(filler *f)
 {
     sampler s = {.f = f, .most_nodes = BASE_SAMPLES + 2 * (size_t)f->given_count};
     const carom_status status = sample_until_few(&s);
