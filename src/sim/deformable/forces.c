@@ -28,17 +28,19 @@ static double limit_of(const soft_body *body, const spring *own)
     return limit + YIELD * scalar_max(length - own->length - limit, 0);
 }
 
-double crm_lasting_excess(const soft_body *body, const vec3 *points)
+double crm_overload(const soft_body *body, const vec3 *points, double allowed)
 {
     double most = 0;
     for (size_t i = 0; i < body->springs.count; i++) {
         const spring *own = &body->springs.items[i];
-        if (is_held(body, own->ends[0]) && is_held(body, own->ends[1])) continue;
         const double stretch = norm(sub(points[own->ends[1]], points[own->ends[0]])) - own->length;
-        most = scalar_max(most, (stretch - limit_of(body, own)) /
-                                    scalar_max(own->length, body->scale / 2));
+        const double limit = body->material.stretch_limit * own->length;
+        if (stretch <= limit || (is_held(body, own->ends[0]) && is_held(body, own->ends[1]))) continue;
+        const double yielded = limit_of(body, own), slack = allowed * scalar_max(own->length, body->scale / 2);
+        most = scalar_max(most, (stretch - yielded) /
+                                    scalar_max(limit + slack - yielded, (1 - YIELD) * slack));
     }
-    return most / (1 - YIELD);
+    return most;
 }
 
 /* `latest` holds for each vertex how many bundles there were when it last joined one. */

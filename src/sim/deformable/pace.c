@@ -19,7 +19,7 @@ static const double LEAST_BRACING = 1, MOST_NEEDED_BRACING = 8, MOST_BRACING = 3
 static const double UNSEEN_PHASE = 10;
 
 /* Under a load, the strain is to stay within the limit by this part of it, or of the least. */
-static const double OVERSTRAIN = 0.6, LEAST_LIMIT = 0.01;
+static const double OVERSTRAIN = 0.8, LEAST_LIMIT = 0.01;
 
 /* A load gets at most this many times the substeps that would carry it as the body carries itself.
  * So pins that pull cloth past its limit, which no stiffness prevents, cost nothing. */
@@ -108,8 +108,8 @@ static double frequency_for_load(const soft_step *step, const soft_body *body)
         MOST_HURRY * body->stretch_rate * sqrt(load_on(step, body) / body->material.mass);
     if (!(most > 0)) return 0;
     const double allowed = OVERSTRAIN * scalar_max(body->material.stretch_limit, LEAST_LIMIT);
-    const double excess = crm_lasting_excess(body, step->system->end + body->first);
-    return scalar_min(step->substeps / step->time * sqrt(excess / allowed),
+    const double overload = crm_overload(body, step->system->end + body->first, allowed);
+    return scalar_min(step->substeps / step->time * sqrt(overload),
                       scalar_min(most, CAROM_MAX_SUBSTEPS / step->sim->options.step));
 }
 

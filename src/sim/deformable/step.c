@@ -6,6 +6,8 @@
  *
  * A dynamic rigid body takes its own step under the load that it carried in the last one. Here it
  * gets only the difference, so that friction can hold a body that cloth pulls at. */
+#include <stdio.h> //DBG
+#include <stdlib.h> //DBG
 #include "base/clock.h"
 #include "sim/checkpoint.h"
 #include "sim/deformable/substeps.h"
@@ -193,8 +195,16 @@ static carom_status take_impacts(soft_step *step)
     return response == CAROM_RESPONSE_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem);
 }
 
-/* Moving a solid's surface alone out of danger would dent it, and a stiff one would burst. So what
- * its coasting did not foresee joins the constraints, for the substeps to be taken again. */
+static bool is_stiff(const soft_step *step)
+{
+    bool stiff = step->system->has_solids;
+    for (size_t i = 0; i < step->system->slots.count; i++)
+        stiff |= step->states[i].hurry * step->time > step->substeps / 2.0;
+    return stiff && (step->system->has_solids || step->sim->options.response != CAROM_RESPONSE_PENALTY);
+}
+
+/* Moving vertices alone out of danger would dent a solid or overstretch loaded cloth. So what their
+ * coasting did not foresee joins the constraints, for the substeps to be taken again. */
 static carom_status look_again(soft_step *step)
 {
     collision_problem *problem = &step->system->problem;
@@ -231,7 +241,7 @@ static carom_status move_among_contacts(soft_step *step)
         TRY(crm_take_substeps(step));
         for (size_t v = 0; v < system->problem.count; v++)
             if (!vec3_in_range(system->end[v])) return CAROM_INVALID_INPUT;
-        if (!system->has_solids || retakes == MOST_RETAKES) break;
+        if (!is_stiff(step) || retakes == MOST_RETAKES) break;
         TRY(timed(look_again, step));
     }
     crm_end_substeps(step);
@@ -254,6 +264,7 @@ static carom_status run(soft_step *step)
     TRY(move_among_contacts(step));
     const bool done = step->safe && step->sim->options.response != CAROM_RESPONSE_EVENT;
     if (!done) TRY(timed(take_impacts, step));
+    if (getenv("DBG")) fprintf(stderr,"t %.3f N %d hurry %g cons %zu paths %zu impacts %zu zones %zu ex %g\n", step->sim->time, step->substeps, step->states[0].hurry*step->time, system->problem.constraints.count, system->pinches.paths.count, (size_t)system->problem.report.impacts, (size_t)system->problem.report.zones, crm_overload(body_in_system(step,0), system->end, .024)); //DBG
     TRY(store(step));
     system->timings.total += clock_seconds() - begun;
     system->timings.passes += system->problem.passes;
