@@ -123,10 +123,6 @@ void crm_relax(soft_body *body);
 void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double substep,
                      int period, vec3 *points, double *lags);
 
-/* How many times stiffer its limit would have had to be, for the step to `points` to exceed that by
- * no more than a strain. */
-double crm_overload(const soft_body *body, const vec3 *points, double allowed);
-
 void crm_describe_soft_body(const soft_body *body, carom_body_state *state);
 carom_status crm_add_soft_energy(const soft_body *body, vec3 gravity, carom_energy *energy);
 

@@ -3,8 +3,6 @@
 #include "sim/deformable/springs.h"
 #include "sim/simulation.h"
 
-static const double YIELD = 0.8;
-
 /* The part of its error that a spring or a hinge undoes, given the part that its force alone would.
  * In a sweep, the neighbours that came before it have added half of that to what it sees. */
 static double swept_share(double share)
@@ -19,8 +17,6 @@ static double damper_beside(double share, double most, damper pull)
     return scalar_clamp(most / (share + TINY_DIVISOR) - 1, 0, pull.stiffness);
 }
 
-/* No damper could keep up with what lies beyond the limit, and a heavy ball would bounce on it for
- * ever. So for each step the limit yields by most of what exceeds it, which only loses energy. */
 static double limit_of(const soft_body *body, const spring *own)
 {
     const double limit = body->material.stretch_limit * own->length;
@@ -28,24 +24,21 @@ static double limit_of(const soft_body *body, const spring *own)
     return limit + YIELD * scalar_max(length - own->length - limit, 0);
 }
 
-double crm_overload(const soft_body *body, const vec3 *points, double allowed)
+double crm_lasting_excess(const spring_bundles *bundles, const soft_body *body, const vec3 *points)
 {
     double most = 0;
-    for (size_t i = 0; i < body->springs.count; i++) {
-        const spring *own = &body->springs.items[i];
-        const double stretch = norm(sub(points[own->ends[1]], points[own->ends[0]])) - own->length;
-        const double limit = body->material.stretch_limit * own->length;
-        if (stretch <= limit || (is_held(body, own->ends[0]) && is_held(body, own->ends[1]))) continue;
-        const double yielded = limit_of(body, own), slack = allowed * scalar_max(own->length, body->scale / 2);
-        most = scalar_max(most, (stretch - yielded) /
-                                    scalar_max(limit + slack - yielded, (1 - YIELD) * slack));
-    }
-    return most;
+    for (const spring_bundle *own = bundles->items; own < bundles->items + bundles->count; own++)
+        for (uint32_t i = 0; i < own->count && own->ends[0][0] - body->first < body->nodes; i++) {
+            const double length = norm(sub(points[own->ends[1][i]], points[own->ends[0][i]]));
+            most = scalar_max(most, (length - own->length[i] - own->limit[i]) /
+                                        scalar_max(own->length[i], body->scale / 2));
+        }
+    return most / (1 - YIELD);
 }
 
 /* `latest` holds for each vertex how many bundles there were when it last joined one. */
 static carom_status fill_bundles(const soft_body *body, const double *inverse_masses,
-                                 double substep, double *lags, size_t *latest,
+                                 double substep, double yielding, double *lags, size_t *latest,
                                  spring_bundles *bundles)
 {
     const damper pull = damper_for(body->material.damping, body->bracing, substep);
@@ -57,8 +50,10 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         if (mobility == 0) continue;
         if (!last || last->count == BUNDLED_SPRINGS || last->give != own->give ||
             latest[own->ends[0]] == bundles->count || latest[own->ends[1]] == bundles->count) {
-            TRY(LIST_PUSH(bundles,
-                          (spring_bundle){.give = own->give, .following = pull.following}));
+            TRY(LIST_PUSH(bundles, (spring_bundle){.give = own->give,
+                                                   .following = pull.following,
+                                                   .stretch_limit = body->material.stretch_limit,
+                                                   .yielding = yielding}));
             last = &bundles->items[bundles->count - 1];
         }
         latest[own->ends[0]] = latest[own->ends[1]] = bundles->count;
@@ -79,11 +74,12 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
 }
 
 carom_status crm_bundle_springs(const soft_body *body, const double *inverse_masses, double substep,
-                                double *lags, spring_bundles *bundles)
+                                double yielding, double *lags, spring_bundles *bundles)
 {
     size_t *latest = NULL;
     TRY(ALLOCATE_ZEROED(latest, body->count));
-    const carom_status status = fill_bundles(body, inverse_masses, substep, lags, latest, bundles);
+    const carom_status status =
+        fill_bundles(body, inverse_masses, substep, yielding, lags, latest, bundles);
     carom_free(latest);
     return status;
 }

@@ -18,13 +18,22 @@ static const double LEAST_BRACING = 1, MOST_NEEDED_BRACING = 8, MOST_BRACING = 3
 /* Radians in a step, from which a body's slowest stretching is too fast to be seen. */
 static const double UNSEEN_PHASE = 10;
 
-/* Under a load, the strain is to stay within the limit by this part of it, or of the least. */
-static const double OVERSTRAIN = 0.8, LEAST_LIMIT = 0.01;
+/* Under a load, the strain is to exceed the limit by no more than that again, or than this. */
+static const double LEAST_LIMIT = 0.01;
+
+/* Of the rate at which a load would swing on one vertex; tuned for the least bounce. */
+static const double YIELDING = 0.3;
 
 /* A load gets at most this many times the substeps that would carry it as the body carries itself.
  * So pins that pull cloth past its limit, which no stiffness prevents, cost nothing. */
-static const double MOST_HURRY = 16;
-static const double CALMING = 0.9, HEADROOM = 1.25;
+static const double MOST_HURRY = 24;
+
+/* What is left of a hurry after a step. Stiffening a stretched spring adds energy, so under a load
+ * it must not follow the swings. */
+static const double CALMING = 0.95, LOADED_CALMING = 0.995;
+
+/* A step is taken again if it needed this many times its substeps. */
+static const double HEADROOM = 1.25;
 
 static const double LEFT_OVER = 1e-6;
 
@@ -100,6 +109,14 @@ static double load_on(const soft_step *step, const soft_body *body)
     return scalar_max(carried, 0);
 }
 
+/* Whatever the substep, a load swings on the limit by about the root of a vertex's share of the
+ * mass in each. Yielding at that rate damps it the most. */
+double crm_yielding_of(const soft_step *step, const soft_body *body)
+{
+    const double mass = body->material.mass;
+    return sqrt(mass / body->count / (mass + load_on(step, body) + TINY_DIVISOR)) * YIELDING;
+}
+
 /* Beyond its limit a spring is as stiff as its ends' mass over the square of a substep. So what it
  * exceeds that by tells its tension, and the substeps in a unit of time that would hold that. */
 static double frequency_for_load(const soft_step *step, const soft_body *body)
@@ -107,9 +124,9 @@ static double frequency_for_load(const soft_step *step, const soft_body *body)
     const double most =
         MOST_HURRY * body->stretch_rate * sqrt(load_on(step, body) / body->material.mass);
     if (!(most > 0)) return 0;
-    const double allowed = OVERSTRAIN * scalar_max(body->material.stretch_limit, LEAST_LIMIT);
-    const double overload = crm_overload(body, step->system->end + body->first, allowed);
-    return scalar_min(step->substeps / step->time * sqrt(overload),
+    const double allowed = scalar_max(body->material.stretch_limit, LEAST_LIMIT);
+    const double excess = crm_lasting_excess(&step->system->springs, body, step->system->end);
+    return scalar_min(step->substeps / step->time * sqrt(excess / allowed),
                       scalar_min(most, CAROM_MAX_SUBSTEPS / step->sim->options.step));
 }
 
@@ -124,8 +141,9 @@ bool crm_review_substeps(const soft_step *step, bool finished)
                 finished ? own->stiffening : scalar_max(own->hurry, HEADROOM * own->stiffening);
         } else if (finished && body->springs.count > 0) {
             const double needed = frequency_for_load(step, body);
+            const double calming = load_on(step, body) > 0 ? LOADED_CALMING : CALMING;
             const bool short_of_it = needed * step->time > HEADROOM * step->substeps;
-            own->hurry = scalar_max(needed, short_of_it ? 0 : CALMING * own->hurry);
+            own->hurry = scalar_max(needed, short_of_it ? 0 : calming * own->hurry);
             enough &= !short_of_it;
         }
     }

@@ -5,6 +5,11 @@
 #include "base/kernel.h"
 #include "sim/deformable/body.h"
 
+/* No damper could keep up with what lies beyond the limit, and a heavy ball would bounce on it for
+ * ever. So the limit gives way by this part of what exceeds it, which only loses energy: by a share
+ * of that in each substep, its `yielding`, and by the rest before each step. */
+#define YIELD 0.93
+
 enum { BUNDLED_SPRINGS = BLOCK };
 
 /* No two of its springs share a vertex. The lanes from `count` on are zero. */
@@ -18,6 +23,7 @@ typedef struct spring_bundle {
     double lag[BUNDLED_SPRINGS];
     double *homes[BUNDLED_SPRINGS]; /* Where each lag is kept between steps. */
     double give, following;
+    double stretch_limit, yielding; /* See YIELD. */
     uint32_t count;
 } spring_bundle;
 
@@ -25,7 +31,11 @@ typedef LIST(spring_bundle) spring_bundles;
 
 /* Appends a body's springs. Their ends, and `inverse_masses`, count the system's vertices. */
 carom_status crm_bundle_springs(const soft_body *body, const double *inverse_masses, double substep,
-                                double *lags, spring_bundles *bundles);
+                                double yielding, double *lags, spring_bundles *bundles);
+
+/* The greatest strain beyond its limit that a body would come to, if its tensions at the system's
+ * `points` lasted. */
+double crm_lasting_excess(const spring_bundles *bundles, const soft_body *body, const vec3 *points);
 
 /* Writes each lag back to where it came from. */
 void crm_keep_lags(const spring_bundles *bundles);

@@ -16,7 +16,11 @@ LANE_INLINE void find_moves(spring_bundle *own, unsigned at, const vec3 *points,
     const doubles rest = doubles_load(own->length + at), share = doubles_load(own->share + at);
     const doubles stretch = length - rest;
     const doubles buckled = lane_min(lane_max(stretch, -own->give * rest), zero);
-    const doubles excess = lane_max(stretch - doubles_load(own->limit + at), zero);
+    const doubles limit = doubles_load(own->limit + at), least = own->stretch_limit * rest;
+    const doubles excess = lane_max(stretch - limit, zero);
+    doubles_store(own->limit + at,
+                  limit +
+                      own->yielding * (least + YIELD * lane_max(stretch - least, zero) - limit));
     const doubles firm = stretch - (1 - BUCKLED) * buckled, lag = doubles_load(own->lag + at);
     const doubles slope = lane_select(lane_less(stretch, zero) & lane_at_most(buckled, stretch),
                                       doubles_splat(BUCKLED), doubles_splat(1));

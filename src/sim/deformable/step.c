@@ -6,8 +6,6 @@
  *
  * A dynamic rigid body takes its own step under the load that it carried in the last one. Here it
  * gets only the difference, so that friction can hold a body that cloth pulls at. */
-#include <stdio.h> //DBG
-#include <stdlib.h> //DBG
 #include "base/clock.h"
 #include "sim/checkpoint.h"
 #include "sim/deformable/substeps.h"
@@ -16,7 +14,7 @@
  * dropped; and of an obstacle's radius and shift, a push that is only rounding. */
 static const double LEFT_OVER = 1e-6, NO_LOAD = 1e-9, NO_PUSH = 0x1p-36;
 
-enum { MOST_HALVINGS = 3, MOST_RETAKES = 3, STEPS_PER_CHECK = 8 };
+enum { MOST_HALVINGS = 3, MOST_RETAKES = 6, STEPS_PER_CHECK = 8 };
 
 /* Held vertices get the velocity that takes them towards their targets. */
 static void coast(const soft_step *step)
@@ -200,7 +198,8 @@ static bool is_stiff(const soft_step *step)
     bool stiff = step->system->has_solids;
     for (size_t i = 0; i < step->system->slots.count; i++)
         stiff |= step->states[i].hurry * step->time > step->substeps / 2.0;
-    return stiff && (step->system->has_solids || step->sim->options.response != CAROM_RESPONSE_PENALTY);
+    return stiff &&
+           (step->system->has_solids || step->sim->options.response != CAROM_RESPONSE_PENALTY);
 }
 
 /* Moving vertices alone out of danger would dent a solid or overstretch loaded cloth. So what their
@@ -264,7 +263,6 @@ static carom_status run(soft_step *step)
     TRY(move_among_contacts(step));
     const bool done = step->safe && step->sim->options.response != CAROM_RESPONSE_EVENT;
     if (!done) TRY(timed(take_impacts, step));
-    if (getenv("DBG")) fprintf(stderr,"t %.3f N %d hurry %g cons %zu paths %zu impacts %zu zones %zu ex %g\n", step->sim->time, step->substeps, step->states[0].hurry*step->time, system->problem.constraints.count, system->pinches.paths.count, (size_t)system->problem.report.impacts, (size_t)system->problem.report.zones, crm_overload(body_in_system(step,0), system->end, .024)); //DBG
     TRY(store(step));
     system->timings.total += clock_seconds() - begun;
     system->timings.passes += system->problem.passes;

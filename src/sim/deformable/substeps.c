@@ -118,7 +118,8 @@ static carom_status return_to_start(const soft_step *step, double substep)
         body_state *own = &step->states[i];
         own->stiffening = 0;
         if (body->lag_count > 0) memcpy(own->lags, body->lags, body->lag_count * sizeof *own->lags);
-        TRY(crm_bundle_springs(body, system->inverse_masses, substep, own->lags, &system->springs));
+        TRY(crm_bundle_springs(body, system->inverse_masses, substep, crm_yielding_of(step, body),
+                               own->lags, &system->springs));
     }
     return CAROM_OK;
 }

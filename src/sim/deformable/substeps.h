@@ -42,6 +42,9 @@ carom_status crm_choose_substeps(soft_step *step);
 /* Whether a solid that is so many times stiffer than at rest is stable. */
 bool crm_keeps_pace(const soft_step *step, const soft_body *body, double stiffening);
 
+/* As in a spring_bundle. */
+double crm_yielding_of(const soft_step *step, const soft_body *body);
+
 /* Sets each `hurry` from how the substeps went. Returns whether there were enough of them. */
 bool crm_review_substeps(const soft_step *step, bool finished);
 
