@@ -1,51 +1,6 @@
 /* Deformable bodies in a simulation. */
 #include "sim/sheets.h"
 
-static carom_body put_square(carom_simulation *sim, vec3 centre, double width, uint32_t side,
-                             const carom_deformable_options *options)
-{
-    sheet cloth = {0};
-    sheet_add_level(&cloth, centre, width, side);
-    return put_sheet(sim, &cloth, options);
-}
-
-static carom_body put_rod(carom_simulation *sim, vec3 from, vec3 to, uint32_t count,
-                          const carom_deformable_options *options)
-{
-    vec3 points[MOST_VERTICES];
-    uint32_t ends[MOST_VERTICES][2];
-    for (uint32_t i = 0; i < count; i++) {
-        points[i] = along(from, sub(to, from), i / (count - 1.0));
-        ends[i][0] = i;
-        ends[i][1] = i + 1;
-    }
-    const carom_elements elements = {sizeof elements, .segments = carom_view_u32(ends[0], 2),
-                                     .segment_count = count - 1};
-    carom_body body = 0;
-    assert_ok(
-        carom_simulation_add_deformable(sim, rows_of(points), count, &elements, options, &body));
-    return body;
-}
-
-static double lowest_of(const carom_simulation *sim, carom_body body)
-{
-    const carom_deformable_info info = info_of(sim, body);
-    double least = INFINITY;
-    for (size_t i = 0; i < info.vertex_count; i++) least = fmin(least, info.vertices[i].z);
-    return least;
-}
-
-/* Of a vertex through the next second, so that a swing does not count. */
-static double mean_height(carom_simulation *sim, carom_body body, uint32_t vertex)
-{
-    double sum = 0;
-    for (int i = 0; i < 250; i++) {
-        run(sim, STEP);
-        sum += info_of(sim, body).vertices[vertex].z;
-    }
-    return sum / 250;
-}
-
 TEST(cloth_falls_as_a_stone_does)
 {
     carom_simulation *sim = world(RESPONSE, GRAVITY);
