@@ -17,6 +17,25 @@ void crm_filling_free(filling *made)
     carom_free(made->twins);
 }
 
+/* view_indices() has room for only three. */
+static carom_status read_corners(carom_view rows, size_t row, size_t vertex_count,
+                                 uint32_t *corners)
+{
+    double given[4];
+    if (!view_holds_integers(rows))
+        return FAIL(CAROM_INVALID_INPUT, "the tetrahedra must be integers");
+    view_read(rows, row, 4, given);
+    for (int k = 0; k < 4; k++) {
+        if (given[k] < 0 || given[k] >= (double)vertex_count)
+            return FAIL(CAROM_INVALID_INPUT,
+                        "row %zu of the tetrahedra has the vertex index %.0f, which is not from 0 "
+                        "to %.0f",
+                        row, given[k], (double)vertex_count - 1);
+        corners[k] = (uint32_t)given[k];
+    }
+    return CAROM_OK;
+}
+
 carom_status crm_read_tetrahedra(carom_view rows, size_t count, const vec3 *vertices,
                                  size_t vertex_count, tetrahedron_list *read)
 {
@@ -28,7 +47,7 @@ carom_status crm_read_tetrahedra(carom_view rows, size_t count, const vec3 *vert
     for (size_t row = 0; row < count; row++) {
         tetrahedron own;
         uint32_t *c = own.corners;
-        TRY(view_indices(rows, row, 4, vertex_count, "tetrahedra", c));
+        TRY(read_corners(rows, row, vertex_count, c));
         const vec3 corners[4] = {vertices[c[0]], vertices[c[1]], vertices[c[2]], vertices[c[3]]};
         double longest = 0;
         for (int i = 0; i < 16; i++)
