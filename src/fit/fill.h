@@ -43,6 +43,14 @@ typedef struct filler {
 /* The cosine of the widest angle between the normals of nodes on one side of the solid. */
 #define SAME_SIDE 0.3
 
+/* A part of the volume over the area: how far the skin may stray from the surface. */
+#define STRAY 0.02
+
+static inline double stray_of(const filler *f)
+{
+    return STRAY * f->mesh->info.volume / f->area + f->blur;
+}
+
 static inline carom_status report_now_and_then(const filler *f, size_t done, size_t count)
 {
     return done % 1024 ? CAROM_OK : crm_report_progress(f->context, (double)done / (double)count);
@@ -61,6 +69,13 @@ static inline uint32_t node_at_corner(const filler *f, uint32_t triangle, int co
 static inline void points_of_triangle(const filler *f, uint32_t triangle, vec3 corners[3])
 {
     for (int k = 0; k < 3; k++) corners[k] = f->nodes.items[node_at_corner(f, triangle, k)].point;
+}
+
+/* The corner from which it runs to the next. */
+static inline int longest_edge(const vec3 p[3])
+{
+    return largest_axis(
+        vec3_of(squared(sub(p[1], p[0])), squared(sub(p[2], p[1])), squared(sub(p[0], p[2]))));
 }
 
 static inline bool bounds_material(const triangle_mesh *mesh, uint32_t triangle)
@@ -96,16 +111,27 @@ static inline fill_node plain_node(node_kind kind, vec3 point)
 /* The distance to the outside of the solid, which is negative in it and 0 within the blur. */
 double crm_fill_distance(const filler *f, vec3 point);
 
+/* The weights need not add up to 1. */
+fill_node crm_hang_on(const filler *f, uint32_t triangle, const double weights[3]);
+
 /* A hanging node at the nearest point of the solid's outside. */
 fill_node crm_hang_near(const filler *f, vec3 point);
 
 /* The nearest surface node within `reach` whose normal agrees with this one's, or CAROM_NO_INDEX.
- * It looks no farther than the spacing. */
-uint32_t crm_find_surface_node(const filler *f, const fill_node *own, double reach);
+ * It looks no farther than the spacing, and passes over a hanging node if the surface sags by
+ * `most_sag` on the way to it. */
+uint32_t crm_find_surface_node(const filler *f, const fill_node *own, double reach,
+                               double most_sag);
 carom_status crm_add_surface_node(filler *f, fill_node own);
 
-/* Starts again from the given nodes. It widens the spacing until the hanging nodes are few. */
+/* Keeps the given nodes alone, in a grid of the present spacing. */
+void crm_restart_nodes(filler *f);
+
+/* fill_surface.c: starts again from the given nodes, and widens the spacing until the samples are
+ * few. */
 carom_status crm_sample_surface(filler *f);
+
+/* fill_inside.c */
 carom_status crm_sample_inside(filler *f);
 
 /* fill_carve.c: lists the tetrahedra that are in the solid, and adds the nodes that this takes. */

@@ -2,10 +2,8 @@
  * their skin strays from the surface it is refined, and where one reaches across a gap its far
  * corner is replaced by a node on its own side. */
 #include "fit/fill.h"
+#include "shape/mesh/probe/inside.h"
 #include "shape/mesh/probe/surface_ray.h"
-
-/* A part of the volume over the area: how far the skin may stray from the surface. */
-static const double STRAY = 0.02;
 
 /* A new node keeps these parts of the spacing, and of its face's size, from the others. */
 static const double FINEST_SPACING = 0.1, FACE_DISC = 0.25;
@@ -18,6 +16,9 @@ static const double SNAP = 0.4;
 
 /* The cosine of the angle within which an edge leaves the surface straight outwards. */
 static const double OUTWARDS = 0.75;
+
+/* In spacings: an edge that is longer has been left without samples. */
+static const double LONGEST_EDGE = 4;
 
 /* Each round of refinement may spend this part of the tetrahedra that are left, at about so many
  * for each node. */
@@ -57,9 +58,12 @@ static uint32_t judge(const filler *f, const delaunay_cell *own)
     vec3 p[4];
     points_of(f, nodes_of(own), p);
     const vec3 centroid = centroid_of(p);
-    const bool inside =
-        known_clearance(f, nodes_of(own), centroid) > 0 || crm_fill_distance(f, centroid) < 0;
-    return JUDGED | (inside ? INSIDE : 0U) | (inside && crm_has_volume(p) ? HAS_VOLUME : 0U);
+    /* A flat cell may lie in the surface, where the rays of the test for inside are all in doubt.
+     */
+    if (!crm_has_volume(p)) return crm_fill_distance(f, centroid) < 0 ? JUDGED | INSIDE : JUDGED;
+    if (known_clearance(f, nodes_of(own), centroid) > 0 || crm_mesh_contains(f->mesh, centroid))
+        return JUDGED | INSIDE | HAS_VOLUME;
+    return JUDGED;
 }
 
 /* Inserts the nodes that are new, labels the new cells, and counts those that will be kept. */
@@ -98,7 +102,7 @@ static carom_status measure_face(const filler *f, const delaunay_cell *own, int 
         p[k] = f->nodes.items[nodes_of(own).corners[FACE_OPPOSITE[face][k]]].point;
     const vec3 middle = scaled(add(add(p[0], p[1]), p[2]), 1.0 / 3);
     const double distance = norm(sub(foot_on(outside_of(f->mesh), middle).point, middle));
-    if (distance <= STRAY * f->mesh->info.volume / f->area + f->blur) return CAROM_OK;
+    if (distance <= stray_of(f)) return CAROM_OK;
     const double area = norm(area_vector(p));
     const double disc = scalar_max(FACE_DISC * sqrt(area), FINEST_SPACING * f->spacing);
     if (sqrt(area) < disc) return CAROM_OK;
@@ -136,7 +140,7 @@ static carom_status refine(filler *f, refinement *r)
         for (size_t i = 0; i < r->order.count && f->nodes.count < most; i++) {
             const stray_face face = r->faces.items[r->order.items[i].value];
             const fill_node own = crm_hang_near(f, face.middle);
-            if (crm_find_surface_node(f, &own, face.disc) == CAROM_NO_INDEX)
+            if (crm_find_surface_node(f, &own, face.disc, INFINITY) == CAROM_NO_INDEX)
                 TRY(crm_add_surface_node(f, own));
         }
         if (f->nodes.count == before) return CAROM_OK;
@@ -200,11 +204,22 @@ static carom_status bring_back(filler *f, vec3 centroid, way_out out, uint32_t *
     if (is_across_gap(f, centroid, own.point, &(way_out){0})) own = crm_hang_near(f, out.point);
     if (is_across_gap(f, centroid, own.point, &(way_out){0})) return CAROM_OK;
     own.normal = out.normal;
-    const uint32_t near = crm_find_surface_node(f, &own, SNAP * norm(sub(far, centroid)));
+    const uint32_t near = crm_find_surface_node(f, &own, SNAP * norm(sub(far, centroid)), INFINITY);
     const uint32_t index = (uint32_t)f->nodes.count;
     f->nodes.items[last].next_opposite = index;
     *corner = own.stands_for = near != CAROM_NO_INDEX && sees(f, centroid, near) ? near : index;
     return LIST_PUSH(&f->nodes, own);
+}
+
+/* Such needles lie under a slight ridge of the mesh that has no samples. */
+static bool is_under_ridge(const filler *f, const vec3 p[4])
+{
+    double longest = 0;
+    for (int i = 0; i < 4; i++)
+        for (int j = 0; j < i; j++) longest = scalar_max(longest, squared(sub(p[i], p[j])));
+    if (sqrt(longest) < LONGEST_EDGE * f->spacing) return false;
+    const vec3 centroid = centroid_of(p);
+    return norm(sub(foot_on(outside_of(f->mesh), centroid).point, centroid)) < stray_of(f);
 }
 
 /* At the root of a slit, a centroid may see both of its walls. */
@@ -238,7 +253,7 @@ static carom_status keep_on_its_side(filler *f, tetrahedron own)
         if (own.corners[k] == CAROM_NO_INDEX) return CAROM_OK;
     }
     points_of(f, own, p);
-    if (!crm_has_volume(p) || has_edge_over_gap(f, own)) return CAROM_OK;
+    if (!crm_has_volume(p) || is_under_ridge(f, p) || has_edge_over_gap(f, own)) return CAROM_OK;
     return LIST_PUSH(&f->tetrahedra, own);
 }
 

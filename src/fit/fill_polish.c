@@ -5,13 +5,20 @@
 #include "fit/fill.h"
 
 /* A part of the distance to its nearest neighbour: the first step of a node that is smoothed. */
-static const double FIRST_STEP = 0.2;
+static const double FIRST_STEP = 0.18;
+
+/* A node is smoothed if one of its tetrahedra costs this many times their mean. */
+static const double UNEVEN = 8;
 
 /* A sliver gives this part of a node's stiffness, with under that part of the mean volume there. */
 static const double SLIVER_STIFFNESS = 0.25, SLIVER_VOLUME = 0.25;
 
-/* Slivers stay at a node whose ratio is within this factor of the mean. */
-static const double HARMLESS_RATIO = 6;
+/* Slivers stay at a node whose ratio is within these factors of the mean, one for each pass, so
+ * that the worst go first. */
+static const double HARMLESS_RATIOS[] = {400, 400, 80, 80, 20, 20, 6, 6};
+
+/* Beyond this factor more, even the last tetrahedron of a vertex is worse than a prop. */
+static const double HOPELESS_RATIO = 1e5;
 
 /* The part of the solid's volume that may be dropped as slivers. */
 static const double MOST_DROPPED = 0.004;
@@ -25,7 +32,7 @@ static const double PROP_HEIGHTS[] = {0.25, 0.02, 1e-4};
 /* A part of the solid's volume over its area: the greatest depth of a prop. */
 static const double PROP_DEPTH = 0.25;
 
-enum { SMOOTHING_PASSES = 2, SMOOTHING_STEPS = 3, SLIVER_PASSES = 6 };
+enum { SMOOTHING_PASSES = 2, SMOOTHING_STEPS = 3 };
 
 bool crm_has_volume(const vec3 corners[4])
 {
@@ -68,11 +75,20 @@ static double cost_of(const filler *f, star around, double limit)
     return cost;
 }
 
+static bool is_uneven(const filler *f, star around, double cost)
+{
+    const double limit = UNEVEN * cost / (double)around.count;
+    for (size_t i = 0; i < around.count; i++)
+        if (cost_of(f, (star){around.entries + i, 1}, INFINITY) > limit) return true;
+    return false;
+}
+
 /* A compass search. The node stays within its clearance, and so in the solid. */
 static void smooth_node(filler *f, star around)
 {
     fill_node *own = &f->nodes.items[around.entries->key];
     double step = own->clearance, best = cost_of(f, around, INFINITY);
+    if (!is_uneven(f, around, best)) return;
     for (size_t i = 0; i < 4 * around.count; i++) {
         const uint32_t other = f->tetrahedra.items[around.entries[i / 4].value].corners[i % 4];
         if (other != around.entries->key)
@@ -138,10 +154,10 @@ static double sum_loads(const filler *f, node_load *loads)
     return softness > 0 ? volume / softness : 0;
 }
 
-/* A sliver's corners all keep other tetrahedra, so only a slit of no width is left of it. */
-static void drop_slivers(filler *f, node_load *loads, double *allowance)
+/* The allowance is six times the volume that may still be dropped. */
+static void drop_slivers(filler *f, node_load *loads, double factor, double *allowance)
 {
-    const double harmless = HARMLESS_RATIO * sum_loads(f, loads);
+    const double harmless = factor * sum_loads(f, loads);
     size_t kept = 0;
     for (size_t i = 0; i < f->tetrahedra.count; i++) {
         const tetrahedron own = f->tetrahedra.items[i];
@@ -155,7 +171,8 @@ static void drop_slivers(filler *f, node_load *loads, double *allowance)
             harms |= load->stiffness > harmless * load->volume &&
                      stiffness[k] > SLIVER_STIFFNESS * load->stiffness &&
                      volume * load->count < SLIVER_VOLUME * load->volume;
-            is_needed |= load->count < 2;
+            is_needed |= load->count < 2 && own.corners[k] < f->given_count &&
+                         load->stiffness < HOPELESS_RATIO * harmless * load->volume;
         }
         if (is_needed || !harms) {
             f->tetrahedra.items[kept++] = own;
@@ -178,7 +195,8 @@ carom_status crm_improve_tetrahedra(filler *f)
     node_load *loads = NULL;
     TRY(ALLOCATE(loads, f->nodes.count));
     double allowance = 6 * MOST_DROPPED * f->mesh->info.volume;
-    for (int pass = 0; pass < SLIVER_PASSES; pass++) drop_slivers(f, loads, &allowance);
+    for (size_t pass = 0; pass < sizeof HARMLESS_RATIOS / sizeof *HARMLESS_RATIOS; pass++)
+        drop_slivers(f, loads, HARMLESS_RATIOS[pass], &allowance);
     carom_free(loads);
     return CAROM_OK;
 }
