@@ -20,6 +20,9 @@ static const double LEAST_BLUR = 1e-7;
 /* The spacing grows by this factor while there are too many tetrahedra. */
 static const double COARSENING = 1.5;
 
+/* The same for `crowd`. At first it gives about one inner node for two of a fine surface. */
+enum { FIRST_CROWD = 64, CROWD_GROWTH = 6 };
+
 enum { BASE_TETRAHEDRA = 20000, TETRAHEDRA_PER_VERTEX = 10, MOST_ATTEMPTS = 4 };
 
 static void join_if_near(const triangle_mesh *mesh, disjoint_sets sets, uint32_t a, uint32_t b,
@@ -99,13 +102,15 @@ static carom_status make_tetrahedra(filler *f)
     f->spacing = scalar_min(6 * f->mesh->info.volume / (f->area * SPACINGS_ACROSS), radius);
     f->spacing = scalar_max(f->spacing, sqrt(f->area / MOST_SQUARES));
     f->spacing = scalar_max(f->spacing, radius / MOST_ALONG_RADIUS);
+    f->crowd = FIRST_CROWD;
     for (int attempt = 1;; attempt++) {
-        TRY(crm_sample_surface(f));
-        TRY(crm_sample_inside(f));
+        TRY(crm_place_hanging_nodes(f));
+        TRY(crm_place_inner_nodes(f));
         TRY(crm_carve_solid(f));
         crm_delaunay_free(&f->cells);
         if (f->tetrahedra.count <= f->most_tetrahedra || attempt == MOST_ATTEMPTS) break;
         f->spacing *= COARSENING;
+        f->crowd *= CROWD_GROWTH;
     }
     TRY(crm_improve_tetrahedra(f));
     return crm_attach_vertices(f);

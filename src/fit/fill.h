@@ -28,6 +28,7 @@ typedef struct filler {
     double area;              /* Of the solid shells. */
     double blur;              /* A point that is nearer the surface than this is on it. */
     double spacing;           /* Of the nodes, where the mesh is no finer. */
+    size_t crowd;             /* The most surface nodes around a leaf of the octree. */
     size_t most_tetrahedra;
 
     LIST(fill_node) nodes;
@@ -89,11 +90,11 @@ static inline vec3 outward_normal(const triangle_mesh *mesh, uint32_t triangle)
     return scaled(triangle_normal(mesh, triangle), triangle_facing(mesh, triangle) < 0 ? -1 : 1);
 }
 
+/* The other kernels fuse products with sums, which would break ties differently. */
 static inline shape_point foot_on(const triangle_mesh *mesh, vec3 point)
 {
     shape_point foot;
-    ACTIVE_KERNEL(crm_mesh_closest)
-    (mesh, &(point_probe){point, INFINITY, PROBE_UNSIGNED}, 1, &foot);
+    crm_mesh_closest_plain(mesh, &(point_probe){point, INFINITY, PROBE_UNSIGNED}, 1, &foot);
     return foot;
 }
 
@@ -107,6 +108,10 @@ static inline fill_node plain_node(node_kind kind, vec3 point)
 }
 
 /* fill_nodes.c */
+
+/* The distance to the outside of the solid, or 0 if that is at most `least`, itself at least the
+ * blur. */
+double crm_distance_beyond(const filler *f, vec3 point, double least);
 
 /* The distance to the outside of the solid, which is negative in it and 0 within the blur. */
 double crm_fill_distance(const filler *f, vec3 point);
@@ -129,10 +134,10 @@ void crm_restart_nodes(filler *f);
 
 /* fill_surface.c: starts again from the given nodes, and widens the spacing until the samples are
  * few. */
-carom_status crm_sample_surface(filler *f);
+carom_status crm_place_hanging_nodes(filler *f);
 
 /* fill_inside.c */
-carom_status crm_sample_inside(filler *f);
+carom_status crm_place_inner_nodes(filler *f);
 
 /* fill_carve.c: lists the tetrahedra that are in the solid, and adds the nodes that this takes. */
 carom_status crm_carve_solid(filler *f);

@@ -101,8 +101,8 @@ static carom_status measure_face(const filler *f, const delaunay_cell *own, int 
     for (int k = 0; k < 3; k++)
         p[k] = f->nodes.items[nodes_of(own).corners[FACE_OPPOSITE[face][k]]].point;
     const vec3 middle = scaled(add(add(p[0], p[1]), p[2]), 1.0 / 3);
-    const double distance = norm(sub(foot_on(outside_of(f->mesh), middle).point, middle));
-    if (distance <= stray_of(f)) return CAROM_OK;
+    const double distance = crm_distance_beyond(f, middle, stray_of(f));
+    if (distance == 0) return CAROM_OK;
     const double area = norm(area_vector(p));
     const double disc = scalar_max(FACE_DISC * sqrt(area), FINEST_SPACING * f->spacing);
     if (sqrt(area) < disc) return CAROM_OK;
@@ -218,8 +218,7 @@ static bool is_under_ridge(const filler *f, const vec3 p[4])
     for (int i = 0; i < 4; i++)
         for (int j = 0; j < i; j++) longest = scalar_max(longest, squared(sub(p[i], p[j])));
     if (sqrt(longest) < LONGEST_EDGE * f->spacing) return false;
-    const vec3 centroid = centroid_of(p);
-    return norm(sub(foot_on(outside_of(f->mesh), centroid).point, centroid)) < stray_of(f);
+    return crm_distance_beyond(f, centroid_of(p), stray_of(f)) == 0;
 }
 
 /* At the root of a slit, a centroid may see both of its walls. */

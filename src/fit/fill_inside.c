@@ -1,6 +1,7 @@
 /* Places the inner nodes of a filling: a body-centred cubic lattice in each leaf of an octree,
  * which is finer where the surface is. */
 #include "fit/fill.h"
+#include "shape/mesh/probe/inside.h"
 
 /* The widest leaf, in spacings. Then parts of a leaf's side: how far its nodes stay from the
  * surface, and how far they stray from the lattice. */
@@ -9,15 +10,14 @@ static const double LEAF_SIDE = 1.3, LEAF_CLEARANCE = 0.36, LEAF_JITTER = 0.03;
 /* Sheets and needles bound no material, but at most about this many leaves are spent on them. */
 static const double MOST_LEAVES_ON_AREA = 20000;
 
-enum {
-    CROWDED_LEAF = 64, /* Surface nodes within a leaf's side of its centre, along each axis. */
-    DEEPEST_LEAF = 20
-};
+enum { DEEPEST_LEAF = 20 };
 
 typedef struct octree {
     filler *f;
     double widest_leaf;
-    LIST(uint32_t) near; /* A stack: for each cube down to this one, the surface nodes around it. */
+    LIST(uint32_t)
+    near; /* A stack: for each cube down to this one, the surface nodes that are within its side of
+             its centre, along each axis. */
     size_t visits;
 } octree;
 
@@ -28,8 +28,9 @@ static carom_status fill_leaf(octree *tree, vec3 centre, double side)
         const vec3 stray = scaled(crm_jitter(f->nodes.count), LEAF_JITTER);
         const vec3 point = along(centre, add(vec3_splat(0.25 * way), stray), side);
         fill_node own = plain_node(NODE_INNER, point);
-        own.clearance = -crm_fill_distance(f, point);
-        if (own.clearance > LEAF_CLEARANCE * side) TRY(LIST_PUSH(&f->nodes, own));
+        if (!crm_mesh_contains(f->mesh, point)) continue;
+        own.clearance = crm_distance_beyond(f, point, scalar_max(LEAF_CLEARANCE * side, f->blur));
+        if (own.clearance > 0) TRY(LIST_PUSH(&f->nodes, own));
     }
     return CAROM_OK;
 }
@@ -47,7 +48,7 @@ static carom_status fill_cube(octree *tree, vec3 centre, double side, size_t fir
         if (largest(magnitudes(sub(f->nodes.items[node].point, centre))) < side)
             tree->near.items[tree->near.count++] = node;
     }
-    const bool is_crowded = tree->near.count - end > CROWDED_LEAF && depth < DEEPEST_LEAF;
+    const bool is_crowded = tree->near.count - end > f->crowd && depth < DEEPEST_LEAF;
     if (side <= tree->widest_leaf && !is_crowded) {
         TRY(fill_leaf(tree, centre, side));
     } else if (is_crowded || crm_fill_distance(f, centre) < side) {
@@ -60,7 +61,7 @@ static carom_status fill_cube(octree *tree, vec3 centre, double side, size_t fir
     return CAROM_OK;
 }
 
-carom_status crm_sample_inside(filler *f)
+carom_status crm_place_inner_nodes(filler *f)
 {
     const double least = sqrt(f->mesh->info.area / MOST_LEAVES_ON_AREA);
     octree tree = {.f = f, .widest_leaf = scalar_max(LEAF_SIDE * f->spacing, least)};

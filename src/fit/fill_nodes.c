@@ -8,11 +8,24 @@ static const double LAYER_STEP = 0.7;
 /* The nodes of one cube that a search looks at. It bounds the time where a mesh is very fine. */
 enum { LONGEST_SEARCH = 128 };
 
+/* The fastest kernel settles the cases in which its rounding cannot matter. */
+double crm_distance_beyond(const filler *f, vec3 point, double least)
+{
+    const triangle_mesh *mesh = outside_of(f->mesh);
+    const point_probe probe = {point, least, PROBE_UNSIGNED};
+    shape_point foot;
+    ACTIVE_KERNEL(crm_mesh_closest)(mesh, &probe, 1, &foot);
+    if (foot.triangle != CAROM_NO_INDEX &&
+        norm(sub(foot.point, point)) < least - POINT_ERROR * f->mesh->shape.radius)
+        return 0;
+    const double distance = norm(sub(foot_on(mesh, point).point, point));
+    return distance > least ? distance : 0;
+}
+
 double crm_fill_distance(const filler *f, vec3 point)
 {
-    const double distance = norm(sub(foot_on(outside_of(f->mesh), point).point, point));
-    if (distance <= f->blur) return 0;
-    return crm_mesh_contains(f->mesh, point) ? -distance : distance;
+    const double distance = crm_distance_beyond(f, point, f->blur);
+    return distance > 0 && crm_mesh_contains(f->mesh, point) ? -distance : distance;
 }
 
 fill_node crm_hang_on(const filler *f, uint32_t triangle, const double weights[3])

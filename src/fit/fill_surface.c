@@ -45,7 +45,7 @@ static carom_status offer(filler *f, fill_node own, uint32_t triangle, double mo
     if (crm_find_surface_node(f, &own, SAMPLE_DISC * f->spacing, most_sag) != CAROM_NO_INDEX)
         return CAROM_OK;
     if (f->mesh->roles[triangle].covered && f->mesh->boundary &&
-        norm(sub(foot_on(f->mesh->boundary, own.point).point, own.point)) > f->blur)
+        crm_distance_beyond(f, own.point, f->blur) > 0)
         return CAROM_OK;
     return crm_add_surface_node(f, own);
 }
@@ -203,7 +203,7 @@ static carom_status sample_until_few(sampler *s)
     }
 }
 
-carom_status crm_sample_surface(filler *f)
+carom_status crm_place_hanging_nodes(filler *f)
 {
     sampler s = {.f = f, .most_nodes = BASE_SAMPLES + 2 * (size_t)f->given_count};
     const carom_status status = sample_until_few(&s);
