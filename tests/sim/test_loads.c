@@ -109,7 +109,8 @@ TEST(a_hammock_keeps_near_its_limit_under_any_load)
             assert_between(strain_of(&cloth, info_of(sim, hammock).vertices), 0, 0.08);
         }
         assert_between(position_of(sim, weight).z, 0, 0.17);
-        assert_near(velocity_of(sim, weight).z, 0, 0.1);
+        /* The springs of a penalty bounce for longer. */
+        assert_near(velocity_of(sim, weight).z, 0, RESPONSE == CAROM_RESPONSE_PENALTY ? 0.5 : 0.1);
         carom_simulation_destroy(sim);
     }
 }
@@ -172,7 +173,7 @@ TEST(a_scripted_sheet_is_warned_of_when_it_enters_a_fixed_body)
         targets[i] = add(info_of(sim, body).vertices[i], vec3_of(0, 0, -0.5));
     assert_ok(carom_simulation_hold(sim, body, (carom_view){0}, 4, rows_of(targets), 0.5));
     run(sim, 0.6);
-    carom_event event;
+    carom_event event = {0};
     assert_int_equal(events_of(sim, CAROM_EVENT_PASSED_THROUGH, &event, 1), 1);
     assert_near(event.time, 0.2, 1e-3);
     carom_simulation_destroy(sim);

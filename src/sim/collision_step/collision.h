@@ -68,6 +68,7 @@ typedef struct collision_problem {
      */
     double least_gaps[2];
     carom_feature_pairs found;
+    carom_contact_list manifold;
     uint32_t conflict_obstacle;
     carom_collision_report report;
     size_t passes; /* Searches of all the elements, each after a refit. */
@@ -137,6 +138,10 @@ carom_status crm_find_dangers(collision_problem *problem, double comfort);
  * were searched. */
 carom_status crm_search_obstacle(collision_problem *problem, const obstacle *solid, double horizon,
                                  bool skip_resting);
+
+/* A contact's plane stands in the way of what would only graze an obstacle's edge. This is how much
+ * more room there really is at the end, up to half a thickness. */
+double crm_room_past_edge(const collision_problem *problem, const constraint *own);
 
 /* Sets the masses of the constraints from `begin` on, once those of the obstacles are known. */
 void crm_weigh_constraints(collision_problem *problem, size_t begin);

@@ -1,5 +1,6 @@
 /* Finding the contacts and the impacts of a step, as constraints. */
 #include "base/clock.h"
+#include "carom/convex.h"
 #include "deform/pairs.h"
 #include "query/time_of_impact/impact.h"
 #include "shape/nearest.h"
@@ -21,11 +22,16 @@ static const double DANGER = 0.01;
  */
 static const double LEAST_FREE_SHARE = 1.0 / 16, LEVERED_SHARE = 0.5;
 
+/* A part of a dynamic obstacle's radius: the edge from which a triangle gives it a whole manifold.
+ */
+static const double COARSE = 0.25;
+
 void crm_collision_free(collision_problem *problem)
 {
     carom_free(problem->obstacles.items);
     carom_free(problem->constraints.items);
     carom_free(problem->found.items);
+    carom_free(problem->manifold.items);
 }
 
 element_name crm_name_element(uint32_t triangle, uint32_t vertex)
@@ -160,6 +166,24 @@ carom_status crm_search_obstacle(collision_problem *problem, const obstacle *sol
     return search(problem, solid, 0, horizon, skip_resting);
 }
 
+static nearest_point nearest_on(const obstacle *solid, vec3 point)
+{
+    const vec3 seen = add(turned_by(quat_inverse(solid->rotation), sub(point, solid->position)),
+                          sub(solid->centre, solid->shape->centre));
+    return crm_shape_nearest(solid->shape, seen);
+}
+
+double crm_room_past_edge(const collision_problem *problem, const constraint *own)
+{
+    const double last = own->gap + dot(moved_apart(problem, own), own->normal);
+    if (own->obstacle == CAROM_NO_INDEX) return 0;
+    const obstacle solid = crm_obstacle_after(&problem->obstacles.items[own->obstacle], 1);
+    vec3 point = vec3_splat(0);
+    for (int k = 0; k < 4; k++)
+        point = along(point, problem->end[own->vertices[k]], -own->weights[k]);
+    return scalar_clamp(nearest_on(&solid, point).distance - last, 0, own->thickness / 2);
+}
+
 static carom_status keep_if_near(collision_problem *problem, const carom_feature_pair *pair,
                                  uint32_t solid, double reach)
 {
@@ -183,15 +207,62 @@ static carom_feature_pair vertex_against(const collision_problem *problem, const
     const obstacle then = time > 0 ? crm_obstacle_after(solid, time) : *solid;
     const vec3 point =
         along(problem->start[vertex], sub(problem->end[vertex], problem->start[vertex]), time);
-    const vec3 seen = add(turned_by(quat_inverse(then.rotation), sub(point, then.position)),
-                          sub(solid->centre, solid->shape->centre));
-    const nearest_point nearest = crm_shape_nearest(solid->shape, seen);
+    const nearest_point nearest = nearest_on(&then, point);
     return (carom_feature_pair){.time = time,
                                 .distance = nearest.distance,
                                 .normal = negated(turned_by(then.rotation, nearest.gradient)),
                                 .point = point,
                                 .weights = {-1},
                                 .vertices = {vertex, vertex, vertex, vertex}};
+}
+
+static bool is_at_vertex(const carom_feature_pair *pair)
+{
+    return largest(vec3_of(-pair->weights[0], -pair->weights[1], -pair->weights[2])) >=
+           1 - AT_VERTEX;
+}
+
+static carom_status keep_contacts(collision_problem *problem, carom_feature_pair pair,
+                                  uint32_t solid, double reach, const vec3 corners[3])
+{
+    for (size_t i = 0; i < problem->manifold.count; i++) {
+        const carom_contact *own = &problem->manifold.items[i];
+        const feature_gap foot = crm_feature_gap(
+            VERTEX_FACE, (vec3[]){own->point_a, corners[0], corners[1], corners[2]});
+        for (int k = 0; k < 3; k++) pair.weights[k] = -foot.weights[k + 1];
+        pair.point = own->point_a;
+        pair.normal = own->normal;
+        pair.distance = own->distance;
+        if (!is_at_vertex(&pair)) TRY(keep_if_near(problem, &pair, solid, reach));
+    }
+    return CAROM_OK;
+}
+
+/* A body would rock on the one nearest point of a triangle that is about as large as itself. */
+static carom_status constrain_element(collision_problem *problem, const carom_feature_pair *pair,
+                                      uint32_t solid, double reach)
+{
+    const obstacle *own = &problem->obstacles.items[solid];
+    vec3 corners[3];
+    for (int k = 0; k < 3; k++) {
+        const vec3 start = problem->start[pair->vertices[k]];
+        corners[k] = along(start, sub(problem->end[pair->vertices[k]], start), pair->time);
+    }
+    const double edge =
+        scalar_max(norm(sub(corners[1], corners[0])), norm(sub(corners[2], corners[0])));
+    if (own->inverse_mass == 0 || pair->count_a < 3 || own->shape->type == CAROM_SPHERE ||
+        edge < COARSE * own->shape->radius || pair->distance <= 0)
+        return is_at_vertex(pair) ? CAROM_OK : keep_if_near(problem, pair, solid, reach);
+    const obstacle then = crm_obstacle_after(own, pair->time);
+    const carom_pose pose = motion_of_obstacle(&then).pose;
+    carom_shape *triangle = NULL;
+    TRY(carom_convex_create(carom_view_f64(&corners->x, 3), 3, &triangle));
+    const carom_status status =
+        carom_contacts(triangle, NULL, own->shape, &pose,
+                       2 * reach * (problem->thickness + own->padding), &problem->manifold);
+    carom_shape_release(triangle);
+    TRY(status);
+    return keep_contacts(problem, *pair, solid, reach, corners);
 }
 
 /* `times` holds for each vertex when an element of it first comes near, and is left infinite. */
@@ -203,9 +274,7 @@ static carom_status constrain_to_obstacle(collision_problem *problem, uint32_t s
         const carom_feature_pair *pair = &found->items[i];
         for (int k = 0; k < 3; k++)
             times[pair->vertices[k]] = scalar_min(times[pair->vertices[k]], pair->time);
-        if (largest(vec3_of(-pair->weights[0], -pair->weights[1], -pair->weights[2])) <
-            1 - AT_VERTEX)
-            TRY(keep_if_near(problem, pair, solid, reach));
+        TRY(constrain_element(problem, pair, solid, reach));
     }
     for (size_t i = 0; i < 3 * found->count; i++) {
         const uint32_t vertex = found->items[i / 3].vertices[i % 3];

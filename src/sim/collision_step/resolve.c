@@ -158,6 +158,7 @@ carom_status crm_resolve_in_order(collision_problem *problem, bool *crowded)
         solid->turn = turn_of(quat_after(last.rotation, quat_inverse(solid->rotation)));
     }
     problem->found = piece.found;
+    problem->manifold = piece.manifold;
     problem->report = piece.report;
     problem->passes = piece.passes;
     problem->search_seconds = piece.search_seconds;

@@ -90,6 +90,14 @@ carom_status crm_choose_substeps(soft_step *step)
     return CAROM_OK;
 }
 
+bool crm_is_stiff(const soft_step *step)
+{
+    bool stiff = step->system->has_solids;
+    for (size_t i = 0; i < step->system->slots.count; i++)
+        stiff |= step->states[i].hurry * step->sim->options.step > LEAST_SUBSTEPS;
+    return stiff;
+}
+
 bool crm_keeps_pace(const soft_step *step, const soft_body *body, double stiffening)
 {
     const double phase = stretch_rate_of(body) * step->time / step->substeps;

@@ -5,6 +5,9 @@
 /* A part of the body's edges: an overlap at the start that is more than a touch. */
 static const double INSIDE = 1e-4;
 
+/* A part of a step. A later touch may go no further, and the next step tells. */
+static const double ARRIVED = 0.9999;
+
 static bool belongs_to(const soft_body *body, const carom_feature_pair *pair)
 {
     return pair->vertices[0] - body->first < body->nodes;
@@ -20,7 +23,7 @@ static carom_status watch_pair(const soft_step *step, uint32_t slot, const obsta
     for (size_t i = 0; i < found->count; i++)
         if (belongs_to(body, &found->items[i]) && found->items[i].time < first.time)
             first = found->items[i];
-    if (first.time == INFINITY) return CAROM_OK;
+    if (first.time > ARRIVED) return CAROM_OK;
     TRY(crm_search_obstacle(problem, solid, 0, false));
     for (size_t i = 0; i < found->count; i++)
         if (belongs_to(body, &found->items[i]) && found->items[i].distance < -INSIDE * body->scale)

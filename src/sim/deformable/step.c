@@ -14,6 +14,9 @@
  * dropped; and of an obstacle's radius and shift, a push that is only rounding. */
 static const double LEFT_OVER = 1e-6, NO_LOAD = 1e-9, NO_PUSH = 0x1p-36;
 
+/* A part of its thickness: the gap that a pair is to keep, once it has been found in danger. */
+static const double COMFORT = 0.5;
+
 enum { MOST_HALVINGS = 3, MOST_RETAKES = 6, STEPS_PER_CHECK = 8 };
 
 /* Held vertices get the velocity that takes them towards their targets. */
@@ -176,7 +179,7 @@ static carom_status find_contacts(soft_step *step)
 {
     TRY(crm_find_constraints(&step->system->problem, CONSTRAINT_REACH,
                              step->sim->options.response != CAROM_RESPONSE_PENALTY ||
-                                 step->system->has_solids));
+                                 crm_is_stiff(step)));
     wake_obstacles(step);
     return CAROM_OK;
 }
@@ -186,20 +189,13 @@ static carom_status take_impacts(soft_step *step)
     collision_problem *problem = &step->system->problem;
     const carom_response response = step->sim->options.response;
     bool crowded = false;
-    if (response == CAROM_RESPONSE_EVENT) TRY(crm_resolve_in_order(problem, &crowded));
+    if (response == CAROM_RESPONSE_EVENT && !crm_is_stiff(step))
+        TRY(crm_resolve_in_order(problem, &crowded));
     if (crowded)
         TRY(warn(step, CAROM_EVENT_TOO_MANY_IMPACTS, (uint32_t[4]){0}, CAROM_NO_INDEX,
                  problem->end[0]));
-    return response == CAROM_RESPONSE_PENALTY ? warn_of_crossings(step) : crm_make_safe(problem);
-}
-
-static bool is_stiff(const soft_step *step)
-{
-    bool stiff = step->system->has_solids;
-    for (size_t i = 0; i < step->system->slots.count; i++)
-        stiff |= step->states[i].hurry * step->time > step->substeps / 2.0;
-    return stiff &&
-           (step->system->has_solids || step->sim->options.response != CAROM_RESPONSE_PENALTY);
+    return response == CAROM_RESPONSE_PENALTY && !crm_is_stiff(step) ? warn_of_crossings(step)
+                                                                     : crm_make_safe(problem);
 }
 
 /* Moving vertices alone out of danger would dent a solid or overstretch loaded cloth. So what their
@@ -208,9 +204,8 @@ static carom_status look_again(soft_step *step)
 {
     collision_problem *problem = &step->system->problem;
     const size_t count = problem->constraints.count;
-    TRY(crm_find_dangers(problem, 0));
+    TRY(crm_find_dangers(problem, COMFORT));
     step->safe = problem->constraints.count == count;
-    problem->constraints.count = count;
     if (step->safe) return CAROM_OK;
     const double least[2] = {problem->least_gaps[0], problem->least_gaps[1]};
     TRY(find_contacts(step));
@@ -240,7 +235,7 @@ static carom_status move_among_contacts(soft_step *step)
         TRY(crm_take_substeps(step));
         for (size_t v = 0; v < system->problem.count; v++)
             if (!vec3_in_range(system->end[v])) return CAROM_INVALID_INPUT;
-        if (!is_stiff(step) || retakes == MOST_RETAKES) break;
+        if (!crm_is_stiff(step) || retakes == MOST_RETAKES) break;
         TRY(timed(look_again, step));
     }
     crm_end_substeps(step);
@@ -261,8 +256,7 @@ static carom_status run(soft_step *step)
     coast(step);
     memcpy(system->coasted, system->end, system->problem.count * sizeof *system->end);
     TRY(move_among_contacts(step));
-    const bool done = step->safe && step->sim->options.response != CAROM_RESPONSE_EVENT;
-    if (!done) TRY(timed(take_impacts, step));
+    if (!step->safe) TRY(timed(take_impacts, step));
     TRY(store(step));
     system->timings.total += clock_seconds() - begun;
     system->timings.passes += system->problem.passes;

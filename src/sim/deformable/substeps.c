@@ -6,26 +6,23 @@
 /* Radians of a penalty contact in a step. It is damped half critically. */
 static const double PENALTY_PHASE = 4;
 
-/* A solid's vertex carries far more than its own mass, which is all that a penalty is made for. */
-static bool has_solid(const soft_step *step, const constraint *own)
+/* A penalty is made for a vertex that carries little more than its own mass. */
+static bool has_penalties(const soft_step *step)
 {
-    const sim_body *bodies = step->sim->bodies.items;
-    const uint32_t *owners = step->system->owners;
-    return step->system->has_solids && (bodies[owners[own->vertices[0]]].soft->solid ||
-                                        bodies[owners[own->vertices[3]]].soft->solid);
+    return step->sim->options.response == CAROM_RESPONSE_PENALTY && !crm_is_stiff(step);
 }
 
 static void press_constraints(const soft_step *step, double elapsed)
 {
     collision_problem *problem = &step->system->problem;
-    const bool penalty = step->sim->options.response == CAROM_RESPONSE_PENALTY;
+    const bool soft = has_penalties(step);
     const double phase = PENALTY_PHASE * step->time / step->substeps / step->sim->options.step;
     for (size_t i = 0; i < problem->constraints.count; i++) {
         constraint *own = &problem->constraints.items[i];
         if (own->pinched) continue;
-        const bool soft = penalty && !has_solid(step, own);
         const vec3 moved = moved_apart(problem, own), slip = sub(moved, own->slid);
-        const double shortfall = wanted_by(own, soft ? 1 : elapsed) - dot(moved, own->normal);
+        const double shortfall =
+            (soft ? own->thickness - own->gap : wanted_by(own, elapsed)) - dot(moved, own->normal);
         own->slid = moved;
         if (shortfall <= 0 || own->mass == 0) continue;
         const double push =
@@ -141,13 +138,12 @@ static bool run_substeps(const soft_step *step, double substep)
     return true;
 }
 
-/* Such an impact cannot wait for the end of the substeps. It would stretch taut cloth or dent a
- * solid without being slowed by it, and so add energy. */
-static bool pushes_back(const soft_step *step, const constraint *own)
+/* Such an impact cannot wait for the end of the substeps. It would stretch taut cloth without being
+ * slowed by it, and so add energy. */
+static bool pushes_back(const collision_problem *problem, const constraint *own)
 {
-    return has_solid(step, own) ||
-           (own->obstacle != CAROM_NO_INDEX &&
-            step->system->problem.obstacles.items[own->obstacle].inverse_mass > 0);
+    return own->obstacle != CAROM_NO_INDEX &&
+           problem->obstacles.items[own->obstacle].inverse_mass > 0;
 }
 
 static carom_status choose_constraints(const soft_step *step)
@@ -156,19 +152,22 @@ static carom_status choose_constraints(const soft_step *step)
     const carom_response response = step->sim->options.response;
     /* A gap that gravity closes in a few steps is a lasting contact, and makes no event. */
     const double hop = 4 * norm(step->sim->options.gravity) * step->time * step->time;
+    const bool in_order = response == CAROM_RESPONSE_EVENT && !crm_is_stiff(step);
     size_t kept = 0;
     for (size_t i = 0; i < problem->constraints.count; i++) {
         const constraint own = problem->constraints.items[i];
-        if (response != CAROM_RESPONSE_EVENT || own.gap <= CONSTRAINT_REACH * own.thickness + hop ||
-            pushes_back(step, &own))
+        if (!in_order || own.gap <= CONSTRAINT_REACH * own.thickness + hop ||
+            pushes_back(problem, &own))
             problem->constraints.items[kept++] = own;
     }
     problem->constraints.count = kept;
     TRY(crm_find_pinches(problem, step->system->owners, &step->system->pinches));
     for (size_t i = 0; i < kept; i++) {
         constraint *own = &problem->constraints.items[i];
-        if (response != CAROM_RESPONSE_PENALTY || own->pinched || has_solid(step, own))
-            own->goal = gentle_goal(own);
+        own->goal = gentle_goal(own);
+        /* Pinched cloth cannot dodge, and would trip a body that slides on it. */
+        if (own->pinched)
+            own->goal = scalar_min(own->goal, own->thickness - crm_room_past_edge(problem, own));
         if (own->obstacle != CAROM_NO_INDEX) step->paces[own->obstacle].touched = true;
     }
     return CAROM_OK;
