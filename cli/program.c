@@ -26,7 +26,7 @@ static void print_help(void)
     }
     table_finish(&sheet);
     puts("\nFiles:\n"
-         "  Meshes  .obj, .stl, .ply, .off, .gltf, .glb, .dae and .3mf\n"
+         "  Meshes  .obj, .stl, .ply, .off, .msh, .gltf, .glb, .dae and .3mf\n"
          "  CAD     .step, .stp and .ifc, with the Python package's extras\n"
          "  Scenes  .json\n"
          "  Shapes  " SAVED_ENDING ", or whatever ending they were saved under\n\n"

@@ -28,6 +28,11 @@ typedef struct carom_collision_options {
     /** If not 0, the start is not searched for crossings. That is safe for a step's own result. */
     uint32_t trust_start;
     uint32_t unused; /**< Leave at 0. */
+    /** Rows of one index: the vertices of scripted surfaces, such as an animated character. They
+     * keep their paths, whatever their masses, and push the rest. They pass through each other and
+     * through the obstacles, so no element may join one to a vertex that is not scripted. */
+    carom_view scripted;
+    size_t scripted_count;
 } carom_collision_options;
 
 typedef struct carom_collision_report {

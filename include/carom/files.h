@@ -1,5 +1,5 @@
 /** @file
- * Scene files, and meshes in every format: OBJ, STL, PLY, OFF, glTF, COLLADA and 3MF.
+ * Scene files, and meshes in every format: OBJ, STL, PLY, OFF, MSH, glTF, COLLADA and 3MF.
  *
  * These functions are in a library of their own, `carom_files`, since they need parsers of JSON,
  * XML and ZIP. They may be called from any thread, and none opens a network connection.

@@ -1,5 +1,5 @@
 /** @file
- * Reads OBJ, STL, PLY and OFF files, in doubles and in any locale. */
+ * Reads OBJ, STL, PLY, OFF and Gmsh MSH files, in doubles and in any locale. */
 #ifndef CAROM_MESH_FILE_H
 #define CAROM_MESH_FILE_H
 
@@ -24,6 +24,11 @@ typedef struct carom_mesh_file {
      * half a step of the binary type at the largest coordinate, or of the last digit that the text
      * prints. Text that holds only short numbers, such as 1 and 0.5, counts as exact. */
     double rounding;
+
+    /** Only a Gmsh file has these, and its triangles are then the faces that only one of them has.
+     * They suit carom_simulation_add_tetrahedra(). */
+    size_t tetrahedron_count;
+    const uint32_t *tetrahedra; /**< Right-handed rows of four indices into `vertices`, or NULL. */
 } carom_mesh_file;
 
 /** Reads a file, whose format follows from its ending in any letter case.

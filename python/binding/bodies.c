@@ -65,6 +65,37 @@ FUNCTION(simulation_add_deformable)
     return PyLong_FromUnsignedLongLong(body);
 }
 
+/* Its cells are triangles to fill, or else tetrahedra. */
+FUNCTION(simulation_add_solid)
+{
+    SIMULATION(own);
+    ROWS(vertices, 3);
+    ROWS(triangles, 3);
+    ROWS(tetrahedra, 4);
+    PyObject *cells = NULL;
+    int filled = 0;
+    carom_body_options filter;
+    carom_deformable_options chosen = {.size = sizeof chosen, .filter = &filter};
+    carom_body body = CAROM_NO_BODY;
+    if (!PyArg_ParseTuple(args, "O&O&pOz(ddddddd)(ddd)(ddd)O&", to_loan, &own, to_rows, &vertices,
+                          &filled, &cells, &chosen.name, &chosen.mass, &chosen.density,
+                          &chosen.thickness, &chosen.friction, &chosen.young_modulus,
+                          &chosen.poisson_ratio, &chosen.damping, INTO_XYZ(chosen.velocity),
+                          INTO_XYZ(chosen.angular_velocity), to_body_options, &filter) ||
+        !to_rows(cells, filled ? &triangles : &tetrahedra))
+        return NULL;
+    const carom_elements skin = {
+        .size = sizeof skin, .triangles = triangles.view, .triangle_count = triangles.count};
+    work job;
+    if (!WORK(job, filled ? carom_simulation_add_deformable(own.object, vertices.view,
+                                                            vertices.count, &skin, &chosen, &body)
+                          : carom_simulation_add_tetrahedra(own.object, vertices.view,
+                                                            vertices.count, tetrahedra.view,
+                                                            tetrahedra.count, &chosen, &body)))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(body);
+}
+
 FUNCTION(simulation_remove)
 {
     SIMULATION(own);
@@ -199,10 +230,9 @@ FUNCTION(simulation_deformable)
         copy_of(info.particles, info.particle_count, sizeof(uint32_t)), info.thickness);
 }
 
-PyMethodDef body_functions[] = {ENTRY(simulation_add),        ENTRY(simulation_add_deformable),
-                                ENTRY(simulation_remove),     ENTRY(simulation_ignore),
-                                ENTRY(simulation_set_pair),   ENTRY(simulation_set_state),
-                                ENTRY(simulation_steer),      ENTRY(simulation_set_force),
-                                ENTRY(simulation_strike),     ENTRY(simulation_hold),
-                                ENTRY(simulation_let_go),     ENTRY(simulation_vertices),
-                                ENTRY(simulation_deformable), {0}};
+PyMethodDef body_functions[] = {
+    ENTRY(simulation_add),        ENTRY(simulation_add_deformable), ENTRY(simulation_remove),
+    ENTRY(simulation_ignore),     ENTRY(simulation_set_pair),       ENTRY(simulation_set_state),
+    ENTRY(simulation_steer),      ENTRY(simulation_set_force),      ENTRY(simulation_strike),
+    ENTRY(simulation_hold),       ENTRY(simulation_let_go),         ENTRY(simulation_vertices),
+    ENTRY(simulation_deformable), ENTRY(simulation_add_solid),      {0}};

@@ -60,10 +60,13 @@ static PyObject *contents_of(PyObject *owner)
         if (!name || PyList_Append(names, name) != 0) return NULL;
     }
     return Py_BuildValue(
-        "NNONd", array_in(owner, file->vertices, file->vertex_count, 3 * sizeof(double)),
+        "NNONdN", array_in(owner, file->vertices, file->vertex_count, 3 * sizeof(double)),
         array_in(owner, file->triangles, file->triangle_count, 3 * sizeof(uint32_t)), names,
         array_in(owner, file->triangle_parts, file->triangle_count, sizeof(uint32_t)),
-        file->rounding);
+        file->rounding,
+        file->tetrahedra
+            ? array_in(owner, file->tetrahedra, file->tetrahedron_count, 4 * sizeof(uint32_t))
+            : PyByteArray_FromStringAndSize(NULL, 0));
 }
 
 /* From a path, or from a name and the file's bytes. */

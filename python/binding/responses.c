@@ -62,17 +62,20 @@ FUNCTION(collision_step)
     ROWS(after, 3);
     ROWS(masses, 1);
     ROWS(rest, 3);
+    ROWS(scripted, 1);
     packed motions = {.item_size = sizeof(carom_motion)};
     carom_collision_options chosen = {.size = sizeof chosen};
     PyObject *shapes = NULL, *at_rest = NULL, *pinch = NULL;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&O(Iddp)O!O&Y", to_loan, &own, to_rows, &before, to_rows,
-                          &after, to_rows, &masses, &at_rest, &chosen.response, &chosen.thickness,
-                          &chosen.friction, &chosen.trust_start, &PyTuple_Type, &shapes, to_packed,
-                          &motions, &pinch) ||
+    if (!PyArg_ParseTuple(args, "O&O&O&O&OO&(Iddp)O!O&Y", to_loan, &own, to_rows, &before, to_rows,
+                          &after, to_rows, &masses, &at_rest, to_rows, &scripted, &chosen.response,
+                          &chosen.thickness, &chosen.friction, &chosen.trust_start, &PyTuple_Type,
+                          &shapes, to_packed, &motions, &pinch) ||
         !stretch_rows(&after, before.count) || !stretch_rows(&masses, before.count) ||
         (at_rest != Py_None && (!to_rows(at_rest, &rest) || !stretch_rows(&rest, before.count))))
         return NULL;
     chosen.rest = rest.view;
+    chosen.scripted = scripted.view;
+    chosen.scripted_count = scripted.count;
     carom_vec3 *corrected = NULL;
     REFERENCE obstacles = read_obstacles(shapes, motions, &chosen);
     REFERENCE result = obstacles ? new_array(before.count, sizeof *corrected, &corrected) : NULL;

@@ -7,7 +7,7 @@ import operator
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -133,6 +133,18 @@ def whole(array: Numbers, name: str) -> Numbers:
     if not (np.abs(array) < 2.0**53).all() or (array != np.floor(array)).any():
         raise ValueError(f"{name} must hold whole numbers")
     return array.astype(np.int64, order="C")
+
+
+def chosen(which: ArrayLike | slice | None, count: int, name: str) -> Numbers:
+    """Rows of one vertex index, picked as NumPy would."""
+    every = np.arange(count).reshape(-1, 1)
+    if which is None or isinstance(which, slice):
+        return every[which or slice(None)]
+    indices = whole(numbers(which, name), name).ravel()
+    try:
+        return every[indices != 0 if np.asarray(which).dtype == bool else indices]
+    except IndexError as error:
+        raise ValueError(f"{name}: {error}") from None
 
 
 def adjacent(array: Numbers) -> Numbers:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core
-from carom._arrays import Floats, Numbers, float_rows, numbers, real, table
+from carom._arrays import Floats, Numbers, chosen, float_rows, numbers, real, table
 from carom._impact_results import FeaturePair
 from carom._motions import MotionLike, one_motion
 from carom._poses import PoseLike as PoseLike  # MotionLike refers to it by name.
@@ -65,6 +65,7 @@ def collision_step(
     thickness: float = 0.0,
     friction: float = 0.0,
     obstacles: Sequence[Shape | tuple[Shape, MotionLike]] = (),
+    scripted: ArrayLike | slice = (),
     response: Response = "impulse",
     rest: ArrayLike | None = None,
     trust_start: bool = False,
@@ -80,6 +81,8 @@ def collision_step(
         masses: One for each vertex, or one for all. An infinite mass keeps its path.
         thickness: The whole gap to keep.
         obstacles: Rigid shapes to stay out of, each alone or with a pose or a motion.
+        scripted: The vertices of whole surfaces that keep their paths and push the rest, as
+            indices, a slice or a mask. They pass through each other and through the obstacles.
         response: "impulse", "event", or "penalty", which may leave crossings.
         rest: The shape at rest. Features that are near each other there keep only half of that
             distance, so the thickness may exceed the mesh's edges.
@@ -96,12 +99,19 @@ def collision_step(
         raise ValueError(f"there are {len(before)} vertices, but masses of {weights.shape}")
     arrays = before, _like(before, after, "after"), np.reshape(weights, (-1, 1))
     at_rest = None if rest is None else _like(before, rest, "rest")
+    driven = chosen(scripted, len(before), "scripted")
     options = response_code(response), real(thickness, "thickness"), real(friction, "friction")
     pinch = bytearray(LAYOUTS["feature_pair"].itemsize)
     try:
         with surface._borrowed() as own:
             corrected, report = _core.collision_step(
-                own, *arrays, at_rest, (*options, trust_start), *_obstacles(obstacles), pinch
+                own,
+                *arrays,
+                at_rest,
+                driven,
+                (*options, trust_start),
+                *_obstacles(obstacles),
+                pinch,
             )
     except _core.ConflictError as error:
         error.pair = FeaturePair(bytes(pinch))

@@ -127,7 +127,7 @@ def estimate_batch(
 ) -> bytearray: ...
 
 # Files
-def read_mesh(name: bytes, data: bytes = ..., /) -> tuple[Any, Any, list[str], Any, float]: ...
+def read_mesh(name: bytes, data: bytes = ..., /) -> tuple[Any, Any, list[str], Any, float, Any]: ...
 def load_scene(
     paths: tuple[bytes, ...], parts: bool, /
 ) -> tuple[
@@ -315,6 +315,18 @@ def simulation_add_deformable(
     filters: _Options,
     /,
 ) -> int: ...
+def simulation_add_solid(
+    own: object,
+    vertices: _Rows,
+    filled: bool,
+    cells: _Rows,
+    name: str | None,
+    material: tuple[float, ...],
+    velocity: _Vector,
+    spin: _Vector,
+    filters: _Options,
+    /,
+) -> int: ...
 def simulation_remove(own: object, body: int, /) -> None: ...
 def simulation_ignore(own: object, a: int, b: int, ignored: bool, /) -> None: ...
 def simulation_set_pair(
@@ -377,6 +389,7 @@ def collision_step(
     after: _Rows,
     masses: _Rows,
     rest: _Rows | None,
+    scripted: _Rows,
     options: tuple[int, float, float, bool],
     obstacles: tuple[Shape, ...],
     motions: bytes,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from carom import _core
 from carom._arrays import Floats, Indices, float_rows, index_rows
@@ -22,6 +22,8 @@ class MeshFile:
     """For each triangle, an index into `part_names`."""
     rounding: float
     """How far a coordinate may be from what its author meant, given how the file stores it."""
+    tetrahedra: Indices = field(default_factory=lambda: index_rows(bytearray(), 4))
+    """(m, 4) and right-handed. Only a Gmsh file has any, and `triangles` is then their skin."""
 
     def __repr__(self) -> str:
         counts = f"{len(self.vertices)} vertices, {len(self.triangles)} triangles"
@@ -31,10 +33,11 @@ class MeshFile:
 def read_mesh(path: Path, *, data: bytes | bytearray | memoryview | None = None) -> MeshFile:
     """Reads a mesh file of any format, in doubles. With `data`, `path` gives the format.
 
-    The formats are OBJ, STL, PLY, OFF, glTF, COLLADA and 3MF and, with their extras, STEP and IFC.
+    The formats are OBJ, STL, PLY, OFF, Gmsh's MSH, glTF, COLLADA and 3MF and, with their extras,
+    STEP and IFC.
     """
     name = os.fsencode(path)
-    vertices, triangles, names, parts, rounding = (
+    vertices, triangles, names, parts, rounding, tetrahedra = (
         _core.read_mesh(name) if data is None else _core.read_mesh(name, bytes(memoryview(data)))
     )
     return MeshFile(
@@ -43,4 +46,5 @@ def read_mesh(path: Path, *, data: bytes | bytearray | memoryview | None = None)
         names,
         index_rows(parts, 1)[:, 0],
         rounding,
+        index_rows(tetrahedra, 4),
     )

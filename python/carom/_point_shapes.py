@@ -42,7 +42,7 @@ class TrimeshScene(Protocol):
     def to_mesh(self) -> Any: ...
 
 
-def _unwrapped(given: Any, hint: str) -> Any:
+def unwrapped(given: Any, hint: str) -> Any:
     if isinstance(given, (str, os.PathLike)):
         raise TypeError(f"expected vertices, but got a path; {hint} reads a file")
     return given.to_mesh() if hasattr(given, "graph") and hasattr(given, "to_mesh") else given
@@ -72,7 +72,7 @@ class Convex(Shape, of_type="convex"):
     """The hull of (n, 3) points or of a mesh's vertices. They may repeat, and may be flat."""
 
     def __init__(self, vertices: ArrayLike | HasVertices | TrimeshScene) -> None:
-        given = _unwrapped(vertices, "Convex.load()")
+        given = unwrapped(vertices, "Convex.load()")
         super().__init__(_core.make_convex(table(getattr(given, "vertices", given), "vertices")))
 
     @classmethod
@@ -120,6 +120,17 @@ def _triangles_of(hull: Convex) -> Indices:
     return np.array([face[[0, i, i + 1]] for face in faces for i in range(1, len(face) - 1)])
 
 
+def vertices_and_triangles(given: Any, wanted: str) -> tuple[Any, Any]:
+    """Of a whole mesh. `wanted` names what could have come with the vertices instead."""
+    if isinstance(given, Convex):
+        return given.vertices, _triangles_of(given)
+    # In trimesh, `triangles` holds coordinates.
+    triangles = given.faces if hasattr(given, "faces") else getattr(given, "triangles", None)
+    if triangles is None or not hasattr(given, "vertices"):
+        raise TypeError(f"give vertices and {wanted}, or one object that has both")
+    return given.vertices, triangles
+
+
 class Mesh(Shape, of_type="mesh"):
     """Triangles, which may be open, non-manifold or degenerate.
 
@@ -142,19 +153,11 @@ class Mesh(Shape, of_type="mesh"):
         solid: bool | None = None,
         scale: ArrayLike = 1.0,
     ) -> None:
-        given = _unwrapped(vertices, "Mesh.load()")
+        given = unwrapped(vertices, "Mesh.load()")
         inherits = solid is None and isinstance(given, Mesh)
         fill = _core.mesh_info(given)[7] if inherits else _fill_of(solid)
-        if triangles is None and isinstance(given, Convex):
-            triangles, given = _triangles_of(given), given.vertices
-        elif triangles is None:
-            # In trimesh, `triangles` holds coordinates.
-            triangles = (
-                given.faces if hasattr(given, "faces") else getattr(given, "triangles", None)
-            )
-            if triangles is None or not hasattr(given, "vertices"):
-                raise TypeError("give vertices and triangles, or one object that has both")
-            given = given.vertices
+        if triangles is None:
+            given, triangles = vertices_and_triangles(given, "triangles")
         indices = whole(table(triangles, "triangles"), "triangles")
         super().__init__(_core.make_mesh(table(given, "vertices"), indices, fill, _scale_of(scale)))
 

@@ -15,6 +15,7 @@ from carom._arrays import (
     Numbers,
     Vector,
     amount_or_default,
+    chosen,
     float_rows,
     index_rows,
     matrix,
@@ -26,12 +27,13 @@ from carom._arrays import (
     whole,
 )
 from carom._bodies import ALL_GROUPS, BodyKey, body_options
+from carom._point_shapes import HasVertices, TrimeshScene, unwrapped, vertices_and_triangles
 from carom._poses import PoseLike, one_pose
 from carom._records import LAYOUTS, Many, One
 from carom._shape import Shape
 from carom._sides import expect_shape
 from carom._simulation_results import BodyState, Deformable
-from carom._surface import Elements, elements
+from carom._surface import elements
 
 _USUAL = -1.0  # What the library takes for a pair that keeps its restitution or friction.
 _NO_USER = -1
@@ -49,29 +51,37 @@ def _of_pair(value: float | None, name: str) -> float:
     return amount
 
 
-def _chosen(which: ArrayLike | slice | None, count: int, name: str) -> Numbers:
-    """Rows of one vertex index, picked as NumPy would."""
-    every = np.arange(count).reshape(-1, 1)
-    if which is None or isinstance(which, slice):
-        return every[which or slice(None)]
-    indices = whole(numbers(which, name), name).ravel()
-    try:
-        return every[indices != 0 if np.asarray(which).dtype == bool else indices]
-    except IndexError as error:
-        raise ValueError(f"{name}: {error}") from None
+def _edges_of(rows: Numbers) -> Numbers:
+    """Each pair of corners in each row."""
+    pairs = [[a, b] for a in range(rows.shape[1]) for b in reversed(range(a))]
+    return rows[:, pairs].reshape(-1, 2).astype(np.intp)
 
 
-def _usual_thickness(points: Numbers, lists: Elements) -> float:
+def _usual_thickness(points: Numbers, *lists: Numbers, solid: bool = False) -> float:
     """Bad vertices and indices pass, for the library to refuse by name."""
     if not len(points) or not np.isfinite(points).all():
         return 0.0
-    points, (triangles, segments, _) = points.astype(np.float64), lists
-    sides = triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
-    edges = np.concatenate([sides.astype(np.intp), segments.astype(np.intp)])
+    points, edges = points.astype(np.float64), np.concatenate([_edges_of(rows) for rows in lists])
+    by_size = 0.01 * float(np.ptp(points, axis=0).max())
     if not len(edges):
-        return 0.01 * float(np.ptp(points, axis=0).max())
+        return by_size
     ends = points.take(edges, axis=0, mode="clip")
-    return 0.2 * float(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).mean())
+    by_edges = 0.2 * float(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).mean())
+    return min(by_edges, by_size) if solid else by_edges
+
+
+def _solid_arrays(given: Any, cells: ArrayLike | None) -> tuple[Numbers, Numbers]:
+    """The vertices, and rows of either four or three indices."""
+    if cells is None:
+        given = unwrapped(given, "carom.read_mesh()")
+        if len(getattr(given, "tetrahedra", ())):
+            given, cells = given.vertices, given.tetrahedra
+        else:
+            given, cells = vertices_and_triangles(given, "tetrahedra or triangles")
+    rows = numbers(cells, "tetrahedra")
+    if rows.shape[1:] == (3,):
+        return table(given, "vertices"), whole(table(rows, "triangles"), "triangles")
+    return table(given, "vertices"), whole(table(rows, "tetrahedra", 4), "tetrahedra")
 
 
 class SimulatedBodies:
@@ -193,11 +203,13 @@ class SimulatedBodies:
             damping: The time that it takes a stretch or a bend to relax.
         """
         points, lists = table(vertices, "vertices"), elements(triangles, segments, particles)
-        held = _chosen(pinned, len(points), "pinned")
+        held = chosen(pinned, len(points), "pinned")
         material = (
             amount_or_default(mass, "mass"),
             amount_or_default(density, "density"),
-            _usual_thickness(points, lists) if thickness is None else real(thickness, "thickness"),
+            _usual_thickness(points, *lists[:2])
+            if thickness is None
+            else real(thickness, "thickness"),
             real(friction, "friction"),
             amount_or_default(stretch_stiffness, "stretch_stiffness"),
             amount_or_default(stretch_limit, "stretch_limit"),
@@ -234,6 +246,67 @@ class SimulatedBodies:
         """Adds free points as one body. The options are those of `add_deformable`."""
         points = table(vertices, "vertices")
         return self.add_deformable(points, particles=np.arange(len(points)), **options)
+
+    def add_solid(
+        self,
+        vertices: ArrayLike | HasVertices | TrimeshScene,
+        tetrahedra: ArrayLike | None = None,
+        *,
+        young_modulus: float,
+        poisson_ratio: float = 0.3,
+        name: str | None = None,
+        mass: float | None = None,
+        density: float | None = None,
+        thickness: float | None = None,
+        friction: float = 0.5,
+        pinned: ArrayLike | slice = (),
+        damping: float | None = None,
+        velocity: ArrayLike = ZERO,
+        angular_velocity: ArrayLike = ZERO,
+        groups: int = 1,
+        mask: int = ALL_GROUPS,
+    ) -> int:
+        """Adds a soft solid that is at rest in its given shape, and returns its id.
+
+        It needs a mass or a density. Its vertices, for `pinned`, `hold` and `vertices`, are the
+        given ones in their order. The other options are those of `add_deformable`.
+
+        Args:
+            vertices: (n, 3) points in the world frame. Or a whole solid mesh, as `Mesh` takes one,
+                which is filled unless it has `tetrahedra`, as that of a Gmsh file does.
+            tetrahedra: (m, 4) indices in either handedness, or (m, 3) for triangles to fill.
+            poisson_ratio: From 0 to under 0.5.
+            density: For each unit of volume.
+            thickness: By default, the less of a fifth of the mean edge and a hundredth of the size.
+        """
+        points, cells = _solid_arrays(vertices, tetrahedra)
+        held = chosen(pinned, len(points), "pinned")
+        if not (modulus := real(young_modulus, "young_modulus")) > 0:
+            raise ValueError(f"the young_modulus is {modulus}, but must be more than 0")
+        if thickness is None:
+            thickness = _usual_thickness(points, cells, solid=True)
+        material = (
+            amount_or_default(mass, "mass"),
+            amount_or_default(density, "density"),
+            real(thickness, "thickness"),
+            real(friction, "friction"),
+            modulus,
+            real(poisson_ratio, "poisson_ratio"),
+            amount_or_default(damping, "damping"),
+        )
+        handle = _core.simulation_add_solid(
+            self._simulation,
+            points,
+            cells.shape[1] == 3,
+            cells,
+            self._free_name(name),
+            material,
+            vector(velocity, "velocity"),
+            vector(angular_velocity, "angular_velocity"),
+            body_options(groups, mask, 0, _NO_USER),
+        )
+        _core.simulation_hold(self._simulation, handle, held, None, 0)
+        return self._register(handle)
 
     def remove(self, body: BodyKey) -> None:
         """Removes a body of any kind, and wakes what it touched."""
@@ -309,7 +382,7 @@ class SimulatedBodies:
             targets: A position for each. None pins them where they are.
             duration: By default one step.
         """
-        held = _chosen(indices, self.state(body).vertex_count, "indices")
+        held = chosen(indices, self.state(body).vertex_count, "indices")
         goals = None
         if targets is not None:
             goals = table(np.atleast_2d(numbers(targets, "targets")), "targets")
@@ -319,7 +392,7 @@ class SimulatedBodies:
 
     def let_go(self, body: BodyKey, indices: ArrayLike | slice | None = None) -> None:
         """Lets go of vertices, by default all. They keep their velocities."""
-        held = _chosen(indices, self.state(body).vertex_count, "indices")
+        held = chosen(indices, self.state(body).vertex_count, "indices")
         _core.simulation_let_go(*self._at(body), held)
 
     def state(self, body: BodyKey) -> BodyState[One]:

@@ -115,4 +115,6 @@ void expect_sound_file(const carom_mesh_file *file)
     for (size_t i = 0; i < 3 * file->triangle_count; i++)
         EXPECT(file->triangles[i] < file->vertex_count &&
                file->triangle_parts[i / 3] < file->part_count);
+    for (size_t i = 0; i < 4 * file->tetrahedron_count; i++)
+        EXPECT(file->tetrahedra[i] < file->vertex_count);
 }

@@ -15,7 +15,7 @@ static void build(const carom_mesh_file *file, carom_fill fill)
 
 bool try_input(char *bytes, size_t size)
 {
-    static const char *const names[] = {"a.obj", "a.stl", "a.ply", "a.off", NULL};
+    static const char *const names[] = {"a.obj", "a.stl", "a.ply", "a.off", "a.msh", NULL};
     bool was_read = false;
     for (const char *const *name = names; *name; name++) {
         carom_mesh_file *file = NULL;

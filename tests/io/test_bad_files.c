@@ -32,7 +32,7 @@ static void refuse(const char *name, const char *text, const char *message)
 TEST(what_is_not_a_mesh_is_named)
 {
     refuse("a.stl", "", "a.stl: the file is empty");
-    refuse("a.step", OBJ_TRIANGLE, "must end in .obj, .stl, .ply or .off");
+    refuse("a.step", OBJ_TRIANGLE, "must end in .obj, .stl, .ply, .off or .msh");
     refuse("obj", OBJ_TRIANGLE, "unknown format");
     refuse("a.stl", "version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "git lfs pull");
     refuse("a.obj", "\n<!DOCTYPE html>", "web page");

@@ -22,17 +22,13 @@ static carom_status read_cad(model *made, span bytes)
 
 static const mesh_format *format_of(const char *name)
 {
-    static const mesh_format formats[] = {{".obj", NULL, false},
-                                          {".stl", NULL, false},
-                                          {".ply", NULL, false},
-                                          {".off", NULL, false},
-                                          {".gltf", crm_read_gltf, false},
-                                          {".glb", crm_read_gltf, false},
-                                          {".dae", crm_read_collada, false},
-                                          {".3mf", crm_read_3mf, true},
-                                          {".step", read_cad, false},
-                                          {".stp", read_cad, false},
-                                          {".ifc", read_cad, false}};
+    static const mesh_format formats[] = {
+        {".obj", NULL, false},          {".stl", NULL, false},
+        {".ply", NULL, false},          {".off", NULL, false},
+        {".msh", NULL, false},          {".gltf", crm_read_gltf, false},
+        {".glb", crm_read_gltf, false}, {".dae", crm_read_collada, false},
+        {".3mf", crm_read_3mf, true},   {".step", read_cad, false},
+        {".stp", read_cad, false},      {".ifc", read_cad, false}};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (has_ending(name, formats[i].ending)) return &formats[i];
     return NULL;
@@ -47,7 +43,7 @@ static carom_status refuse_name(const char *name)
 {
     if (has_ending(name, ".json")) return DAMAGED("%s: expected a mesh file, not a scene", name);
     return DAMAGED(
-        "%s: unknown kind of file; carom reads meshes from .obj, .stl, .ply, .off, .gltf, "
+        "%s: unknown kind of file; carom reads meshes from .obj, .stl, .ply, .off, .msh, .gltf, "
         ".glb, .dae, .3mf, .step, .stp and .ifc, saved shapes from .carom, and scenes "
         "from .json",
         name);

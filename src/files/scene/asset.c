@@ -156,6 +156,11 @@ static carom_status keep_source(arena *memory, const carom_mesh_file *source, co
                                       source->vertex_count,
                                       source->triangle_count};
     whole->scale = how->scale;
+    if (source->tetrahedron_count == 0) return CAROM_OK;
+    TRY(ARENA_ALLOCATE(memory, elements, 4 * source->tetrahedron_count));
+    whole->tetrahedra =
+        memcpy(elements, source->tetrahedra, source->tetrahedron_count * 4 * sizeof *elements);
+    whole->tetrahedron_count = source->tetrahedron_count;
     return CAROM_OK;
 }
 

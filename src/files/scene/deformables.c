@@ -99,18 +99,36 @@ static carom_status hold_vertices(soft_entry *soft, bool dynamic)
     return blame(&frames, carom_simulation_script(soft->made->simulation, *soft->handle, &script));
 }
 
-/* A fifth of the mean edge or, without edges, a hundredth of the size. */
-static double usual_thickness(const piece *shape)
+/* Of the tetrahedra, if there are any. */
+static double mean_edge(const piece *shape)
 {
     const carom_body_look *source = &shape->source;
-    double sum = 0;
-    const size_t sides = source->corners == 3 ? 3 : 1, count = sides * source->element_count;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t *corners = source->elements + 3 * (i / sides);
-        sum += norm(sub(source->vertices[corners[i % sides]],
-                        source->vertices[corners[(i % sides + 1) % 3]]));
+    const uint32_t *rows = shape->tetrahedra ? shape->tetrahedra : source->elements;
+    const size_t width = shape->tetrahedra ? 4 : 3,
+                 corners = shape->tetrahedra ? 4 : source->corners,
+                 count = shape->tetrahedra ? shape->tetrahedron_count : source->element_count;
+    double sum = 0, edges = 0;
+    for (size_t i = 0; i < count; i++, rows += width)
+        for (size_t a = 1; a < corners; a++)
+            for (size_t b = a; b-- > 0; edges++)
+                sum += norm(sub(source->vertices[rows[a]], source->vertices[rows[b]]));
+    return sum > 0 ? sum / edges : 0;
+}
+
+/* A fifth of the mean edge or, without edges, a hundredth of the size. A solid may be as coarse as
+ * a box, so it takes at most a hundredth of the longest side of its bounds. */
+static double usual_thickness(const piece *shape, bool solid)
+{
+    const double edge = mean_edge(shape);
+    if (edge == 0) return 0.01 * shape_size(shape->shape);
+    if (!solid) return 0.2 * edge;
+    const vec3 *vertices = shape->source.vertices;
+    vec3 low = vertices[0], high = low;
+    for (size_t i = 1; i < shape->source.vertex_count; i++) {
+        low = lowest(low, vertices[i]);
+        high = highest(high, vertices[i]);
     }
-    return sum > 0 ? 0.2 * sum / (double)count : 0.01 * shape_size(shape->shape);
+    return scalar_min(0.2 * edge, 0.01 * largest(sub(high, low)));
 }
 
 static carom_status add_elements(soft_entry *soft, const carom_rigid_options *common)
@@ -123,7 +141,8 @@ static carom_status add_elements(soft_entry *soft, const carom_rigid_options *co
         .name = common->name,
         .mass = common->mass,
         .density = common->density,
-        .thickness = number_or(get_field(settings, "thickness"), usual_thickness(soft->shape)),
+        .thickness = number_or(get_field(settings, "thickness"),
+                               usual_thickness(soft->shape, solid || soft->shape->tetrahedra)),
         .stretch_stiffness = number_or(get_field(settings, "stretch_stiffness"), 0),
         .stretch_limit = number_or(get_field(settings, "stretch_limit"), 0),
         .bending_stiffness = number_or(get_field(settings, "bending_stiffness"), 0),

@@ -1,6 +1,7 @@
 /* The shapes that points describe: meshes and hulls, listed in the scene or in a file. */
 #include "files/scene/shapes.h"
 #include "fit/tetrahedra.h"
+#include "io/text/text.h"
 
 carom_status crm_read_path(shape_reader *reader, const field *file, const char **path)
 {
@@ -149,14 +150,16 @@ carom_status crm_read_particles(shape_reader *reader, const field *shape, asset 
 
 /* To all but a simulation of a solid, tetrahedra are the mesh of their skin. */
 static carom_status build_skin(shape_reader *reader, const field *shape, carom_mesh_file source,
-                               carom_view rows, size_t count, const recipe *how, asset *made)
+                               const recipe *how, asset *made)
 {
     const vec3 *vertices = (const vec3 *)source.vertices;
     tetrahedron_list all = {0};
     uint32_t *twins = NULL, *skin = NULL;
     TRY(ARENA_ALLOCATE(&reader->all->store.memory, twins, source.vertex_count));
     TRY(crm_find_twins(vertices, (uint32_t)source.vertex_count, twins));
-    carom_status status = crm_read_tetrahedra(rows, count, vertices, source.vertex_count, &all);
+    carom_status status =
+        crm_read_tetrahedra(carom_view_u32(source.tetrahedra, 4), source.tetrahedron_count,
+                            vertices, source.vertex_count, &all);
     if (status == CAROM_OK)
         status = crm_skin_of_tetrahedra(&all, twins, &skin, &source.triangle_count);
     source.triangles = skin;
@@ -170,17 +173,24 @@ static carom_status build_skin(shape_reader *reader, const field *shape, carom_m
 carom_status crm_read_tetrahedra_shape(shape_reader *reader, const field *shape, asset *made)
 {
     const field vertices = get_field(shape, "vertices"), rows = get_field(shape, "tetrahedra"),
-                scale = get_field(shape, "scale");
+                file = get_field(shape, "file"), scale = get_field(shape, "scale");
     arena *memory = &reader->all->store.memory;
     recipe how = plain_mesh(false);
-    carom_mesh_file source = {0};
-    const uint32_t *corners = NULL;
     if (scale.json) TRY(read_scale(&scale, &how.scale));
+    if ((vertices.json || rows.json) == (file.json != NULL))
+        return FAIL_AT(shape,
+                       "tetrahedra need either \"file\", or \"vertices\" and \"tetrahedra\"");
+    if (file.json) {
+        const char *path = NULL;
+        TRY(crm_read_path(reader, &file, &path));
+        return has_ending(path, ".msh")
+                   ? crm_read_shape_file(reader, &file, &how, made)
+                   : FAIL_AT(&file, "tetrahedra are read from Gmsh's .msh; to fill another kind of "
+                                    "file, use the type \"mesh\" with a young_modulus");
+    }
+    carom_mesh_file source = {0};
     TRY(read_vertices(memory, &vertices, &source));
-    TRY(read_indices(memory, &rows, 4, source.vertex_count, &corners));
-    TRY(build_skin(reader, shape, source, carom_view_u32(corners, 4), length_of(&rows), &how,
-                   made));
-    made->pieces->tetrahedra = corners;
-    made->pieces->tetrahedron_count = length_of(&rows);
-    return CAROM_OK;
+    TRY(read_indices(memory, &rows, 4, source.vertex_count, &source.tetrahedra));
+    source.tetrahedron_count = length_of(&rows);
+    return build_skin(reader, shape, source, &how, made);
 }

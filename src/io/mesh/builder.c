@@ -199,6 +199,9 @@ carom_status crm_finish_mesh(mesh_builder *mesh, carom_mesh_file *file)
     file->triangle_count = triangles_so_far(mesh);
     file->triangles = mesh->indices.items;
     file->rounding = crm_precision_bound(&mesh->precision);
+    file->tetrahedron_count = mesh->tetrahedron_count;
+    file->tetrahedra = mesh->tetrahedra;
+    mesh->tetrahedra = NULL;
     mesh->coordinates.items = NULL;
     mesh->indices.items = NULL;
 
@@ -211,6 +214,7 @@ void crm_free_builder(mesh_builder *mesh)
     carom_free(mesh->coordinates.items);
     carom_free(mesh->indices.items);
     carom_free(mesh->fans.items);
+    carom_free(mesh->tetrahedra);
     carom_free(mesh->objects.items);
     carom_free(mesh->groups.items);
 }

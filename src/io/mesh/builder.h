@@ -19,6 +19,8 @@ typedef struct mesh_builder {
     LIST(double) coordinates;
     LIST(uint32_t) indices;
     LIST(fan) fans;
+    uint32_t *tetrahedra; /* If the triangles are their skin. */
+    size_t tetrahedron_count;
 
     uint32_t corner_count;              /* Of the face being read, */
     uint32_t first_corner, last_corner; /* and the two ends of its outline so far. */

@@ -4,6 +4,7 @@
 
 #include "io/mesh/builder.h"
 
+carom_status crm_read_msh(mesh_builder *mesh);
 carom_status crm_read_obj(mesh_builder *mesh);
 carom_status crm_read_off(mesh_builder *mesh);
 carom_status crm_read_ply(mesh_builder *mesh);

@@ -12,17 +12,15 @@ static carom_status choose_reader(const char *name, format_reader **reader)
         const char *ending;
         format_reader *read;
     } formats[] = {
-        {".obj", crm_read_obj},
-        {".stl", crm_read_stl},
-        {".ply", crm_read_ply},
-        {".off", crm_read_off},
+        {".obj", crm_read_obj}, {".stl", crm_read_stl}, {".ply", crm_read_ply},
+        {".off", crm_read_off}, {".msh", crm_read_msh},
     };
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         *reader = formats[i].read;
         if (has_ending(name, formats[i].ending)) return CAROM_OK;
     }
     return FAIL(CAROM_BAD_FILE,
-                "%s: unknown format: the name must end in .obj, .stl, .ply or .off; "
+                "%s: unknown format: the name must end in .obj, .stl, .ply, .off or .msh; "
                 "carom_read_mesh() reads other formats",
                 name);
 }
@@ -110,6 +108,7 @@ void carom_mesh_file_destroy(carom_mesh_file *file)
     if (!file) return;
     carom_free((void *)file->vertices);
     carom_free((void *)file->triangles);
+    carom_free((void *)file->tetrahedra);
     carom_free((void *)file->part_names);
     carom_free((void *)file->triangle_parts);
     carom_free(file);

@@ -16,15 +16,16 @@ typedef struct caller_step {
     carom_collision_options options;
     vec3 *points; /* The start, the end, and the shape at rest. */
     double *inverse_masses;
+    bool *scripted;
 } caller_step;
 
 static pair_material one_material(const void *data, uint32_t vertex, uint32_t other, uint32_t solid)
 {
-    (void)vertex;
-    (void)other;
     const caller_step *step = data;
-    return (pair_material){step->problem.thickness, step->options.friction, false,
-                           solid == CAROM_NO_INDEX};
+    const bool first = step->scripted[vertex],
+               second = solid != CAROM_NO_INDEX || step->scripted[other];
+    return (pair_material){step->problem.thickness, step->options.friction,
+                           .ignored = first && second, .same_body = !first && !second};
 }
 
 static carom_status read_points(carom_view rows, size_t count, const char *name, vec3 *points)
@@ -40,12 +41,38 @@ static carom_status read_points(carom_view rows, size_t count, const char *name,
     return CAROM_OK;
 }
 
-static carom_status read_masses(carom_view masses, size_t count, double *inverse_masses)
+/* One vertex speaks for its feature in one_material(), so no feature may be partly scripted. */
+static carom_status read_scripted(caller_step *step)
+{
+    const carom_collision_options *options = &step->options;
+    TRY(ALLOCATE_ZEROED(step->scripted, step->problem.count));
+    if (options->scripted_count == 0) return CAROM_OK;
+    TRY(view_check(options->scripted, options->scripted_count, "scripted vertices"));
+    for (size_t i = 0; i < options->scripted_count; i++) {
+        uint32_t vertex = 0;
+        TRY(view_indices(options->scripted, i, 1, step->problem.count, "scripted vertices",
+                         &vertex));
+        step->scripted[vertex] = true;
+    }
+    const feature_set *edges = &step->problem.surface->sets[EDGES];
+    for (size_t i = 0; i < edges->features.count; i++) {
+        const uint32_t *ends = edges->features.items[i].vertices;
+        if (step->scripted[ends[0]] != step->scripted[ends[1]])
+            return FAIL(CAROM_INVALID_INPUT,
+                        "an edge joins the vertices %u and %u, but only one is scripted; to move "
+                        "part of a surface, give it infinite masses",
+                        ends[0], ends[1]);
+    }
+    return CAROM_OK;
+}
+
+static carom_status read_masses(carom_view masses, size_t count, const bool *scripted,
+                                double *inverse_masses)
 {
     TRY(view_check(masses, count, "masses"));
     for (size_t i = 0; i < count; i++) {
-        double mass = 0;
-        view_read(masses, i, 1, &mass);
+        double mass = INFINITY;
+        if (!scripted[i]) view_read(masses, i, 1, &mass);
         if (!(mass >= LEAST_MASS))
             return FAIL(CAROM_INVALID_INPUT, "vertex %zu has the mass %g, but needs more than 0", i,
                         mass);
@@ -147,7 +174,8 @@ static carom_status take_step(caller_step *step, const carom_view views[3])
     TRY(read_points(views[1], count, "after", step->points + count));
     if (options->rest.data)
         TRY(read_points(options->rest, count, "rest", step->points + 2 * count));
-    TRY(read_masses(views[2], count, step->inverse_masses));
+    TRY(read_scripted(step));
+    TRY(read_masses(views[2], count, step->scripted, step->inverse_masses));
     TRY(read_obstacles(step));
     problem->start = step->points;
     problem->end = step->points + count;
@@ -184,5 +212,6 @@ carom_status carom_collision_step(carom_context *context, carom_surface *surface
     crm_collision_free(&step.problem);
     carom_free(step.points);
     carom_free(step.inverse_masses);
+    carom_free(step.scripted);
     return status;
 }
