@@ -181,6 +181,7 @@ static void read_mesh_file(trial *t, const char *ending, sample given)
         NOTE_ARRAY(t, files[i]->vertices, 3 * files[i]->vertex_count);
         NOTE_ARRAY(t, files[i]->triangles, 3 * files[i]->triangle_count);
         NOTE_ARRAY(t, files[i]->triangle_parts, files[i]->triangle_count);
+        NOTE_ARRAY(t, files[i]->tetrahedra, 4 * files[i]->tetrahedron_count);
         carom_mesh_file_destroy(files[i]);
     }
     note_shape(t, mesh);
@@ -192,7 +193,10 @@ void read_mesh_files(trial *t)
         {"obj", "o a\ng b\n" OBJ_CORNERS "v .2 .2 0\nf 1 2 4 3\no c\nf 1 2 3\n"},
         {"stl", "solid a\n" STL_FACET "endsolid a\n"},
         {"ply", PLY_HEADER PLAIN_CORNERS "3 0 1 2\n"},
-        {"off", "OFF\n3 1 0\n" PLAIN_CORNERS "3 0 1 2\n"}};
+        {"off", "OFF\n3 1 0\n" PLAIN_CORNERS "3 0 1 2\n"},
+        {"msh",
+         "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n4\n1 0 0 0\n2 1 0 0\n3 0 1 0\n4 0 0 1\n"
+         "$EndNodes\n$Elements\n1\n1 4 0 1 2 3 4\n$EndElements\n"}};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         sample plain = {0}, wide = {"\xff\xfe", 2};
         put_text(&plain, texts[i][1]);
