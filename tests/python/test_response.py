@@ -105,6 +105,17 @@ def test_a_moving_obstacle_pushes_all_but_an_infinite_mass():
     assert raised.value.pair.time == pytest.approx(0.5, abs=0.03)
 
 
+@pytest.mark.parametrize("scripted", [[0, 1, 2], slice(3), [True, True, True, False]], ids=str)
+def test_a_scripted_surface_rises_through_an_obstacle_and_lifts_a_particle(scripted):
+    surface = carom.Surface([[0, 1, 2]], particles=[3])
+    before = np.array([[-1, -1, -0.1], [2, -1, -0.1], [-1, 2, -0.1], [0, 0, 0.1]])
+    after = before + [[0, 0, 0.3]] * np.array([[1], [1], [1], [0]])
+    options = {"thickness": 0.01, "obstacles": [FLOOR], "scripted": scripted}
+    corrected, _ = carom.collision_step(surface, before, after, **options)
+    np.testing.assert_array_equal(corrected[:3], after[:3])
+    assert 0.2 < corrected[3, 2] < 0.22
+
+
 def test_the_shape_at_rest_allows_a_thickness_beyond_the_edges():
     vertices, triangles = sheet(5)
     step = carom.Surface(triangles), vertices, vertices

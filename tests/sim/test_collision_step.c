@@ -209,6 +209,55 @@ TEST(a_pinch_is_a_conflict_and_keeps_the_start)
     assert_between(step.report.conflict.time, 0, 1);
 }
 
+/* The first nine vertices are free. The next eight are two sheets that cross each other, and that
+ * rise through an obstacle and then against those. */
+TEST(a_scripted_surface_pushes_cloth_and_passes_through_all_else)
+{
+    static const uint32_t scripted[] = {9, 10, 11, 12, 13, 14, 15, 16};
+    carom_shape *ball = NULL;
+    assert_ok(carom_sphere_create(0.05, &ball));
+    const carom_obstacle fixed = {ball, {pose_at(vec3_of(0.4, 0.1, -0.1))}};
+    proposal step = {0};
+    sheet_add_level(&step.cloth, ORIGIN, 0.3, 3);
+    propose(&step, 0, ORIGIN, 1);
+    sheet_add_level(&step.cloth, vec3_of(0.01, 0.03, -0.1), 2, 2);
+    sheet_add(&step.cloth, vec3_of(0.02, 0.01, -0.1), vec3_of(1.5, 0, 0.02), vec3_of(0, 1.5, 0), 2);
+    propose(&step, 9, vec3_of(0, 0, 0.2), 0);
+    propose(&step, 13, vec3_of(0, 0, 0.1), 1);
+    carom_collision_options *options =
+        OPTIONS(.response = RESPONSE, .thickness = 0.001, .obstacles = &fixed, .obstacle_count = 1,
+                .scripted = carom_view_u32(scripted, 1), .scripted_count = 8);
+    assert_ok(correct(&step, options));
+    assert_memory_equal(step.corrected + 9, step.end + 9, 8 * sizeof(vec3));
+    /* The level sheet ends at 0.1. Nothing throws the cloth farther than twice its shift. */
+    for (int v = 0; v < 9; v++) assert_between(step.corrected[v].z, 0.1, 0.3);
+
+    propose(&step, 9, ORIGIN, INFINITY);
+    options->scripted_count = 0;
+    assert_fails(correct(&step, options), CAROM_INVALID_INPUT, "crossings");
+    options->scripted_count = 7;
+    assert_fails(correct(&step, options), CAROM_INVALID_INPUT, "only one is scripted");
+    options->scripted = carom_view_u32((uint32_t[]){17}, 1);
+    options->scripted_count = 1;
+    assert_fails(correct(&step, options), CAROM_INVALID_INPUT, "index 17");
+    carom_shape_release(ball);
+}
+
+TEST(scripted_surfaces_still_pinch_cloth)
+{
+    proposal step = {0};
+    sheet_add_level(&step.cloth, ORIGIN, 0.3, 3);
+    propose(&step, 0, ORIGIN, 1);
+    for (int side = -1; side <= 1; side += 2) {
+        sheet_add_level(&step.cloth, vec3_of(0.01 * side, 0.03, 0.1 * side), 2, 2);
+        propose(&step, step.cloth.count - 4, vec3_of(0, 0, -0.2 * side), 1);
+    }
+    const carom_view scripted = carom_view_u32((uint32_t[]){9, 10, 11, 12, 13, 14, 15, 16}, 1);
+    assert_fails(correct(&step, OPTIONS(.response = RESPONSE, .thickness = 0.001,
+                                        .scripted = scripted, .scripted_count = 8)),
+                 CAROM_CONFLICT, "pinch");
+}
+
 TEST(a_thickness_beyond_the_edges_leaves_the_shape_at_rest_alone)
 {
     proposal step = {0};
@@ -256,6 +305,10 @@ int main(void)
         UNDER(EVENT, a_spike_does_not_poke_between_the_vertices),
         UNDER(IMPULSE, a_pinch_is_a_conflict_and_keeps_the_start),
         UNDER(EVENT, a_pinch_is_a_conflict_and_keeps_the_start),
+        UNDER(IMPULSE, a_scripted_surface_pushes_cloth_and_passes_through_all_else),
+        UNDER(EVENT, a_scripted_surface_pushes_cloth_and_passes_through_all_else),
+        UNDER(IMPULSE, scripted_surfaces_still_pinch_cloth),
+        UNDER(EVENT, scripted_surfaces_still_pinch_cloth),
         UNDER_EACH(a_thickness_beyond_the_edges_leaves_the_shape_at_rest_alone),
         cmocka_unit_test(bad_input_is_refused_by_name),
     };
