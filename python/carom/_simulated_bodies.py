@@ -62,12 +62,11 @@ def _usual_thickness(points: Numbers, *lists: Numbers, solid: bool = False) -> f
     if not len(points) or not np.isfinite(points).all():
         return 0.0
     points, edges = points.astype(np.float64), np.concatenate([_edges_of(rows) for rows in lists])
-    by_size = 0.01 * float(np.ptp(points, axis=0).max())
     if not len(edges):
-        return by_size
+        return 0.01 * float(np.ptp(points, axis=0).max())
     ends = points.take(edges, axis=0, mode="clip")
-    by_edges = 0.2 * float(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).mean())
-    return min(by_edges, by_size) if solid else by_edges
+    usual = 0.2 * float(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).mean())
+    return min(usual, 0.01 * float(np.ptp(ends, axis=(0, 1)).max())) if solid else usual
 
 
 def _solid_arrays(given: Any, cells: ArrayLike | None) -> tuple[Numbers, Numbers]:
@@ -277,7 +276,7 @@ class SimulatedBodies:
             tetrahedra: (m, 4) indices in either handedness, or (m, 3) for triangles to fill.
             poisson_ratio: From 0 to under 0.5.
             density: For each unit of volume.
-            thickness: By default, the less of a fifth of the mean edge and a hundredth of the size.
+            thickness: By default, a fifth of the mean edge, but at most a hundredth of the size.
         """
         points, cells = _solid_arrays(vertices, tetrahedra)
         held = chosen(pinned, len(points), "pinned")

@@ -123,10 +123,11 @@ static double usual_thickness(const piece *shape, bool solid)
     if (edge == 0) return 0.01 * shape_size(shape->shape);
     if (!solid) return 0.2 * edge;
     const vec3 *vertices = shape->source.vertices;
-    vec3 low = vertices[0], high = low;
-    for (size_t i = 1; i < shape->source.vertex_count; i++) {
-        low = lowest(low, vertices[i]);
-        high = highest(high, vertices[i]);
+    const uint32_t *used = shape->source.elements;
+    vec3 low = vertices[used[0]], high = low;
+    for (size_t i = 1; i < 3 * shape->source.element_count; i++) {
+        low = lowest(low, vertices[used[i]]);
+        high = highest(high, vertices[used[i]]);
     }
     return scalar_min(0.2 * edge, 0.01 * largest(sub(high, low)));
 }
