@@ -1,4 +1,4 @@
-"""The Python package beside Pinocchio with Coal, trimesh with python-fcl, SciPy and ipctk.
+"""The package beside Pinocchio with Coal, trimesh with python-fcl, SciPy, ipctk and MuJoCo.
 
 Each row is one thread's CPU time, at the best of several rounds in which the contenders take turns.
 """
@@ -23,6 +23,7 @@ from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
 from robot_rows import robot_rows
 from row import Row
+from solid_rows import solid_rows
 
 import carom
 
@@ -178,6 +179,7 @@ def rows() -> Iterator[Row]:
     yield from internal_rows()
     yield from pin_rows()
     yield from clash_rows()
+    yield from solid_rows()
     yield from file_rows(is_wanted)
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots and the steps are skipped")

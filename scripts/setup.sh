@@ -202,7 +202,7 @@ bench)
 bench-python)
     install_packages "${program[@]}"
     # trimesh needs these three for COLLADA and 3MF.
-    install_python_packages "$2" "${python_peers[@]}" lxml networkx pycollada
+    install_python_packages "$2" "${python_peers[@]}" lxml networkx pycollada mujoco
     ;;
 *)
     echo "usage: $0 TARGET [FOLDER]; the targets are listed at the top of the script" >&2

@@ -18,12 +18,13 @@ void probe_rows(Bench &bench);
 void level_set_rows(Bench &bench);
 void pile_rows(Bench &bench);
 void cloth_rows(Bench &bench);
+void solid_rows(Bench &bench);
 void scaling_rows(Bench &bench);
 
 inline constexpr std::array workloads = {
     mesh_pair_rows,   mesh_depth_rows, convex_rows,       convex_mesh_rows,
     cast_rows,        mesh_build_rows, damaged_mesh_rows, self_intersection_rows,
     broad_phase_rows, scene_rows,      probe_rows,        level_set_rows,
-    pile_rows,        cloth_rows,      scaling_rows};
+    pile_rows,        cloth_rows,      solid_rows,        scaling_rows};
 
 #endif
