@@ -216,7 +216,7 @@ TEST(a_scripted_surface_pushes_cloth_and_passes_through_all_else)
     static const uint32_t scripted[] = {9, 10, 11, 12, 13, 14, 15, 16};
     carom_shape *ball = NULL;
     assert_ok(carom_sphere_create(0.05, &ball));
-    const carom_obstacle fixed = {ball, {pose_at(vec3_of(0.4, 0.1, -0.1))}};
+    const carom_obstacle fixed = {ball, {pose_at(vec3_of(0.4, 0.1, -0.1)), .velocity = {0, 0, 0}}};
     proposal step = {0};
     sheet_add_level(&step.cloth, ORIGIN, 0.3, 3);
     propose(&step, 0, ORIGIN, 1);
