@@ -107,12 +107,13 @@ static double mean_edge(const piece *shape)
     const size_t width = shape->tetrahedra ? 4 : 3,
                  corners = shape->tetrahedra ? 4 : source->corners,
                  count = shape->tetrahedra ? shape->tetrahedron_count : source->element_count;
-    double sum = 0, edges = 0;
+    const size_t edges = count * corners * (corners - 1) / 2;
+    double sum = 0;
     for (size_t i = 0; i < count; i++, rows += width)
         for (size_t a = 1; a < corners; a++)
-            for (size_t b = a; b-- > 0; edges++)
+            for (size_t b = a; b-- > 0;)
                 sum += norm(sub(source->vertices[rows[a]], source->vertices[rows[b]]));
-    return sum > 0 ? sum / edges : 0;
+    return sum > 0 ? sum / (double)edges : 0;
 }
 
 /* A fifth of the mean edge or, without edges, a hundredth of the size. A solid may be as coarse as
