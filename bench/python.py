@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 import pins
 import trimesh
-from file_rows import file_rows
 from clash_rows import clash_rows
+from file_rows import file_rows
 from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
 from robot_rows import robot_rows

@@ -25,22 +25,27 @@ DURATION, STEPS = 0.3, (0.005, 0.02)
 # sag may be this many times carom's, or as many times less.
 LATITUDE = 2
 
+TOLERANCES = (1e-8, 1e-3, 0.1, 1, 10, 100)
+
 
 class Setting(NamedTuple):
     integrator: str
     substeps: int
     damping: float
-    solver: str = "CG"
-    tolerance: float = 1e-8
+    tolerance: float
 
     def __str__(self) -> str:
-        return f"{self.integrator}/{self.substeps}, damping {self.damping:g}, {self.solver} to {self.tolerance:g};"
+        return "{}/{}, damping {:g}, tolerance {:g};".format(*self)
 
 
-# The best that search() finds for either step.
-FASTEST = [
-    Setting("discrete", 1, damping, tolerance=t) for damping in (0, DAMPING) for t in (1e-3, 1e-5)
-]
+# The first two rows have the fastest that search() finds, however loosely those solve a step. The
+# last has carom's damping, and the loosest tolerance that leaves MuJoCo's sag as it is by default.
+FASTEST = [Setting("discrete", 1, 0, tolerance) for tolerance in (0.1, 1, 10)]
+ROWS = {
+    "5ms": (STEPS[0], FASTEST),
+    "20ms": (STEPS[1], FASTEST),
+    "5ms-alike": (STEPS[0], [Setting("discrete", 1, DAMPING, 1e-3)]),
+}
 
 
 @cache
@@ -102,7 +107,7 @@ def theirs(step: float, setting: Setting) -> float:
     model = flex_model(setting.damping)
     model.opt.timestep, model.opt.tolerance = step / setting.substeps, setting.tolerance
     model.opt.integrator = getattr(mujoco.mjtIntegrator, f"mjINT_{setting.integrator.upper()}")
-    model.opt.solver = getattr(mujoco.mjtSolver, f"mjSOL_{setting.solver.upper()}")
+    model.opt.solver = mujoco.mjtSolver.mjSOL_CG  # Newton's is many times slower here.
     data, frames = mujoco.MjData(model), []
     for _ in range(round(DURATION / step)):
         mujoco.mj_step(model, data, setting.substeps)
@@ -118,20 +123,21 @@ def judge(found: float, peer: float) -> tuple[bool, str]:
 
 
 def solid_rows() -> Iterator[Row]:
-    for step in STEPS:
-        settings = {str(setting): partial(theirs, step, setting) for setting in FASTEST}
-        name, count = f"solid/landing/{1e3 * step:g}ms", round(DURATION / step)
-        yield Row(name, count, partial(ours, step), settings, "1x", judge, rounds=2)
+    for name, (step, tried) in ROWS.items():
+        settings = {str(setting): partial(theirs, step, setting) for setting in tried}
+        count = round(DURATION / step)
+        yield Row(f"solid/landing/{name}", count, partial(ours, step), settings, "1x", judge, 3)
 
 
 def search(step: float) -> None:
     """Shortens MuJoCo's step under each other choice until it is stable, and prints its time."""
     found = ours(step)
-    choices = itertools.product(("discrete", "Euler"), (0, DAMPING), (1e-8, 1e-5, 1e-3, 1e-1))
-    for integrator, damping, tolerance in choices:
+    # Euler's damping is explicit, and so only shortens the step that is stable.
+    methods = [("discrete", 0), ("discrete", DAMPING), ("Euler", 0)]
+    for (integrator, damping), tolerance in itertools.product(methods, TOLERANCES):
         flex_model(damping)
         for substeps in (1, 2, 3, 4, 5, 6, 8, 12, 16, 20, 24, 32):
-            setting = Setting(integrator, substeps, damping, tolerance=tolerance)
+            setting = Setting(integrator, substeps, damping, tolerance)
             start = time.process_time()
             stable, remark = judge(found, theirs(step, setting))
             if stable:
