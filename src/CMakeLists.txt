@@ -10,8 +10,8 @@ list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
 list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
 
 carom_add_kernels(carom_kernels kernels ${kernel_sources})
-carom_add_page(page)
-add_library(carom_objects OBJECT ${sources} ${page})
+carom_add_pages(pages)
+add_library(carom_objects OBJECT ${sources} ${pages})
 target_include_directories(carom_objects PRIVATE ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(carom_objects PRIVATE CAROM_EXPORTS)
 

@@ -1,44 +1,24 @@
-/* A replay as one page: the player in io/replay/page, with its data as JSON and one block of 32-bit
- * words. The JSON gives places in that block as [first word, count]. */
+/* A replay as the data of the player in io/replay/page. */
+#include "io/page/page.h"
 #include "io/replay/replay.h"
 
-/* The build makes these from io/replay/page. The first ends where the data goes. */
-extern const unsigned char crm_page_head[], crm_page_tail[];
-
-/* Browsers refuse a string of much over twice this. */
-static const size_t MOST_BYTES = 350000000;
-
-typedef struct page {
-    const carom_replay *replay;
-    output *json, block;
-    size_t mark; /* Where the current place begins. */
-} page;
-
-static void put_vector(page *p, vec3 a)
+static void put_vector(page_data *p, vec3 a)
 {
     crm_put_numbers(&p->block, (float[]){as_float(a.x), as_float(a.y), as_float(a.z)}, 3, 4);
 }
 
-/* Names the words that have been added since the last place. */
-static void put_place(page *p, const char *key)
-{
-    const size_t end = p->block.bytes->count / 4;
-    crm_put_format(p->json, "\"%s\":[%zu,%zu],", key, p->mark, end - p->mark);
-    p->mark = end;
-}
-
-static void put_figure(page *p, const figure *own)
+static void put_figure(page_data *p, const figure *own)
 {
     static const char *const keys[3] = {"triangles", "segments", "particles"};
     crm_put_text(p->json, "{");
     for (size_t i = 0; i < own->vertices.count; i++) put_vector(p, own->vertices.items[i]);
-    put_place(p, "vertices");
+    crm_put_place(p, "vertices");
     for (int kind = 0; kind < 3; kind++) {
         crm_put_numbers(&p->block, own->elements[kind].items, own->elements[kind].count, 4);
-        put_place(p, keys[kind]);
+        crm_put_place(p, keys[kind]);
     }
     crm_put_numbers(&p->block, own->values, own->values ? own->vertex_count : 0, 4);
-    put_place(p, "values");
+    crm_put_place(p, "values");
     const carom_shape_type type = carom_shape_type_of(own->shape);
     crm_put_format(p->json, "\"count\":%zu,\"kind\":\"%s\",\"thickness\":", own->vertex_count,
                    !own->shape               ? "surface"
@@ -51,9 +31,8 @@ static void put_figure(page *p, const figure *own)
 
 /* A placing is eight words: its actor, and a position with a rotation or else where its points are.
  */
-static void put_frame(page *p, size_t at)
+static void put_frame(page_data *p, const carom_replay *replay, size_t at)
 {
-    const carom_replay *replay = p->replay;
     const replay_frame *own = &replay->frames.items[at];
     crm_put_text(p->json, "{");
     for (size_t i = own->first_placing; i < placings_end(replay, at); i++) {
@@ -67,13 +46,13 @@ static void put_frame(page *p, size_t at)
         put_vector(p, crm_centre_in_replay(replay, next));
         crm_put_numbers(&p->block, (float[]){(float)q.x, (float)q.y, (float)q.z, (float)q.w}, 4, 4);
     }
-    put_place(p, "placings");
+    crm_put_place(p, "placings");
     for (size_t i = own->first_mark; i < marks_end(replay, at); i++) {
         if (replay->marks.items[i].label) continue;
         put_vector(p, sub(replay->marks.items[i].point, replay->origin));
         put_vector(p, unit_or(replay->marks.items[i].vector, vec3_splat(0)));
     }
-    put_place(p, "contacts");
+    crm_put_place(p, "contacts");
     crm_put_text(p->json, "\"time\":");
     crm_put_decimal(p->json, own->time);
     if (replay->has_energies) crm_put_text(p->json, ",\"energies\":");
@@ -81,9 +60,8 @@ static void put_frame(page *p, size_t at)
     crm_put_text(p->json, "}");
 }
 
-static void put_findings(page *p)
+static void put_findings(page_data *p, const carom_replay *replay)
 {
-    const carom_replay *replay = p->replay;
     size_t count = 0;
     for (size_t at = 0; at < replay->frames.count; at++)
         for (size_t i = replay->frames.items[at].first_mark; i < marks_end(replay, at); i++) {
@@ -98,13 +76,13 @@ static void put_findings(page *p)
         }
 }
 
-static void put_data(page *p)
+static carom_status put_data(page_data *p, const void *source)
 {
-    const carom_replay *replay = p->replay;
+    const carom_replay *replay = source;
     output *json = p->json;
     crm_put_text(json, "{");
     crm_put_numbers(&p->block, replay->points.items, replay->points.count, 4);
-    put_place(p, "points");
+    crm_put_place(p, "points");
     crm_put_text(json, "\"title\":");
     crm_put_string(json, replay->title);
     crm_put_text(json, ",\"figures\":[");
@@ -123,10 +101,10 @@ static void put_data(page *p)
     crm_put_text(json, "],\"frames\":[");
     for (size_t at = 0; at < replay->frames.count; at++) {
         crm_put_text(json, at ? "," : "");
-        put_frame(p, at);
+        put_frame(p, replay, at);
     }
     crm_put_text(json, "],\"findings\":[");
-    put_findings(p);
+    put_findings(p, replay);
     crm_put_text(json, "],\"notes\":[");
     for (size_t i = 0, count = 0; i < replay->notes.count; i++) {
         if (!replay->notes.items[i].text) continue;
@@ -137,36 +115,10 @@ static void put_data(page *p)
         crm_put_text(json, "]");
     }
     crm_put_text(json, "]}");
+    return CAROM_OK;
 }
 
-static void put_base64(output *out, const carom_bytes *bytes)
+void crm_write_replay_page(const carom_replay *replay, output *out)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes->count; at += 3) {
-        const size_t count = bytes->count - at < 3 ? bytes->count - at : 3;
-        uint32_t bits = 0;
-        for (size_t k = 0; k < count; k++) bits |= (uint32_t)bytes->items[at + k] << (16 - 8 * k);
-        char text[4] = {'=', '=', '=', '='};
-        for (size_t k = 0; k <= count; k++) text[k] = digits[bits >> (18 - 6 * k) & 63];
-        crm_put_numbers(out, text, 4, 1);
-    }
-}
-
-void crm_write_page(const carom_replay *replay, output *out)
-{
-    carom_bytes block = {0};
-    page p = {replay, out, {&block, CAROM_OK}, 0};
-    crm_put_text(out, (const char *)crm_page_head);
-    crm_put_text(out, "<script id=\"data\" type=\"application/json\">");
-    put_data(&p);
-    if (out->status == CAROM_OK) out->status = p.block.status;
-    if (out->status == CAROM_OK && block.count > MOST_BYTES)
-        out->status = FAIL(CAROM_INVALID_INPUT,
-                           "the replay has %zu MB, which no browser would open; keep fewer frames",
-                           block.count / 1000000);
-    crm_put_text(out, "</script>\n<script id=\"words\" type=\"text/plain\">");
-    put_base64(out, &block);
-    crm_put_text(out, "</script>\n");
-    crm_put_text(out, (const char *)crm_page_tail);
-    carom_free(block.items);
+    crm_write_page(&crm_replay_page, put_data, replay, "keep fewer frames", out);
 }

@@ -354,7 +354,7 @@ carom_status carom_replay_encode(const carom_replay *replay, carom_replay_format
         return FAIL(CAROM_INVALID_INPUT, "the format is no carom_replay_format");
     if (replay->frames.count == 0) return FAIL(CAROM_INVALID_INPUT, "the replay has no frame");
     output out = {bytes, CAROM_OK};
-    (format == CAROM_FORMAT_HTML  ? crm_write_page
+    (format == CAROM_FORMAT_HTML  ? crm_write_replay_page
      : format == CAROM_FORMAT_GLB ? crm_write_glb
                                   : crm_write_csv)(replay, &out);
     if (out.status != CAROM_OK) bytes->count = 0;

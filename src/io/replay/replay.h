@@ -92,7 +92,7 @@ vec3 crm_centre_in_replay(const carom_replay *replay, const placing *own);
 /* 0xRRGGBB. */
 uint32_t crm_color_of(const carom_replay *replay, uint32_t index);
 
-void crm_write_page(const carom_replay *replay, output *out);
+void crm_write_replay_page(const carom_replay *replay, output *out);
 void crm_write_glb(const carom_replay *replay, output *out);
 void crm_write_csv(const carom_replay *replay, output *out);
 

@@ -1,113 +1,205 @@
-/* The bodies of a check, with those in a pair in colour and a line for each gap or overlap. */
-#include "carom/mesh.h"
-#include "carom/replay.h"
+/* Findings and their assembly, as the data of the page in io/report/page. */
+#include "io/report/page_figure.h"
 #include "io/report/report.h"
+#include "shape/mesh/mesh.h"
 
-typedef struct picture {
+/* The shapes of pairs are drawn finely for their sections, up to this many that are not meshes. */
+enum { MOST_FINE_SHAPES = 100 };
+
+typedef struct subject_report {
     const report *found;
-    carom_replay *page;
-    carom_look *looks;
-    arena memory;
-} picture;
+    const char *subject;
+} subject_report;
 
-static carom_status describe_pair(arena *memory, const carom_finding *pair, const char **text)
+static void put_vector(output *json, const char *key, vec3 a)
 {
-    const char *a = pair->name_a, *b = pair->name_b;
-    if (!pair->collides)
-        return crm_arena_format(memory, text, "%s is %.4g from %s", a, pair->figure, b);
-    if (pair->in_doubt) return crm_arena_format(memory, text, "%s may collide with %s", a, b);
-    if (pair->touches) return crm_arena_format(memory, text, "%s touches %s", a, b);
-    if (isinf(pair->figure))
-        return crm_arena_format(memory, text, "%s overlaps %s, and no move frees it", a, b);
-    return crm_arena_format(memory, text, "%s overlaps %s by %.4g", a, b, fabs(pair->figure));
+    crm_put_format(json, ",\"%s\":", key);
+    crm_put_decimals(json, (double[]){a.x, a.y, a.z}, 3);
 }
 
-/* Of two bodies that collide, the larger is seen through. */
-static carom_status mark_pair(picture *drawn, const carom_finding *pair)
+/* What is infinite becomes null. */
+static void put_number(output *json, const char *key, double number)
 {
-    const carom_shape *a = body_at(drawn->found->assembly, pair->a)->shape,
-                      *b = body_at(drawn->found->assembly, pair->b)->shape;
-    carom_look *looks = drawn->looks;
-    const bool first_is_larger = shape_size(a) > shape_size(b);
-    if (looks[pair->a] == CAROM_LOOK_BACKGROUND) looks[pair->a] = CAROM_LOOK_COLORED;
-    if (looks[pair->b] == CAROM_LOOK_BACKGROUND) looks[pair->b] = CAROM_LOOK_COLORED;
-    if (pair->collides && !pair->touches && shape_is_finite(first_is_larger ? a : b))
-        looks[first_is_larger ? pair->a : pair->b] = CAROM_LOOK_GHOST;
-
-    const carom_separation *gap = &pair->separation;
-    const char *label = NULL;
-    TRY(describe_pair(&drawn->memory, pair, &label));
-    const double length = gap->distance > 0 ? gap->distance : pair->figure;
-    return carom_replay_mark(drawn->page, label, gap->distance > 0 ? gap->point_a : gap->deepest,
-                             scaled(gap->normal, isfinite(gap->distance) ? length : 0));
+    crm_put_format(json, ",\"%s\":%s", key,
+                   isfinite(number) ? carom_format_number(number).text : "null");
 }
 
-static carom_status show_shape(picture *drawn, const char *name, carom_look look,
-                               const carom_shape *shape, const carom_pose *pose)
+/* A leg is 17 doubles: its start, position, rotation, velocity, spin and pivot. */
+static void put_leg(output *block, const leg *own)
 {
-    uint32_t actor = 0;
-    TRY(carom_replay_add_shape(drawn->page, name, look, shape, &actor));
-    return carom_replay_place(drawn->page, actor, pose);
+    const carom_quat q = own->pose.rotation;
+    crm_put_numbers(block, &own->start, 1, 8);
+    crm_put_numbers(block, &own->pose.position, 3, 8);
+    crm_put_numbers(block, (double[]){q.x, q.y, q.z, q.w}, 4, 8);
+    crm_put_numbers(block, (vec3[]){own->velocity, own->spin, own->pivot}, 9, 8);
 }
 
-static carom_status show_own_crossings(picture *drawn, const member *own, const scene_body *body)
+static itinerary way_shown(const report *found, const member *own)
 {
-    const carom_index_pairs *met = &own->facts->self_intersections;
-    const carom_vec3 *vertices = NULL;
-    const uint32_t *triangles = NULL;
-    const char *name = NULL;
-    uint32_t *corners = NULL;
-    carom_mesh_info info;
-    TRY(carom_mesh_arrays(body->shape, &vertices, &triangles));
-    TRY(carom_mesh_describe(body->shape, &info));
-    TRY(ARENA_ALLOCATE(&drawn->memory, corners, 6 * met->count));
-    for (size_t i = 0; i < 6 * met->count; i++) {
-        const carom_index_pair pair = met->items[i / 6];
-        corners[i] = triangles[3 * (size_t)(i % 6 < 3 ? pair.a : pair.b) + i % 3];
+    return found->shown.moving ? own->way : (itinerary){0};
+}
+
+/* A body that stands still has one leg. */
+static void put_legs(page_data *data, const report *found)
+{
+    for (size_t i = 0; i < found->shown.bodies; i++) {
+        const member *own = &found->assembly->members.items[i];
+        const itinerary way = way_shown(found, own);
+        const leg still = crm_leg_from(way, &own->body.at, 0, &(double){0});
+        if (way.count == 0) put_leg(&data->block, &still);
+        for (size_t k = 0; k < way.count; k++) put_leg(&data->block, &way.legs[k]);
     }
-    TRY(crm_arena_format(&drawn->memory, &name, "%s meets itself", own->name));
-    TRY(carom_replay_mark(drawn->page, name, transform_point(&body->at.frame, vertices[corners[0]]),
-                          vec3_splat(0)));
-    const carom_mesh_options options = {.size = sizeof options, .fill = CAROM_FILL_SURFACE};
-    carom_shape *mesh = NULL;
-    TRY(carom_mesh_create(NULL, carom_view_f64(&vertices->x, 3), info.vertices,
-                          carom_view_u32(corners, 3), 2 * met->count, &options, &mesh));
-    const carom_status status = show_shape(drawn, name, CAROM_LOOK_ALERT, mesh, &body->pose);
-    carom_shape_release(mesh);
-    return status;
+    crm_put_place(data, "legs");
 }
 
-static carom_status draw(picture *drawn, const char *subject, carom_bytes *bytes)
+static carom_status mark_fine(const report *found, const carom_finding *pair, dictionary *fine)
 {
-    const carom_findings *found = &drawn->found->shown;
-    const bool judged = !drawn->found->only_distance;
-    const char *title = NULL;
-    TRY(crm_arena_format(&drawn->memory, &title, "%s of %s", judged ? "Check" : "Distance",
-                         subject));
-    TRY(carom_replay_create(title, &drawn->page));
-    TRY(carom_replay_begin_frame(drawn->page, 0));
-    if (judged) TRY(carom_replay_note(drawn->page, "Result", found->clear ? "clear" : "not clear"));
-    TRY(ARENA_ALLOCATE(&drawn->memory, drawn->looks, found->bodies));
-    for (size_t i = 0; i < found->bodies; i++) drawn->looks[i] = CAROM_LOOK_BACKGROUND;
-    for (size_t i = 0; i < found->pair_count; i++)
-        TRY(mark_pair(drawn, &found->pairs[found->ranking[i]]));
-    if (found->closest) TRY(mark_pair(drawn, found->closest));
-    for (size_t i = 0, next = 0; i < found->bodies; i++) {
-        const member *own = &drawn->found->assembly->members.items[i];
-        const scene_body *body = body_at(drawn->found->assembly, i);
-        const bool crossed = next < found->self_count && found->self[next].body == i;
-        TRY(show_shape(drawn, own->name, crossed ? CAROM_LOOK_GHOST : drawn->looks[i], body->shape,
-                       &body->pose));
-        if (crossed) TRY(show_own_crossings(drawn, own, body));
-        next += crossed;
+    for (int side = 0; side < 2 && fine->entries.count < MOST_FINE_SHAPES; side++) {
+        const carom_shape *shape = body_at(found->assembly, side ? pair->b : pair->a)->shape;
+        const uintptr_t key = (uintptr_t)shape;
+        if (shape->kind != KIND_MESH) TRY(crm_dictionary_set(fine, &key, sizeof key, 0));
     }
-    return carom_replay_encode(drawn->page, CAROM_FORMAT_HTML, bytes);
+    return CAROM_OK;
+}
+
+/* Equal shapes are one shape in an assembly, so each is written once. Enters their `numbers`. */
+static carom_status put_figures(page_data *data, const report *found, dictionary *fine,
+                                dictionary *numbers)
+{
+    const carom_findings *shown = &found->shown;
+    if (shown->closest) TRY(mark_fine(found, shown->closest, fine));
+    for (size_t i = 0; i < shown->pair_count; i++)
+        TRY(mark_fine(found, &shown->pairs[shown->ranking[i]], fine));
+    crm_put_text(data->json, "\"figures\":[");
+    for (size_t i = 0; i < shown->bodies; i++) {
+        const carom_shape *shape = body_at(found->assembly, i)->shape;
+        const uintptr_t key = (uintptr_t)shape;
+        if (crm_dictionary_find(numbers, &key, sizeof key)) continue;
+        TRY(crm_dictionary_set(numbers, &key, sizeof key, numbers->entries.count));
+        crm_put_text(data->json, i ? "," : "");
+        TRY(crm_put_page_figure(data, shape, crm_dictionary_find(fine, &key, sizeof key)));
+    }
+    crm_put_text(data->json, "]");
+    return CAROM_OK;
+}
+
+/* Each is its name, its figure and its number of legs. */
+static void put_bodies(output *json, const report *found, const dictionary *numbers)
+{
+    crm_put_text(json, ",\"bodies\":[");
+    for (size_t i = 0; i < found->shown.bodies; i++) {
+        const member *own = &found->assembly->members.items[i];
+        const uintptr_t key = (uintptr_t)own->body.shape;
+        const size_t legs = way_shown(found, own).count;
+        crm_put_text(json, i ? ",[" : "[");
+        crm_put_string(json, own->name);
+        crm_put_format(json, ",%zu,%zu]", crm_dictionary_find(numbers, &key, sizeof key)->value,
+                       legs > 0 ? legs : 1);
+    }
+    crm_put_text(json, "]");
+}
+
+static void put_pair(output *json, const carom_finding *pair)
+{
+    const char *kind = carom_clash_name(pair->kind);
+    crm_put_format(json, "{\"a\":%u,\"b\":%u,\"kind\":\"%s\",\"status\":\"%s\"", (unsigned)pair->a,
+                   (unsigned)pair->b, kind ? kind : "apart", carom_novelty_name(pair->status));
+    if (pair->in_doubt) crm_put_text(json, ",\"inDoubt\":true");
+    put_number(json, "figure", pair->figure);
+    put_number(json, "time", pair->time);
+    put_vector(json, "place", pair->place);
+    put_vector(json, "normal", pair->separation.normal);
+    crm_put_text(json, "}");
+}
+
+/* Its `triangles` are those that meet, two by two, with the vertices of the body's figure. */
+static void put_self_finding(page_data *data, const report *found, const carom_self_finding *own)
+{
+    const shape_facts *facts = found->assembly->members.items[own->body].facts;
+    const mesh_triangle *triangles = as_mesh(facts->shape)->triangles;
+    for (size_t i = 0; i < facts->self_intersections.count; i++) {
+        const carom_index_pair met = facts->self_intersections.items[i];
+        crm_put_numbers(&data->block, triangles[met.a].corners, 3, 4);
+        crm_put_numbers(&data->block, triangles[met.b].corners, 3, 4);
+    }
+    crm_put_text(data->json, "{");
+    crm_put_place(data, "triangles");
+    crm_put_format(data->json, "\"body\":%zu,\"status\":\"%s\"}", own->body,
+                   carom_novelty_name(own->status));
+}
+
+static void put_resolved(output *json, const carom_known_clash *gone)
+{
+    const char *kind = carom_clash_name(gone->kind);
+    crm_put_text(json, "{\"a\":");
+    crm_put_string(json, gone->a);
+    crm_put_text(json, ",\"b\":");
+    crm_put_string(json, gone->b);
+    crm_put_format(json, ",\"kind\":\"%s\"}", kind ? kind : "");
+}
+
+static void put_findings(page_data *data, const report *found)
+{
+    const carom_findings *shown = &found->shown;
+    output *json = data->json;
+    crm_put_text(json, ",\"pairs\":[");
+    for (size_t i = 0; i < shown->pair_count; i++) {
+        crm_put_text(json, i ? "," : "");
+        put_pair(json, &shown->pairs[shown->ranking[i]]);
+    }
+    crm_put_text(json, "],\"self\":[");
+    for (size_t i = 0; i < shown->self_count; i++) {
+        crm_put_text(json, i ? "," : "");
+        put_self_finding(data, found, &shown->self[i]);
+    }
+    crm_put_text(json, "],\"resolved\":[");
+    for (size_t i = 0; i < shown->resolved.count; i++) {
+        crm_put_text(json, i ? "," : "");
+        put_resolved(json, &shown->resolved.items[i]);
+    }
+    crm_put_text(json, shown->closest ? "],\"closest\":" : "]");
+    if (shown->closest) put_pair(json, shown->closest);
+}
+
+static void put_summary(output *json, const report *found, const char *subject)
+{
+    const carom_findings *shown = &found->shown;
+    crm_put_text(json, ",\"subject\":");
+    crm_put_string(json, subject);
+    crm_put_format(json, ",\"judged\":%d,\"passed\":%d,\"compared\":%d", !found->only_distance,
+                   shown->passed, shown->compared);
+    put_number(json, "clearance", shown->clearance);
+    if (shown->tolerant) put_number(json, "tolerance", shown->tolerance);
+    if (shown->moving) put_number(json, "duration", shown->duration);
+    crm_put_text(json, ",\"warnings\":[");
+    const carom_warnings lists[2] = {carom_assembly_warnings(found->assembly), shown->warnings};
+    for (size_t list = 0, count = 0; list < 2; list++)
+        for (size_t i = 0; i < lists[list].count; i++) {
+            crm_put_text(json, count++ ? "," : "");
+            crm_put_string(json, lists[list].items[i]);
+        }
+    crm_put_text(json, "]");
+}
+
+static carom_status put_data(page_data *data, const void *source)
+{
+    const subject_report *given = source;
+    dictionary fine = {0}, numbers = {0};
+    crm_put_text(data->json, "{");
+    put_legs(data, given->found);
+    const carom_status status = put_figures(data, given->found, &fine, &numbers);
+    if (status == CAROM_OK) put_bodies(data->json, given->found, &numbers);
+    crm_dictionary_free(&fine);
+    crm_dictionary_free(&numbers);
+    TRY(status);
+    put_findings(data, given->found);
+    put_summary(data->json, given->found, given->subject);
+    crm_put_text(data->json, "}");
+    return CAROM_OK;
 }
 
 void crm_write_report_page(const report *found, const char *subject, output *out)
 {
-    picture drawn = {.found = found};
-    out->status = draw(&drawn, subject, out->bytes);
-    carom_replay_destroy(drawn.page);
-    crm_arena_free(&drawn.memory);
+    crm_write_page(&crm_report_page, put_data, &(subject_report){found, subject},
+                   "check fewer parts at a time, or write another format", out);
 }

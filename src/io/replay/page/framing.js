@@ -1,19 +1,5 @@
-// Where the camera starts. A box is its lowest corner and its highest.
+// Where the camera starts.
 
-const USUAL_YAW = -1.05;
-
-function boxAround(numbers) {
-  const box = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]];
-  numbers.forEach((x, i) => {
-    box[0][i % 3] = Math.min(box[0][i % 3], x);
-    box[1][i % 3] = Math.max(box[1][i % 3], x);
-  });
-  return box;
-}
-
-const diagonal = box => Math.hypot(...plus(box[1], box[0], -1));
-const middleOf = box => times(plus(box[0], box[1]), 0.5);
-const cornersOf = box => [0, 1, 2, 3, 4, 5, 6, 7].map(corner => [0, 1, 2].map(axis => box[corner >> axis & 1][axis]));
 const hasBox = actor => actor.figure.kind !== 'plane' && actor.figure.count > 0;
 
 function boxOf(actor, numbers) {

@@ -1,25 +1,13 @@
-// Ties the page together. Users' text only ever goes into text nodes.
+// Ties the page together.
 // The address may end in #t=1.5 to stop at a time, and take yaw, pitch, zoom, follow, contacts and bare too.
 
-const byId = id => document.getElementById(id);
 const MOST_LISTED_BODIES = 24, MOST_LISTED_FINDINGS = 200, MOST_PINS = 20, NARROW = 900;
 const UNTURNED = [0, 0, 0, 1], CONTACT_COLOR = [0.89, 0.2, 0.17, 1], FINDING_COLOR = [0.12, 0.14, 0.18, 1];
-
-function element(tag, ...content) {
-  const made = document.createElement(tag);
-  made.append(...content);
-  return made;
-}
 
 function swatch(color) {
   const made = element('i');
   made.style.background = color;
   return made;
-}
-
-function fitPixels(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(x => Math.round(x * devicePixelRatio) || 1);
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
 }
 
 // The instances of one picture, gathered by mesh and style.
@@ -80,7 +68,7 @@ class Player {
     this.simulated = Boolean(recording.frames[0].energies);
     this.ball = this.renderer.mesh(unitBall());
     this.rod = this.renderer.mesh(unitRod());
-    this.camera = new Orbit(gl.canvas, stage.map(side => times(side, 1 / radius)), clearestYaw(recording), () => this.request());
+    this.camera = new Camera(gl.canvas, stage.map(side => times(side, 1 / radius)), clearestYaw(recording), () => this.request());
     this.describe();
     if (recording.duration > 0) this.addControls();
     addEventListener('resize', () => this.request());
@@ -239,5 +227,5 @@ class Player {
 }
 
 const graphics = byId('view').getContext('webgl2');
-if (graphics) new Player(new Recording(JSON.parse(byId('data').textContent), byId('words').textContent), graphics);
+if (graphics) new Player(new Recording(), graphics);
 else byId('failure').hidden = false;

@@ -2,12 +2,9 @@
 
 const BACKGROUND = 1, GHOST = 2, PLACING_WORDS = 8;
 
-class Recording {
-  constructor(data, encoded) {
-    Object.assign(this, data);
-    const text = atob(encoded), bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    this.buffer = bytes.buffer;
+class Recording extends PageData {
+  constructor() {
+    super();
     this.start = this.frames[0].time;
     this.duration = this.frames.at(-1).time - this.start;
     for (const figure of this.figures) {
@@ -21,10 +18,6 @@ class Recording {
       actor.shown = true;
     }
   }
-
-  floats([first, count]) { return new Float32Array(this.buffer, 4 * first, count); }
-
-  indices([first, count]) { return new Uint32Array(this.buffer, 4 * first, count); }
 
   // Maps each actor of a frame to its numbers: a position and a rotation, or its points.
   placings(index) {

@@ -85,8 +85,8 @@ void main() {
 class Renderer {
   constructor(gl) {
     this.gl = gl;
-    this.lighting = this.program(LIGHT_SHADER);
-    this.shadowing = this.program(SHADOW_SHADER);
+    this.lighting = linkProgram(gl, VERTEX_SHADER, LIGHT_SHADER);
+    this.shadowing = linkProgram(gl, VERTEX_SHADER, SHADOW_SHADER);
     this.instances = gl.createBuffer();
     this.depths = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, this.depths);
@@ -101,41 +101,14 @@ class Renderer {
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
   }
 
-  program(fragments) {
-    const gl = this.gl, program = gl.createProgram();
-    for (const [kind, source] of [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragments]]) {
-      const shader = gl.createShader(kind);
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new Error(gl.getShaderInfoLog(shader));
-      gl.attachShader(program, shader);
-    }
-    gl.linkProgram(program);
-    return program;
-  }
-
-  // `triangles` may be absent, if the points are in threes.
-  mesh({points, normals, values, triangles}) {
-    const gl = this.gl, mesh = {array: gl.createVertexArray(), buffers: [], indexed: Boolean(triangles)};
-    mesh.count = triangles ? triangles.length : points.length / 3;
-    gl.bindVertexArray(mesh.array);
-    [points, normals, values].forEach((numbers, location) => {
-      if (!numbers?.length) return;
-      gl.bindBuffer(gl.ARRAY_BUFFER, mesh.buffers[location] = gl.createBuffer());
-      gl.bufferData(gl.ARRAY_BUFFER, numbers, gl.STATIC_DRAW);
-      gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, location < 2 ? 3 : 1, gl.FLOAT, false, 0, 0);
-    });
+  mesh(arrays) {
+    const gl = this.gl, mesh = uploadMesh(gl, arrays);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
     [[3, 0], [4, 3], [3, 7], [4, 10]].forEach(([width, offset], i) => {
       gl.enableVertexAttribArray(3 + i);
       gl.vertexAttribPointer(3 + i, width, gl.FLOAT, false, 4 * INSTANCE_FLOATS, 4 * offset);
       gl.vertexAttribDivisor(3 + i, 1);
     });
-    if (triangles) {
-      gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-      gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, triangles, gl.STATIC_DRAW);
-    }
     return mesh;
   }
 
@@ -163,8 +136,7 @@ class Renderer {
       gl.bindVertexArray(mesh.array);
       gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
       gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(batch.instances), gl.DYNAMIC_DRAW);
-      if (mesh.indexed) gl.drawElementsInstanced(gl.TRIANGLES, mesh.count, gl.UNSIGNED_INT, 0, count);
-      else gl.drawArraysInstanced(gl.TRIANGLES, 0, mesh.count, count);
+      drawMesh(gl, mesh, gl.TRIANGLES, count);
     }
   }
 

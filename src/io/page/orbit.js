@@ -1,12 +1,13 @@
-// A camera that turns about a target, with z up.
+// A camera that turns about a target, with z up. Each page adds a projection, and `reset`, which sets
+// `target`, `distance`, `yaw` and `pitch`.
 
-const ZOOM = 3.2, BORDER = 1.2;
+// At the target, half of the view's height is the distance over ZOOM.
+const ZOOM = 3.2, USUAL_YAW = -1.05, USUAL_PITCH = 0.45;
 
 class Orbit {
-  // It starts at `yaw`, with the box `stage` in view.
-  constructor(canvas, stage, yaw, changed) {
-    Object.assign(this, {canvas, stage, home: middleOf(stage), homeYaw: yaw, shift: 0, pointers: new Map()});
-    this.reset();
+  // `range` holds the least distance and the greatest.
+  constructor(canvas, range, changed) {
+    Object.assign(this, {canvas, range, pointers: new Map()});
     const listen = (name, act) => canvas.addEventListener(name, event => {
       if (name !== 'pointerdown') event.preventDefault();
       if (act(event) !== false) changed();
@@ -22,20 +23,7 @@ class Orbit {
     listen('contextmenu', () => false);
   }
 
-  reset() {
-    const aspect = (1 - this.shift) * this.canvas.clientWidth / this.canvas.clientHeight || 1;
-    Object.assign(this, {target: this.home, tracked: this.home, yaw: this.homeYaw, pitch: 0.45});
-    const [right, up, back] = this.axes(), offsets = cornersOf(this.stage).map(own => plus(own, this.home, -1));
-    this.distance = Math.max(1.5, ...offsets.map(own =>
-      dot(own, back) + BORDER * ZOOM * Math.max(Math.abs(dot(own, right)) / aspect, Math.abs(dot(own, up)))));
-  }
-
-  // Moves the target as far as a point has moved, so that the user can still pan.
-  track(point) {
-    Object.assign(this, {target: plus(this.target, plus(point, this.tracked, -1)), tracked: point});
-  }
-
-  zoom(factor) { this.distance = clamp(this.distance * factor, 1e-4, 1e4); }
+  zoom(factor) { this.distance = clamp(this.distance * factor, ...this.range); }
 
   drag(event) {
     const last = this.pointers.get(event.pointerId);
@@ -59,18 +47,5 @@ class Orbit {
   axes() {
     const level = Math.cos(this.pitch);
     return axesFacing([level * Math.cos(this.yaw), level * Math.sin(this.yaw), Math.sin(this.pitch)]);
-  }
-
-  eye() { return plus(this.target, this.axes()[2], this.distance); }
-
-  // Where a point appears, in shares of the view from its top left; undefined if it is behind.
-  onScreen(point) {
-    const [right, up, back] = this.axes(), way = plus(point, this.eye(), -1), scale = -0.5 * ZOOM / dot(way, back);
-    const aspect = this.canvas.clientWidth / this.canvas.clientHeight;
-    return scale > 0 ? [0.5 + this.shift / 2 + scale * dot(way, right) / aspect, 0.5 - scale * dot(way, up)] : undefined;
-  }
-
-  projection(aspect) {
-    return perspective(this.eye(), this.axes(), ZOOM, aspect, this.shift, this.distance / 30, 30 * this.distance + 10);
   }
 }
