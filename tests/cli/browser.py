@@ -8,6 +8,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 # Only a browser that has hung is silent for this many seconds.
 PATIENCE = 180
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -24,15 +27,33 @@ SWITCHES = [
     "--enable-unsafe-swiftshader",
 ]
 
+# A WebGL canvas can be read only in the frame in which it was drawn.
+READ_PIXELS = """new Promise(done => {
+  dispatchEvent(new Event('resize'));
+  requestAnimationFrame(() => {
+    const layers = CANVASES.map(id => document.getElementById(id)), {width, height} = layers.at(-1);
+    const pen = new OffscreenCanvas(width, height).getContext('2d', {willReadFrequently: true});
+    pen.fillStyle = 'white';
+    pen.fillRect(0, 0, width, height);
+    for (const layer of layers) pen.drawImage(layer, 0, 0);
+    const reader = new FileReader();
+    reader.onload = () => done([width, reader.result.split(',')[1]]);
+    reader.readAsDataURL(new Blob([pen.getImageData(0, 0, width, height).data]));
+  });
+})"""
+MARKUP = "<!--<script><img src=x onerror='a()'>&lt;\""
+
 
 class Browser:
     """One tab. `faults` holds the errors of the open page, and `requests` all that it loaded."""
 
-    def __init__(self, profile, width=960, height=600):
+    def __init__(self, profile, width=960, height=600, switches=()):
+        if not CHROMIUM:
+            pytest.skip("needs Chromium, which `scripts/setup.sh optional` installs")
         # Chromium reads from descriptor 3, and writes to 4.
         self.process = subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", CHROMIUM, *SWITCHES]
-            + [f"--user-data-dir={profile}", "about:blank"],
+            + [*switches, f"--user-data-dir={profile}", "about:blank"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -45,6 +66,9 @@ class Browser:
         self.tab = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
+        self.resize(width, height)
+
+    def resize(self, width, height):
         self.call(
             "Emulation.setDeviceMetricsOverride",
             width=width,
@@ -124,6 +148,29 @@ class Browser:
         for kind in ("Pressed", "Released"):
             self.mouse(kind, x, y, button="left", clickCount=1)
         return self.settle()
+
+    def press(self, key):
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key)
+        return self.settle()
+
+    def enter(self, selector, value):
+        """Sets a field, a menu or a slider."""
+        self.value(f"""{{
+          const field = document.querySelector('{selector}');
+          field.value = {json.dumps(value)};
+          for (const name of ['input', 'change']) field.dispatchEvent(new Event(name));
+        }}""")
+        return self.settle()
+
+    def texts(self, selector):
+        return self.value(f"[...document.querySelectorAll('{selector}')].map(e => e.textContent)")
+
+    def pixels(self, *canvases):
+        """Rows of red, green and blue, from the top down, of canvases laid over white."""
+        width, data = self.value(READ_PIXELS.replace("CANVASES", json.dumps(canvases)))
+        flat = np.frombuffer(base64.b64decode(data), np.uint8)
+        return flat.reshape(-1, width, 4)[..., :3].astype(int)
 
     def screenshot(self):
         """As a PNG file."""

@@ -1,52 +1,29 @@
-"""The pages that -o writes, as a browser shows them."""
-
-import base64
+"""The replay pages that -o writes, as a browser shows them."""
 
 import cubes
 import numpy as np
 import pytest
-from browser import CHROMIUM, Browser
-from scenes import FLOOR, WEIGHTLESS, ball, box, cloth
+from browser import MARKUP, Browser
+from scenes import FLOOR, WEIGHTLESS, ball, cloth
 
 WIDTH, HEIGHT = 480, 320
-MARKUP = "<!--<script><img src=x onerror='a()'>&lt;\""
-
-# A canvas can be read only in the frame in which it was drawn.
-READ_PIXELS = """new Promise(done => {
-  dispatchEvent(new Event('resize'));
-  requestAnimationFrame(() => {
-    const view = document.getElementById('view'), gl = view.getContext('webgl2');
-    const bytes = new Uint8Array(4 * view.width * view.height);
-    gl.readPixels(0, 0, view.width, view.height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(',')[1]);
-    reader.readAsDataURL(new Blob([bytes]));
-  });
-})"""
 
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    if not CHROMIUM:
-        pytest.skip("needs Chromium, which `scripts/setup.sh optional` installs")
     with Browser(tmp_path_factory.mktemp("profile"), WIDTH, HEIGHT) as opened:
         yield opened
 
 
 def pixels(browser):
     """Rows of red, green and blue, from the bottom up."""
-    data = np.frombuffer(base64.b64decode(browser.value(READ_PIXELS)), np.uint8)
-    return data.reshape(HEIGHT, WIDTH, 4)[..., :3].astype(int)
+    return browser.pixels("view")[::-1]
 
 
 def where(browser, channel):
     """The x and y of the pixels in which one of red, green and blue stands out."""
     colors = pixels(browser)
     return np.argwhere(colors[..., channel] > np.delete(colors, channel, 2).max(2) + 40)[:, ::-1]
-
-
-def texts(browser, selector):
-    return browser.value(f"[...document.querySelectorAll('{selector}')].map(e => e.textContent)")
 
 
 def show(carom, browser, *words, status=0, address=""):
@@ -71,7 +48,7 @@ def test_scrubbing_moves_the_bodies(carom, browser, roll):
     radius = np.sqrt(len(start) / np.pi)
     moved = where(browser, 1).mean(0) - start.mean(0)
     assert moved * 0.1 / radius == pytest.approx([time - 0.1, 0], abs=0.03)
-    assert texts(browser, "#legend span")[2:4] == ["Kinetic", "0.5"]
+    assert browser.texts("#legend span")[2:4] == ["Kinetic", "0.5"]
 
 
 def test_play_pause_and_slow_motion(carom, browser, roll):
@@ -128,42 +105,20 @@ def test_cloth_rods_and_particles_are_drawn(carom, browser):
     assert found[0][:, 1].mean() < found[1][:, 1].mean() < found[2][:, 1].mean()
 
 
-@pytest.mark.parametrize("command", ["simulate", "check"])
-def test_names_stay_text(carom, browser, command):
+def test_names_stay_text(carom, browser):
     name = f"</script>{MARKUP}"
     bodies = [ball(name), ball("other", (1, 0, 1))]
     scene = carom.write(f"{MARKUP}.json", {"bodies": bodies, "gravity": WEIGHTLESS})
-    show(carom, browser, command, scene, address="t=0")
-    assert texts(browser, "#title")[0].endswith(scene)
-    assert texts(browser, "#bodies button") == [name, "other"]
+    show(carom, browser, "simulate", scene, address="t=0")
+    assert browser.texts("#title")[0].endswith(scene)
+    assert browser.texts("#bodies button") == [name, "other"]
     assert browser.value("[document.images.length, document.scripts.length]") == [0, 3]
-
-
-def test_check_lists_the_worst_first_and_goes_to_a_finding(carom, browser):
-    scene = carom.scene(box("a", [0, 0, 0]), box("b", [1.25, 0, 0]), box("c", [2, 0, 0]))
-    show(carom, browser, "check", scene, "--clearance", 0.5, status=1)
-    assert texts(browser, "#notes td") == ["Result", "not clear"]
-    found = ["1b overlaps c by 0.25", "2a is 0.25 from b", "3a is 1 from c"]
-    assert texts(browser, "#findings button") == found
-    browser.click("#findings button")
-    place = browser.value("(({left, top}) => [left, top])(pins.lastChild.style)")
-    assert [float(each.rstrip("%")) for each in place] == pytest.approx([50, 50], abs=0.01)
-
-
-def test_distance_and_self_intersections(carom, browser):
-    files = [carom.write(f"{x}.obj", cubes.obj((x, 0, 0))) for x in (0, 3)]
-    show(carom, browser, "distance", *files)
-    assert texts(browser, "#findings button") == ["10.obj is 2 from 3.obj"]
-    crossed = carom.write("x.obj", cubes.obj() + cubes.obj((0.5, 0.6, 0.7)))
-    show(carom, browser, "check", crossed, "--self", status=1)
-    assert texts(browser, "#findings button") == ["1x.obj meets itself"]
-    assert len(where(browser, 0)) > 100
 
 
 def test_ccd_opens_at_the_impact(carom, browser):
     frames = [carom.write(f"a{x}.obj", cubes.obj() + cubes.obj((x, 0.3, 0.2))) for x in (2, -2)]
     assert show(carom, browser, "ccd", *frames, status=1) == pytest.approx(0.25)
-    assert texts(browser, "#pins b") == ["1"]
+    assert browser.texts("#pins b") == ["1"]
 
 
 def test_sphere_is_drawn_to_the_scale_of_the_mesh(carom, browser):

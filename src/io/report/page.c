@@ -3,8 +3,9 @@
 #include "io/report/report.h"
 #include "shape/mesh/mesh.h"
 
-/* The shapes of pairs are drawn finely for their sections, up to this many that are not meshes. */
-enum { MOST_FINE_SHAPES = 100 };
+/* Round shapes are drawn with few facets. Those of the worst pairs get a second, finer figure for
+ * their sections, until such figures take up this many bytes. */
+enum { FINE_BYTES = 6000000 };
 
 typedef struct subject_report {
     const report *found;
@@ -52,32 +53,44 @@ static void put_legs(page_data *data, const report *found)
     crm_put_place(data, "legs");
 }
 
-static carom_status mark_fine(const report *found, const carom_finding *pair, dictionary *fine)
+static uintptr_t key_of(const report *found, size_t body)
 {
-    for (int side = 0; side < 2 && fine->entries.count < MOST_FINE_SHAPES; side++) {
-        const carom_shape *shape = body_at(found->assembly, side ? pair->b : pair->a)->shape;
-        const uintptr_t key = (uintptr_t)shape;
-        if (shape->kind != KIND_MESH) TRY(crm_dictionary_set(fine, &key, sizeof key, 0));
-    }
-    return CAROM_OK;
+    return (uintptr_t)body_at(found->assembly, body)->shape;
 }
 
 /* Equal shapes are one shape in an assembly, so each is written once. Enters their `numbers`. */
-static carom_status put_figures(page_data *data, const report *found, dictionary *fine,
-                                dictionary *numbers)
+static carom_status put_figures(page_data *data, const report *found, dictionary *numbers)
 {
-    const carom_findings *shown = &found->shown;
-    if (shown->closest) TRY(mark_fine(found, shown->closest, fine));
-    for (size_t i = 0; i < shown->pair_count; i++)
-        TRY(mark_fine(found, &shown->pairs[shown->ranking[i]], fine));
     crm_put_text(data->json, "\"figures\":[");
-    for (size_t i = 0; i < shown->bodies; i++) {
-        const carom_shape *shape = body_at(found->assembly, i)->shape;
-        const uintptr_t key = (uintptr_t)shape;
+    for (size_t i = 0; i < found->shown.bodies; i++) {
+        const uintptr_t key = key_of(found, i);
         if (crm_dictionary_find(numbers, &key, sizeof key)) continue;
         TRY(crm_dictionary_set(numbers, &key, sizeof key, numbers->entries.count));
         crm_put_text(data->json, i ? "," : "");
-        TRY(crm_put_page_figure(data, shape, crm_dictionary_find(fine, &key, sizeof key)));
+        TRY(crm_put_page_figure(data, body_at(found->assembly, i)->shape, false));
+    }
+    crm_put_text(data->json, "]");
+    return CAROM_OK;
+}
+
+/* Each follows the number of a body that has its shape. `done` holds the shapes so far. */
+static carom_status put_fine_figures(page_data *data, const report *found, dictionary *done)
+{
+    const carom_findings *shown = &found->shown;
+    const size_t count = shown->pair_count + (shown->closest != NULL);
+    const size_t limit = data->block.bytes->count + FINE_BYTES;
+    crm_put_text(data->json, ",\"fine\":[");
+    for (size_t i = 0; i < 2 * count && data->block.bytes->count < limit; i++) {
+        const carom_finding *pair =
+            i / 2 < shown->pair_count ? &shown->pairs[shown->ranking[i / 2]] : shown->closest;
+        const uint32_t body = i % 2 ? pair->b : pair->a;
+        const carom_shape *shape = body_at(found->assembly, body)->shape;
+        const uintptr_t key = key_of(found, body);
+        if (!crm_has_fine_figure(shape) || crm_dictionary_find(done, &key, sizeof key)) continue;
+        crm_put_format(data->json, "%s[%u,", done->entries.count ? "," : "", (unsigned)body);
+        TRY(crm_dictionary_set(done, &key, sizeof key, 0));
+        TRY(crm_put_page_figure(data, shape, true));
+        crm_put_text(data->json, "]");
     }
     crm_put_text(data->json, "]");
     return CAROM_OK;
@@ -89,7 +102,7 @@ static void put_bodies(output *json, const report *found, const dictionary *numb
     crm_put_text(json, ",\"bodies\":[");
     for (size_t i = 0; i < found->shown.bodies; i++) {
         const member *own = &found->assembly->members.items[i];
-        const uintptr_t key = (uintptr_t)own->body.shape;
+        const uintptr_t key = key_of(found, i);
         const size_t legs = way_shown(found, own).count;
         crm_put_text(json, i ? ",[" : "[");
         crm_put_string(json, own->name);
@@ -187,7 +200,8 @@ static carom_status put_data(page_data *data, const void *source)
     dictionary fine = {0}, numbers = {0};
     crm_put_text(data->json, "{");
     put_legs(data, given->found);
-    const carom_status status = put_figures(data, given->found, &fine, &numbers);
+    carom_status status = put_figures(data, given->found, &numbers);
+    if (status == CAROM_OK) status = put_fine_figures(data, given->found, &fine);
     if (status == CAROM_OK) put_bodies(data->json, given->found, &numbers);
     crm_dictionary_free(&fine);
     crm_dictionary_free(&numbers);

@@ -5,15 +5,26 @@
 #include "shape/compound/compound.h"
 #include "shape/ops.h"
 
-/* Around what is round. A compound of many members gets the lesser number. */
-enum { FACETS = 96, FEW_FACETS = 24, MANY_MEMBERS = 16, BANDS = 3 };
+/* Around what is round, and along each piece of a curve. */
+enum { FACETS = 16, FINE_FACETS = 96, BANDS = 2, FINE_BANDS = 4 };
+enum { MOST_FINE_MEMBERS = 32 };
 
 typedef struct page_figure {
     tessellation solid;
     LIST(uint32_t) sheets; /* More corners, of the same vertices. */
-    bool round;            /* Its facets only approximate it. */
     bool one_sided;        /* Only the parity of crossings tells what is inside. */
 } page_figure;
+
+static bool is_round(const carom_shape *shape)
+{
+    return shape->curved || shape->rounded;
+}
+
+bool crm_has_fine_figure(const carom_shape *shape)
+{
+    return is_round(shape) &&
+           (shape->kind != KIND_COMPOUND || as_compound(shape)->member_count <= MOST_FINE_MEMBERS);
+}
 
 static carom_status add_sheet(page_figure *own, uint32_t first, const uint32_t *corners,
                               size_t count)
@@ -47,7 +58,6 @@ static carom_status add_member(page_figure *own, const carom_shape *shape)
     const uint32_t first = (uint32_t)drawn->vertices.count;
     const size_t before = drawn->corners.count;
     TRY(shape->ops->tessellate(shape, drawn));
-    own->round |= shape->curved || shape->rounded || shape->kind == KIND_TUBE;
     if (shape->kind != KIND_MESH && !(crm_traits_of(shape) & HAS_SURFACE)) return CAROM_OK;
     const size_t added = drawn->corners.count - before;
     drawn->corners.count = before;
@@ -59,7 +69,6 @@ static carom_status draw(page_figure *own, const carom_shape *shape)
 {
     if (shape->kind != KIND_COMPOUND) return add_member(own, shape);
     const compound_shape *compound = as_compound(shape);
-    if (compound->member_count > MANY_MEMBERS) own->solid.around = FEW_FACETS;
     for (uint32_t i = 0; i < compound->member_count; i++) {
         own->solid.frame = compound->members[i].frame;
         TRY(add_member(own, compound->members[i].shape));
@@ -67,8 +76,9 @@ static carom_status draw(page_figure *own, const carom_shape *shape)
     return CAROM_OK;
 }
 
-static void put_figure(page_data *data, const page_figure *own, vec3 centre)
+static void put_figure(page_data *data, const page_figure *own, const carom_shape *shape)
 {
+    const vec3 centre = shape->centre;
     const tessellation *solid = &own->solid;
     crm_put_text(data->json, "{");
     crm_put_numbers(&data->block, solid->vertices.items, 3 * solid->vertices.count, 8);
@@ -77,8 +87,8 @@ static void put_figure(page_data *data, const page_figure *own, vec3 centre)
     crm_put_numbers(&data->block, own->sheets.items, own->sheets.count, 4);
     crm_put_place(data, "triangles");
     crm_put_format(data->json,
-                   "\"solid\":%zu,\"round\":%d,\"oneSided\":%d,\"centre\":", solid->corners.count,
-                   own->round, own->one_sided);
+                   "\"solid\":%zu,\"facets\":%u,\"oneSided\":%d,\"centre\":", solid->corners.count,
+                   is_round(shape) ? (unsigned)solid->around : 0, own->one_sided);
     crm_put_decimals(data->json, (double[]){centre.x, centre.y, centre.z}, 3);
     crm_put_text(data->json, "}");
 }
@@ -90,10 +100,10 @@ carom_status crm_put_page_figure(page_data *data, const carom_shape *shape, bool
         return CAROM_OK;
     }
     page_figure own = {.solid = {.frame = transform_identity(),
-                                 .around = fine ? FACETS : FEW_FACETS,
-                                 .along = BANDS}};
+                                 .around = fine ? FINE_FACETS : FACETS,
+                                 .along = fine ? FINE_BANDS : BANDS}};
     const carom_status status = draw(&own, shape);
-    if (status == CAROM_OK) put_figure(data, &own, shape->centre);
+    if (status == CAROM_OK) put_figure(data, &own, shape);
     carom_free(own.solid.vertices.items);
     carom_free(own.solid.corners.items);
     carom_free(own.sheets.items);

@@ -5,6 +5,9 @@
 #include "io/page/page.h"
 #include "shape/shape.h"
 
+/* Whether more facets would draw it better, and would not be too many. */
+bool crm_has_fine_figure(const carom_shape *shape);
+
 /* Writes a JSON object. Its `vertices` are doubles, from the shape's `centre`, and a mesh's keep
  * their numbers. Its `triangles` begin with those that bound material, which face outwards and take
  * up `solid` indices. A half-space is null. `fine` asks for more facets on what is round. */

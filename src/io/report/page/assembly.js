@@ -20,6 +20,9 @@ const GROUND = makeFigure(
   Uint32Array.from([[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]]
     .flatMap(([a, b, c, d]) => [a, b, c, a, c, d])), {solid: 36});
 
+// Its top alone.
+const GROUND_TOP = makeFigure(GROUND.vertices, GROUND.triangles.subarray(6, 12));
+
 // A pose is the `origin` of a figure's vertices, and the `axes` along which they count.
 const inWorld = ({origin, axes}, point) =>
   plus(plus(plus(origin, axes[0], point[0]), axes[1], point[1]), axes[2], point[2]);
@@ -52,13 +55,17 @@ class Body {
     return this.endless ? [] : cornersOf(this.figure.box).map(corner => inWorld(this.poseAt(time), corner));
   }
 
+  // The figure to show when it is one of the chosen pair.
+  get bestFigure() { return this.figure.fine ?? this.figure; }
+
   // The sides of its box.
   get extents() { return this.endless ? [Infinity, Infinity, Infinity] : minus(this.figure.box[1], this.figure.box[0]); }
 }
 
 function readBodies(data) {
-  const figures = data.figures.map(own =>
-    own ? makeFigure(data.doubles(own.vertices), data.indices(own.triangles), own) : GROUND);
+  const read = own => own ? makeFigure(data.doubles(own.vertices), data.indices(own.triangles), own) : GROUND;
+  const figures = data.figures.map(read);
+  for (const [body, own] of data.fine) figures[data.bodies[body][1]].fine = read(own);
   const legs = data.doubles(data.legs);
   let end = 0;
   return data.bodies.map(([name, figure, count]) =>

@@ -1,8 +1,8 @@
 // What is drawn flat, over the solids or in the close-up: the faces of a section, dots and the scale.
 
 // The two parts differ in their hatching too, and what they share is dark and plain.
-const SIDES = [{fill: '#8fc1ee', ink: '#1c5a94', color: [0.36, 0.62, 0.88]},
-               {fill: '#ffd489', ink: '#8f5a00', color: [0.99, 0.72, 0.3]}];
+const SIDES = [{fill: '#8fc1ee', ink: '#1c5a94', color: [0.5, 0.71, 0.92]},
+               {fill: '#ffd489', ink: '#8f5a00', color: [1, 0.77, 0.4]}];
 const SHARED = '#c8104c', INK = '#232a33', HATCH_STEP = 9;
 
 class Drawing {
@@ -75,11 +75,11 @@ class Drawing {
     const seen = findings.map(own => [own, onScreen(this.view, own.place)])
       .filter(([, at]) => at.every(x => Math.abs(x) < this.bound));
     const radius = clamp(90 / Math.sqrt(seen.length), 1.8, 5);
-    for (const [{status, kind}, at] of seen.reverse()) {
-      const path = new Path2D(), passes = status === 'known' || kind === CLOSEST;
+    for (const [finding, at] of seen.reverse()) {
+      const path = new Path2D(), hollow = passes(finding);
       path.arc(...at, radius, 0, 2 * Math.PI);
-      this.fill(path, passes ? '#fff' : SHARED);
-      this.stroke(path, passes ? INK : '#fff', radius / 4);
+      this.fill(path, hollow ? '#fff' : SHARED);
+      this.stroke(path, hollow ? INK : '#fff', radius / 4);
     }
   }
 

@@ -12,6 +12,8 @@ function spell(number, digits = 4) {
 
 const counted = (count, one, many = `${one}s`) => `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
+const passes = ({status, kind}) => status === 'known' || kind === CLOSEST;
+
 function readPair(pair, bodies) {
   const own = [bodies[pair.a], bodies[pair.b]];
   return {...pair, figure: pair.figure ?? -Infinity, bodies: own, names: own.map(body => body.name)};
@@ -44,9 +46,9 @@ function readFindings(data, bodies) {
 }
 
 // The one figure that a row has room for.
-function measureOf({pairs, figure}) {
+function measureOf({kind, pairs, figure}) {
   if (pairs) return counted(pairs, 'pair');
-  if (!figure) return '';
+  if (!figure) return kind === CLOSEST ? 'touching' : '';
   if (figure === -Infinity) return 'endless';
   return `${figure > 0 ? 'gap' : 'depth'} ${spell(Math.abs(figure))}`;
 }

@@ -1,7 +1,9 @@
 // How to look at a finding: from how near, and through which plane.
 
-// The most by which the facets of a round shape miss it, as a part of its radius, with room to spare.
-const FACET_ERROR = 0.01;
+// About how far the facets of a round shape lie inside it.
+function facetError({bestFigure: {facets}, extents}) {
+  return facets ? (1 - Math.cos(Math.PI / facets)) * extents.sort(ascending)[1] / 2 : 0;
+}
 
 // A long or flat part is judged by its width.
 function girthOf(body) {
@@ -15,7 +17,8 @@ function scalesOf(finding, data) {
   const sizes = bodies.map(girthOf).filter(size => size > 0 && size < Infinity);
   const near = Math.max(sizes.length ? Math.min(...sizes) : 1, 1.5 * gap);
   if (kind === SELF) return {near, close: Math.min(finding.spread || near, near)};
-  if (['duplicate', 'inside', 'through'].includes(kind)) return {near, close: near / 2};
+  if (kind === 'inside') return {near: clamp(0.6 * Math.max(...sizes, near), 1.5 * near, 5 * near), close: 0.8 * near};
+  if (kind === 'duplicate' || kind === 'through') return {near: 1.2 * near, close: 0.6 * near};
   // A motion fails as soon as it uses up what is allowed, so its depth tells nothing.
   const length = time > 0 && kind !== CLOSEST ? Math.max(gap > 1e-4 * near ? gap : 0, data.tolerance ?? 0) : Math.abs(figure);
   return {near, close: length ? clamp(5 * length, 1e-9 * near, Math.max(near / 2, gap)) : near / 8};
@@ -24,8 +27,8 @@ function scalesOf(finding, data) {
 // The plane that contains the finding's normal and, as far as it can, the length of the slimmer part.
 function lengthwiseNormal({bodies, normal, place, time}) {
   const body = leastBy(bodies, girthOf), pose = body.poseAt(time), {extents} = body;
-  const axes = [2, 0, 1].sort((a, b) => ascending(1.001 * extents[b], extents[a]) > 0 ? 1
-    : ascending(1.001 * extents[a], extents[b]) > 0 ? -1 : 0).map(i => pose.axes[i]);
+  const lengths = extents.map((side, i) => side * [1, 0.999, 1.001][i]); // A tie goes to z, then x.
+  const axes = [2, 0, 1].sort((a, b) => ascending(lengths[b], lengths[a])).map(i => pose.axes[i]);
   return unit(axes.map(axis => cross(normal, axis)).find(across => norm(across) > 0.5) ?? axes[1]);
 }
 
@@ -46,15 +49,26 @@ function meritOf(plane, {bodies, time}, half) {
   return Math.min(counts[0], counts[1]) + 10 * counts[2];
 }
 
+// All of a buried part clashes, so a plane through its middle shows the most.
+function middlePlane({kind, bodies, time}, normal) {
+  const inner = leastBy(bodies, body => norm(body.extents));
+  if (kind !== 'inside' && kind !== 'duplicate' || inner.endless) return undefined;
+  return planeThrough(inWorld(inner.poseAt(time), middleOf(inner.figure.box)), normal);
+}
+
 // `axis` is a choice of the menu. The plane faces the usual camera. A place often lies on a face of a
-// part, which a plane through it would only graze; the plane then moves a little into the material.
+// part, which a plane through it would only graze; the plane then moves a little into the material, and
+// faces away from it.
 function planeFor(finding, axis, close) {
-  const way = norm(finding.normal) > 0.5 ? finding.normal : [0, 0, 1], along = lengthwiseNormal({...finding, normal: way});
+  const way = norm(finding.normal) > 0.5 && finding.kind !== 'duplicate' ? finding.normal : [0, 0, 1];
+  const along = lengthwiseNormal({...finding, normal: way});
   const given = {along, turned: cross(way, along), across: way}[axis] ?? WORLD_AXES['xyz'.indexOf(axis)];
   const normal = times(given, dot(given, [Math.cos(USUAL_YAW), Math.sin(USUAL_YAW), 1.1]) < 0 ? -1 : 1);
-  const planes = [0, 1, -1].map(side => planeThrough(plus(finding.place, normal, side * close / 50), normal));
-  const [, before, behind] = planes.map((plane, i) => i && meritOf(plane, finding, close));
-  return planes[before > 2 * behind ? 1 : behind > 2 * before ? 2 : 0];
+  const middle = middlePlane(finding, normal);
+  if (middle && meritOf(middle, finding, close) > 0) return middle;
+  const [before, behind] = [1, -1].map(side => planeThrough(plus(finding.place, normal, side * close / 50), times(normal, -side)));
+  const [meritBefore, meritBehind] = [before, behind].map(plane => meritOf(plane, finding, close));
+  return meritBefore > 2 * meritBehind ? before : meritBehind > 2 * meritBefore ? behind : planeThrough(finding.place, normal);
 }
 
 // The angles from which a plane is seen, a little from the side and from above unless `square`.

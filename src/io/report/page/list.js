@@ -1,6 +1,6 @@
 // The list of findings, with its search, filters and order. Only the rows in sight are in the document.
 
-const ROW_HEIGHT = 46, SPARE_ROWS = 4;
+const ROW_HEIGHT = 60, SPARE_ROWS = 4;
 const collator = new Intl.Collator('en', {numeric: true});
 const ascending = (a = Infinity, b = Infinity) => (a > b) - (a < b);
 const ORDERS = {
@@ -50,7 +50,8 @@ class FindingList {
     this.shown = this.findings
       .filter(own => filters.every(([key, wanted]) => !wanted.size || wanted.has(own[key])))
       .filter(own => words.every(word => own.text.includes(word))).sort(ORDERS[byId('sort').value]);
-    byId('count').textContent = `${this.shown.length.toLocaleString('en')} of ${counted(this.findings.length, 'row')}`;
+    byId('count').textContent = this.shown.length === this.findings.length ? ''
+      : `${this.shown.length.toLocaleString('en')} of ${counted(this.findings.length, 'row')}`;
     byId('rows').style.height = `${ROW_HEIGHT * this.shown.length}px`;
     byId('list').scrollTop = 0;
     this.render();
@@ -74,12 +75,10 @@ class FindingList {
 
   row(finding, index) {
     const {names, kind, status, time} = finding;
-    const row = classed(
-      'row', 'div',
-      classed('names', 'div', ...names.flatMap((name, i) => [...i ? ['·'] : [], element('span', name)])),
-      classed('measure', 'div', measureOf(finding)),
-      element('small', classed('kind', 'span', kind), status ? classed(`status ${status}`, 'span', status) : ''),
-      element('small', this.moving && time !== undefined ? `time ${spell(time)}` : ''));
+    const measure = [measureOf(finding), this.moving && time !== undefined && `time ${spell(time)}`].filter(Boolean).join(' · ');
+    const heading = element('small', classed('kind', 'span', kind), status ? classed(`status ${status}`, 'span', status) : '',
+                            classed('measure', 'span', measure));
+    const row = classed('row', 'div', heading, ...names.map(name => classed('name', 'div', name)));
     const roles = {role: 'option', 'aria-selected': finding === this.chosen, 'aria-posinset': index + 1, 'aria-setsize': this.shown.length};
     for (const [name, value] of Object.entries(roles)) row.setAttribute(name, value);
     row.style.top = `${ROW_HEIGHT * index}px`;

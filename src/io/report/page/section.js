@@ -72,7 +72,7 @@ function closedLoops(chains) {
 
 // A half-space is cut only within `reach` of `focus`.
 function cutBody(body, time, plane, focus, reach) {
-  const {solid, sheets} = crossings(body.figure, body.poseNear(time, focus, reach), plane), {oneSided} = body.figure;
+  const {solid, sheets} = crossings(body.bestFigure, body.poseNear(time, focus, reach), plane), {oneSided} = body.bestFigure;
   return {loops: closedLoops(chained(solid, oneSided)), lines: sheets, rule: oneSided ? 'evenodd' : 'nonzero'};
 }
 

@@ -4,6 +4,8 @@
 // A layer has `items`, each a figure with a pose and a colour, and the opacities of its `faces` and `edges`.
 
 const TEXELS_IN_ROW = 1024, ITEM_FLOATS = 16;
+// A step in depth, from -1 to 1, of which the depth buffer can tell a fifth.
+const DEPTH_GRAIN = 2e-6;
 // Smooth normals and edges take time to find, so a layer with more triangles than this does without.
 const MOST_FINE_TRIANGLES = 120000;
 
@@ -13,6 +15,7 @@ layout(location = 1) in vec3 normal;
 uniform highp sampler2D items;
 uniform int first;
 uniform vec3 squeeze;
+uniform float lift;
 out vec3 place, facing;
 flat out vec3 tint;
 vec4 part(int k) {
@@ -24,7 +27,7 @@ void main() {
   place = vec4(point, 1) * rows;
   facing = normal == vec3(0) ? normal : normalize(vec4(normal, 0) * rows);
   tint = part(3).rgb;
-  gl_Position = vec4(place * squeeze, 1);
+  gl_Position = vec4(place * squeeze - vec3(0, 0, lift), 1);
 }`;
 
 const FRAGMENT_SHADER = `#version 300 es
@@ -41,7 +44,7 @@ void main() {
   if (dot(knife, vec4(place, 1)) > 0.0 || alpha <= 0.0) discard;
   vec3 n = normalize(facing == vec3(0) ? facet : facing);
   if (dot(n, facet) < 0.0) n = -n;
-  float light = 0.62 + 0.14 * n.z + 0.3 * max(dot(n, vec3(-0.35, 0.75, 0.56)), 0.0);
+  float light = 0.8 + 0.06 * n.z + 0.2 * dot(n, vec3(-0.35, 0.75, 0.56));
   pixel = vec4(tint * (lines ? 0.5 : light), 1) * alpha;
 }`;
 
@@ -49,11 +52,12 @@ class Solids {
   constructor(gl) {
     Object.assign(this, {gl, program: linkProgram(gl, VERTEX_SHADER, FRAGMENT_SHADER), meshes: new Map()});
     gl.useProgram(this.program);
-    this.uniforms = Object.fromEntries(['first', 'squeeze', 'knife', 'opacity', 'fade', 'lines']
+    this.uniforms = Object.fromEntries(['first', 'squeeze', 'lift', 'knife', 'opacity', 'fade', 'lines']
       .map(name => [name, gl.getUniformLocation(this.program, name)]));
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
     for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
-    for (const feature of [gl.DEPTH_TEST, gl.BLEND, gl.POLYGON_OFFSET_FILL]) gl.enable(feature);
+    gl.enable(gl.DEPTH_TEST);
+    gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthFunc(gl.LEQUAL);
   }
@@ -101,7 +105,8 @@ class Solids {
 
   // `depth` bounds how far from the view's centre anything is drawn. With a `plane`, what lies on the
   // camera's side of it is cut away. A layer may `fade` out at that distance from the centre, and keep
-  // faint `phantom` edges where it is cut away. Later layers win where faces coincide.
+  // faint `phantom` edges where it is cut away. Edges and later layers are lifted a little towards
+  // the camera, so that they win where they coincide with a face.
   draw(layers, view, depth, plane) {
     const {gl, uniforms} = this, half = view.pixel * view.height / 2, WHOLE = [0, 0, 0, -1];
     let knife = WHOLE;
@@ -119,8 +124,10 @@ class Solids {
       const runs = this.upload(items, view);
       const fine = runs.reduce((sum, run) => sum + run.figure.triangles.length / 3, 0) <= MOST_FINE_TRIANGLES;
       gl.uniform1f(uniforms.fade, fade ? half / fade : 0);
-      gl.polygonOffset(1 + 0.2 * (layers.length - index), 4 * (layers.length - index));
+      const lift = pixels => gl.uniform1f(uniforms.lift, pixels * Math.max(view.pixel / depth, DEPTH_GRAIN));
+      lift(0.2 * index);
       this.drawRuns(runs, fine && faces === 1 ? 'smooth' : 'plain', faces, knife);
+      lift(0.2 * index + 1.5);
       if (fine && edges) this.drawRuns(runs, 'edges', edges, knife);
       if (fine && phantom && plane) this.drawRuns(runs, 'edges', phantom, knife.map(x => -x));
     });

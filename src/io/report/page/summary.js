@@ -39,7 +39,7 @@ function factsOf(finding, data, scale) {
   if (!place)
     return [kind && `Was: ${kind}`, bodies.length < finding.names.length && 'a body of that name is no longer in the assembly'];
   const decimals = clamp(Math.ceil(2 - Math.log10(scale)), 0, 12);
-  const facetsShow = bodies.some(body => body.figure.round && Math.abs(figure) < FACET_ERROR * body.figure.radius);
+  const facetsShow = bodies.some(body => Math.abs(figure) < 4 * facetError(body));
   return [
     kind !== CLOSEST ? `Kind: ${kind}` : data.judged ? 'The closest of the pairs that pass' : 'The closest pair',
     status, ['through', 'inside', 'duplicate'].includes(kind) && measureOf(finding),

@@ -1,9 +1,9 @@
 // The picture: the whole assembly, or one finding with its section, at a time.
 
-const GREY = [0.84, 0.86, 0.89], INVOLVED = [0.97, 0.76, 0.72], GHOST = [0.72, 0.76, 0.82], ALERT = [0.9, 0.1, 0.35];
+const GREY = [0.88, 0.9, 0.93], INVOLVED = [1, 0.86, 0.8], GHOST = [0.72, 0.76, 0.82], ALERT = [0.9, 0.1, 0.35];
 // Ghosts fade out this many of the view's reaches before and behind its centre.
 const GHOST_REACHES = 2;
-const PICK_PIXELS = 12;
+const PICK_PIXELS = 12, MOST_OUTLINED = 2000;
 
 class Viewer {
   constructor(data, bodies, changed) {
@@ -52,7 +52,10 @@ class Viewer {
     this.camera.fit(this.finding?.place ? [this.finding.place, ...corners] : corners);
   }
 
-  lookNear() { this.camera.frame(this.finding.place, this.scales.near, this.base ? anglesFacing(this.base) : this.camera); }
+  lookNear() {
+    const {base, camera} = this;
+    camera.frame(base?.point ?? this.finding.place, this.scales.near, base ? anglesFacing(base) : camera);
+  }
 
   lookClose() {
     const {plane, camera} = this;
@@ -74,29 +77,34 @@ class Viewer {
   itemsOf(bodies, view, colorOf, depth = Infinity) {
     const bounds = [view.pixel * view.width / 2, view.pixel * view.height / 2, depth], items = [];
     for (const body of bodies) {
-      const pose = body.poseNear(this.time, view.centre, 0.62 * view.reach), way = minus(pose.origin, view.centre);
+      const pose = body.poseNear(this.time, view.centre, view.reach), way = minus(pose.origin, view.centre);
       if (body.endless || view.axes.every((axis, i) => Math.abs(dot(axis, way)) <= bounds[i] + body.figure.radius))
         items.push({figure: body.figure, pose, color: colorOf(body)});
     }
     return items;
   }
 
+  ghostsOf(bodies, view, depth) {
+    return this.itemsOf(bodies, view, () => GHOST, depth).map(own => own.figure === GROUND ? {...own, figure: GROUND_TOP} : own);
+  }
+
   overviewLayers(view) {
-    const involved = new Set(this.listed.filter(own => own.place && own.kind !== CLOSEST).flatMap(own => own.bodies));
-    const items = this.itemsOf(this.bodies, view, body => involved.has(body) ? INVOLVED : GREY);
-    return [{items: items.filter(own => own.figure !== GROUND), faces: 1, edges: items.length > 2000 ? 0 : 0.7},
-            {items: items.filter(own => own.figure === GROUND), faces: 0.08}];
+    const involved = new Set(this.listed.filter(own => own.place && !passes(own)).flatMap(own => own.bodies));
+    const items = this.itemsOf(this.bodies.filter(body => !body.endless), view, body => involved.has(body) ? INVOLVED : GREY);
+    const grounds = this.ghostsOf(this.bodies.filter(body => body.endless), view);
+    return [{items, faces: 1, edges: items.length > MOST_OUTLINED ? 0 : 0.7}, {items: grounds, faces: 0.25}];
   }
 
   // Ghosts come first and leave no depth, so that no number of them can hide the pair.
   findingLayers(view) {
     const {bodies, crossing} = this.finding, fade = GHOST_REACHES * view.reach;
     const others = byId('others').checked ? this.bodies.filter(body => !bodies.includes(body)) : [];
-    const ghosts = this.itemsOf(others, view, () => GHOST, fade), thinning = clamp(12 / Math.sqrt(ghosts.length), 0.15, 1);
+    const ghosts = this.ghostsOf(others, view, fade), thinning = clamp(12 / Math.sqrt(ghosts.length), 0.15, 1);
     // Without a section, the larger is seen through.
     const veiled = this.plane || !this.finding.place ? undefined : leastBy(bodies, body => -girthOf(body));
     const parts = bodies.map((body, side) => ({
-      items: this.itemsOf([body], view, () => SIDES[side].color), faces: body === veiled ? 0.25 : 1, edges: 0.9, phantom: 0.3}));
+      items: this.itemsOf([body], view, () => SIDES[side].color).map(own => ({...own, figure: body.bestFigure})),
+      faces: body === veiled ? 0.25 : 1, edges: 0.9, phantom: 0.3}));
     if (crossing) parts.push({items: this.itemsOf([crossing], view, () => ALERT), faces: 1, edges: 0.9});
     return [{items: ghosts, faces: 0.1 * thinning, edges: 0.25 * thinning, fade}, ...parts.sort((a, b) => b.faces - a.faces)];
   }
@@ -112,9 +120,9 @@ class Viewer {
   draw() {
     const {finding, plane, time} = this, view = this.camera.view(), drawing = new Drawing(byId('drawing'), view);
     if (this.solids) this.drawSolids(view);
-    byId('lens').hidden = !plane || view.pixel * view.height < 3 * this.scales.close;
+    byId('lens').hidden = !plane || view.pixel * view.height < 4.5 * this.scales.close;
     if (plane) {
-      const cuts = finding.bodies.map(body => cutBody(body, time, plane, view.centre, 0.62 * view.reach));
+      const cuts = finding.bodies.map(body => cutBody(body, time, plane, view.centre, view.reach));
       drawing.section(cuts, plane);
       if (!byId('lens').hidden) this.drawLens(cuts);
     }
