@@ -198,12 +198,11 @@ UNIT_BOX = {"type": "box", "size": [1, 1, 1]}
         cubes.mesh((-0.5, -0.5, -0.5), triangles=SCRAMBLED),
         cubes.mesh((-0.5, -0.5, -0.5), triangles=cubes.TRIANGLES[:-1], solid=True),
         cubes.compound(UNIT_BOX, cubes.mesh((-0.5, -0.5, -0.5), triangles=SCRAMBLED), step=0.01),
-        {"type": "swept", "through": [[-1, 0, 0, 0.5], [0, 0, 0, 0.5], [1, 0, 0, 0.5]]},
         {"type": "revolved", "profile": [[-0.5, 0.5], [0.5, 0.5]]},
         {"type": "levelset", "of": UNIT_BOX, "resolution": 8},
         {"type": "halfspace"},
     ],
-    ids=["scrambled", "capped", "compound", "swept", "revolved", "level set", "half-space"],
+    ids=["scrambled", "capped", "compound", "revolved", "level set", "half-space"],
 )
 def test_a_section_fills_any_solid(carom, browser, shape):
     show(carom, browser, carom.scene(mesh("outer", shape), box("inner", [0, 0, -0.2], [0.1] * 3)))
@@ -214,6 +213,16 @@ def test_a_section_fills_any_solid(carom, browser, shape):
         assert shared(colors).sum() > 200
         assert blue(colors).sum() > 200
         assert amber(colors).sum() < 0.2 * shared(colors).sum()  # Only its outline.
+
+
+def test_a_section_fills_a_swept_shape_along_and_across(carom, browser):
+    hose = {"type": "swept", "through": [[-1, 0, 0, 0.2], [0, 0, 0.1, 0.2], [1, 0, 0, 0.2]]}
+    show(carom, browser, carom.scene(mesh("hose", hose), box("lid", [0, 0, 0.79])))
+    for axis in "xy":
+        browser.enter("#axis", axis)
+        colors = browser.pixels("detail")
+        assert spans(shared(colors))[0] == pytest.approx(len(colors) / 10, abs=2)
+        assert blue(colors)[-5].mean() > 0.5
 
 
 def test_a_sheet_is_a_line_and_a_void_stays_empty(carom, browser):
@@ -233,7 +242,9 @@ def test_a_sheet_is_a_line_and_a_void_stays_empty(carom, browser):
 
 
 def test_other_bodies_are_ghosts_or_hidden(carom, browser):
-    scene = carom.scene(box("a", [0, 0, 0]), box("b", [0.8, 0, 0]), box("other", [0, 0, 1.2]))
+    scene = carom.scene(
+        box("a", [0, 0, 0]), box("b", [0.8, 0, 0]), box("around", [0.4, 0, 0], [3] * 3)
+    )
     show(carom, browser, scene, address="a=a&b=b")
     ghosted = scene_pixels(browser)
     browser.click("#others")

@@ -77,12 +77,12 @@ static carom_status put_figures(page_data *data, const report *found, dictionary
 static carom_status put_fine_figures(page_data *data, const report *found, dictionary *done)
 {
     const carom_findings *shown = &found->shown;
-    const size_t count = shown->pair_count + (shown->closest != NULL);
     const size_t limit = data->block.bytes->count + FINE_BYTES;
     crm_put_text(data->json, ",\"fine\":[");
-    for (size_t i = 0; i < 2 * count && data->block.bytes->count < limit; i++) {
+    for (size_t i = 0; i / 2 <= shown->pair_count && data->block.bytes->count < limit; i++) {
         const carom_finding *pair =
             i / 2 < shown->pair_count ? &shown->pairs[shown->ranking[i / 2]] : shown->closest;
+        if (!pair) break;
         const uint32_t body = i % 2 ? pair->b : pair->a;
         const carom_shape *shape = body_at(found->assembly, body)->shape;
         const uintptr_t key = key_of(found, body);

@@ -93,9 +93,9 @@ class Drawing {
     Object.assign(this.pen, {fillStyle: INK}).fillText(text, x + 4, y - 5);
   }
 
-  // The world's axes, in the top right corner.
+  // The world's axes, above the scale bar.
   compass() {
-    const x = this.view.width / 2 - 40, y = 40 - this.view.height / 2;
+    const x = 40 - this.view.width / 2, y = this.view.height / 2 - 72;
     WORLD_AXES.forEach((axis, i) => {
       const [right, down] = onScreen({...this.view, centre: [0, 0, 0], pixel: 1}, axis);
       if (Math.hypot(right, down) < 0.2) return;

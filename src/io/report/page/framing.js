@@ -8,7 +8,7 @@ function facetError({bestFigure: {facets}, extents}) {
 // A long or flat part is judged by its width.
 function girthOf(body) {
   const sides = body.extents.sort(ascending);
-  return Math.min(norm(sides), 3 * sides[1] || Infinity);
+  return Math.min(0.7 * norm(sides), 3 * sides[1] || Infinity);
 }
 
 // Half the heights of two views: `near` shows the parts around the place, and `close` the overlap or gap.
@@ -17,8 +17,9 @@ function scalesOf(finding, data) {
   const sizes = bodies.map(girthOf).filter(size => size > 0 && size < Infinity);
   const near = Math.max(sizes.length ? Math.min(...sizes) : 1, 1.5 * gap);
   if (kind === SELF) return {near, close: Math.min(finding.spread || near, near)};
-  if (kind === 'inside') return {near: clamp(0.6 * Math.max(...sizes, near), 1.5 * near, 5 * near), close: 0.8 * near};
-  if (kind === 'duplicate' || kind === 'through') return {near: 1.2 * near, close: 0.6 * near};
+  if (kind === 'inside') return {near: clamp(Math.max(...sizes), 2 * near, 5 * near), close: 0.8 * near};
+  if (kind === 'duplicate') return {near, close: 0.7 * near};
+  if (kind === 'through') return {near, close: 0.4 * near};
   // A motion fails as soon as it uses up what is allowed, so its depth tells nothing.
   const length = time > 0 && kind !== CLOSEST ? Math.max(gap > 1e-4 * near ? gap : 0, data.tolerance ?? 0) : Math.abs(figure);
   return {near, close: length ? clamp(5 * length, 1e-9 * near, Math.max(near / 2, gap)) : near / 8};

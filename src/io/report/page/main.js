@@ -5,6 +5,8 @@
 const WHOLE_PLAY = 6, LEAD_IN = 1.2;
 const CLICK_PIXELS = 4;
 
+const stageSize = () => `${byId('stage').clientWidth} ${byId('stage').clientHeight}`;
+
 class Page {
   constructor(data) {
     const bodies = readBodies(data), request = () => this.request();
@@ -16,7 +18,7 @@ class Page {
     });
     this.addViewControls();
     if (data.duration > 0) this.addTimeControls();
-    new ResizeObserver(request).observe(byId('stage'));
+    new ResizeObserver(() => this.size !== stageSize() && request()).observe(byId('stage'));
     addEventListener('resize', request);
     addEventListener('hashchange', () => this.followAddress());
     this.followAddress();
@@ -127,6 +129,7 @@ class Page {
   draw() {
     const {viewer, data: {duration}} = this;
     viewer.draw();
+    this.size = stageSize();
     byId('offset').disabled = !viewer.plane;
     byId('shift').value = viewer.plane ? `${viewer.offset > 0 ? '+' : ''}${spell(viewer.offset, 3)}` : '';
     byId('play').textContent = this.playing ? 'Pause' : 'Play';

@@ -117,26 +117,30 @@ class Viewer {
     this.solids.draw(layers, view, 1.01 * depth, this.plane);
   }
 
+  // Only the cut of a half-space depends on the view, so the others last while the camera moves.
+  cutsFor(view, reach) {
+    const {finding, plane, time} = this;
+    if (this.kept?.plane !== plane || this.kept.time !== time) this.kept = {plane, time, cuts: []};
+    return finding.bodies.map((body, side) => body.endless ? cutBody(body, time, plane, view.centre, reach)
+      : this.kept.cuts[side] ??= cutBody(body, time, plane));
+  }
+
   draw() {
-    const {finding, plane, time} = this, view = this.camera.view(), drawing = new Drawing(byId('drawing'), view);
+    const {finding, plane} = this, view = this.camera.view(), drawing = new Drawing(byId('drawing'), view);
     if (this.solids) this.drawSolids(view);
     byId('lens').hidden = !plane || view.pixel * view.height < 4.5 * this.scales.close;
-    if (plane) {
-      const cuts = finding.bodies.map(body => cutBody(body, time, plane, view.centre, view.reach));
-      drawing.section(cuts, plane);
-      if (!byId('lens').hidden) this.drawLens(cuts);
-    }
+    if (plane) drawing.section(this.cutsFor(view, view.reach), plane);
+    if (!byId('lens').hidden) this.drawLens();
     if (finding?.place && view.pixel * view.height > 12 * this.scales.close) drawing.ring(finding.place);
     if (!finding) drawing.dots(this.listed.filter(own => own.place));
     drawing.scaleBar();
     drawing.compass();
   }
 
-  drawLens(cuts) {
-    const {plane, time} = this, view = viewOf(byId('detail'), plane.point, plane.axes, this.scales.close);
+  drawLens() {
+    const {plane} = this, view = viewOf(byId('detail'), plane.point, plane.axes, this.scales.close);
     const drawing = new Drawing(byId('detail'), view);
-    drawing.section(this.finding.bodies.map((body, side) =>
-      body.endless ? cutBody(body, time, plane, plane.point, 2 * view.reach) : cuts[side]), plane);
+    drawing.section(this.cutsFor(view, 2 * view.reach), plane);
     drawing.scaleBar();
   }
 }
