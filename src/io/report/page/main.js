@@ -128,6 +128,7 @@ class Page {
 
   draw() {
     const {viewer, data: {duration}} = this;
+    viewer.moving = Boolean(this.playing);
     viewer.draw();
     this.size = stageSize();
     byId('offset').disabled = !viewer.plane;

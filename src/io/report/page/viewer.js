@@ -24,6 +24,9 @@ class Viewer {
 
   get cuttable() { return Boolean(this.scales) && this.finding.kind !== SELF; }
 
+  // The parts are whole while they move, since one might be wholly on the side that is cut away.
+  get plane() { return this.moving ? undefined : this.slid; }
+
   cut(axis) {
     const {finding, scales, camera} = this, usual = {yaw: USUAL_YAW, pitch: USUAL_PITCH};
     this.base = this.cuttable && axis !== 'off' ? planeFor(finding, axis, scales.close) : undefined;
@@ -36,13 +39,13 @@ class Viewer {
   slide(share) {
     const {base, scales} = this;
     this.offset = 0;
-    this.plane = base;
+    this.slid = base;
     if (!base) return;
     const spans = this.finding.bodies.filter(body => !body.endless).map(body =>
       Math.max(...body.cornersAt(this.finding.time).map(corner => Math.abs(dot(minus(corner, base.point), base.axes[2])))));
     const way = spans.length ? Math.max(1.02 * Math.min(...spans), scales.close) : scales.near;
     this.offset = Math.sign(share) * scales.close * ((1 + way / scales.close) ** Math.abs(share) - 1);
-    this.plane = {...base, point: plus(base.point, base.axes[2], this.offset)};
+    this.slid = {...base, point: plus(base.point, base.axes[2], this.offset)};
   }
 
   lookAtParts() {
