@@ -180,7 +180,7 @@ static void put_summary(output *json, const report *found, const char *subject)
     crm_put_text(json, ",\"subject\":");
     crm_put_string(json, subject);
     crm_put_format(json, ",\"judged\":%d,\"passed\":%d,\"compared\":%d", !found->only_distance,
-                   shown->passed, shown->compared);
+                   shown->clear, shown->compared);
     put_number(json, "clearance", shown->clearance);
     if (shown->tolerant) put_number(json, "tolerance", shown->tolerance);
     if (shown->moving) put_number(json, "duration", shown->duration);
