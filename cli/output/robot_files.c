@@ -16,8 +16,6 @@ static carom_number_text exact_float(double number)
     return pointed;
 }
 
-#include <string.h>
-
 /* Writes `before`, an attribute's value and `after`. */
 static void put_between(FILE *stream, const char *before, const char *name, const char *after)
 {

@@ -90,7 +90,7 @@ static carom_status facts_of_equal(carom_assembly *assembly, const carom_shape *
     shape_facts *facts = NULL;
     TRY(ARENA_ALLOCATE(&assembly->memory, facts, 1));
     *facts = (shape_facts){shape, crm_traits_of(shape), .thickness = -1, .thinnest_wall = -1};
-    TRY(LIST_PUSH(&assembly->facts, facts));
+    TRY(LIST_PUSH(&assembly->facts, facts)); /* NOLINT(bugprone-sizeof-expression) */
     return crm_dictionary_set(&assembly->facts_by_outline, &outline, sizeof outline, *index);
 }
 
@@ -102,7 +102,7 @@ static carom_status find_facts(carom_assembly *assembly, const carom_shape *shap
         crm_dictionary_find(&assembly->facts_by_shape, &key, sizeof key);
     size_t index = known ? known->value : 0;
     if (!known) {
-        TRY(LIST_RESERVE(&assembly->held, 1));
+        TRY(LIST_RESERVE(&assembly->held, 1)); /* NOLINT(bugprone-sizeof-expression) */
         assembly->held.items[assembly->held.count++] = carom_shape_retain(shape);
         TRY(facts_of_equal(assembly, shape, &index));
         TRY(crm_dictionary_set(&assembly->facts_by_shape, &key, sizeof key, index));

@@ -61,7 +61,7 @@ static carom_status list_resolved(const comparison *c, report *found)
     carom_known_clash *gone = NULL;
     TRY(ARENA_ALLOCATE(&found->memory, gone, c->rows.entries.count));
     found->shown.resolved.items = gone;
-    for (size_t i = 0; i < c->rows.entries.count; i++) {
+    for (size_t i = 0; c->baseline->items && i < c->rows.entries.count; i++) {
         const size_t row = c->rows.entries.items[i].value;
         carom_known_clash old = c->baseline->items[row];
         if (c->seen[row] || (strcmp(old.a, old.b) == 0 && !found->shown.self_checked)) continue;

@@ -28,36 +28,55 @@ static bool stands_out(const shape_pair *pair, vec3 direction, double slack)
     return false;
 }
 
-static bool samples_lie_within(const shape_pair *pair, const tessellation *drawn, double slack)
+/* How points all over b's surface stand to a. */
+typedef enum enclosure { STANDS_OUT, WITHIN, ON_SURFACE } enclosure;
+
+/* A point of a compound's member, or of one shell among several, may be deep in b too. */
+static bool is_buried(const shape_pair *pair, vec3 point, double distance, double slack)
+{
+    return distance < -slack && pair->b->kind != KIND_COMPOUND && pair->b->kind != KIND_TUBE &&
+           distance < crm_shape_nearest(pair->b, point).distance - slack;
+}
+
+static enclosure enclose_samples(const shape_pair *pair, const tessellation *drawn, double slack)
 {
     const vec3 *vertices = drawn->vertices.items;
     const bool round = pair->b->curved || pair->b->rounded;
     nearest_point outermost = {.distance = -INFINITY};
+    enclosure found = ON_SURFACE;
     for (size_t i = 0; i < drawn->vertices.count; i++) {
         const nearest_point seen = seen_from_a(pair, vertices[i]);
-        if (seen.distance > slack) return false;
+        if (seen.distance > slack) return STANDS_OUT;
         if (seen.distance > outermost.distance) outermost = seen;
+        if (found == ON_SURFACE && is_buried(pair, vertices[i], seen.distance, slack))
+            found = WITHIN;
     }
-    if (round) return !stands_out(pair, outermost.gradient, slack);
+    if (round) return stands_out(pair, outermost.gradient, slack) ? STANDS_OUT : found;
     for (size_t i = 0; i < drawn->corners.count && !shape_is_convex(pair->a); i += 3) {
         const uint32_t *c = drawn->corners.items + i;
         const vec3 sum = add(add(vertices[c[0]], vertices[c[1]]), vertices[c[2]]);
-        if (seen_from_a(pair, scaled(sum, 1.0 / 3)).distance > slack) return false;
+        if (seen_from_a(pair, scaled(sum, 1.0 / 3)).distance > slack) return STANDS_OUT;
     }
-    return true;
+    return found;
 }
 
-/* Whether points all over b's surface lie in a. For a convex a, all of b then does. */
-static carom_status may_lie_within(const shape_pair *pair, double slack, bool *within)
+/* If the points lie in a convex a, all of b does. */
+static carom_status enclose(const shape_pair *pair, double slack, enclosure *found)
 {
-    *within = shape_is_finite(pair->b);
+    *found = STANDS_OUT;
+    if (!shape_is_finite(pair->b)) {
+        const double height = pair->b_to_a.origin.z;
+        const bool level = norm(sub(pair->b_to_a.axes[2], vec3_of(0, 0, 1))) <= SHAPE_ERROR;
+        if (!shape_is_finite(pair->a) && level && height <= slack)
+            *found = height < -slack ? WITHIN : ON_SURFACE;
+        return CAROM_OK;
+    }
     const transform unmoved = transform_identity();
-    for (int i = 0; i < 6 && *within; i++)
-        *within = !stands_out(pair, scaled(unmoved.axes[i / 2], i % 2 ? -1 : 1), slack);
-    if (!*within) return CAROM_OK;
+    for (int i = 0; i < 6; i++)
+        if (stands_out(pair, scaled(unmoved.axes[i / 2], i % 2 ? -1 : 1), slack)) return CAROM_OK;
     tessellation drawn;
     const carom_status status = crm_tessellate(pair->b, &drawn);
-    *within = status == CAROM_OK && samples_lie_within(pair, &drawn, slack);
+    if (status == CAROM_OK) *found = enclose_samples(pair, &drawn, slack);
     carom_free(drawn.vertices.items);
     carom_free(drawn.corners.items);
     return status;
@@ -66,6 +85,8 @@ static carom_status may_lie_within(const shape_pair *pair, double slack, bool *w
 /* The surface of a solid with a void lies within the same solid without it, and the reverse. */
 static carom_status have_one_volume(const shape_pair *pair, double slack, bool *same)
 {
+    *same = true;
+    if (!shape_is_finite(pair->a)) return CAROM_OK;
     carom_mass a, b;
     TRY(carom_shape_mass(pair->a, &a));
     TRY(carom_shape_mass(pair->b, &b));
@@ -88,8 +109,19 @@ static const shard *deepest_shard(const shared_surface *shared)
     return best;
 }
 
-/* `within` tells for each side whether it may lie in the other. */
-static carom_status judge_shards(const shape_pair *pair, const bool within[2],
+static void move_into_shared_space(const shape_pair *pair, const shared_surface *shared,
+                                   const shard *way_in, vec3 *place)
+{
+    if (!way_in && lies_in_both(pair, *place, shared->flush)) return;
+    if (!way_in) way_in = deepest_shard(shared);
+    if (shared->sheets_cross)
+        *place = shared->crossing;
+    else if (way_in)
+        *place = way_in->point;
+}
+
+/* `within` tells for each side how it stands to the other. */
+static carom_status judge_shards(const shape_pair *pair, const enclosure within[2],
                                  shared_surface *shared, clash *found)
 {
     const bool overlaps = found->kind == CAROM_CLASH_OVERLAPS;
@@ -103,7 +135,7 @@ static carom_status judge_shards(const shape_pair *pair, const bool within[2],
         pierced |= shared->sheet_enters[side] ||
                    (shared->enters[side] &&
                     crm_core_depth(&shared->skins[side].mesh->shape) <= THIN * shared->flush);
-        buried |= within[side] && !thin[!side] && !shared->strays[side] && !shared->enters[!side];
+        buried |= within[side] != STANDS_OUT && !thin[!side] && !shared->strays[side] && !shared->enters[!side];
     }
     /* Sheets may cross along their edges, and a line anywhere, with no shard to show it. */
     pierced |= shared->sheets_cross || (overlaps && (!drawn || (thin[0] && thin[1])));
@@ -113,11 +145,7 @@ static carom_status judge_shards(const shape_pair *pair, const bool within[2],
         found->kind = CAROM_CLASH_INSIDE;
     else if (pierced || way_in)
         found->kind = CAROM_CLASH_THROUGH;
-
-    if (!way_in && lies_in_both(pair, found->place, shared->flush)) return CAROM_OK;
-    if (!way_in) way_in = deepest_shard(shared);
-    if (way_in || shared->sheets_cross)
-        found->place = shared->sheets_cross ? shared->crossing : way_in->point;
+    move_into_shared_space(pair, shared, way_in, &found->place);
     return CAROM_OK;
 }
 
@@ -138,12 +166,14 @@ carom_status crm_classify(const shape_pair *pair, double rounding, clash *found)
 {
     const shape_pair views[2] = {pair_exchanged(pair), *pair};
     const double slack = rounding + pair_accuracy(pair) + 4 * pair->error;
-    bool within[2], same = false;
-    for (int side = 0; side < 2; side++) TRY(may_lie_within(&views[side], slack, &within[side]));
-    if (within[0] && within[1]) TRY(have_one_volume(pair, slack, &same));
+    enclosure within[2];
+    bool same = false;
+    for (int side = 0; side < 2; side++) TRY(enclose(&views[side], slack, &within[side]));
+    if (within[0] == ON_SURFACE && within[1] == ON_SURFACE)
+        TRY(have_one_volume(pair, slack, &same));
     for (int side = 0; side < 2; side++) {
-        const bool buried =
-            within[side] && found->kind == CAROM_CLASH_OVERLAPS && shape_is_convex(views[side].a);
+        const bool buried = within[side] != STANDS_OUT && found->kind == CAROM_CLASH_OVERLAPS &&
+                            shape_is_convex(views[side].a);
         if (!same && !buried) continue;
         found->kind = same ? CAROM_CLASH_DUPLICATE : CAROM_CLASH_INSIDE;
         if (lies_in_both(pair, found->place, slack)) return CAROM_OK;

@@ -1,5 +1,6 @@
-/* Bodies that are apart or flush are swept to their next impact. While they overlap, they are
- * judged at steps so short that they cannot use up their room, or cross a wall, in between. */
+/* Bodies that are apart or flush are swept to their next impact, and so are those that a short lift
+ * parts. Others are judged at steps so short that they cannot use up their room, or cross a wall,
+ * in between. */
 #include "check/motion.h"
 
 #include "check/thickness.h"
@@ -172,18 +173,28 @@ static carom_status narrow_down(followed_pair *own, double passing, double cutof
     return CAROM_OK;
 }
 
+static double depth_limit(const terms *rules)
+{
+    return scalar_max(rules->tolerant ? rules->tolerance : 0, -rules->clearance);
+}
+
+/* Neither body can cross a wall of the other in so short a move. Only a tolerance asks. */
+static double wall_limit(const followed_pair *own)
+{
+    if (!own->place->rules.tolerant) return INFINITY;
+    const double size = fmin(shape_size(own->pair.a->shape), shape_size(own->pair.b->shape));
+    const double wall = fmin(crm_thinnest_wall(side_of(own, 0)->facts),
+                             crm_thinnest_wall(side_of(own, 1)->facts));
+    return fmax(wall / 4, LEAST_STRIDE * size);
+}
+
 /* How far a pair that passes may move before it is judged again. */
 static double stride_after(const followed_pair *own, const verdict *last)
 {
     const terms *rules = &own->place->rules;
-    const double limit = scalar_max(rules->tolerant ? rules->tolerance : 0, -rules->clearance);
+    const double limit = depth_limit(rules);
     double stride = is_beyond_cutoff(last) ? limit : scalar_clamp(last->room, limit / 100, limit);
-    if (rules->tolerant) {
-        const double size = fmin(shape_size(own->pair.a->shape), shape_size(own->pair.b->shape));
-        const double wall = fmin(crm_thinnest_wall(side_of(own, 0)->facts),
-                                 crm_thinnest_wall(side_of(own, 1)->facts));
-        stride = fmin(stride, fmax(wall / 4, LEAST_STRIDE * size));
-    }
+    stride = fmin(stride, wall_limit(own));
     /* Parts that leave each other are too close on the way. */
     if (rules->clearance > 0) stride = fmin(stride, rules->clearance / 2);
     return fmax(stride, last->allowance);
@@ -201,14 +212,20 @@ static carom_status advance(followed_pair *own, const verdict *last, patience *s
     const double stride = stride_after(own, last), travel = relative_travel(own, &now);
     const double step = stride >= travel ? INFINITY : (now.end - now.start) * stride / travel;
     *time = fmin(now.start + step, now.end);
-    const bool apart = !last->found.collides;
-    if (*time == now.end || own->place->rules.clearance > 0 || !(apart || last->found.touches) ||
+    const bool apart = !last->found.collides, sunk = !apart && !last->found.touches;
+    const double most_lift = fmin(depth_limit(&own->place->rules), wall_limit(own));
+    if (*time == now.end || own->place->rules.clearance > 0 ||
+        (sunk && -last->found.separation.lower >= most_lift) ||
         (!apart && sweeps->waited++ < sweeps->delay))
         return CAROM_OK;
     const double slack = fmin(stride / 32, LEAST_STRIDE * last->found.size);
+    /* While a body that is lifted out stays clear, the two overlap by no more than the lift.
+     * Sliding proves less than that, and gets no effort. */
     const impact_goal goal = {.skip_resting = true,
-                              .slides = true,
-                              .slack = fmax(slack > 0 ? slack : stride / 32, 2 * last->allowance)};
+                              .slides = !sunk,
+                              .slack = fmax(slack > 0 ? slack : stride / 32, 2 * last->allowance),
+                              .most_lift = sunk ? most_lift : 0,
+                              .sliding_effort = sunk ? 1 : 0};
     double impact = 0;
     TRY(sweep_span(own, &now, goal, &impact, &(bool){false}));
     *sweeps = (patience){impact < now.start + 4 * step ? 2 * sweeps->delay + 1 : 0, 0};
@@ -244,16 +261,16 @@ carom_status crm_first_failure(followed_pair *own, verdict *found)
     }
 }
 
-/* Goes on from `*time` to a nearby minimum of the gap, and keeps the best that it sees. */
-static carom_status descend(followed_pair *own, double *time, verdict *best)
+/* Goes on from `time` to a nearby minimum of the gap, and keeps the best that it sees. */
+static carom_status descend(followed_pair *own, double time, verdict *best)
 {
     const double duration = own->place->duration;
     double stride = FIRST_STRIDE * duration;
-    TRY(judge_at(own, *time, INFINITY, best));
+    TRY(judge_at(own, time, INFINITY, best));
     for (int i = 0; i < MOST_DESCENTS && fabs(stride) > TIME_GRAIN * duration; i++) {
         if (best->found.collides) break;
         verdict next;
-        TRY(judge_at(own, scalar_clamp(best->found.time + stride, *time, duration),
+        TRY(judge_at(own, scalar_clamp(best->found.time + stride, time, duration),
                      best->found.figure, &next));
         const bool better =
             !is_beyond_cutoff(&next) && next.found.figure < best->found.figure - best->allowance;
@@ -273,7 +290,7 @@ carom_status crm_least_clearance(followed_pair *own, double cutoff, verdict *fou
         TRY(come_within(own, NEARLY * least, &time));
         if (time == INFINITY || own->unproved) return CAROM_OK;
         verdict nearer;
-        TRY(descend(own, &time, &nearer));
+        TRY(descend(own, time, &nearer));
         /* A gap that is below the accuracy of a sweep cannot be told from none. */
         if (!(nearer.found.figure < least * (1 + NEARLY) / 2)) {
             if (nearer.found.figure < least) *found = nearer;

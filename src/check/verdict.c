@@ -171,9 +171,9 @@ carom_finding crm_carry_over(const carom_assembly *assembly, carom_finding found
     if (from.a == to.a && from.b == to.b) return found;
     const transform old = shapes_in(from).a_to_world, frame = shapes_in(to).a_to_world;
     carom_separation *gap = &found.separation;
-    vec3 *points[] = {&gap->point_a, &gap->point_b, &gap->deepest, &found.place};
-    for (size_t i = 0; i < sizeof points / sizeof *points; i++)
-        *points[i] = transform_point(&frame, untransform_point(&old, *points[i]));
+    vec3 *points[] = {&gap->point_a, &gap->point_b, &gap->deepest, &found.place, NULL};
+    for (vec3 **point = points; *point; point++)
+        **point = transform_point(&frame, untransform_point(&old, **point));
     gap->normal = transform_direction(&frame, projected(gap->normal, old.axes));
     name_bodies(assembly, to, &found);
     return found;

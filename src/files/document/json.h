@@ -25,7 +25,7 @@ static inline bool json_is(const field *value, json_kind kind)
 /* 0 for anything but a list. */
 static inline size_t length_of(const field *list)
 {
-    return json_is(list, JSON_IS_LIST) ? list->json->count : 0;
+    return list->json && list->json->kind == JSON_IS_LIST ? list->json->count : 0;
 }
 
 static inline field get_field(const field *object, const char *key)
@@ -44,7 +44,8 @@ static inline bool has_field(const field *object, const char *key)
 
 static inline field get_item(const field *list, size_t index)
 {
-    return (field){index < length_of(list) ? &list->json->items[index] : NULL, list, NULL, index};
+    const bool exists = list->json && index < length_of(list);
+    return (field){exists ? &list->json->items[index] : NULL, list, NULL, index};
 }
 
 /* For a value that need not be a string, or has been checked. */
