@@ -88,7 +88,7 @@ typedef struct carom_baseline {
 /** The outcome of a check. It refers to its assembly, so it must not be used after that has ended.
  * Only the library creates one, so it may gain fields at its end. */
 typedef struct carom_findings { /* NOLINT(clang-analyzer-optin.performance.Padding) */
-    bool clear; /**< No pair fails, and no body meets itself. */
+    bool clear;                 /**< No pair fails, and no body meets itself. */
     size_t bodies;
     double clearance;
     const carom_finding *pairs; /**< Those that fail, in the order of their bodies. */

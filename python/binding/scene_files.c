@@ -175,11 +175,12 @@ FUNCTION(check)
     const bool ok = WORK_ON(threads, job, carom_check(job.context, assembly, &options, &found)) &&
                     WORK(job, write_reports(found, paths.items[0], outputs, &json));
     REFERENCE text = take_bytes(ok, json);
-    return ok && text ? Py_BuildValue(
-                      "ON", text,
-                      with_warnings(with_warnings(PyList_New(0), carom_assembly_warnings(assembly)),
-                                    found->warnings))
-                : NULL;
+    return ok && text
+               ? Py_BuildValue(
+                     "ON", text,
+                     with_warnings(with_warnings(PyList_New(0), carom_assembly_warnings(assembly)),
+                                   found->warnings))
+               : NULL;
 }
 
 FUNCTION(program)

@@ -31,11 +31,18 @@ static bool stands_out(const shape_pair *pair, vec3 direction, double slack)
 /* How points all over b's surface stand to a. */
 typedef enum enclosure { STANDS_OUT, WITHIN, ON_SURFACE } enclosure;
 
-/* A point of a compound's member, or of one shell among several, may be deep in b too. */
-static bool is_buried(const shape_pair *pair, vec3 point, double distance, double slack)
+static enclosure note_sample(const shape_pair *pair, vec3 point, double slack, enclosure so_far,
+                             nearest_point *outermost)
 {
-    return distance < -slack && pair->b->kind != KIND_COMPOUND && pair->b->kind != KIND_TUBE &&
-           distance < crm_shape_nearest(pair->b, point).distance - slack;
+    const nearest_point seen = seen_from_a(pair, point);
+    if (seen.distance > outermost->distance) *outermost = seen;
+    if (seen.distance > slack) return STANDS_OUT;
+    /* A point of one member or shell among several may be deep in b too. Only the depths of a mesh
+     * are exact there. */
+    const bool buried = so_far == ON_SURFACE && seen.distance < -slack &&
+                        pair->b->kind != KIND_COMPOUND && pair->b->kind != KIND_TUBE &&
+                        seen.distance < crm_shape_nearest(pair->b, point).distance - slack;
+    return buried ? WITHIN : so_far;
 }
 
 static enclosure enclose_samples(const shape_pair *pair, const tessellation *drawn, double slack)
@@ -44,18 +51,14 @@ static enclosure enclose_samples(const shape_pair *pair, const tessellation *dra
     const bool round = pair->b->curved || pair->b->rounded;
     nearest_point outermost = {.distance = -INFINITY};
     enclosure found = ON_SURFACE;
-    for (size_t i = 0; i < drawn->vertices.count; i++) {
-        const nearest_point seen = seen_from_a(pair, vertices[i]);
-        if (seen.distance > slack) return STANDS_OUT;
-        if (seen.distance > outermost.distance) outermost = seen;
-        if (found == ON_SURFACE && is_buried(pair, vertices[i], seen.distance, slack))
-            found = WITHIN;
-    }
+    for (size_t i = 0; i < drawn->vertices.count && found != STANDS_OUT; i++)
+        found = note_sample(pair, vertices[i], slack, found, &outermost);
     if (round) return stands_out(pair, outermost.gradient, slack) ? STANDS_OUT : found;
-    for (size_t i = 0; i < drawn->corners.count && !shape_is_convex(pair->a); i += 3) {
+    for (size_t i = 0; i < drawn->corners.count && found != STANDS_OUT; i += 3) {
+        if (found == WITHIN && shape_is_convex(pair->a)) break;
         const uint32_t *c = drawn->corners.items + i;
         const vec3 sum = add(add(vertices[c[0]], vertices[c[1]]), vertices[c[2]]);
-        if (seen_from_a(pair, scaled(sum, 1.0 / 3)).distance > slack) return STANDS_OUT;
+        found = note_sample(pair, scaled(sum, 1.0 / 3), slack, found, &outermost);
     }
     return found;
 }
@@ -135,7 +138,8 @@ static carom_status judge_shards(const shape_pair *pair, const enclosure within[
         pierced |= shared->sheet_enters[side] ||
                    (shared->enters[side] &&
                     crm_core_depth(&shared->skins[side].mesh->shape) <= THIN * shared->flush);
-        buried |= within[side] != STANDS_OUT && !thin[!side] && !shared->strays[side] && !shared->enters[!side];
+        buried |= within[side] != STANDS_OUT && !thin[!side] && !shared->strays[side] &&
+                  !shared->enters[!side];
     }
     /* Sheets may cross along their edges, and a line anywhere, with no shard to show it. */
     pierced |= shared->sheets_cross || (overlaps && (!drawn || (thin[0] && thin[1])));

@@ -183,8 +183,8 @@ static double wall_limit(const followed_pair *own)
 {
     if (!own->place->rules.tolerant) return INFINITY;
     const double size = fmin(shape_size(own->pair.a->shape), shape_size(own->pair.b->shape));
-    const double wall = fmin(crm_thinnest_wall(side_of(own, 0)->facts),
-                             crm_thinnest_wall(side_of(own, 1)->facts));
+    const double wall =
+        fmin(crm_thinnest_wall(side_of(own, 0)->facts), crm_thinnest_wall(side_of(own, 1)->facts));
     return fmax(wall / 4, LEAST_STRIDE * size);
 }
 

@@ -8,8 +8,9 @@
 
 typedef struct joiner {
     const shared_surface *shared;
-    double seams[2]; /* The widest gap within each skin, */
-    double reach;    /* and between the two. */
+    /* Shards this near each other adjoin. A flush face may cut a sliver from between two, and a
+     * skin may have cracks. */
+    double reach;
     /* Patches and pieces are joined by deep shards alone. Where an overlap thins out to nothing,
      * rounding may part one skin's patch but not the other's, so *regions* join across that too. */
     disjoint_sets patches, regions, pieces;
@@ -52,8 +53,7 @@ static carom_status join(void *data, uint32_t other, double *reach)
     const bool deep = a->deep && b->deep, across = a->side != b->side;
     const disjoint_sets finest = across ? j->pieces : deep ? j->patches : j->regions;
     if (other <= j->current || (across && !deep) ||
-        root_of(finest, j->current) == root_of(finest, other) ||
-        !adjoin(j->shared, a, b, across ? j->reach : j->seams[a->side]))
+        root_of(finest, j->current) == root_of(finest, other) || !adjoin(j->shared, a, b, j->reach))
         return CAROM_OK;
     if (deep) sets_join(j->pieces, j->current, other, false);
     if (!across) sets_join(j->regions, j->current, other, false);
@@ -95,7 +95,7 @@ static bool has_patch_behind(const joiner *j, uint32_t index)
     for (uint32_t i = 0; i < shared->shards.count; i++) {
         const shard *other = &shared->shards.items[i];
         if (other->deep && other->side == own->side && dot(other->normal, inwards) > 0 &&
-            is_near(shared, other, exit, j->seams[own->side]))
+            is_near(shared, other, exit, j->reach))
             return root_of(j->patches, i) != root_of(j->patches, index);
     }
     return false;
@@ -137,10 +137,9 @@ carom_status crm_find_passage(const shared_surface *shared, const shard **way_in
 {
     *way_in = NULL;
     if (!shared->enters[0] || !shared->enters[1]) return CAROM_OK;
-    joiner j = {.shared = shared};
-    for (int side = 0; side < 2; side++)
-        j.seams[side] = 8 * shared->error + 2 * outside_of(shared->skins[side].mesh)->crack_width;
-    j.reach = 2 * shared->flush + scalar_max(j.seams[0], j.seams[1]);
+    const double crack = scalar_max(outside_of(shared->skins[0].mesh)->crack_width,
+                                    outside_of(shared->skins[1].mesh)->crack_width);
+    joiner j = {.shared = shared, .reach = 2 * (shared->flush + crack) + 8 * shared->error};
     uint32_t *firsts = NULL;
     carom_status status = join_all(&j);
     if (status == CAROM_OK) status = ALLOCATE_ZEROED(firsts, 2 * shared->shards.count);

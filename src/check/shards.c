@@ -13,6 +13,10 @@ enum { FEW_CUTS = 8 };
 static const double NEARLY_FLUSH = 4;
 static const double PARALLEL = 0.99;
 
+/* Rounding tilts a narrow triangle, so an edge that is flush with it may end this many flush gaps
+ * from its plane. */
+static const double TILTED_FLUSH = 64;
+
 typedef struct cut {
     vec3 from, to;
     vec3 across;  /* A unit vector in the triangle's plane. */
@@ -51,19 +55,11 @@ static bool clip_cut(cut *own, vec3 point, vec3 ahead, double error)
     return true;
 }
 
-/* A triangle of the host that only reaches the plane cuts it too: a flush face ends there. */
-/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
-static carom_status add_cut(void *data, uint32_t triangle, double *reach)
+/* Cuts where a triangle of the host meets the plane, given its corners' heights above that. */
+static carom_status add_cut(cutter *c, const vec3 corners[3], const double heights[3],
+                            bool of_sheets)
 {
-    (void)reach;
-    cutter *c = data;
-    vec3 corners[3], ends[3];
-    double heights[3];
-    centred_corners(c->host_faces, triangle, corners);
-    for (int i = 0; i < 3; i++) {
-        heights[i] = dot(sub(corners[i], c->triangle[0]), c->normal);
-        if (fabs(heights[i]) <= c->shared->flush) heights[i] = 0;
-    }
+    vec3 ends[3];
     int count = 0, crossings = 0;
     for (int i = 0; i < 3; i++) {
         const double here = heights[i], next = heights[(i + 1) % 3];
@@ -75,7 +71,7 @@ static carom_status add_cut(void *data, uint32_t triangle, double *reach)
     }
     if (count != 2) return CAROM_OK;
     cut made = {ends[0], ends[1], unit_or(cross(c->normal, sub(ends[1], ends[0])), vec3_splat(0)),
-                crossings > 0 && c->is_sheet && is_sheet_triangle(c->host_faces, triangle)};
+                crossings > 0 && of_sheets};
     for (int i = 0; i < 3; i++) {
         const vec3 edge = sub(c->triangle[(i + 1) % 3], c->triangle[i]);
         if (!clip_cut(&made, c->triangle[i], unit_or(cross(c->normal, edge), c->normal),
@@ -88,6 +84,27 @@ static carom_status add_cut(void *data, uint32_t triangle, double *reach)
             transform_point(&c->host->frame, scaled(add(made.from, made.to), 0.5));
     }
     return squared(made.across) > 0 ? LIST_PUSH(&c->cuts, made) : CAROM_OK;
+}
+
+/* A triangle of the host that only reaches the plane cuts it too: a flush face ends there. A cut
+ * too many does no harm, so one that may be flush gets both. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): an item_visitor. */
+static carom_status add_cuts(void *data, uint32_t triangle, double *reach)
+{
+    (void)reach;
+    cutter *c = data;
+    vec3 corners[3];
+    double heights[3], levelled[3];
+    bool in_doubt = false;
+    centred_corners(c->host_faces, triangle, corners);
+    for (int i = 0; i < 3; i++) {
+        const double height = dot(sub(corners[i], c->triangle[0]), c->normal);
+        heights[i] = fabs(height) <= c->shared->flush ? 0 : height;
+        levelled[i] = fabs(height) <= TILTED_FLUSH * c->shared->flush ? 0 : height;
+        in_doubt |= levelled[i] != heights[i];
+    }
+    if (in_doubt) TRY(add_cut(c, corners, levelled, false));
+    return add_cut(c, corners, heights, c->is_sheet && is_sheet_triangle(c->host_faces, triangle));
 }
 
 /* Queues the part of a polygon that is ahead of a plane, if it has any. */
@@ -193,7 +210,7 @@ static carom_status cut_triangle(void *data, uint32_t triangle, double *reach)
     const convex_body body = triangle_body(c->triangle, &origin);
     mesh_and_body near = {c->host_faces, &body, transform_identity(), c->shared->error, false};
     near.mesh_to_body.origin = negated(origin);
-    TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&near, &(double){c->shared->flush}, add_cut, c));
+    TRY(ACTIVE_KERNEL(crm_triangles_near_body)(&near, &(double){c->shared->flush}, add_cuts, c));
     for (int i = 0; i < 3; i++) TRY(LIST_PUSH(&c->corners, c->triangle[i]));
     TRY(LIST_PUSH(&c->waiting, (polygon){0, 3, 0, c->cuts.count, false}));
     while (c->waiting.count > 0) {
