@@ -96,3 +96,25 @@ leg crm_leg_from(itinerary way, const placement *at, double time, double *end)
     *end = low + 1 < way.count ? way.legs[low + 1].start : INFINITY;
     return way.count > 0 ? advanced(way.legs[low], time) : (leg){.start = time, unit_pose(at)};
 }
+
+static vec3 pivot_in_world(const leg *own)
+{
+    return add(own->pose.position, turned_by(own->pose.rotation, own->pivot));
+}
+
+bool crm_move_as_one(itinerary a, itinerary b)
+{
+    if (a.count != b.count) return false;
+    for (size_t i = 0; i < a.count; i++) {
+        const leg *first = &a.legs[i], *second = &b.legs[i];
+        if (first->start != second->start || !vec3_equal(first->velocity, second->velocity) ||
+            !vec3_equal(first->spin, second->spin))
+            return false;
+        const double error =
+            ROUNDINGS(32) * (norm(first->pose.position) + norm(first->pivot) + norm(second->pivot));
+        if (squared(first->spin) > 0 &&
+            norm(sub(pivot_in_world(first), pivot_in_world(second))) > error)
+            return false;
+    }
+    return true;
+}

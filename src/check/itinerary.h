@@ -29,6 +29,9 @@ SHARED_API void crm_carry(itinerary way, carom_pose part);
 /* The leg of a body that stands at `at` unless it has a script, restated to start at `time`. */
 leg crm_leg_from(itinerary way, const placement *at, double time, double *end);
 
+/* Whether two bodies keep their relative pose all the way, as the parts of one do. */
+bool crm_move_as_one(itinerary a, itinerary b);
+
 static inline bool leg_moves(const leg *own)
 {
     return squared(own->velocity) + squared(own->spin) > 0;

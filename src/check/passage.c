@@ -81,12 +81,22 @@ static ray_hit cast_at(const skin *own, vec3 start, vec3 direction)
     return hit;
 }
 
-/* Whether the far side of the wall behind a shard is another patch, with only shared space between.
- * That shows a passage even where a flush face leads round from the one to the other. */
-static bool has_patch_behind(const joiner *j, uint32_t index)
+static const shard *deepest_in(const joiner *j, uint32_t patch)
+{
+    const shard *shards = j->shared->shards.items, *best = &shards[patch];
+    for (uint32_t i = 0; i < j->shared->shards.count; i++)
+        if (shards[i].depth > best->depth && root_of(j->patches, i) == patch) best = &shards[i];
+    return best;
+}
+
+/* Whether the far side of the wall behind a patch is another, with only shared space between. That
+ * shows a passage even where a flush face leads round from the one to the other. */
+static bool has_patch_behind(const joiner *j, uint32_t patch)
 {
     const shared_surface *shared = j->shared;
-    const shard *own = &shared->shards.items[index];
+    const shard *own = deepest_in(j, patch);
+    /* Rounding alone may part a patch that is so shallow. */
+    if (own->depth <= NEARLY_FLUSH * shared->flush) return false;
     const vec3 inwards = negated(own->normal), start = along(own->point, inwards, shared->flush);
     const double wall = cast_at(&shared->skins[own->side], start, inwards).distance;
     if (!(wall < cast_at(&shared->skins[!own->side], start, inwards).distance - shared->flush))
@@ -96,7 +106,7 @@ static bool has_patch_behind(const joiner *j, uint32_t index)
         const shard *other = &shared->shards.items[i];
         if (other->deep && other->side == own->side && dot(other->normal, inwards) > 0 &&
             is_near(shared, other, exit, j->reach))
-            return root_of(j->patches, i) != root_of(j->patches, index);
+            return root_of(j->patches, i) != patch;
     }
     return false;
 }

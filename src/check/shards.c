@@ -9,8 +9,6 @@
  */
 enum { FEW_CUTS = 8 };
 
-/* A shard still counts as lying on the other skin up to this many times the flush gap outside. */
-static const double NEARLY_FLUSH = 4;
 static const double PARALLEL = 0.99;
 
 /* Rounding tilts a narrow triangle, so an edge that is flush with it may end this many flush gaps

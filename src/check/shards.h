@@ -5,6 +5,9 @@
 
 #include "check/skin.h"
 
+/* A shard may still lie on the other skin up to this many times the flush gap from it. */
+#define NEARLY_FLUSH 4.0
+
 /* In the pair's frame. */
 typedef struct shard {
     size_t first; /* Of its corners. */

@@ -50,7 +50,7 @@ bool crm_is_moving(const stage *own, body_match pair)
 {
     const carom_assembly *assembly = own->rules.assembly;
     return own->moving &&
-           member_of(assembly, pair.a)->way.count + member_of(assembly, pair.b)->way.count > 0;
+           !crm_move_as_one(member_of(assembly, pair.a)->way, member_of(assembly, pair.b)->way);
 }
 
 static vec3 in_grains(vec3 value, double grain)

@@ -30,7 +30,7 @@ static inline carom_index_pair numbers_of(body_match pair)
 
 bool crm_is_tested(const stage *own, body_match pair);
 
-/* Whether either body has a script that is followed. */
+/* Whether scripts that are followed move either body as the other sees it. */
 bool crm_is_moving(const stage *own, body_match pair);
 
 /* Two pairs that do not move have the same likeness only if their shapes are equal, and their
