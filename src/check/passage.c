@@ -14,6 +14,7 @@ typedef struct joiner {
     /* Patches and pieces are joined by deep shards alone. Where an overlap thins out to nothing,
      * rounding may part one skin's patch but not the other's, so *regions* join across that too. */
     disjoint_sets patches, regions, pieces;
+    uint32_t *deepest; /* For the root of each patch, its deepest shard. */
     aabb_tree tree;
     uint32_t current;
 } joiner;
@@ -81,20 +82,13 @@ static ray_hit cast_at(const skin *own, vec3 start, vec3 direction)
     return hit;
 }
 
-static const shard *deepest_in(const joiner *j, uint32_t patch)
-{
-    const shard *shards = j->shared->shards.items, *best = &shards[patch];
-    for (uint32_t i = 0; i < j->shared->shards.count; i++)
-        if (shards[i].depth > best->depth && root_of(j->patches, i) == patch) best = &shards[i];
-    return best;
-}
-
 /* Whether the far side of the wall behind a patch is another, with only shared space between. That
- * shows a passage even where a flush face leads round from the one to the other. */
+ * shows a passage even where a flush face leads round from the one to the other, or nothing does,
+ * as to a void. */
 static bool has_patch_behind(const joiner *j, uint32_t patch)
 {
     const shared_surface *shared = j->shared;
-    const shard *own = deepest_in(j, patch);
+    const shard *own = &shared->shards.items[j->deepest[patch]];
     /* Rounding alone may part a patch that is so shallow. */
     if (own->depth <= NEARLY_FLUSH * shared->flush) return false;
     const vec3 inwards = negated(own->normal), start = along(own->point, inwards, shared->flush);
@@ -118,10 +112,8 @@ static const shard *find_second_patch(const joiner *j, uint32_t *firsts)
     for (uint32_t i = 0; i < j->shared->shards.count; i++) {
         if (!shards[i].deep || root_of(j->patches, i) != i) continue;
         uint32_t *first = &firsts[2 * (size_t)root_of(j->pieces, i) + shards[i].side];
-        if (*first == 0)
-            *first = i + 1;
-        else if (root_of(j->regions, *first - 1) != root_of(j->regions, i) ||
-                 has_patch_behind(j, i) || has_patch_behind(j, *first - 1))
+        if (*first == 0) *first = i + 1;
+        if (root_of(j->regions, *first - 1) != root_of(j->regions, i) || has_patch_behind(j, i))
             return &shards[i];
     }
     return NULL;
@@ -140,6 +132,13 @@ static carom_status join_all(joiner *j)
         TRY(crm_heed_interrupt());
         TRY(crm_aabb_tree_near(&j->tree, box, &(double){j->reach}, join, j));
     }
+    TRY(ALLOCATE(j->deepest, count));
+    const shard *shards = j->shared->shards.items;
+    for (uint32_t i = 0; i < count; i++) j->deepest[i] = i;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *best = &j->deepest[root_of(j->patches, i)];
+        if (shards[i].depth > shards[*best].depth) *best = i;
+    }
     return CAROM_OK;
 }
 
@@ -155,6 +154,7 @@ carom_status crm_find_passage(const shared_surface *shared, const shard **way_in
     if (status == CAROM_OK) status = ALLOCATE_ZEROED(firsts, 2 * shared->shards.count);
     if (status == CAROM_OK) *way_in = find_second_patch(&j, firsts);
     carom_free(firsts);
+    carom_free(j.deepest);
     carom_free(j.patches.links);
     carom_free(j.regions.links);
     carom_free(j.pieces.links);

@@ -78,6 +78,9 @@ exercise use_scene;
 carom_scene *busy_scene(const trial *t, carom_body *bodies);
 void question_scene(trial *t, const carom_scene *scene, const carom_body *bodies);
 
+/* `size` bodies, one in three of the shape of type `variant`. */
+exercise check_assembly;
+
 /* A sheet that falls through another, under a segment and a particle. It lives in scratch. */
 typedef struct layers {
     vec3 *before, *after;

@@ -60,6 +60,47 @@ def test_check_has_every_field_that_the_program_prints(tmp_path):
     assert (tmp_path / "r.json").read_text() == printed.stdout
 
 
+def test_check_takes_every_option_of_an_assembly_as_the_program_does(write, tmp_path):
+    frame, known = tmp_path / "frame.json", tmp_path / "known.json"
+    places = {"grazed": [2, 0.995, 0], "struck": [4, 0, 0], "bolt": [4, 0, 0], "far": [7, 0, 0]}
+    write(*({"name": name, "shape": BALL, "position": at} for name, at in places.items()))
+    (tmp_path / "scene.json").rename(frame)
+    tool = write({"name": "tool", "shape": BALL, "velocity": [1, 0, 0]})
+    known.write_text(program("check", frame, "--json").stdout)
+    options = {"against": frame, "baseline": known, "tolerance": 0.01, "duration": 5}
+    report = carom.check(tool, motion=True, ignore=[("b?lt", "*")], **options)
+    words = [word for key, value in options.items() for word in (f"--{key}", value)]
+    printed = program("check", tool, "--motion", "--ignore", "b?lt", "*", *words, "--json")
+
+    (pair,) = report.pairs
+    assert (pair.b, pair.kind, pair.status) == ("struck", "overlaps", "new")
+    assert 3.009 - 5e-4 <= pair.time <= 3.01
+    assert report.closest.b == "grazed"
+    assert [(gone.a, gone.b) for gone in report.resolved] == [("struck", "bolt")]
+    expected = json.loads(printed.stdout) | {"self": None}
+    expected["closest"]["status"] = None
+    assert asdict(report) == expected
+
+
+def test_wildcards_in_a_scene_hold_for_queries_and_simulations(write):
+    def falling(name, x):
+        return {"name": name, "shape": BALL, "position": [x, 0, 0.5], "mass": 1}
+
+    path = write(
+        {"name": "floor", "shape": {"type": "halfspace"}},
+        falling("ghost 1", 0),
+        falling("ghost 2", 3),
+        falling("a ghost", 6),
+        ignore=[["fl??r", "ghost*"]],
+    )
+    scene = carom.load_scene(path)
+    assert [scene.name_of(row.b) for row in scene.distances() if row.distance < 1] == ["a ghost"]
+    sim = carom.load_simulation(path)
+    sim.advance(0.5)
+    fallen = [sim.state(name).position[2] < 0 for name in ("ghost 1", "ghost 2", "a ghost")]
+    assert fallen == [True, True, False]
+
+
 def test_warnings_and_errors_are_pythons(write, tmp_path):
     vertices, triangles = (rows.tolist() for rows in sheet(3))
     cloth = {"type": "mesh", "vertices": vertices, "triangles": triangles}

@@ -1,8 +1,10 @@
-/* Each allocation of the readers of glTF, COLLADA and 3MF fails in turn, on the fuzzers' seeds. */
+/* Each allocation of the readers fails in turn: for glTF, COLLADA and 3MF, on the fuzzers' seeds.
+ */
 #include "carom/files.h"
 #include "exercises/exercises.h"
 
 #include <glob.h>
+#include <stdio.h>
 
 static void read_and_build(trial *t, const char *path)
 {
@@ -33,6 +35,34 @@ static void read_seeds(trial *t)
     globfree(&found);
 }
 
+static void check_against_own_report(trial *t)
+{
+    static const char text[] =
+        "{\"shapes\": {\"ball\": {\"type\": \"sphere\", \"radius\": 1}}, \"bodies\": ["
+        "{\"name\": \"a\", \"shape\": \"ball\", \"keyframes\": [{\"time\": 1, \"position\": [9, 0, "
+        "0]}]},"
+        "{\"name\": \"b1\", \"shape\": \"ball\", \"position\": [5, 0, 0]},"
+        "{\"name\": \"b2\", \"shape\": \"ball\", \"position\": [5, 1, 0], \"velocity\": [0, 1, "
+        "0]}],"
+        "\"ignore\": [[\"b*\", \"b?\"]]}";
+    const char *path = scratch_path("json");
+    carom_assembly *assembly = NULL;
+    carom_findings *found = NULL;
+    carom_baseline *known = NULL;
+    carom_check_options options = {.size = sizeof options, .motion = 1};
+    assert_ok(carom_replace_file(path, text, sizeof text - 1));
+    PERSIST_NEW(carom_load_scene(NULL, &path, 1, NULL, &assembly), assembly);
+    assert_ok(carom_check(NULL, assembly, &options, &found));
+    PERSIST(carom_findings_save(found, NULL, path), true);
+    carom_findings_destroy(found);
+    PERSIST_NEW(carom_load_baseline(path, &known), known);
+    assert_int_equal(known->count, 2);
+    for (size_t i = 0; i < known->count; i++) NOTE(t, known->items[i].kind);
+    carom_free(known);
+    carom_assembly_destroy(assembly);
+    assert_int_equal(remove(path), 0);
+}
+
 static void alone(void **state)
 {
     const trial *t = *state;
@@ -46,8 +76,8 @@ static void alone(void **state)
 int main(void)
 {
     enum { GLTF, COLLADA, THREE_MF };
-    const struct CMUnitTest tests[] = {TRIAL(alone, read_seeds, 0, GLTF),
-                                       TRIAL(alone, read_seeds, 0, COLLADA),
-                                       TRIAL(alone, read_seeds, 0, THREE_MF)};
+    const struct CMUnitTest tests[] = {
+        TRIAL(alone, read_seeds, 0, GLTF), TRIAL(alone, read_seeds, 0, COLLADA),
+        TRIAL(alone, read_seeds, 0, THREE_MF), TRIAL(alone, check_against_own_report, 0, 0)};
     return RUN_TESTS(tests);
 }

@@ -153,6 +153,8 @@ int main(void)
         ON_THREADS(pair_boxes, 5000, 1),
         ALONE(use_scene, 9, CAROM_MESH),
         ON_THREADS(use_scene, 60, CAROM_BOX),
+        ALONE(check_assembly, 3, CAROM_COMPOUND),
+        ON_THREADS(check_assembly, 6, CAROM_MESH),
         ALONE(use_surface, 3, CAROM_MESH),
         ON_THREADS(use_surface, 8, CAROM_SPHERE),
         UNDER_EACH_RESPONSE(correct_step, 2, 0),
