@@ -4,7 +4,7 @@
 #include "shape/compound/compound.h"
 
 /* Many round members get fewer facets, since their union must be found. */
-enum { FACETS = 48, FEW_FACETS = 16, MANY_MEMBERS = 8 };
+enum { FACETS = 48, BANDS = 6, FEW_FACETS = 16, MANY_MEMBERS = 8 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
 static carom_status mark_members(void *data, const member_pair *members, double *reach)
@@ -63,12 +63,13 @@ static carom_status make_skin(const shape_pair *pair, const bool *near, tessella
                               skin *own)
 {
     uint32_t count = 0, last = 0;
-    bool solid = false;
+    bool solid = false, swept = false;
     for (uint32_t i = 0; i < members_in(pair->a); i++) {
         if (!near[i]) continue;
         count++;
         last = i;
         solid |= crm_core_depth(member_at(pair->a, i).shape) > 0;
+        swept |= member_at(pair->a, i).shape->type == CAROM_SWEPT;
     }
     const compound_member only = member_at(pair->a, last);
     if (count == 1 && only.shape->kind == KIND_MESH) {
@@ -83,7 +84,10 @@ static carom_status make_skin(const shape_pair *pair, const bool *near, tessella
     if (count > MANY_MEMBERS) drawn->around = FEW_FACETS;
     for (uint32_t i = 0; i < members_in(pair->a); i++)
         if (near[i]) TRY(draw_member(member_at(pair->a, i), drawn));
-    return build(drawn, solid ? CAROM_FILL_AUTO : CAROM_FILL_SURFACE, own);
+    /* A swept shape is drawn as open tubes between balls, and a short one would count as a sheet.
+     */
+    const carom_fill fill = swept ? CAROM_FILL_SOLID : CAROM_FILL_AUTO;
+    return build(drawn, solid ? fill : CAROM_FILL_SURFACE, own);
 }
 
 carom_status crm_make_skins(const shape_pair *pair, double reach, skin skins[2])
@@ -94,7 +98,7 @@ carom_status crm_make_skins(const shape_pair *pair, double reach, skin skins[2])
     carom_status status = crm_visit_members(pair, &reach, mark_members, (void *)near);
     for (int side = 0; side < 2 && status == CAROM_OK; side++) {
         const shape_pair seen = side ? pair_exchanged(pair) : *pair;
-        tessellation drawn = {.frame = transform_identity(), .around = FACETS, .along = 2};
+        tessellation drawn = {.frame = transform_identity(), .around = FACETS, .along = BANDS};
         skins[side].frame = side ? pair->b_to_a : transform_identity();
         status = make_skin(&seen, near[side], &drawn, &skins[side]);
         carom_free(drawn.vertices.items);

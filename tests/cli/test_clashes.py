@@ -140,6 +140,16 @@ def test_a_tolerance_passes_from_a_ninth_over_the_deepest_point(carom, name):
     assert kinds(carom, scene, "--tolerance", 0.995 * depth) == ["overlaps"]
 
 
+def test_a_winding_hose_that_grazes_the_floor_passes(carom):
+    """Its curve dips lowest in its middle, to 3/4 of the height of its inner control points."""
+    for radius in (0.1, 0.2, 0.3):
+        points = [[-1, 0, 0], [-0.3, 0.4, -1], [0.3, -0.4, -1], [1, 0, 0]]
+        hose = {"type": "swept", "control_points": [[*point, radius] for point in points]}
+        scene = carom.scene({"shape": GROUND}, {"shape": hose, "position": [0, 0, 0.74 + radius]})
+        assert carom.json("check", scene, "--tolerance", 0.01 / 0.895)["clear"]
+        assert kinds(carom, scene, "--tolerance", 0.00995) == ["overlaps"]
+
+
 def test_edges_that_cross_are_judged_by_their_points_and_not_by_the_move_that_frees_them(carom):
     frame, move = Frame(0), 0.01
     scene = carom.scene(
