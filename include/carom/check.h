@@ -87,8 +87,8 @@ typedef struct carom_baseline {
 
 /** The outcome of a check. It refers to its assembly, so it must not be used after that has ended.
  * Only the library creates one, so it may gain fields at its end. */
-typedef struct carom_findings { /* NOLINT(clang-analyzer-optin.performance.Padding) */
-    bool clear;                 /**< No pair fails, and no body meets itself. */
+typedef struct carom_findings {
+    bool clear; /**< No pair fails, and no body meets itself. */
     size_t bodies;
     double clearance;
     const carom_finding *pairs; /**< Those that fail, in the order of their bodies. */
@@ -100,11 +100,11 @@ typedef struct carom_findings { /* NOLINT(clang-analyzer-optin.performance.Paddi
     size_t self_count;
     carom_warnings warnings; /**< What the result rests on, or does not cover. */
     bool passed;             /**< Nothing is new or worse. Without a baseline, that is `clear`. */
-    bool compared;           /**< There was a baseline, */
-    carom_baseline resolved; /**< and these findings of it are gone. */
+    bool compared;           /**< There was a baseline. */
     bool tolerant;           /**< There was a tolerance. */
+    bool moving;             /**< The motion was followed, from time 0 to `duration`. */
+    carom_baseline resolved; /**< The findings of the baseline that are gone. */
     double tolerance;
-    bool moving; /**< The motion was followed, from time 0 to `duration`. */
     double duration;
 } carom_findings;
 
