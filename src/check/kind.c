@@ -8,6 +8,10 @@
 /* A body that is no thicker than this many flush gaps is taken for a surface. */
 static const double THIN = 4;
 static const double SAME_VOLUME = 1e-3;
+
+/* A part of a round shape's radius: the most by which its skin falls short of it. And a cosine. */
+static const double FACET_ERROR = 0.005, FACING = 0.99;
+
 enum { CLIMBING_STEPS = 8 };
 
 static nearest_point seen_from_a(const shape_pair *pair, vec3 point_of_b)
@@ -127,7 +131,7 @@ static void move_into_shared_space(const shape_pair *pair, const shared_surface 
 static carom_status judge_shards(const shape_pair *pair, const enclosure within[2],
                                  shared_surface *shared, clash *found)
 {
-    const bool overlaps = found->kind == CAROM_CLASH_OVERLAPS;
+    const bool overlaps = found->kind >= CAROM_CLASH_OVERLAPS;
     TRY(crm_make_skins(pair, shared->flush, shared->skins));
     bool thin[2], pierced = false, buried = false;
     for (int side = 0; side < 2; side++)
@@ -151,6 +155,17 @@ static carom_status judge_shards(const shape_pair *pair, const enclosure within[
         found->kind = CAROM_CLASH_THROUGH;
     move_into_shared_space(pair, shared, way_in, &found->place);
     return CAROM_OK;
+}
+
+/* Whether the tip of a round b stands out of the far side of a, by less than its facets may hide. */
+static bool tip_shows(const shape_pair *pair, vec3 inwards, double slack)
+{
+    if (!(pair->b->curved || pair->b->rounded)) return false;
+    const nearest_point seen = seen_from_a(
+        pair, crm_shape_support(pair->b, projected(inwards, pair->b_to_a.axes)).point);
+    return seen.distance > slack && seen.distance < FACET_ERROR * pair->b->radius &&
+           dot(seen.gradient, inwards) > FACING &&
+           crm_shape_nearest(pair->b, untransform_point(&pair->b_to_a, seen.closest)).distance < -slack;
 }
 
 /* Each of two such shapes meets the other's surface in one patch. */
@@ -186,6 +201,10 @@ carom_status crm_classify(const shape_pair *pair, double rounding, clash *found)
         return CAROM_OK;
     }
     if (cannot_pass_through(pair)) return CAROM_OK;
+    if (found->kind == CAROM_CLASH_OVERLAPS &&
+        (tip_shows(&views[0], projected(found->normal, pair->b_to_a.axes), slack) ||
+         tip_shows(&views[1], negated(found->normal), slack)))
+        found->kind = CAROM_CLASH_THROUGH;
 
     const double size = scalar_max(finite_size(pair->a), finite_size(pair->b));
     shared_surface shared = {.flush = rounding + FLAT_ACCURACY * size + 4 * pair->error,

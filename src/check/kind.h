@@ -7,7 +7,7 @@
 
 typedef struct clash {
     carom_clash kind;
-    vec3 place; /* In the pair's frame. */
+    vec3 place, normal; /* In the pair's frame. The normal is their separation's. */
 } clash;
 
 /* For shapes that meet, whose files may have moved their surfaces by `rounding` in all. `found`

@@ -15,6 +15,9 @@ static const double TIME_GRAIN = 1e-6, FIRST_STRIDE = 1e-3;
 /* A part of the smaller body's size. No step is shorter, however thin a wall. */
 static const double LEAST_STRIDE = 1e-5;
 
+/* A cosine. */
+static const double TURNED_ROUND = -0.9;
+
 /* A clearance is the least once none is below this part of it. */
 static const double NEARLY = 0.996;
 
@@ -233,15 +236,45 @@ static carom_status advance(followed_pair *own, const verdict *last, patience *s
     return CAROM_OK;
 }
 
+/* Two thin plates can pass through each other face to face, and be shallow all the way. Then the
+ * short way out turns from behind the motion to ahead of it. */
+static carom_status note_change_of_sides(followed_pair *own, const verdict *last, verdict *now)
+{
+    const carom_separation *before = &last->found.separation, *after = &now->found.separation;
+    if (now->fails || !own->place->rules.tolerant || is_beyond_cutoff(last) || is_beyond_cutoff(now) ||
+        dot(before->normal, after->normal) > TURNED_ROUND ||
+        -before->distance > 4 * last->found.depth + last->allowance)
+        return CAROM_OK;
+    span then;
+    TRY(span_from(own, last->found.time, &then));
+    double opening = 0;
+    for (int side = 0; side < 2; side++) {
+        const moving_shape *body = &then.sides[side].moving;
+        const vec3 arm = sub(last->found.place, transform_point(&body->at.frame, body->pivot));
+        opening += (side ? 1 : -1) * dot(add(body->velocity, cross(body->spin, arm)), before->normal);
+    }
+    const double closed = -opening * (now->found.time - then.start) / (then.end - then.start);
+    const double stride = stride_after(own, last);
+    if (!(closed > 0 && closed <= 2 * stride && closed >= before->distance)) return CAROM_OK;
+    now->fails = now->found.collides = true;
+    now->found.touches = false;
+    now->found.kind = CAROM_CLASH_THROUGH;
+    now->found.time = last->found.time;
+    return CAROM_OK;
+}
+
 carom_status crm_first_failure(followed_pair *own, verdict *found)
 {
     const terms *rules = &own->place->rules;
     const double cutoff = fmax(rules->clearance, 0);
     patience sweeps = {0};
+    verdict last = {.found.separation = separation_beyond(0)};
     double time = 0, before = 0;
     for (long step = 0;; step++) {
         verdict now;
-        TRY(judge_at(own, time, cutoff, &now));
+        const double near = is_beyond_cutoff(&last) ? depth_limit(rules) : stride_after(own, &last);
+        TRY(judge_at(own, time, fmax(cutoff, 2 * near), &now));
+        TRY(note_change_of_sides(own, &last, &now));
         own->unproved = step == MOST_STEPS && !now.fails;
         if (own->unproved) TRY(judge_at(own, time, INFINITY, &now));
         if (step == 0 || now.fails || own->unproved ||
@@ -257,6 +290,7 @@ carom_status crm_first_failure(followed_pair *own, verdict *found)
         const bool strict = rules->clearance > 0 || (rules->clearance == 0 && !rules->tolerant);
         if (strict && now.found.kind == CAROM_CLASH_NONE) return fail_on_arrival(own, time, found);
         before = time;
+        last = now;
         TRY(advance(own, &now, &sweeps, &time));
     }
 }

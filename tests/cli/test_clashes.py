@@ -212,3 +212,20 @@ def test_like_pairs_are_each_reported_in_their_own_place(carom, scale):
 
 def test_a_negative_tolerance_is_refused(carom, example):
     assert "tolerance" in carom.error("check", example, "--tolerance", -1)
+
+
+@pytest.mark.parametrize(("sunk", "status"), [(0.009, 0), (0.011, 1)])
+def test_a_large_ball_that_just_breaks_through_a_sheet_fails(carom, sunk, status):
+    frame = Frame(3)
+    sheet = frame.body("sheet", block(9, 9, 0.01, at=(0, 0, -0.005)))
+    round_ = frame.body("ball", ball(10), (0, 0, 10 - sunk)) | {"rotation": [1, 0.3, 0.2, 0.1]}
+    report = carom.json("check", carom.scene(sheet, round_), "--tolerance", 0.1, status=status)
+    assert [pair["kind"] for pair in report["pairs"]] == ["through"] * status
+
+
+def test_a_box_is_inside_a_swept_shape(carom):
+    hose = {"type": "swept", "through": [[x, 0, 0, 0.5] for x in (-1, 0, 1)]}
+    scene = carom.scene({"shape": hose}, {"shape": box(0.1, 0.1, 0.1), "position": [0, 0, -0.2]})
+    (pair,) = carom.json("check", scene, status=1)["pairs"]
+    assert pair["kind"] == "inside"
+    assert np.abs(np.subtract(pair["place"], [0, 0, -0.2])).max() <= 0.05 + 1e-5

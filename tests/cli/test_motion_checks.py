@@ -157,3 +157,12 @@ def test_the_duration_is_the_options_or_the_scenes_or_reaches_the_last_keyframe(
 def test_a_scene_in_which_nothing_is_scripted_is_refused(carom):
     scene = carom.scene(body("a", ball(1)), body("b", ball(1), (3, 0, 0)))
     assert "no motion to follow" in carom.error("check", scene, "--motion")
+
+
+@pytest.mark.parametrize("thickness", [0.01, 0])
+def test_plates_that_pass_through_each_other_face_to_face_fail(carom, thickness):
+    plate = block(9, 9, thickness) if thickness else square(9)
+    falling = body("b", plate, (1, 1, 0.5), velocity=[0, 0, -0.5])
+    pair = failure(carom, body("a", plate), falling, options=("--tolerance", 0.1))
+    assert pair["kind"] == "through"
+    assert_fails_between(pair, 1 - 2 * thickness, 1)
