@@ -99,11 +99,11 @@ typedef struct carom_findings {
     const carom_self_finding *self; /**< Only the bodies that meet themselves. */
     size_t self_count;
     carom_warnings warnings; /**< What the result rests on, or does not cover. */
-    bool compared;           /**< There was a baseline, */
-    carom_baseline resolved; /**< and these findings of it are gone. */
+    bool compared;           /**< There was a baseline. */
     bool tolerant;           /**< There was a tolerance. */
+    bool moving;             /**< The motion was followed, from time 0 to `duration`. */
+    carom_baseline resolved; /**< The findings of the baseline that are gone. */
     double tolerance;
-    bool moving; /**< The motion was followed, from time 0 to `duration`. */
     double duration;
 } carom_findings;
 

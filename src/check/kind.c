@@ -8,6 +8,10 @@
 /* A body that is no thicker than this many flush gaps is taken for a surface. */
 static const double THIN = 4;
 static const double SAME_VOLUME = 1e-3;
+
+/* A part of a round shape's radius: the most by which its skin falls short of it. And a cosine. */
+static const double FACET_ERROR = 0.005, FACING = 0.99;
+
 enum { CLIMBING_STEPS = 8 };
 
 static nearest_point seen_from_a(const shape_pair *pair, vec3 point_of_b)
@@ -28,36 +32,58 @@ static bool stands_out(const shape_pair *pair, vec3 direction, double slack)
     return false;
 }
 
-static bool samples_lie_within(const shape_pair *pair, const tessellation *drawn, double slack)
+/* How points all over b's surface stand to a. */
+typedef enum enclosure { STANDS_OUT, WITHIN, ON_SURFACE } enclosure;
+
+static enclosure note_sample(const shape_pair *pair, vec3 point, double slack, enclosure so_far,
+                             nearest_point *outermost)
+{
+    const nearest_point seen = seen_from_a(pair, point);
+    if (seen.distance > outermost->distance) *outermost = seen;
+    if (seen.distance > slack) return STANDS_OUT;
+    /* A point of one member or shell among several may be deep in b too. Only the depths of a mesh
+     * are exact there. */
+    const bool buried = so_far == ON_SURFACE && seen.distance < -slack &&
+                        pair->b->kind != KIND_COMPOUND && pair->b->kind != KIND_TUBE &&
+                        seen.distance < crm_shape_nearest(pair->b, point).distance - slack;
+    return buried ? WITHIN : so_far;
+}
+
+static enclosure enclose_samples(const shape_pair *pair, const tessellation *drawn, double slack)
 {
     const vec3 *vertices = drawn->vertices.items;
     const bool round = pair->b->curved || pair->b->rounded;
     nearest_point outermost = {.distance = -INFINITY};
-    for (size_t i = 0; i < drawn->vertices.count; i++) {
-        const nearest_point seen = seen_from_a(pair, vertices[i]);
-        if (seen.distance > slack) return false;
-        if (seen.distance > outermost.distance) outermost = seen;
-    }
-    if (round) return !stands_out(pair, outermost.gradient, slack);
-    for (size_t i = 0; i < drawn->corners.count && !shape_is_convex(pair->a); i += 3) {
+    enclosure found = ON_SURFACE;
+    for (size_t i = 0; i < drawn->vertices.count && found != STANDS_OUT; i++)
+        found = note_sample(pair, vertices[i], slack, found, &outermost);
+    if (round) return stands_out(pair, outermost.gradient, slack) ? STANDS_OUT : found;
+    for (size_t i = 0; i < drawn->corners.count && found != STANDS_OUT; i += 3) {
+        if (found == WITHIN && shape_is_convex(pair->a)) break;
         const uint32_t *c = drawn->corners.items + i;
         const vec3 sum = add(add(vertices[c[0]], vertices[c[1]]), vertices[c[2]]);
-        if (seen_from_a(pair, scaled(sum, 1.0 / 3)).distance > slack) return false;
+        found = note_sample(pair, scaled(sum, 1.0 / 3), slack, found, &outermost);
     }
-    return true;
+    return found;
 }
 
-/* Whether points all over b's surface lie in a. For a convex a, all of b then does. */
-static carom_status may_lie_within(const shape_pair *pair, double slack, bool *within)
+/* If the points lie in a convex a, all of b does. */
+static carom_status enclose(const shape_pair *pair, double slack, enclosure *found)
 {
-    *within = shape_is_finite(pair->b);
+    *found = STANDS_OUT;
+    if (!shape_is_finite(pair->b)) {
+        const double height = pair->b_to_a.origin.z;
+        const bool level = norm(sub(pair->b_to_a.axes[2], vec3_of(0, 0, 1))) <= SHAPE_ERROR;
+        if (!shape_is_finite(pair->a) && level && height <= slack)
+            *found = height < -slack ? WITHIN : ON_SURFACE;
+        return CAROM_OK;
+    }
     const transform unmoved = transform_identity();
-    for (int i = 0; i < 6 && *within; i++)
-        *within = !stands_out(pair, scaled(unmoved.axes[i / 2], i % 2 ? -1 : 1), slack);
-    if (!*within) return CAROM_OK;
+    for (int i = 0; i < 6; i++)
+        if (stands_out(pair, scaled(unmoved.axes[i / 2], i % 2 ? -1 : 1), slack)) return CAROM_OK;
     tessellation drawn;
     const carom_status status = crm_tessellate(pair->b, &drawn);
-    *within = status == CAROM_OK && samples_lie_within(pair, &drawn, slack);
+    if (status == CAROM_OK) *found = enclose_samples(pair, &drawn, slack);
     carom_free(drawn.vertices.items);
     carom_free(drawn.corners.items);
     return status;
@@ -66,6 +92,8 @@ static carom_status may_lie_within(const shape_pair *pair, double slack, bool *w
 /* The surface of a solid with a void lies within the same solid without it, and the reverse. */
 static carom_status have_one_volume(const shape_pair *pair, double slack, bool *same)
 {
+    *same = true;
+    if (!shape_is_finite(pair->a)) return CAROM_OK;
     carom_mass a, b;
     TRY(carom_shape_mass(pair->a, &a));
     TRY(carom_shape_mass(pair->b, &b));
@@ -88,11 +116,22 @@ static const shard *deepest_shard(const shared_surface *shared)
     return best;
 }
 
-/* `within` tells for each side whether it may lie in the other. */
-static carom_status judge_shards(const shape_pair *pair, const bool within[2],
+static void move_into_shared_space(const shape_pair *pair, const shared_surface *shared,
+                                   const shard *way_in, vec3 *place)
+{
+    if (!way_in && lies_in_both(pair, *place, shared->flush)) return;
+    if (!way_in) way_in = deepest_shard(shared);
+    if (shared->sheets_cross)
+        *place = shared->crossing;
+    else if (way_in)
+        *place = way_in->point;
+}
+
+/* `within` tells for each side how it stands to the other. */
+static carom_status judge_shards(const shape_pair *pair, const enclosure within[2],
                                  shared_surface *shared, clash *found)
 {
-    const bool overlaps = found->kind == CAROM_CLASH_OVERLAPS;
+    const bool overlaps = found->kind >= CAROM_CLASH_OVERLAPS;
     TRY(crm_make_skins(pair, shared->flush, shared->skins));
     bool thin[2], pierced = false, buried = false;
     for (int side = 0; side < 2; side++)
@@ -103,7 +142,8 @@ static carom_status judge_shards(const shape_pair *pair, const bool within[2],
         pierced |= shared->sheet_enters[side] ||
                    (shared->enters[side] &&
                     crm_core_depth(&shared->skins[side].mesh->shape) <= THIN * shared->flush);
-        buried |= within[side] && !thin[!side] && !shared->strays[side] && !shared->enters[!side];
+        buried |= within[side] != STANDS_OUT && !thin[!side] && !shared->strays[side] &&
+                  !shared->enters[!side];
     }
     /* Sheets may cross along their edges, and a line anywhere, with no shard to show it. */
     pierced |= shared->sheets_cross || (overlaps && (!drawn || (thin[0] && thin[1])));
@@ -113,12 +153,19 @@ static carom_status judge_shards(const shape_pair *pair, const bool within[2],
         found->kind = CAROM_CLASH_INSIDE;
     else if (pierced || way_in)
         found->kind = CAROM_CLASH_THROUGH;
-
-    if (!way_in && lies_in_both(pair, found->place, shared->flush)) return CAROM_OK;
-    if (!way_in) way_in = deepest_shard(shared);
-    if (way_in || shared->sheets_cross)
-        found->place = shared->sheets_cross ? shared->crossing : way_in->point;
+    move_into_shared_space(pair, shared, way_in, &found->place);
     return CAROM_OK;
+}
+
+/* Whether the tip of a round b stands out of the far side of a, by less than its facets may hide. */
+static bool tip_shows(const shape_pair *pair, vec3 inwards, double slack)
+{
+    if (!(pair->b->curved || pair->b->rounded)) return false;
+    const nearest_point seen = seen_from_a(
+        pair, crm_shape_support(pair->b, projected(inwards, pair->b_to_a.axes)).point);
+    return seen.distance > slack && seen.distance < FACET_ERROR * pair->b->radius &&
+           dot(seen.gradient, inwards) > FACING &&
+           crm_shape_nearest(pair->b, untransform_point(&pair->b_to_a, seen.closest)).distance < -slack;
 }
 
 /* Each of two such shapes meets the other's surface in one patch. */
@@ -138,12 +185,14 @@ carom_status crm_classify(const shape_pair *pair, double rounding, clash *found)
 {
     const shape_pair views[2] = {pair_exchanged(pair), *pair};
     const double slack = rounding + pair_accuracy(pair) + 4 * pair->error;
-    bool within[2], same = false;
-    for (int side = 0; side < 2; side++) TRY(may_lie_within(&views[side], slack, &within[side]));
-    if (within[0] && within[1]) TRY(have_one_volume(pair, slack, &same));
+    enclosure within[2];
+    bool same = false;
+    for (int side = 0; side < 2; side++) TRY(enclose(&views[side], slack, &within[side]));
+    if (within[0] == ON_SURFACE && within[1] == ON_SURFACE)
+        TRY(have_one_volume(pair, slack, &same));
     for (int side = 0; side < 2; side++) {
-        const bool buried =
-            within[side] && found->kind == CAROM_CLASH_OVERLAPS && shape_is_convex(views[side].a);
+        const bool buried = within[side] != STANDS_OUT && found->kind == CAROM_CLASH_OVERLAPS &&
+                            shape_is_convex(views[side].a);
         if (!same && !buried) continue;
         found->kind = same ? CAROM_CLASH_DUPLICATE : CAROM_CLASH_INSIDE;
         if (lies_in_both(pair, found->place, slack)) return CAROM_OK;
@@ -152,6 +201,10 @@ carom_status crm_classify(const shape_pair *pair, double rounding, clash *found)
         return CAROM_OK;
     }
     if (cannot_pass_through(pair)) return CAROM_OK;
+    if (found->kind == CAROM_CLASH_OVERLAPS &&
+        (tip_shows(&views[0], projected(found->normal, pair->b_to_a.axes), slack) ||
+         tip_shows(&views[1], negated(found->normal), slack)))
+        found->kind = CAROM_CLASH_THROUGH;
 
     const double size = scalar_max(finite_size(pair->a), finite_size(pair->b));
     shared_surface shared = {.flush = rounding + FLAT_ACCURACY * size + 4 * pair->error,

@@ -1,5 +1,6 @@
-/* Bodies that are apart or flush are swept to their next impact. While they overlap, they are
- * judged at steps so short that they cannot use up their room, or cross a wall, in between. */
+/* Bodies that are apart or flush are swept to their next impact, and so are those that a short lift
+ * parts. Others are judged at steps so short that they cannot use up their room, or cross a wall,
+ * in between. */
 #include "check/motion.h"
 
 #include "check/thickness.h"
@@ -13,6 +14,9 @@ static const double TIME_GRAIN = 1e-6, FIRST_STRIDE = 1e-3;
 
 /* A part of the smaller body's size. No step is shorter, however thin a wall. */
 static const double LEAST_STRIDE = 1e-5;
+
+/* A cosine. */
+static const double TURNED_ROUND = -0.9;
 
 /* A clearance is the least once none is below this part of it. */
 static const double NEARLY = 0.996;
@@ -172,18 +176,28 @@ static carom_status narrow_down(followed_pair *own, double passing, double cutof
     return CAROM_OK;
 }
 
+static double depth_limit(const terms *rules)
+{
+    return scalar_max(rules->tolerant ? rules->tolerance : 0, -rules->clearance);
+}
+
+/* Neither body can cross a wall of the other in so short a move. Only a tolerance asks. */
+static double wall_limit(const followed_pair *own)
+{
+    if (!own->place->rules.tolerant) return INFINITY;
+    const double size = fmin(shape_size(own->pair.a->shape), shape_size(own->pair.b->shape));
+    const double wall =
+        fmin(crm_thinnest_wall(side_of(own, 0)->facts), crm_thinnest_wall(side_of(own, 1)->facts));
+    return fmax(wall / 4, LEAST_STRIDE * size);
+}
+
 /* How far a pair that passes may move before it is judged again. */
 static double stride_after(const followed_pair *own, const verdict *last)
 {
     const terms *rules = &own->place->rules;
-    const double limit = scalar_max(rules->tolerant ? rules->tolerance : 0, -rules->clearance);
+    const double limit = depth_limit(rules);
     double stride = is_beyond_cutoff(last) ? limit : scalar_clamp(last->room, limit / 100, limit);
-    if (rules->tolerant) {
-        const double size = fmin(shape_size(own->pair.a->shape), shape_size(own->pair.b->shape));
-        const double wall = fmin(crm_thinnest_wall(side_of(own, 0)->facts),
-                                 crm_thinnest_wall(side_of(own, 1)->facts));
-        stride = fmin(stride, fmax(wall / 4, LEAST_STRIDE * size));
-    }
+    stride = fmin(stride, wall_limit(own));
     /* Parts that leave each other are too close on the way. */
     if (rules->clearance > 0) stride = fmin(stride, rules->clearance / 2);
     return fmax(stride, last->allowance);
@@ -201,18 +215,51 @@ static carom_status advance(followed_pair *own, const verdict *last, patience *s
     const double stride = stride_after(own, last), travel = relative_travel(own, &now);
     const double step = stride >= travel ? INFINITY : (now.end - now.start) * stride / travel;
     *time = fmin(now.start + step, now.end);
-    const bool apart = !last->found.collides;
-    if (*time == now.end || own->place->rules.clearance > 0 || !(apart || last->found.touches) ||
+    const bool apart = !last->found.collides, sunk = !apart && !last->found.touches;
+    const double most_lift = fmin(depth_limit(&own->place->rules), wall_limit(own));
+    if (*time == now.end || own->place->rules.clearance > 0 ||
+        (sunk && -last->found.separation.lower >= most_lift) ||
         (!apart && sweeps->waited++ < sweeps->delay))
         return CAROM_OK;
     const double slack = fmin(stride / 32, LEAST_STRIDE * last->found.size);
+    /* While a body that is lifted out stays clear, the two overlap by no more than the lift.
+     * Sliding proves less than that, and gets no effort. */
     const impact_goal goal = {.skip_resting = true,
-                              .slides = true,
-                              .slack = fmax(slack > 0 ? slack : stride / 32, 2 * last->allowance)};
+                              .slides = !sunk,
+                              .slack = fmax(slack > 0 ? slack : stride / 32, 2 * last->allowance),
+                              .most_lift = sunk ? most_lift : 0,
+                              .sliding_effort = sunk ? 1 : 0};
     double impact = 0;
     TRY(sweep_span(own, &now, goal, &impact, &(bool){false}));
     *sweeps = (patience){impact < now.start + 4 * step ? 2 * sweeps->delay + 1 : 0, 0};
     *time = scalar_clamp(impact, *time, now.end);
+    return CAROM_OK;
+}
+
+/* Two thin plates can pass through each other face to face, and be shallow all the way. Then the
+ * short way out turns from behind the motion to ahead of it. */
+static carom_status note_change_of_sides(followed_pair *own, const verdict *last, verdict *now)
+{
+    const carom_separation *before = &last->found.separation, *after = &now->found.separation;
+    if (now->fails || !own->place->rules.tolerant || is_beyond_cutoff(last) || is_beyond_cutoff(now) ||
+        dot(before->normal, after->normal) > TURNED_ROUND ||
+        -before->distance > 4 * last->found.depth + last->allowance)
+        return CAROM_OK;
+    span then;
+    TRY(span_from(own, last->found.time, &then));
+    double opening = 0;
+    for (int side = 0; side < 2; side++) {
+        const moving_shape *body = &then.sides[side].moving;
+        const vec3 arm = sub(last->found.place, transform_point(&body->at.frame, body->pivot));
+        opening += (side ? 1 : -1) * dot(add(body->velocity, cross(body->spin, arm)), before->normal);
+    }
+    const double closed = -opening * (now->found.time - then.start) / (then.end - then.start);
+    const double stride = stride_after(own, last);
+    if (!(closed > 0 && closed <= 2 * stride && closed >= before->distance)) return CAROM_OK;
+    now->fails = now->found.collides = true;
+    now->found.touches = false;
+    now->found.kind = CAROM_CLASH_THROUGH;
+    now->found.time = last->found.time;
     return CAROM_OK;
 }
 
@@ -221,10 +268,13 @@ carom_status crm_first_failure(followed_pair *own, verdict *found)
     const terms *rules = &own->place->rules;
     const double cutoff = fmax(rules->clearance, 0);
     patience sweeps = {0};
+    verdict last = {.found.separation = separation_beyond(0)};
     double time = 0, before = 0;
     for (long step = 0;; step++) {
         verdict now;
-        TRY(judge_at(own, time, cutoff, &now));
+        const double near = is_beyond_cutoff(&last) ? depth_limit(rules) : stride_after(own, &last);
+        TRY(judge_at(own, time, fmax(cutoff, 2 * near), &now));
+        TRY(note_change_of_sides(own, &last, &now));
         own->unproved = step == MOST_STEPS && !now.fails;
         if (own->unproved) TRY(judge_at(own, time, INFINITY, &now));
         if (step == 0 || now.fails || own->unproved ||
@@ -240,20 +290,21 @@ carom_status crm_first_failure(followed_pair *own, verdict *found)
         const bool strict = rules->clearance > 0 || (rules->clearance == 0 && !rules->tolerant);
         if (strict && now.found.kind == CAROM_CLASH_NONE) return fail_on_arrival(own, time, found);
         before = time;
+        last = now;
         TRY(advance(own, &now, &sweeps, &time));
     }
 }
 
-/* Goes on from `*time` to a nearby minimum of the gap, and keeps the best that it sees. */
-static carom_status descend(followed_pair *own, double *time, verdict *best)
+/* Goes on from `time` to a nearby minimum of the gap, and keeps the best that it sees. */
+static carom_status descend(followed_pair *own, double time, verdict *best)
 {
     const double duration = own->place->duration;
     double stride = FIRST_STRIDE * duration;
-    TRY(judge_at(own, *time, INFINITY, best));
+    TRY(judge_at(own, time, INFINITY, best));
     for (int i = 0; i < MOST_DESCENTS && fabs(stride) > TIME_GRAIN * duration; i++) {
         if (best->found.collides) break;
         verdict next;
-        TRY(judge_at(own, scalar_clamp(best->found.time + stride, *time, duration),
+        TRY(judge_at(own, scalar_clamp(best->found.time + stride, time, duration),
                      best->found.figure, &next));
         const bool better =
             !is_beyond_cutoff(&next) && next.found.figure < best->found.figure - best->allowance;
@@ -273,7 +324,7 @@ carom_status crm_least_clearance(followed_pair *own, double cutoff, verdict *fou
         TRY(come_within(own, NEARLY * least, &time));
         if (time == INFINITY || own->unproved) return CAROM_OK;
         verdict nearer;
-        TRY(descend(own, &time, &nearer));
+        TRY(descend(own, time, &nearer));
         /* A gap that is below the accuracy of a sweep cannot be told from none. */
         if (!(nearer.found.figure < least * (1 + NEARLY) / 2)) {
             if (nearer.found.figure < least) *found = nearer;

@@ -8,11 +8,13 @@
 
 typedef struct joiner {
     const shared_surface *shared;
-    double seams[2]; /* The widest gap within each skin, */
-    double reach;    /* and between the two. */
+    /* Shards this near each other adjoin. A flush face may cut a sliver from between two, and a
+     * skin may have cracks. */
+    double reach;
     /* Patches and pieces are joined by deep shards alone. Where an overlap thins out to nothing,
      * rounding may part one skin's patch but not the other's, so *regions* join across that too. */
     disjoint_sets patches, regions, pieces;
+    uint32_t *deepest; /* For the root of each patch, its deepest shard. */
     aabb_tree tree;
     uint32_t current;
 } joiner;
@@ -52,8 +54,7 @@ static carom_status join(void *data, uint32_t other, double *reach)
     const bool deep = a->deep && b->deep, across = a->side != b->side;
     const disjoint_sets finest = across ? j->pieces : deep ? j->patches : j->regions;
     if (other <= j->current || (across && !deep) ||
-        root_of(finest, j->current) == root_of(finest, other) ||
-        !adjoin(j->shared, a, b, across ? j->reach : j->seams[a->side]))
+        root_of(finest, j->current) == root_of(finest, other) || !adjoin(j->shared, a, b, j->reach))
         return CAROM_OK;
     if (deep) sets_join(j->pieces, j->current, other, false);
     if (!across) sets_join(j->regions, j->current, other, false);
@@ -81,12 +82,15 @@ static ray_hit cast_at(const skin *own, vec3 start, vec3 direction)
     return hit;
 }
 
-/* Whether the far side of the wall behind a shard is another patch, with only shared space between.
- * That shows a passage even where a flush face leads round from the one to the other. */
-static bool has_patch_behind(const joiner *j, uint32_t index)
+/* Whether the far side of the wall behind a patch is another, with only shared space between. That
+ * shows a passage even where a flush face leads round from the one to the other, or nothing does,
+ * as to a void. */
+static bool has_patch_behind(const joiner *j, uint32_t patch)
 {
     const shared_surface *shared = j->shared;
-    const shard *own = &shared->shards.items[index];
+    const shard *own = &shared->shards.items[j->deepest[patch]];
+    /* Rounding alone may part a patch that is so shallow. */
+    if (own->depth <= NEARLY_FLUSH * shared->flush) return false;
     const vec3 inwards = negated(own->normal), start = along(own->point, inwards, shared->flush);
     const double wall = cast_at(&shared->skins[own->side], start, inwards).distance;
     if (!(wall < cast_at(&shared->skins[!own->side], start, inwards).distance - shared->flush))
@@ -95,8 +99,8 @@ static bool has_patch_behind(const joiner *j, uint32_t index)
     for (uint32_t i = 0; i < shared->shards.count; i++) {
         const shard *other = &shared->shards.items[i];
         if (other->deep && other->side == own->side && dot(other->normal, inwards) > 0 &&
-            is_near(shared, other, exit, j->seams[own->side]))
-            return root_of(j->patches, i) != root_of(j->patches, index);
+            is_near(shared, other, exit, j->reach))
+            return root_of(j->patches, i) != patch;
     }
     return false;
 }
@@ -108,10 +112,8 @@ static const shard *find_second_patch(const joiner *j, uint32_t *firsts)
     for (uint32_t i = 0; i < j->shared->shards.count; i++) {
         if (!shards[i].deep || root_of(j->patches, i) != i) continue;
         uint32_t *first = &firsts[2 * (size_t)root_of(j->pieces, i) + shards[i].side];
-        if (*first == 0)
-            *first = i + 1;
-        else if (root_of(j->regions, *first - 1) != root_of(j->regions, i) ||
-                 has_patch_behind(j, i) || has_patch_behind(j, *first - 1))
+        if (*first == 0) *first = i + 1;
+        if (root_of(j->regions, *first - 1) != root_of(j->regions, i) || has_patch_behind(j, i))
             return &shards[i];
     }
     return NULL;
@@ -130,6 +132,13 @@ static carom_status join_all(joiner *j)
         TRY(crm_heed_interrupt());
         TRY(crm_aabb_tree_near(&j->tree, box, &(double){j->reach}, join, j));
     }
+    TRY(ALLOCATE(j->deepest, count));
+    const shard *shards = j->shared->shards.items;
+    for (uint32_t i = 0; i < count; i++) j->deepest[i] = i;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *best = &j->deepest[root_of(j->patches, i)];
+        if (shards[i].depth > shards[*best].depth) *best = i;
+    }
     return CAROM_OK;
 }
 
@@ -137,15 +146,15 @@ carom_status crm_find_passage(const shared_surface *shared, const shard **way_in
 {
     *way_in = NULL;
     if (!shared->enters[0] || !shared->enters[1]) return CAROM_OK;
-    joiner j = {.shared = shared};
-    for (int side = 0; side < 2; side++)
-        j.seams[side] = 8 * shared->error + 2 * outside_of(shared->skins[side].mesh)->crack_width;
-    j.reach = 2 * shared->flush + scalar_max(j.seams[0], j.seams[1]);
+    const double crack = scalar_max(outside_of(shared->skins[0].mesh)->crack_width,
+                                    outside_of(shared->skins[1].mesh)->crack_width);
+    joiner j = {.shared = shared, .reach = 2 * (shared->flush + crack) + 8 * shared->error};
     uint32_t *firsts = NULL;
     carom_status status = join_all(&j);
     if (status == CAROM_OK) status = ALLOCATE_ZEROED(firsts, 2 * shared->shards.count);
     if (status == CAROM_OK) *way_in = find_second_patch(&j, firsts);
     carom_free(firsts);
+    carom_free(j.deepest);
     carom_free(j.patches.links);
     carom_free(j.regions.links);
     carom_free(j.pieces.links);

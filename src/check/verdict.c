@@ -77,7 +77,7 @@ static carom_status find_kind(const hearing *h)
     const bool flush = found->touches || bare >= -h->own->allowance;
     const transform *frame = &h->shapes.a_to_world;
     clash seen = {flush ? CAROM_CLASH_TOUCHES : CAROM_CLASH_OVERLAPS,
-                  untransform_point(frame, found->place)};
+                  untransform_point(frame, found->place), projected(found->separation.normal, frame->axes)};
     const vec3 before = seen.place;
     TRY(crm_classify(&h->shapes, h->a->rounding + h->b->rounding, &seen));
     if (!vec3_equal(seen.place, before)) found->place = transform_point(frame, seen.place);
@@ -171,9 +171,9 @@ carom_finding crm_carry_over(const carom_assembly *assembly, carom_finding found
     if (from.a == to.a && from.b == to.b) return found;
     const transform old = shapes_in(from).a_to_world, frame = shapes_in(to).a_to_world;
     carom_separation *gap = &found.separation;
-    vec3 *points[] = {&gap->point_a, &gap->point_b, &gap->deepest, &found.place};
-    for (size_t i = 0; i < sizeof points / sizeof *points; i++)
-        *points[i] = transform_point(&frame, untransform_point(&old, *points[i]));
+    vec3 *points[] = {&gap->point_a, &gap->point_b, &gap->deepest, &found.place, NULL};
+    for (vec3 **point = points; *point; point++)
+        **point = transform_point(&frame, untransform_point(&old, **point));
     gap->normal = transform_direction(&frame, projected(gap->normal, old.axes));
     name_bodies(assembly, to, &found);
     return found;
