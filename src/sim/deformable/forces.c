@@ -10,11 +10,11 @@ static double swept_share(double share)
     return scalar_min(share / (1 + share / 2), 1);
 }
 
-/* The stiffness of an element's damper, as a multiple of its own. Where both would be too stiff for
- * the substep, at `most`, it is the damper that gives way. */
-static double damper_beside(double share, double most, damper pull)
+/* An element's share together with its damper's. Where that would be more than a substep can undo,
+ * at `most`, it is the damper that gives way. */
+static double braced_share(double alone, double most, damper pull)
 {
-    return scalar_clamp(most / (share + TINY_DIVISOR) - 1, 0, pull.stiffness);
+    return scalar_min(alone * (1 + pull.stiffness), scalar_max(alone, most));
 }
 
 static double limit_of(const soft_body *body, const spring *own)
@@ -62,10 +62,10 @@ static carom_status fill_bundles(const soft_body *body, const double *inverse_ma
         last->ends[1][lane] = b;
         last->length[lane] = own->length;
         last->limit[lane] = limit_of(body, own);
-        const double share = own->stiffness * mobility * (substep * substep),
-                     braced = 1 + damper_beside(share, 2, pull);
-        last->share[lane] = swept_share(share * braced);
-        last->damped[lane] = 1 - 1 / braced;
+        const double alone = own->stiffness * mobility * (substep * substep),
+                     share = braced_share(alone, 2, pull);
+        last->share[lane] = swept_share(share);
+        last->damped[lane] = (share - alone) / scalar_max(1 + share / 2, share);
         last->homes[lane] = &lags[i];
         last->lag[lane] = lags[i];
         last->first_part[lane] = inverse_masses[a] / mobility;
@@ -90,7 +90,7 @@ void crm_keep_lags(const spring_bundles *bundles)
         for (uint32_t lane = 0; lane < own->count; lane++) *own->homes[lane] = own->lag[lane];
 }
 
-static vec3 weighted_sum(const hinge *own, const vec3 *values)
+static inline vec3 weighted_sum(const hinge *own, const vec3 *values)
 {
     const vec3 first = values[own->vertices[0]];
     vec3 sum = vec3_splat(0);
@@ -120,18 +120,19 @@ void crm_bend_hinges(const soft_body *body, const double *inverse_masses, double
                      int period, vec3 *points, double *lags)
 {
     const damper pull = damper_for(body->material.damping, body->hinge_bracing, substep * period);
-    const double most = 1.0 / period;
+    const double most = 2 / (2.0 * period - 1), time_squared = substep * substep * period;
     for (size_t i = 0; i < body->hinges.count; i++) {
         const hinge *own = &body->hinges.items[i];
         const vec3 bend = weighted_sum(own, points);
         const double mobility = mobility_of(own, inverse_masses) + TINY_SQUARE,
                      angle = norm(bend) + TINY_SCALE, bent = angle - own->angle;
-        const double alone = own->stiffness * mobility * substep * substep * period,
-                     damping = damper_beside(alone, 2 / (2.0 * period - 1), pull);
-        const double undone = scalar_min(swept_share(alone * (1 + damping)), most) *
-                              (bent - damping / (1 + damping) * lags[i]);
-        lags[i] += pull.following * (bent - undone / 2 - lags[i]);
-        push_hinge(own, inverse_masses, scaled(bend, -undone / (angle * mobility)), points);
+        const double alone = own->stiffness * mobility * time_squared,
+                     share = braced_share(alone, most, pull);
+        /* As swept_share() of that, but never more than the period allows. */
+        const double push = (share * (bent - lags[i]) + alone * lags[i]) /
+                            (scalar_max(1 + share / 2, share * period) * angle * mobility);
+        lags[i] += pull.following * (bent - push * angle * mobility / 2 - lags[i]);
+        push_hinge(own, inverse_masses, scaled(bend, -push), points);
     }
 }
 

@@ -2,7 +2,8 @@
 #include "sim/deformable/solid.h"
 #include "sim/deformable/substeps.h"
 
-enum { LEAST_SUBSTEPS = 24, LONGEST_PERIOD = 8 };
+/* Sweeps over springs are less accurate than a solid's forces, and want shorter substeps. */
+enum { LEAST_SUBSTEPS = 24, LEAST_SOLID_SUBSTEPS = 6, LONGEST_PERIOD = 8 };
 
 /* Radians in a substep: of a typical spring, which then undoes all of its stretch; and of a hinge
  * in its period. */
@@ -37,6 +38,11 @@ static const double HEADROOM = 1.25;
 
 static const double LEFT_OVER = 1e-6;
 
+static double least_substeps(const soft_body *body)
+{
+    return body->solid ? LEAST_SOLID_SUBSTEPS : LEAST_SUBSTEPS;
+}
+
 void crm_brace(soft_body *body, double step)
 {
     const double slowest = PI / 2 * body->wave_speed / crm_measure_soft_body(body).size;
@@ -44,7 +50,8 @@ void crm_brace(soft_body *body, double step)
         slowest * step > UNSEEN_PHASE
             ? LEAST_BRACING
             : scalar_clamp(body->material.damping * slowest, LEAST_BRACING, MOST_NEEDED_BRACING);
-    const double substep = step / LEAST_SUBSTEPS, phase = body->stretch_rate * substep + TINY_SCALE;
+    const double substep = step / least_substeps(body),
+                 phase = body->stretch_rate * substep + TINY_SCALE;
     const double spare = SPRING_PHASE * SPRING_PHASE / (phase * phase) - 1;
     /* A dashpot that follows within a substep needs no more. */
     const double most = body->material.damping * scalar_max(1 / substep, body->stretch_rate);
@@ -65,7 +72,7 @@ static double hinge_rate_of(const soft_body *body)
 carom_status crm_choose_substeps(soft_step *step)
 {
     const double whole = step->sim->options.step;
-    double frequency = LEAST_SUBSTEPS / whole, hinges = TINY_SCALE;
+    double frequency = 0, hinges = 0;
     for (size_t i = 0; i < step->system->slots.count; i++) {
         const soft_body *body = body_in_system(step, i);
         const double rate = stretch_rate_of(body), hurry = step->states[i].hurry;
@@ -73,7 +80,8 @@ carom_status crm_choose_substeps(soft_step *step)
         frequency =
             scalar_max(frequency, body->solid ? rate * sqrt(scalar_max(hurry, 1)) / SOLID_PHASE
                                               : scalar_max(rate / SPRING_PHASE, hurry));
-        frequency = scalar_max(frequency, hinges / SPRING_PHASE);
+        frequency =
+            scalar_max(frequency, scalar_max(hinges / SPRING_PHASE, least_substeps(body) / whole));
         if (frequency * whole <= CAROM_MAX_SUBSTEPS && isfinite(rate * hurry)) continue;
         step->unsolved = true;
         return FAIL(CAROM_CONFLICT,
@@ -84,8 +92,9 @@ carom_status crm_choose_substeps(soft_step *step)
                     body->solid && hurry > 2 ? ", as it is deformed" : "", CAROM_MAX_SUBSTEPS);
     }
     const double count = scalar_max(frequency * step->time, 1);
-    step->period = (int)scalar_clamp(HINGE_PHASE * count / (hinges * step->time), 1,
-                                     scalar_min(LONGEST_PERIOD, count));
+    step->period = hinges == 0 ? 1
+                               : (int)scalar_clamp(HINGE_PHASE * count / (hinges * step->time), 1,
+                                                   scalar_min(LONGEST_PERIOD, count));
     step->substeps = step->period * (int)ceil(count / step->period - LEFT_OVER);
     return CAROM_OK;
 }
@@ -121,8 +130,8 @@ static double load_on(const soft_step *step, const soft_body *body)
  * mass in each. Yielding at that rate damps it the most. */
 double crm_yielding_of(const soft_step *step, const soft_body *body)
 {
-    const double mass = body->material.mass;
-    return sqrt(mass / body->count / (mass + load_on(step, body) + TINY_DIVISOR)) * YIELDING;
+    const double mass = body->material.mass, carried = load_on(step, body);
+    return carried > 0 ? YIELDING * sqrt(mass / body->count / (mass + carried)) : 0;
 }
 
 /* Beyond its limit a spring is as stiff as its ends' mass over the square of a substep. So what it

@@ -19,7 +19,7 @@ typedef struct spring_bundle {
     double share[BUNDLED_SPRINGS];      /* Of its stretch that a substep undoes. */
     double first_part[BUNDLED_SPRINGS]; /* Of that move, which falls to the first end. */
     double limit[BUNDLED_SPRINGS];      /* The stretch from which a substep undoes all. */
-    double damped[BUNDLED_SPRINGS];     /* The part of `share` that is its damper's. */
+    double damped[BUNDLED_SPRINGS];     /* How much of `share` is its damper's. */
     double lag[BUNDLED_SPRINGS];
     double *homes[BUNDLED_SPRINGS]; /* Where each lag is kept between steps. */
     double give, following;
