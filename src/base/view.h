@@ -63,7 +63,7 @@ static inline carom_vec3 view_vector(carom_view view, size_t row)
 static inline carom_status view_indices(carom_view view, size_t row, int columns, size_t limit,
                                         const char *name, uint32_t *indices)
 {
-    double given[4];
+    double given[4] = {0};
     if (!view_holds_integers(view))
         return FAIL(CAROM_INVALID_INPUT, "the %s must be integers", name);
     view_read(view, row, columns, given);

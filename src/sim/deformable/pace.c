@@ -3,7 +3,7 @@
 #include "sim/deformable/substeps.h"
 
 /* Sweeps over springs are less accurate than a solid's forces, and want shorter substeps. */
-enum { LEAST_SUBSTEPS = 24, LEAST_SOLID_SUBSTEPS = 6, LONGEST_PERIOD = 8 };
+enum { LEAST_SUBSTEPS = 24, LEAST_SOLID_SUBSTEPS = 6, LONGEST_PERIOD = 10 };
 
 /* Radians in a substep: of a typical spring, which then undoes all of its stretch; and of a hinge
  * in its period. */
