@@ -27,7 +27,9 @@ def pump_stand() -> Any:
     def add(name: str, part: Any, place: tuple[float, float, float], turn: float = 0) -> None:
         stand.add(part, name=name, loc=cq.Location(place, (0, 0, 1), turn))
 
-    add("base", block(120, 80, 8).faces(">Z").workplane().pushPoints(BOLT_PLACES).hole(8), (0, 0, 0))
+    add(
+        "base", block(120, 80, 8).faces(">Z").workplane().pushPoints(BOLT_PLACES).hole(8), (0, 0, 0)
+    )
     add("pump", block(40, 40, 30).faces(">Z").workplane().hole(12, 10), (0, 0, 8))
     add("cover", block(70, 60, 1), (0, 0, 50))
 
