@@ -44,6 +44,12 @@ def stand_in(name):
         return rows("v {} {} {}", vertices) + rows(
             "f {} {} {}", ([i + 1 for i in f] for f in faces)
         )
+    if name.endswith(".msh"):
+        nodes = rows("{} {} {} {}", ((i, *(50 * x for x in v)) for i, v in enumerate(CORNERS, 1)))
+        return (
+            f"$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n4\n{nodes}$EndNodes\n"
+            "$Elements\n1\n1 4 0 1 2 3 4\n$EndElements\n"
+        )
     if name.endswith(".stl"):
         loops = ([rows("vertex {} {} {}", (vertices[i] for i in face))] for face in faces)
         facets = rows("facet normal 0 0 0\nouter loop\n{}endloop\nendfacet", loops)
@@ -59,7 +65,7 @@ def write_inputs(folder, block):
     for each in blocks("json", block.page):
         if each.file_name:
             (folder / each.file_name).write_text(each.text, encoding="utf-8")
-    for name in re.findall(r"[\w/]+\.(?:obj|stl|ply)\b", block.text):
+    for name in re.findall(r"[\w/]+\.(?:obj|stl|ply|msh)\b", block.text):
         if not name.startswith("examples/"):
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_text(stand_in(name), encoding="utf-8")

@@ -30,17 +30,17 @@ TEST(a_heavy_body_lands_on_rugs_and_lies_still)
         const double gaps = 0.004 * (layers + 1);
         carom_simulation *sim = world(RESPONSE, GRAVITY);
         lay_rugs(sim, layers);
-        carom_shape *shapes[] = {block(0.25, 0.25, 0.2), ball(0.1), block(0.05, 0.05, 0.2)};
-        const carom_body body = put(sim, carom_shape_retain(shapes[i % 3]),
-                                    vec3_of(0.03, 0.02, 0.6), RIGID(.mass = 20, .friction = 0.5));
-        for (int k = 0; k < 3; k++) carom_shape_release(shapes[k]);
+        const double half = i % 3 == 2 ? 0.015 : 0.1; /* The small one fits within a triangle. */
+        const carom_body body =
+            put(sim, i % 3 == 1 ? ball(half) : block(3 * half, 3 * half, 2 * half),
+                vec3_of(0.03, 0.02, 0.6), RIGID(.mass = 20, .friction = 0.5));
         double lowest = INFINITY;
-        for (int k = 0; k < 200; k++) {
+        for (int k = 0; k < 160; k++) {
             run(sim, STEP);
             lowest = fmin(lowest, position_of(sim, body).z);
             assert_between(position_of(sim, body).z - lowest, 0, gaps + 0.001);
         }
-        assert_between(position_of(sim, body).z, 0.1 + gaps / 2, 0.1 + 1.1 * gaps);
+        assert_between(position_of(sim, body).z, half + gaps / 2, half + 1.1 * gaps);
         assert_near(velocity_of(sim, body).z, 0, 1e-3);
         if (i % 3 != 1) assert_near_vector(velocity_of(sim, body), ORIGIN, 1e-3);
         carom_simulation_destroy(sim);

@@ -181,7 +181,8 @@ double crm_room_past_edge(const collision_problem *problem, const constraint *ow
     vec3 point = vec3_splat(0);
     for (int k = 0; k < 4; k++)
         point = along(point, problem->end[own->vertices[k]], -own->weights[k]);
-    return scalar_clamp(nearest_on(&solid, point).distance - last, 0, own->thickness / 2);
+    const double distance = nearest_on(&solid, point).distance;
+    return distance > 0 ? scalar_clamp(distance - last, 0, own->thickness / 2) : 0;
 }
 
 static carom_status keep_if_near(collision_problem *problem, const carom_feature_pair *pair,

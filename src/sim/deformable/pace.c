@@ -101,7 +101,7 @@ carom_status crm_choose_substeps(soft_step *step)
 
 bool crm_is_stiff(const soft_step *step)
 {
-    bool stiff = step->system->has_solids;
+    bool stiff = step->system->has_solids || step->system->pinches.paths.count > 0;
     for (size_t i = 0; i < step->system->slots.count; i++)
         stiff |= step->states[i].hurry * step->sim->options.step > LEAST_SUBSTEPS;
     return stiff;

@@ -42,7 +42,8 @@ carom_status crm_choose_substeps(soft_step *step);
 /* Whether a solid that is so many times stiffer than at rest is stable. */
 bool crm_keeps_pace(const soft_step *step, const soft_body *body, double stiffening);
 
-/* Whether there is a solid, or cloth under a load. All its contacts then act in the substeps. */
+/* Whether there is a solid, or cloth that a load stretches or pinches. All its contacts then act in
+ * the substeps. */
 bool crm_is_stiff(const soft_step *step);
 
 /* As in a spring_bundle. */

@@ -166,6 +166,7 @@ carom_status crm_load_soft_system(carom_context *context, carom_simulation *sim,
     collision_problem *problem = &system->problem;
     problem->context = context;
     problem->report = (carom_collision_report){.conflict = no_feature_pair()};
+    system->pinches.paths.count = 0;
     problem->constraints.count = problem->obstacles.count = problem->passes = 0;
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *own = &sim->bodies.items[slot];
