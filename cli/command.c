@@ -76,6 +76,12 @@ static bool read_another(const char *text, void *target)
     return *text || FAIL("a name");
 }
 
+static bool read_package(const char *text, void *target)
+{
+    const char *equals = strchr(text, '=');
+    return equals && equals > text && equals[1] ? read_another(text, target) : FAIL("NAME=DIR");
+}
+
 static bool read_time(const char *text, void *target)
 {
     char *end = NULL;
@@ -109,6 +115,16 @@ typedef struct option {
 } option;
 
 static const option options[OPTION_COUNT] = {
+    [OPTION_SRDF] = {"--srdf", "FILE", read_name, offsetof(arguments, srdf),
+                     "Leave out the pairs of links that this file disables", false},
+    [OPTION_PACKAGE] = {"--package", "NAME=DIR", read_package, offsetof(arguments, packages),
+                        "Seek package://NAME in DIR; may be repeated", false},
+    [OPTION_WORLD] = {"--world", "INPUT", read_another, offsetof(arguments, worlds),
+                      "Take obstacles from a mesh or a scene; may be repeated", false},
+    [OPTION_PATH] = {"--path", "FILE", read_name, offsetof(arguments, path),
+                     "Check the path in this CSV file", false},
+    [OPTION_MARGIN] = {"--clearance", "D", read_thickness, offsetof(arguments, clearance),
+                       "Require a gap of more than D (default 0)", false},
     [OPTION_CLEARANCE] = {"--clearance", "D", read_length, offsetof(arguments, clearance),
                           "Require a gap of more than D (default 0); below 0, allow overlap",
                           false},
@@ -229,8 +245,8 @@ bool parse_arguments(const command *chosen, char *const *words, arguments *given
     if (given->output_count > 1 && !chosen->takes_many_outputs)
         return FAIL("%s writes one file, so give -o once", chosen->name);
     if (chosen->takes_one_file && given->input_count > 1 && !given->help)
-        return FAIL("%s takes one mesh, but %zu files were given%s", chosen->name,
-                    given->input_count,
+        return FAIL("%s takes one %s, but %zu files were given%s", chosen->name,
+                    chosen == &robot_command ? "robot" : "mesh", given->input_count,
                     chosen->takes[OPTION_OUTPUT] ? "; name the file to write with -o" : "");
     return given->input_count > 0 || given->help ||
            FAIL("%s needs a file; see \"carom %s --help\"", chosen->name, chosen->name);
@@ -240,6 +256,8 @@ void free_arguments(arguments *given)
 {
     free((void *)given->inputs);
     free((void *)given->outputs);
+    free((void *)given->packages.items);
+    free((void *)given->worlds.items);
     free((void *)given->against.items);
     free((void *)given->ignored.items);
 }

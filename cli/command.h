@@ -16,6 +16,8 @@ typedef struct arguments {
     size_t input_count;
     const char **outputs;
     size_t output_count;
+    word_list packages, worlds;
+    const char *srdf, *path;
     word_list against, ignored;           /* The second holds pairs of patterns. */
     const char *output, *link, *baseline; /* NULL unless given. `output` is the last of those. */
     double tolerance;                     /* Negative unless given. */
@@ -28,6 +30,11 @@ typedef struct arguments {
 } arguments;
 
 typedef enum option_id {
+    OPTION_SRDF,
+    OPTION_PACKAGE,
+    OPTION_WORLD,
+    OPTION_PATH,
+    OPTION_MARGIN,
     OPTION_CLEARANCE,
     OPTION_TOLERANCE,
     OPTION_AGAINST,
@@ -71,7 +78,7 @@ typedef struct command {
 } command;
 
 extern const command ccd_command, check_command, distance_command, info_command, levelset_command,
-    simulate_command, spheres_command;
+    robot_command, simulate_command, spheres_command;
 
 /* Reads the words after the command's name. End with free_arguments() in any case. */
 bool parse_arguments(const command *chosen, char *const *words, arguments *given);

@@ -2,6 +2,9 @@
 
 #include "support/files.h"
 
+#include <math.h>
+#include <string.h>
+
 void print_warnings(carom_warnings warnings, size_t first)
 {
     for (size_t i = first; i < warnings.count; i++) print_warning("%s", warnings.items[i]);
@@ -34,4 +37,32 @@ bool read_lone_mesh(const arguments *given, carom_context *context, carom_assemb
     if (has_ending(given->inputs[0], ".json"))
         return FAIL("%s: expected a mesh file, not a scene", given->inputs[0]);
     return read_inputs(given, context, assembly);
+}
+
+bool read_robot(const arguments *given, carom_context *context, carom_robot **robot)
+{
+    const size_t count = given->packages.count;
+    carom_package *packages = allocate(count, sizeof *packages);
+    for (size_t i = 0; i < count; i++) {
+        char *name = copy_text(given->packages.items[i]);
+        const size_t length = strcspn(name, "=");
+        name[length] = '\0';
+        packages[i] = (carom_package){name, name + length + 1};
+    }
+    const carom_robot_options options = {sizeof options, 0, given->srdf, packages, count};
+    const bool ok = succeeded(carom_load_robot(context, given->inputs[0], &options, robot));
+    for (size_t i = 0; i < count; i++) free((void *)packages[i].name);
+    free(packages);
+    return ok;
+}
+
+double *rest_of(const carom_robot *robot)
+{
+    const carom_robot_info info = info_of(robot);
+    double *values = allocate(info.value_count, sizeof *values);
+    for (size_t i = 0; i < info.value_count; i++) {
+        const carom_joint *joint = &info.description->joints[info.joints[i]];
+        values[i] = fmin(fmax(0, joint->lower), joint->upper);
+    }
+    return values;
 }

@@ -10,9 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {
-    &check_command,    &distance_command, &ccd_command,      &info_command,
-    &levelset_command, &spheres_command,  &simulate_command, NULL};
+static const command *const commands[] = {&check_command,    &distance_command, &ccd_command,
+                                          &info_command,     &levelset_command, &spheres_command,
+                                          &simulate_command, &robot_command,    NULL};
 
 static void print_help(void)
 {
@@ -29,6 +29,7 @@ static void print_help(void)
          "  Meshes  .obj, .stl, .ply, .off, .msh, .gltf, .glb, .dae and .3mf\n"
          "  CAD     .step, .stp and .ifc, with the Python package's extras\n"
          "  Scenes  .json\n"
+         "  Robots  .urdf, with .srdf\n"
          "  Shapes  " SAVED_ENDING ", or whatever ending they were saved under\n\n"
          "Exit status: 0 for done or clear, 1 when a check fails, 2 for an error.\n\n"
          "\"carom COMMAND --help\" lists a command's options, and \"carom --version\" names\n"

@@ -22,6 +22,7 @@ FLOORS = (
     "src/deform",
     "src/batch",
     "src/check",
+    "src/robot",
     "src/sim",
     "src/io",
     "src/files",

@@ -4,6 +4,7 @@
 
 #include "carom/mesh_file.h"
 #include "carom/replay.h"
+#include "output/robot_run.h"
 #include "output/sphere_model.h"
 
 /* Fails now, before any long work, unless `path` is NULL or is a page that could be written. */
@@ -24,6 +25,7 @@ bool show_shape(carom_replay *page, const char *name, carom_look look, const car
 bool draw_level_set(carom_context *context, const char *source, const carom_shape *level_set,
                     const char *path);
 bool draw_spheres(const sphere_model *fitted, const char *path);
+bool draw_robot(const robot_run *run, const char *path);
 bool draw_impacts(const carom_mesh_file frames[2], const carom_feature_pair *first,
                   const carom_feature_pairs *all, const char *source, const char *path);
 

@@ -38,6 +38,7 @@
 #include "carom/reference.h"
 #include "carom/replay.h"
 #include "carom/response.h"
+#include "carom/robot.h"
 #include "carom/saved.h"
 #include "carom/scene.h"
 #include "carom/script.h"

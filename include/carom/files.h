@@ -1,5 +1,5 @@
 /** @file
- * Scene files, and meshes in every format: OBJ, STL, PLY, OFF, MSH, glTF, COLLADA and 3MF.
+ * Scene files, robots, and meshes in every format: OBJ, STL, PLY, OFF, MSH, glTF, COLLADA and 3MF.
  *
  * These functions are in a library of their own, `carom_files`, since they need parsers of JSON,
  * XML and ZIP. They may be called from any thread, and none opens a network connection.
@@ -12,6 +12,7 @@
 
 #include "carom/check.h"
 #include "carom/mesh_file.h"
+#include "carom/robot.h"
 #include "carom/simulation.h"
 
 CAROM_BEGIN_DECLARATIONS
@@ -99,6 +100,35 @@ CAROM_API carom_status carom_load_simulation(carom_context *context, const char 
 
 /** Frees it, with its simulation and its assembly. NULL is allowed. */
 CAROM_API void carom_simulation_file_destroy(carom_simulation_file *file);
+
+/** The folder that `package://name` stands for. */
+typedef struct carom_package {
+    const char *name, *folder;
+} carom_package;
+
+typedef struct carom_robot_options {
+    uint32_t size;    /**< Set to sizeof(carom_robot_options). */
+    uint32_t unused;  /**< Leave at 0. */
+    const char *srdf; /**< A path, or NULL. */
+    /** Any other package is sought in ROS_PACKAGE_PATH, in AMENT_PREFIX_PATH and around the URDF.
+     */
+    const carom_package *packages;
+    size_t package_count;
+} carom_robot_options;
+
+/** Reads a robot from URDF. Its links have their `<collision>` geometry.
+ *
+ * @param[out] robot  For carom_robot_destroy(); NULL after a failure.
+ */
+CAROM_API carom_status carom_load_robot(carom_context *context, const char *path,
+                                        const carom_robot_options *options, carom_robot **robot);
+
+/** Reads at least one configuration from a CSV file whose header names the robot's joints.
+ *
+ * @param[out] configurations  Packed rows, for carom_free(); NULL after a failure.
+ */
+CAROM_API carom_status carom_load_configurations(const char *path, const carom_robot *robot,
+                                                 double **configurations, size_t *count);
 
 CAROM_END_DECLARATIONS
 

@@ -124,6 +124,14 @@ static const struct layout {
     [COLLISION_REPORT] = {"collision_report", sizeof(carom_collision_report), {
         OF_REPORT(contacts), OF_REPORT(impacts), OF_REPORT(rounds), OF_REPORT(zones),
         OF_REPORT(zone_vertices), OF_REPORT(crossings)}},
+    [ROBOT_GAP] = {"robot_gap", sizeof(carom_robot_gap), {
+        WITHIN(carom_robot_gap, pair, a, "u4"), WITHIN(carom_robot_gap, pair, b, "u4"),
+        WITHIN(carom_robot_gap, pair, user, WIDE), FIELD(carom_robot_gap, distance, REAL),
+        FIELD(carom_robot_gap, lower, REAL), FIELD(carom_robot_gap, upper, REAL),
+        FIELD(carom_robot_gap, normal, VECTOR), FIELD(carom_robot_gap, point_a, VECTOR),
+        FIELD(carom_robot_gap, point_b, VECTOR)}},
+    [ROBOT_CONTACT] = {"robot_contact", sizeof(carom_robot_contact), {
+        FIELD(carom_robot_contact, time, REAL)}},
 };
 /* clang-format on */
 

@@ -22,7 +22,9 @@ typedef enum layout_id {
     EVENT,
     BODY_CONTACT,
     ENERGY,
-    COLLISION_REPORT
+    COLLISION_REPORT,
+    ROBOT_GAP,
+    ROBOT_CONTACT
 } layout_id;
 
 /* For each struct, the arguments of the NumPy dtype that reads it. */

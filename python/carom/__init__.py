@@ -44,6 +44,7 @@ from carom._results import (
     RayHit,
     Separation,
 )
+from carom._robot import Robot, RobotGap
 from carom._scene import Scene
 from carom._scene_files import (
     Finding,
@@ -125,6 +126,8 @@ __all__ = [
     "Replay",
     "ResolvedFinding",
     "Revolved",
+    "Robot",
+    "RobotGap",
     "Scene",
     "SelfFinding",
     "Separation",

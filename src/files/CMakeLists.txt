@@ -1,4 +1,4 @@
-# The readers of scenes, glTF, COLLADA and 3MF. All but the bindings of the parsers is one set of
+# The readers of scenes, robots, glTF, COLLADA and 3MF. All but the bindings of the parsers is one set of
 # objects, to which the Python package adds bindings of its own.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)

@@ -156,8 +156,8 @@ static carom_status open_element(void *user, const char *name, const char *const
                           .text.length = tree->text.count,
                           .parent = tree->open,
                           .line = line_of(&tree->stream)};
-    name = without_prefix(name);
-    TRY(crm_arena_copy(tree->memory, name, strlen(name), &made->name));
+    TRY(crm_arena_copy(tree->memory, name, strlen(name), &made->full_name));
+    made->name = without_prefix(made->full_name);
     for (size_t i = 0; i < count; i++)
         TRY(crm_arena_copy(tree->memory, attributes[i], strlen(attributes[i]), &copies[i]));
     if (tree->last_closed)

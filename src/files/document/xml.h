@@ -12,7 +12,7 @@ enum { MAX_XML_DEPTH = 4096, MAX_ENTITY_BYTES = 16 << 20 };
 carom_status crm_xml_stream(carom_context *context, span bytes, xml_handlers handlers);
 
 typedef struct xml_element {
-    const char *name; /* Without its prefix. */
+    const char *full_name, *name; /* With its prefix, and without. */
     const char *const *attributes;
     span text; /* Its own, and not that of its children. */
     struct xml_element *parent, *first_child, *next;

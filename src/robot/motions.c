@@ -1,0 +1,177 @@
+/* Proves motions in joint space. A span of one is free where its middle has more room than the
+ * limbs can travel in half of it. Spans that the balls leave in doubt are divided, and once they
+ * are short the true shapes are advanced through them, each time by as much as their gap allows. */
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "base/view.h"
+#include "robot/inquiry.h"
+
+enum {
+    MOTIONS_PER_TASK = 16,
+    DIVISIONS = 4,
+    CONFIGURATIONS_PER_MOTION = 32,
+    MOST_CREEPING_STEPS = 1000
+};
+
+/* Parts of the reach: a gap that counts as contact, unless it is opening; and the least travel for
+ * which a span is divided. */
+static const double ARRIVED = 2e-5, SHORT_TRAVEL = 0.004;
+
+typedef struct motion_job {
+    inquiry asked;
+    bool verdicts; /* Any contact will do, and the results are bools. */
+} motion_job;
+
+typedef struct prover {
+    workspace room;
+    bool any;
+    const double *start, *end;
+    double *between;
+    double short_span; /* Half of one that is not divided. */
+    carom_robot_contact first;
+} prover;
+
+static void go_to(const prover *p, double time)
+{
+    const carom_robot *robot = p->room.asked->robot;
+    for (uint32_t i = 0; i < robot->value_count; i++)
+        p->between[i] = p->start[i] + time * (p->end[i] - p->start[i]);
+    crm_place_frames(robot, p->between, p->room.frames);
+}
+
+static carom_status advance(prover *p, doubt own, double time, double until)
+{
+    const carom_robot *robot = p->room.asked->robot;
+    const double margin = p->room.asked->query.margin,
+                 speed = own.obstacle == CAROM_NO_INDEX
+                             ? speed_of_pair(robot, p->room.speeds, robot->pairs.items[own.first])
+                             : speed_in_world(robot, p->room.speeds, own.first);
+    bool near = false;
+    go_to(p, (time + until) / 2);
+    TRY(crm_doubt_collides(&p->room, own, margin + speed * (until - time) / 2, &near));
+    bool meets = false;
+    if (near && p->any) TRY(crm_doubt_collides(&p->room, own, margin, &meets));
+    if (meets) p->first.time = time;
+    double last = 0;
+    for (int creeping = 0; near && time < p->first.time;) {
+        carom_robot_gap gap;
+        go_to(p, time);
+        TRY(crm_heed_interrupt());
+        TRY(crm_measure_doubt(&p->room, own, margin + speed * (until - time), &gap));
+        const double room = gap.lower - margin;
+        if (room > speed * (until - time)) break;
+        const bool close = room <= ARRIVED * robot->size;
+        if (room <= 0 || (close && (room <= last || ++creeping == MOST_CREEPING_STEPS)))
+            p->first = (carom_robot_contact){gap.pair, time};
+        else
+            time += room / speed;
+        last = room;
+    }
+    return CAROM_OK;
+}
+
+static carom_status settle(prover *p, size_t first_doubt, unsigned lane, double middle, double half)
+{
+    for (size_t i = first_doubt; i < p->room.doubts.count; i++) {
+        const doubt own = p->room.doubts.items[i];
+        if (!(own.lanes >> lane & 1)) continue;
+        TRY(advance(p, own, scalar_max(middle - half, 0), scalar_min(middle + half, 1)));
+        if (p->any && p->first.time < INFINITY) break;
+    }
+    return CAROM_OK;
+}
+
+/* The spans are in order of time, so the first contact ends the search. */
+static carom_status prove_spans(prover *p, const double *middles, unsigned count, double half)
+{
+    workspace *room = &p->room;
+    const size_t first_doubt = room->doubts.count;
+    unsigned colliding = 0, doubtful = 0, waiting = 0;
+    for (unsigned lane = 0; lane < count; lane++)
+        crm_set_lane(room, lane, p->start, p->end, middles[lane]);
+    room->screen.half_span = half;
+    TRY(crm_heed_interrupt());
+    TRY(crm_run_screen(room, first_bits(count), &colliding));
+    if (colliding) p->first.time = 1;
+    for (size_t i = first_doubt; i < room->doubts.count; i++)
+        doubtful |= room->doubts.items[i].lanes;
+    double finer[BLOCK];
+    FOR_EACH_BIT (lane, doubtful) {
+        if (p->first.time < INFINITY) break;
+        if (half <= p->short_span) {
+            TRY(settle(p, first_doubt, lane, middles[lane], half));
+            continue;
+        }
+        for (int k = 0; k < DIVISIONS; k++)
+            finer[waiting++] = middles[lane] + half * ((2.0 * k + 1) / DIVISIONS - 1);
+        if (waiting < BLOCK && doubtful >> lane > 1) continue;
+        TRY(prove_spans(p, finer, waiting, half / DIVISIONS));
+        waiting = 0;
+    }
+    room->doubts.count = first_doubt;
+    return CAROM_OK;
+}
+
+static carom_status prove_row(prover *p, size_t row)
+{
+    workspace *room = &p->room;
+    const carom_robot *robot = room->asked->robot;
+    double *start = room->configurations, *end = start + robot->value_count;
+    p->start = start;
+    p->end = end;
+    p->between = end + robot->value_count;
+    p->first = (carom_robot_contact){no_robot_pair(), INFINITY};
+    TRY(crm_read_configuration(robot, room->asked->query.configurations, row, start));
+    TRY(crm_read_configuration(robot, room->asked->query.ends, row, end));
+    crm_outline_world(room, 2);
+    crm_bound_speeds(robot, start, end, room->frames, room->speeds);
+    double fastest = TINY_SCALE, middles[BLOCK];
+    for (uint32_t i = 0; i < robot->limb_count; i++)
+        fastest = scalar_max(fastest, speed_in_world(robot, room->speeds, i));
+    p->short_span =
+        scalar_max(SHORT_TRAVEL * robot->size, room->asked->cover->overshoot / 2) / fastest;
+    for (unsigned lane = 0; lane < BLOCK; lane++) middles[lane] = (lane + 0.5) / BLOCK;
+    return prove_spans(p, middles, BLOCK, 0.5 / BLOCK);
+}
+
+static carom_status prove_rows(void *data, size_t begin, size_t end)
+{
+    const motion_job *job = data;
+    prover p;
+    carom_status status = crm_open_workspace(&job->asked, &p.room);
+    p.room.screen.proves = p.any = job->verdicts;
+    p.room.screen.speeds = status == CAROM_OK ? p.room.speeds : NULL;
+    for (size_t row = begin; row < end && status == CAROM_OK; row++) {
+        status = prove_row(&p, row);
+        if (job->verdicts)
+            ((bool *)job->asked.results)[row] = status == CAROM_OK && p.first.time == INFINITY;
+        else
+            ((carom_robot_contact *)job->asked.results)[row] = p.first;
+    }
+    crm_close_workspace(&p.room);
+    return status;
+}
+
+static carom_status prove_all(carom_context *context, const carom_robot *robot,
+                              const carom_robot_query *query, motion_job *job)
+{
+    TRY(crm_begin_inquiry(context, robot, query, CONFIGURATIONS_PER_MOTION, &job->asked));
+    const carom_robot_query *own = &job->asked.query;
+    if (robot->value_count > 0) TRY(view_check(own->ends, own->count, "ends"));
+    return crm_parallel_for(context, own->count, MOTIONS_PER_TASK, prove_rows, job);
+}
+
+carom_status carom_robot_first_contact(carom_context *context, const carom_robot *robot,
+                                       const carom_robot_query *query,
+                                       carom_robot_contact *contacts)
+{
+    return prove_all(context, robot, query, &(motion_job){.asked.results = contacts});
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through `results`. */
+carom_status carom_robot_motion_free(carom_context *context, const carom_robot *robot,
+                                     const carom_robot_query *query, bool *is_free)
+{
+    return prove_all(context, robot, query,
+                     &(motion_job){.asked.results = is_free, .verdicts = true});
+}
