@@ -18,6 +18,7 @@
 #   make coverage         the lines of src/ that `make test` runs
 #   make lint             format, static analysis, layering and exports; CHECKS="format" picks some
 #   make bench            carom beside its peers; BENCH="--verbose koala" passes arguments
+#   make bench-planning   a robot's configurations, edges and plans
 #   make bench-python     the same for the package
 #   make clean
 #
@@ -50,7 +51,7 @@ checked = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: build run wheel test test-all test-setup test-packaging test-sanitized test-threads \
-        test-clang test-arm test-windows fuzz coverage lint bench bench-python clean
+        test-clang test-arm test-windows fuzz coverage lint bench bench-planning bench-python clean
 
 build:
 	$(setup) build
@@ -148,6 +149,12 @@ bench:
 	$(configure) $(BUILD) -DCAROM_BENCH=ON -DCAROM_PEER_PREFIX=$(CAROM_PEER_PREFIX)
 	$(call compile,$(BUILD)) --target carom_bench
 	$(BUILD)/bench/carom_bench $(BENCH)
+
+bench-planning:
+	$(setup) build
+	$(configure) $(BUILD) -DCAROM_BENCH=ON -DCAROM_PEER_PREFIX=$(CAROM_PEER_PREFIX)
+	$(call compile,$(BUILD)) --target carom_bench_planning
+	$(BUILD)/bench/carom_bench_planning
 
 bench-python:
 	$(setup) bench-python $(VENV)

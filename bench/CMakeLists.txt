@@ -10,6 +10,11 @@ add_executable(carom_bench main.cpp ${sources})
 target_compile_options(carom_bench PRIVATE -Wall -Wextra $<$<BOOL:${CAROM_WERROR}>:-Werror>)
 target_link_libraries(carom_bench PRIVATE carom::static ${CMAKE_DL_LIBS})
 
+if(CAROM_FILES)
+  add_executable(carom_bench_planning planning/main.c planning/edges.c planning/planner.c)
+  target_link_libraries(carom_bench_planning PRIVATE carom::files_static ${JANSSON_LIBRARY})
+endif()
+
 include(Peers.cmake)
 
 option(CAROM_PEERS_NATIVE "Compile the code in the peers' headers for this processor" ON)

@@ -107,7 +107,7 @@ prepare_tests() {
     # The tests cover every format that the program reads, so they need the codecs.
     install_packages "${c_tests[@]}" "${parsers[@]}" "${codecs[@]}" "${@:2}"
     install_python_packages "$1" "${python_peers[@]}" "${python_extras[@]}" pytest mypy PyYAML \
-        dask distributed
+        dask distributed example-robot-data ompl
 }
 
 # Debian has neither Coal nor Jolt. The benchmarks run without them, so a failure here is not fatal.

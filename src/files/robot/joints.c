@@ -66,8 +66,8 @@ static carom_status read_mimic(const robot_reader *reader, const xml_element *mi
     const char *name = NULL;
     size_t index = 0;
     TRY(crm_urdf_required(mimic, "joint", &name));
-    if (!look_up(&reader->joints, name, &index))
-        return FAIL_IN(mimic, "there is no joint \"%.200s\" to mimic", name);
+    /* Published robots have these. The joint then shows among those that take a value. */
+    if (!look_up(&reader->joints, name, &index)) return CAROM_OK;
     joint->mimics = (uint32_t)index + 1;
     joint->multiplier = 1;
     TRY(crm_urdf_numbers(mimic, "multiplier", 1, &joint->multiplier));
