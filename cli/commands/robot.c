@@ -105,7 +105,6 @@ static bool save(const char *path, carom_context *context, robot_run *run)
     return succeeded(status) && write_destination(path, write_srdf, run);
 }
 
-/* A link that is drawn but has no <collision> is never tested, by URDF's rules. */
 static void warn_if_bare(const robot_run *run)
 {
     const carom_robot_description *robot = run->info.description;

@@ -69,7 +69,7 @@ static void write_urdf_joint(FILE *stream, const carom_robot_description *robot,
     put_vector(stream, " rpy=", roll_pitch_yaw(joint->origin.rotation), "/>\n");
     if (joint->type != CAROM_JOINT_FIXED) {
         put_vector(stream, "    <axis xyz=", joint->axis, "/>\n    <limit");
-        if (isfinite(joint->lower) || isfinite(joint->upper))
+        if (strcmp(joint_keyword(joint), "continuous") != 0)
             fprintf(stream, " lower=\"%s\" upper=\"%s\"", carom_format_number(joint->lower).text,
                     carom_format_number(joint->upper).text);
         fprintf(stream, " effort=\"%s\" velocity=\"%s\"/>\n",

@@ -27,11 +27,15 @@ void follow_path(const robot_run *run, size_t segment, double fraction, double *
     for (size_t i = 0; i < width; i++) values[i] = start[i] + fraction * (end[i] - start[i]);
 }
 
-static size_t count_solid_links(const carom_robot_description *robot)
+/* Nothing can collide with these, so the report names them all. */
+static void list_bare_links(table *sheet, const carom_robot_description *robot)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < robot->link_count; i++) count += robot->links[i].part_count > 0;
-    return count;
+    const char *label = "No <collision>";
+    for (size_t i = 0; i < robot->link_count; i++) {
+        if (robot->links[i].part_count > 0) continue;
+        TABLE_ENTRY(sheet, label, "%s", robot->links[i].name);
+        label = "";
+    }
 }
 
 table tabulate_robot(const robot_run *run)
@@ -39,8 +43,8 @@ table tabulate_robot(const robot_run *run)
     const carom_robot_description *robot = run->info.description;
     table sheet = {.alignment = "ll"};
     TABLE_ENTRY(&sheet, "Robot", "%s", robot->name);
-    TABLE_ENTRY(&sheet, "Links", "%zu, of which %zu with collision geometry", robot->link_count,
-                count_solid_links(robot));
+    TABLE_ENTRY(&sheet, "Links", "%zu", robot->link_count);
+    list_bare_links(&sheet, robot);
     TABLE_ENTRY(&sheet, "Joints", "%zu, of which %zu with a value of their own", robot->joint_count,
                 run->info.value_count);
     TABLE_ENTRY(&sheet, "Pairs tested", "%zu", run->info.pair_count);

@@ -12,7 +12,7 @@ static carom_status judge_block(workspace *own, size_t first, unsigned count, bo
         double *values = own->configurations + lane * width;
         TRY(crm_read_configuration(asked->robot, asked->query.configurations, first + lane,
                                    values));
-        crm_set_lane(own, lane, values, values, 0);
+        crm_set_lane(own, lane, values);
     }
     unsigned colliding = 0, doubtful = 0;
     own->doubts.count = 0;

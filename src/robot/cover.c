@@ -3,6 +3,8 @@
 #include "robot/robot.h"
 #include "shape/convex_shape.h"
 
+#include <stdlib.h>
+
 /* For each limb, shared among its parts. */
 enum { COVERING_BALLS = 24, INNER_BALLS = 12, LEAST_BALLS = 4 };
 
@@ -27,12 +29,10 @@ void crm_free_cover(robot_cover *cover)
 static carom_status keep(const coverer *c, carom_pose pose, const carom_ball *balls, size_t count,
                          double growth)
 {
-    const double scale = 1 / c->robot->size;
-    for (const carom_ball *own = balls; own < balls + count; own++) {
-        const vec3 at = scaled(add(pose.position, turned_by(pose.rotation, own->center)), scale);
-        TRY(LIST_PUSH(&c->made->balls, (float_ball){(float)at.x, (float)at.y, (float)at.z,
-                                                    (float)((own->radius + growth) * scale)}));
-    }
+    for (const carom_ball *own = balls; own < balls + count; own++)
+        TRY(LIST_PUSH(&c->made->balls,
+                      in_floats(add(pose.position, turned_by(pose.rotation, own->center)),
+                                own->radius + growth, 1 / c->robot->size)));
     return CAROM_OK;
 }
 
@@ -71,6 +71,63 @@ static carom_status fill_part(coverer *c, const carom_shape *shape, carom_pose p
     return status == CAROM_OK ? keep(c, pose, c->inner.items, c->inner.count, 0) : status;
 }
 
+static vec3 centre_of(float_ball ball)
+{
+    return vec3_of(ball.x, ball.y, ball.z);
+}
+
+static aabb bounds_of(const float_ball *balls, uint32_t count)
+{
+    aabb box = {vec3_splat(INFINITY), vec3_splat(-INFINITY)};
+    for (const float_ball *own = balls; own < balls + count; own++)
+        box = (aabb){lowest(box.lower, sub(centre_of(*own), vec3_splat(own->radius))),
+                     highest(box.upper, add(centre_of(*own), vec3_splat(own->radius)))};
+    return box;
+}
+
+#define COMPARE_BY(axis)                                                                           \
+    static int compare_##axis(const void *first, const void *second)                               \
+    {                                                                                              \
+        const float_ball *a = first, *b = second;                                                  \
+        return a->axis != b->axis ? (a->axis > b->axis) - (a->axis < b->axis)                      \
+                                  : memcmp(first, second, sizeof *a);                              \
+    }
+COMPARE_BY(x)
+COMPARE_BY(y)
+COMPARE_BY(z)
+
+/* Halves them along their longest side, until each group holds neighbours. */
+static void sort_into_groups(float_ball *balls, uint32_t count)
+{
+    if (count <= BALLS_IN_A_GROUP) return;
+    const vec3 sides = aabb_sides(bounds_of(balls, count));
+    qsort(balls, count, sizeof *balls,
+          sides.x >= scalar_max(sides.y, sides.z) ? compare_x
+          : sides.y >= sides.z                    ? compare_y
+                                                  : compare_z);
+    const uint32_t half = (count / BALLS_IN_A_GROUP + 1) / 2 * BALLS_IN_A_GROUP;
+    sort_into_groups(balls, half);
+    sort_into_groups(balls + half, count - half);
+}
+
+/* Makes a set of the balls from its first on. */
+static carom_status close_set(robot_cover *made, ball_set *set)
+{
+    set->count = (uint32_t)made->balls.count - set->first;
+    if (set->count > 0) sort_into_groups(made->balls.items + set->first, set->count);
+    for (uint32_t i = 0; i < set->count; i += BALLS_IN_A_GROUP) {
+        const float_ball *group = made->balls.items + set->first + i;
+        const uint32_t count =
+            set->count - i < BALLS_IN_A_GROUP ? set->count - i : BALLS_IN_A_GROUP;
+        const vec3 centre = aabb_centre(bounds_of(group, count));
+        double radius = 0;
+        for (const float_ball *own = group; own < group + count; own++)
+            radius = scalar_max(radius, norm(sub(centre_of(*own), centre)) + own->radius);
+        TRY(LIST_PUSH(&made->balls, in_floats(centre, radius, 1)));
+    }
+    return CAROM_OK;
+}
+
 static uint32_t share_of(size_t balls, size_t parts)
 {
     return (uint32_t)(balls / parts > LEAST_BALLS ? balls / parts : LEAST_BALLS);
@@ -84,16 +141,16 @@ static carom_status cover_limb(coverer *c, const limb *own, limb_balls *made)
     const carom_link link =
         held ? (carom_link){held->name, &held->part, 1} : given->links[own->index];
     const carom_pose pose = c->robot->links[held ? held->link : own->index].pose;
-    made->first = c->made->balls.count;
+    made->covering.first = (uint32_t)c->made->balls.count;
     for (const carom_part *part = link.parts; part < link.parts + link.part_count; part++)
         TRY(cover_part(c, part->shape, pose_after(pose, part->pose),
                        share_of(COVERING_BALLS, link.part_count)));
-    made->covering = (uint32_t)(c->made->balls.count - made->first);
+    TRY(close_set(c->made, &made->covering));
+    made->inner.first = (uint32_t)c->made->balls.count;
     for (const carom_part *part = link.parts; part < link.parts + link.part_count; part++)
         TRY(fill_part(c, part->shape, pose_after(pose, part->pose),
                       share_of(INNER_BALLS, link.part_count)));
-    made->inner = (uint32_t)(c->made->balls.count - made->first) - made->covering;
-    return CAROM_OK;
+    return close_set(c->made, &made->inner);
 }
 
 static carom_status cover_limbs(coverer *c, const robot_cover *known, uint32_t known_count)

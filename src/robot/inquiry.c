@@ -40,10 +40,11 @@ carom_status crm_open_workspace(const inquiry *asked, workspace *own)
                             frames * sizeof(lane_frame),
                             limbs * sizeof(float_block),
                             asked->cover->balls.count * sizeof(float_block),
-                            limbs,
+                            asked->cover->balls.count * sizeof(bool),
                             (size_t)BLOCK * robot->value_count * sizeof(double),
                             robot->speed_count * sizeof(double),
-                            frames * sizeof(carom_pose)};
+                            frames * sizeof(carom_pose),
+                            limbs * sizeof(swept_ball)};
     size_t total = 0;
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) total += sizes[i] + BLOCK_ALIGNMENT;
     own->asked = asked;
@@ -61,6 +62,7 @@ carom_status crm_open_workspace(const inquiry *asked, workspace *own)
     own->configurations = take(&next, sizes[5]);
     own->speeds = take(&next, sizes[6]);
     own->frames = take(&next, sizes[7]);
+    own->swept = take(&next, sizes[8]);
     return CAROM_OK;
 }
 
@@ -71,7 +73,7 @@ void crm_close_workspace(workspace *own)
 }
 
 /* A box is cut down to the robot's surroundings, so that a floor of any size loses no digits. */
-static obstacle_outline outline_of(const scene_body *body, double extent, double size)
+static obstacle_outline outline_of(const scene_body *body, double extent, double scale)
 {
     const carom_shape *shape = body->shape;
     const carom_shape_type type = shape->type;
@@ -87,7 +89,7 @@ static obstacle_outline outline_of(const scene_body *body, double extent, double
     /* What is far larger than the robot and has no flat sides gives no proof. */
     const bool vast =
         rounding > 4 * extent || (type == CAROM_CYLINDER && core.upper.x > 4 * extent);
-    obstacle_outline made = {.rounding = vast ? INFINITY : (float)(rounding / size),
+    obstacle_outline made = {.rounding = vast ? INFINITY : (float)(rounding * scale),
                              .round = type == CAROM_CYLINDER && !vast,
                              .exact = !vast && (padded || type == CAROM_BOX ||
                                                 type == CAROM_CYLINDER || type == CAROM_HALFSPACE),
@@ -97,9 +99,9 @@ static obstacle_outline outline_of(const scene_body *body, double extent, double
                   lowest(core.upper, highest(add(root, far), core.lower))};
     const vec3 centre = vast ? vec3_splat(0) : transform_point(frame, aabb_centre(core));
     for (int i = 0; i < 3; i++) {
-        made.centre[i] = (float)(coordinate(centre, i) / size);
+        made.centre[i] = (float)(coordinate(centre, i) * scale);
         made.half[i] =
-            vast ? 0 : (float)(scalar_max(coordinate(aabb_sides(core), i), 0) / (2 * size));
+            vast ? 0 : (float)(scalar_max(coordinate(aabb_sides(core), i), 0) * scale / 2);
         for (int k = 0; k < 3; k++) made.axes[i][k] = (float)coordinate(frame->axes[i], k);
     }
     return made;
@@ -109,7 +111,7 @@ static obstacle_outline outline_of(const scene_body *body, double extent, double
 static double extent_of(const workspace *own, size_t count)
 {
     const carom_robot *robot = own->asked->robot;
-    double extent = robot->reach;
+    double extent = robot->length;
     for (uint32_t i = 1; i < robot->frame_count; i++) {
         double most = 0;
         for (size_t row = 0; robot->frames[i].slides && row < count; row++)
@@ -143,23 +145,33 @@ void crm_outline_world(workspace *own, size_t count)
             own->screen.obstacle_count = 1;
             break;
         }
-        own->outlines[own->screen.obstacle_count++] = outline_of(body, extent, size);
+        own->outlines[own->screen.obstacle_count++] = outline_of(body, extent, 1 / size);
     }
 }
 
-void crm_set_lane(const workspace *own, unsigned lane, const double *start, const double *end,
-                  double share)
+static float lane_value(const carom_robot *robot, const robot_frame *frame, double value)
+{
+    if (frame->slides) return (float)(value / robot->size);
+    return (float)(fabs(value) > PI ? value - 2 * PI * rint(value / (2 * PI)) : value);
+}
+
+void crm_set_lane(const workspace *own, unsigned lane, const double *configuration)
+{
+    const carom_robot *robot = own->asked->robot;
+    for (uint32_t i = 1; i < robot->frame_count; i++)
+        own->screen.values[i][lane] =
+            lane_value(robot, &robot->frames[i], value_of(&robot->frames[i], configuration));
+}
+
+void crm_spread_lanes(const workspace *own, const double *start, const double *end,
+                      const double *shares, unsigned count)
 {
     const carom_robot *robot = own->asked->robot;
     for (uint32_t i = 1; i < robot->frame_count; i++) {
         const robot_frame *frame = &robot->frames[i];
-        const double first = value_of(frame, start);
-        double value = first + share * (value_of(frame, end) - first);
-        if (frame->slides)
-            value /= robot->size;
-        else if (fabs(value) > PI)
-            value -= 2 * PI * rint(value / (2 * PI));
-        own->screen.values[i][lane] = (float)value;
+        const double first = value_of(frame, start), change = value_of(frame, end) - first;
+        for (unsigned lane = 0; lane < count; lane++)
+            own->screen.values[i][lane] = lane_value(robot, frame, first + shares[lane] * change);
     }
 }
 

@@ -28,6 +28,7 @@ typedef struct workspace {
     double *configurations; /* Room for BLOCK of them. */
     double *speeds;
     carom_pose *frames;
+    swept_ball *swept;
     void *block;
 } workspace;
 
@@ -38,9 +39,11 @@ void crm_close_workspace(workspace *own);
 /* Readies the screen for configurations between some that are `count` rows of the workspace's. */
 void crm_outline_world(workspace *own, size_t count);
 
-/* Sets a lane of the screen to a configuration that is a part of the way from one to another. */
-void crm_set_lane(const workspace *own, unsigned lane, const double *start, const double *end,
-                  double share);
+void crm_set_lane(const workspace *own, unsigned lane, const double *configuration);
+
+/* Sets the first lanes to configurations that are a share of the way from one to another. */
+void crm_spread_lanes(const workspace *own, const double *start, const double *end,
+                      const double *shares, unsigned count);
 
 /* Runs the screen, and appends to the doubts. */
 carom_status crm_run_screen(workspace *own, unsigned lanes, unsigned *colliding);

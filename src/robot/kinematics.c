@@ -178,27 +178,33 @@ carom_status carom_robot_link_poses(const carom_robot *robot, carom_view configu
     return status;
 }
 
-/* The ball holds the limb throughout the motion, as seen from each frame in turn. */
+/* Children come after their parents, so going backwards carries each ball down to the root. */
 void crm_bound_speeds(const carom_robot *robot, const double *start, const double *end,
-                      carom_pose *middles, double *speeds)
+                      swept_ball *swept, double *speeds)
 {
-    for (uint32_t i = 1; i < robot->frame_count; i++) {
-        const robot_frame *own = &robot->frames[i];
-        middles[i] = crm_frame_pose(own, (value_of(own, start) + value_of(own, end)) / 2);
+    for (uint32_t k = 0; k < robot->limb_count; k++) {
+        swept[k] = (swept_ball){robot->limbs[k].ball, robot->limbs[k].at.frame};
+        speeds[robot->limbs[k].first_speed] = 0;
     }
-    for (const limb *own = robot->limbs; own < robot->limbs + robot->limb_count; own++) {
-        carom_ball ball = own->ball;
-        double *speed = speeds + own->first_speed;
-        *speed = 0;
-        for (uint32_t i = own->at.frame; i > 0; i = robot->frames[i].parent, speed++) {
-            const robot_frame *frame = &robot->frames[i];
-            const double change = fabs(value_of(frame, end) - value_of(frame, start)),
-                         arm = sqrt(ball.center.x * ball.center.x + ball.center.y * ball.center.y);
+    for (uint32_t i = robot->frame_count; --i > 0;) {
+        const robot_frame *frame = &robot->frames[i];
+        const double first = value_of(frame, start), last = value_of(frame, end),
+                     change = fabs(last - first);
+        const carom_pose middle = crm_frame_pose(frame, (first + last) / 2);
+        for (uint32_t k = 0; k < robot->limb_count; k++) {
+            if (swept[k].frame != i) continue;
+            const limb *own = &robot->limbs[k];
+            carom_ball *ball = &swept[k].ball;
+            double *speed =
+                speeds + own->first_speed + (robot->frames[own->at.frame].depth - frame->depth);
+            const double arm =
+                sqrt(ball->center.x * ball->center.x + ball->center.y * ball->center.y);
             speed[1] =
-                *speed + change * (frame->slides ? 1 : arm + ball.radius) * (1 + AMPLE_ERROR);
-            ball.radius += frame->slides ? change / 2 : arm * scalar_min(change / 2, 1);
-            if (!frame->slides && change > 2) ball.center.x = ball.center.y = 0;
-            ball.center = add(middles[i].position, turned_by(middles[i].rotation, ball.center));
+                *speed + change * (frame->slides ? 1 : arm + ball->radius) * (1 + AMPLE_ERROR);
+            ball->radius += frame->slides ? change / 2 : arm * scalar_min(change / 2, 1);
+            if (!frame->slides && change > 2) ball->center.x = ball->center.y = 0;
+            ball->center = add(middle.position, turned_by(middle.rotation, ball->center));
+            swept[k].frame = frame->parent;
         }
     }
 }

@@ -13,8 +13,8 @@ enum {
     MOST_CREEPING_STEPS = 1000
 };
 
-/* Parts of the reach: a gap that counts as contact, unless it is opening; and the least travel for
- * which a span is divided. */
+/* Parts of the robot's length: a gap that counts as contact, unless it is opening; and the least
+ * travel for which a span is divided. */
 static const double ARRIVED = 2e-5, SHORT_TRAVEL = 0.004;
 
 typedef struct motion_job {
@@ -59,8 +59,8 @@ static carom_status advance(prover *p, doubt own, double time, double until)
         TRY(crm_heed_interrupt());
         TRY(crm_measure_doubt(&p->room, own, margin + speed * (until - time), &gap));
         const double room = gap.lower - margin;
-        if (room > speed * (until - time)) break;
-        const bool close = room <= ARRIVED * robot->size;
+        if (gap.pair.a == CAROM_NO_INDEX || room > speed * (until - time)) break;
+        const bool close = room <= ARRIVED * robot->length;
         if (room <= 0 || (close && (room <= last || ++creeping == MOST_CREEPING_STEPS)))
             p->first = (carom_robot_contact){gap.pair, time};
         else
@@ -70,45 +70,95 @@ static carom_status advance(prover *p, doubt own, double time, double until)
     return CAROM_OK;
 }
 
-static carom_status settle(prover *p, size_t first_doubt, unsigned lane, double middle, double half)
+static bool is_decided_by(const prover *p, double time)
 {
-    for (size_t i = first_doubt; i < p->room.doubts.count; i++) {
-        const doubt own = p->room.doubts.items[i];
-        if (!(own.lanes >> lane & 1)) continue;
-        TRY(advance(p, own, scalar_max(middle - half, 0), scalar_min(middle + half, 1)));
-        if (p->any && p->first.time < INFINITY) break;
+    return p->first.time <= (p->any ? 1 : time);
+}
+
+typedef struct spans {
+    double middles[BLOCK], half;
+    unsigned count;
+} spans;
+
+/* Advances through the spans from the first of some lanes to the last. */
+static carom_status settle(prover *p, doubt own, const spans *all, unsigned lanes)
+{
+    double time = 1, until = 0;
+    FOR_EACH_BIT (lane, lanes) {
+        time = scalar_min(time, scalar_max(all->middles[lane] - all->half, 0));
+        until = scalar_min(all->middles[lane] + all->half, 1);
+    }
+    return lanes && !is_decided_by(p, time) ? advance(p, own, time, until) : CAROM_OK;
+}
+
+/* Shorter spans would not help against an outline that is larger than its body. */
+static carom_status settle_outlined(prover *p, doubt_range range, const spans *all)
+{
+    for (doubt *own = p->room.doubts.items + range.begin; own < p->room.doubts.items + range.end;
+         own++) {
+        if (own->obstacle == CAROM_NO_INDEX || p->room.outlines[own->obstacle].exact) continue;
+        TRY(settle(p, *own, all, own->lanes));
+        own->lanes = 0;
     }
     return CAROM_OK;
 }
 
-/* The spans are in order of time, so the first contact ends the search. */
-static carom_status prove_spans(prover *p, const double *middles, unsigned count, double half)
+/* Each run of neighbouring spans is one stretch. */
+static carom_status settle_short(prover *p, doubt_range range, const spans *all)
+{
+    for (size_t i = range.begin; i < range.end; i++) {
+        const doubt own = p->room.doubts.items[i];
+        unsigned run = 0;
+        FOR_EACH_BIT (lane, own.lanes) {
+            run |= 1U << lane;
+            if (own.lanes >> lane & 2 &&
+                all->middles[lane + 1] - all->middles[lane] < 3 * all->half)
+                continue;
+            TRY(settle(p, own, all, run));
+            run = 0;
+        }
+    }
+    return CAROM_OK;
+}
+
+static carom_status prove_spans(prover *p, const spans *all, doubt_range suspects);
+
+/* The spans are in order of time, so a contact makes the later ones needless. */
+static carom_status divide(prover *p, doubt_range range, const spans *all)
+{
+    unsigned doubtful = 0;
+    for (size_t i = range.begin; i < range.end; i++) doubtful |= p->room.doubts.items[i].lanes;
+    spans finer = {.half = all->half / DIVISIONS};
+    FOR_EACH_BIT (lane, doubtful) {
+        for (int k = 0; k < DIVISIONS; k++)
+            finer.middles[finer.count++] =
+                all->middles[lane] + (2 * k + 1 - DIVISIONS) * finer.half;
+        range.lanes |= 1U << lane;
+        if (finer.count < BLOCK && doubtful >> lane > 1) continue;
+        if (is_decided_by(p, *finer.middles - finer.half)) break;
+        TRY(prove_spans(p, &finer, range));
+        finer.count = range.lanes = 0;
+    }
+    return CAROM_OK;
+}
+
+static carom_status prove_spans(prover *p, const spans *all, doubt_range suspects)
 {
     workspace *room = &p->room;
-    const size_t first_doubt = room->doubts.count;
-    unsigned colliding = 0, doubtful = 0, waiting = 0;
-    for (unsigned lane = 0; lane < count; lane++)
-        crm_set_lane(room, lane, p->start, p->end, middles[lane]);
-    room->screen.half_span = half;
+    doubt_range range = {.begin = room->doubts.count};
+    unsigned colliding = 0;
+    crm_spread_lanes(room, p->start, p->end, all->middles, all->count);
+    room->screen.half_span = all->half / room->asked->robot->size;
+    room->screen.suspects = suspects;
     TRY(crm_heed_interrupt());
-    TRY(crm_run_screen(room, first_bits(count), &colliding));
+    TRY(crm_run_screen(room, first_bits(all->count), &colliding));
+    range.end = room->doubts.count;
     if (colliding) p->first.time = 1;
-    for (size_t i = first_doubt; i < room->doubts.count; i++)
-        doubtful |= room->doubts.items[i].lanes;
-    double finer[BLOCK];
-    FOR_EACH_BIT (lane, doubtful) {
-        if (p->first.time < INFINITY) break;
-        if (half <= p->short_span) {
-            TRY(settle(p, first_doubt, lane, middles[lane], half));
-            continue;
-        }
-        for (int k = 0; k < DIVISIONS; k++)
-            finer[waiting++] = middles[lane] + half * ((2.0 * k + 1) / DIVISIONS - 1);
-        if (waiting < BLOCK && doubtful >> lane > 1) continue;
-        TRY(prove_spans(p, finer, waiting, half / DIVISIONS));
-        waiting = 0;
+    if (!colliding && range.end > range.begin) {
+        TRY(settle_outlined(p, range, all));
+        TRY((all->half <= p->short_span ? settle_short : divide)(p, range, all));
     }
-    room->doubts.count = first_doubt;
+    room->doubts.count = range.begin;
     return CAROM_OK;
 }
 
@@ -124,14 +174,15 @@ static carom_status prove_row(prover *p, size_t row)
     TRY(crm_read_configuration(robot, room->asked->query.configurations, row, start));
     TRY(crm_read_configuration(robot, room->asked->query.ends, row, end));
     crm_outline_world(room, 2);
-    crm_bound_speeds(robot, start, end, room->frames, room->speeds);
-    double fastest = TINY_SCALE, middles[BLOCK];
+    crm_bound_speeds(robot, start, end, room->swept, room->speeds);
+    double fastest = TINY_SCALE;
     for (uint32_t i = 0; i < robot->limb_count; i++)
         fastest = scalar_max(fastest, speed_in_world(robot, room->speeds, i));
     p->short_span =
-        scalar_max(SHORT_TRAVEL * robot->size, room->asked->cover->overshoot / 2) / fastest;
-    for (unsigned lane = 0; lane < BLOCK; lane++) middles[lane] = (lane + 0.5) / BLOCK;
-    return prove_spans(p, middles, BLOCK, 0.5 / BLOCK);
+        scalar_max(SHORT_TRAVEL * robot->length, room->asked->cover->overshoot / 2) / fastest;
+    spans whole = {.half = 0.5 / BLOCK, .count = BLOCK};
+    for (unsigned lane = 0; lane < BLOCK; lane++) whole.middles[lane] = (lane + 0.5) / BLOCK;
+    return prove_spans(p, &whole, (doubt_range){0});
 }
 
 static carom_status prove_rows(void *data, size_t begin, size_t end)
@@ -139,7 +190,7 @@ static carom_status prove_rows(void *data, size_t begin, size_t end)
     const motion_job *job = data;
     prover p;
     carom_status status = crm_open_workspace(&job->asked, &p.room);
-    p.room.screen.proves = p.any = job->verdicts;
+    p.room.screen.proves = p.room.screen.stops = p.any = job->verdicts;
     p.room.screen.speeds = status == CAROM_OK ? p.room.speeds : NULL;
     for (size_t row = begin; row < end && status == CAROM_OK; row++) {
         status = prove_row(&p, row);

@@ -51,10 +51,13 @@ static carom_status add_limb(carom_context *context, carom_robot *robot, const c
     const carom_pose *pose = &own->at.pose;
     const vec3 origin =
         sub(negated(turned_by(quat_inverse(pose->rotation), pose->position)), own->shape->centre);
-    double reach = norm(sub(own->shape->ops->farthest(own->shape, origin), origin));
-    for (uint32_t i = own->at.frame; i > 0; i = robot->frames[i].parent)
-        reach += norm(robot->frames[i].origin.position) + travel_of_frame(robot, &robot->frames[i]);
-    robot->reach = scalar_max(robot->reach, reach);
+    double length = norm(sub(own->shape->ops->farthest(own->shape, origin), origin)), travel = 0;
+    for (uint32_t i = own->at.frame; i > 0; i = robot->frames[i].parent) {
+        length += norm(robot->frames[i].origin.position);
+        travel += travel_of_frame(robot, &robot->frames[i]);
+    }
+    robot->length = scalar_max(robot->length, length);
+    robot->reach = scalar_max(robot->reach, length + travel);
     return CAROM_OK;
 }
 
@@ -113,7 +116,10 @@ static carom_status build(carom_context *context, const carom_robot *like, carom
         TRY(add_limb(context, robot, like, (carom_link){own->name, &own->part, 1}, own->link,
                      (uint32_t)given->link_count + i));
     }
-    robot->size = like ? like->size : robot->reach > 0 ? robot->reach : 1;
+    if (robot->length == 0) robot->length = robot->reach > 0 ? robot->reach : 1;
+    robot->size = like ? like->size : robot->length;
+    for (limb *own = robot->limbs; own < robot->limbs + robot->limb_count; own++)
+        own->small_ball = in_floats(own->ball.center, own->ball.radius, 1 / robot->size);
     carom_index_pairs disabled = {0};
     const carom_status status = pair_limbs(robot, &disabled);
     carom_free(disabled.items);

@@ -26,11 +26,17 @@ typedef struct mount {
     carom_pose pose;
 } mount;
 
+/* In units of the robot's `size`. */
+typedef struct float_ball {
+    float x, y, z, radius;
+} float_ball;
+
 typedef struct limb {
     carom_shape *shape;
     mount at;
-    carom_ball ball; /* Around it, in its frame. */
-    uint32_t index;  /* As results name it. */
+    carom_ball ball;       /* Around it, in its frame. */
+    float_ball small_ball; /* The same. */
+    uint32_t index;        /* As results name it. */
     bool meets_world;
     size_t first_speed; /* See crm_bound_speeds(). */
 } limb;
@@ -40,19 +46,21 @@ typedef struct limb_pair {
     uint32_t joints[2]; /* Between each and the last frame that they have in common. */
 } limb_pair;
 
-/* A limb's balls, in its frame: some that cover it, and then some that lie within it. */
-typedef struct limb_balls {
-    size_t first;
-    uint32_t covering, inner;
-} limb_balls;
+enum { BALLS_IN_A_GROUP = 4 };
 
-typedef struct float_ball {
-    float x, y, z, radius;
-} float_ball;
+/* Some of a cover's balls, which are followed by one around each group of them. */
+typedef struct ball_set {
+    uint32_t first, count;
+} ball_set;
+
+/* In a limb's frame. */
+typedef struct limb_balls {
+    ball_set covering, inner;
+} limb_balls;
 
 typedef struct robot_cover {
     limb_balls *limbs;
-    LIST(float_ball) balls; /* In units of the robot's `size`. */
+    LIST(float_ball) balls;
     double overshoot;
     bool fitted; /* Otherwise each part has just one ball around it. */
 } robot_cover;
@@ -66,7 +74,8 @@ struct carom_robot {
     limb *limbs;
     LIST(limb_pair) pairs;
     size_t speed_count;
-    double reach, size; /* The second is the first, unless that is 0. */
+    double reach, length; /* The second leaves out prismatic travel, unless that is all. */
+    double size;          /* The unit of floats, which stays when a shape is attached. */
     LIST(const carom_shape *) held;
     arena memory;
 
@@ -80,6 +89,12 @@ static inline carom_pose pose_after(carom_pose outer, carom_pose inner)
 {
     return (carom_pose){add(outer.position, turned_by(outer.rotation, inner.position)),
                         quat_after(outer.rotation, inner.rotation)};
+}
+
+static inline float_ball in_floats(vec3 centre, double radius, double scale)
+{
+    return (float_ball){(float)(centre.x * scale), (float)(centre.y * scale),
+                        (float)(centre.z * scale), (float)(radius * scale)};
 }
 
 static inline double value_of(const robot_frame *frame, const double *configuration)
@@ -101,11 +116,16 @@ void crm_place_frames(const carom_robot *robot, const double *configuration, car
 carom_status crm_read_configuration(const carom_robot *robot, carom_view rows, size_t row,
                                     double *configuration);
 
+/* A ball that holds a limb throughout a motion, as seen from one frame. */
+typedef struct swept_ball {
+    carom_ball ball;
+    uint32_t frame;
+} swept_ball;
+
 /* Fills, for each limb and each count k of joints from it towards the root, `first_speed + k` with
- * a bound on how far those move any of its points along a motion. `middles` is room for the frames.
- */
+ * a bound on how far those move any of its points along a motion. `swept` is room for the limbs. */
 void crm_bound_speeds(const carom_robot *robot, const double *start, const double *end,
-                      carom_pose *middles, double *speeds);
+                      swept_ball *swept, double *speeds);
 
 static inline double speed_in_world(const carom_robot *robot, const double *speeds, uint32_t index)
 {

@@ -23,6 +23,11 @@ typedef struct doubt {
 
 typedef LIST(doubt) doubt_list;
 
+typedef struct doubt_range {
+    size_t begin, end;
+    unsigned lanes;
+} doubt_range;
+
 typedef struct lane_frame {
     float_block axes[3], origin;
 } lane_frame;
@@ -34,19 +39,23 @@ typedef struct screen {
     uint32_t obstacle_count;
     float margin;
     float slack; /* More than floats may be off by. */
-    bool proves; /* Whether to look for collisions, whose lanes then need no doubts. */
+    bool proves; /* Whether to look for collisions, whose lanes then need no doubts, */
+    bool stops;  /* and whether the first of them makes all the rest needless. */
 
     /* For each frame, its joint's value in each lane: a length, or an angle from -pi to pi. */
     float (*values)[BLOCK];
     /* A doubt must be cleared for this much of a motion on either side, at these speeds. They are
-     * as from crm_bound_speeds(), and NULL for no motion. */
+     * as from crm_bound_speeds(), and NULL for no motion. The span is divided by the `size`. */
     double half_span;
     const double *speeds;
+
+    /* If it has lanes, only the earlier doubts that share one with it are looked into. */
+    doubt_range suspects;
 
     lane_frame *frames; /* Scratch: for each frame, */
     float_block *roots; /* limb, */
     float_block *balls; /* and ball. */
-    uint8_t *placed;    /* For each limb. */
+    bool *placed; /* At a set's first ball, for its groups; and at a group, for its members. */
 } screen;
 
 /* For the lanes whose bits are set. Returns those that collide, and appends the doubts, for which

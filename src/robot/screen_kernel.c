@@ -1,13 +1,13 @@
 #include "robot/screen.h"
 
-enum { COVER_PLACED = 1, INNER_PLACED = 2 };
-
 /* The part of a block that one vector holds. */
 typedef struct lanes_at {
     const screen *own;
     unsigned at;
-    unsigned open; /* The bits of the lanes that are in use, and have no collision yet. */
+    unsigned used,
+        open; /* The bits of the lanes that are in use, and of those with no collision. */
     doubt_list *doubts;
+    size_t earlier; /* How many doubts there were before the block. */
 } lanes_at;
 
 /* From Taylor's series at half the angle, to within 1e-6. */
@@ -81,31 +81,57 @@ LANE_INLINE void place_frames(const lanes_at *l)
     }
     for (uint32_t i = 0; i < robot->limb_count; i++) {
         const posed_lanes frame = frame_in(l, robot->limbs[i].at.frame);
-        fvec3_store(&own->roots[i], l->at,
-                    placed_in(&frame, rounded(scaled(robot->limbs[i].ball.center, scale))));
-        own->placed[i] = 0;
+        const float_ball ball = robot->limbs[i].small_ball;
+        fvec3_store(&own->roots[i], l->at, placed_in(&frame, repeated(ball.x, ball.y, ball.z)));
     }
+    memset(own->placed, 0, own->cover->balls.count);
 }
 
 typedef struct ball_range {
     size_t begin, end;
 } ball_range;
 
-/* Places them when they are first needed. */
-LANE_INLINE ball_range balls_of(const lanes_at *l, uint32_t index, bool inner)
+LANE_INLINE ball_range groups_of(ball_set set)
+{
+    const size_t begin = (size_t)set.first + set.count;
+    return (ball_range){begin, begin + (set.count + BALLS_IN_A_GROUP - 1) / BALLS_IN_A_GROUP};
+}
+
+LANE_INLINE void place_balls(const lanes_at *l, uint32_t index, ball_range range)
 {
     const screen *own = l->own;
-    const limb_balls all = own->cover->limbs[index];
-    const size_t begin = all.first + (inner ? all.covering : 0);
-    const ball_range range = {begin, begin + (inner ? all.inner : all.covering)};
-    const uint8_t bit = inner ? INNER_PLACED : COVER_PLACED;
-    if (own->placed[index] & bit) return range;
-    own->placed[index] |= bit;
     const posed_lanes frame = frame_in(l, own->robot->limbs[index].at.frame);
     for (size_t i = range.begin; i < range.end; i++) {
         const float_ball ball = own->cover->balls.items[i];
         fvec3_store(&own->balls[i], l->at, placed_in(&frame, repeated(ball.x, ball.y, ball.z)));
     }
+}
+
+/* One of a limb's sets. Balls are placed when they are first needed. */
+typedef struct limb_set {
+    uint32_t index;
+    ball_set set;
+    ball_range groups;
+} limb_set;
+
+LANE_INLINE limb_set set_of(const lanes_at *l, uint32_t index, bool inner)
+{
+    const screen *own = l->own;
+    const ball_set set = inner ? own->cover->limbs[index].inner : own->cover->limbs[index].covering;
+    const limb_set made = {index, set, groups_of(set)};
+    if (set.count == 0 || own->placed[set.first]) return made;
+    own->placed[set.first] = true;
+    place_balls(l, index, made.groups);
+    return made;
+}
+
+LANE_INLINE ball_range members_of(const lanes_at *l, const limb_set *own, size_t group)
+{
+    const size_t begin = own->set.first + (group - own->groups.begin) * BALLS_IN_A_GROUP,
+                 end = begin + BALLS_IN_A_GROUP;
+    const ball_range range = {begin, end < own->groups.begin ? end : own->groups.begin};
+    if (!l->own->placed[group]) place_balls(l, own->index, range);
+    l->own->placed[group] = true;
     return range;
 }
 
@@ -134,66 +160,102 @@ LANE_INLINE floats square_from(const obstacle_outline *solid, fvec3 point)
     return x * x + y * y + z * z;
 }
 
-LANE_INLINE unsigned meets_obstacle(const lanes_at *l, ball_range range,
-                                    const obstacle_outline *solid, float reach)
+LANE_INLINE unsigned near_obstacle(const lanes_at *l, size_t ball, const obstacle_outline *solid,
+                                   float reach)
+{
+    return within(square_from(solid, fvec3_load(&l->own->balls[ball], l->at)),
+                  l->own->cover->balls.items[ball].radius + reach);
+}
+
+/* These give those of the lanes that are asked in which some ball is within reach. */
+LANE_INLINE unsigned meets_obstacle(const lanes_at *l, limb_set own, const obstacle_outline *solid,
+                                    float reach, unsigned asked)
 {
     unsigned met = 0;
-    for (size_t i = range.begin; i < range.end; i++)
-        met |= within(square_from(solid, fvec3_load(&l->own->balls[i], l->at)),
-                      l->own->cover->balls.items[i].radius + reach);
+    for (size_t group = own.groups.begin; group < own.groups.end; group++) {
+        if (!(asked & ~met & near_obstacle(l, group, solid, reach))) continue;
+        const ball_range members = members_of(l, &own, group);
+        for (size_t i = members.begin; i < members.end; i++)
+            met |= near_obstacle(l, i, solid, reach);
+    }
+    return met & asked;
+}
+
+LANE_INLINE unsigned near_ball(const lanes_at *l, size_t ball, fvec3 centre, float reach)
+{
+    return within(squared(sub(fvec3_load(&l->own->balls[ball], l->at), centre)),
+                  l->own->cover->balls.items[ball].radius + reach);
+}
+
+LANE_INLINE unsigned ranges_meet(const lanes_at *l, ball_range first, ball_range second,
+                                 float reach)
+{
+    unsigned met = 0;
+    for (size_t i = first.begin; i < first.end; i++)
+        for (size_t k = second.begin; k < second.end; k++)
+            met |= near_ball(l, k, fvec3_load(&l->own->balls[i], l->at),
+                             l->own->cover->balls.items[i].radius + reach);
     return met;
 }
 
-/* Only the balls of the first that come near the second's root, in the lanes that are asked. */
 LANE_INLINE unsigned meet_each_other(const lanes_at *l, limb_pair pair, bool inner, float reach,
                                      unsigned asked)
 {
     const screen *own = l->own;
-    const float_ball *balls = own->cover->balls.items;
-    const ball_range first = balls_of(l, pair.a, inner);
+    const limb_set a = set_of(l, pair.a, inner);
     const fvec3 root = fvec3_load(&own->roots[pair.b], l->at);
-    const float around = (float)(own->robot->limbs[pair.b].ball.radius / own->robot->size) + reach;
+    const float around = own->robot->limbs[pair.b].small_ball.radius + reach;
     unsigned met = 0;
-    for (size_t i = first.begin; i < first.end; i++) {
+    for (size_t i = a.groups.begin; i < a.groups.end; i++) {
+        if (!(asked & ~met & near_ball(l, i, root, around))) continue;
+        const limb_set b = set_of(l, pair.b, inner);
         const fvec3 centre = fvec3_load(&own->balls[i], l->at);
-        const unsigned near =
-            asked & ~met & within(squared(sub(centre, root)), balls[i].radius + around);
-        if (!near) continue;
-        const ball_range second = balls_of(l, pair.b, inner);
-        for (size_t k = second.begin; k < second.end; k++)
-            met |= near & within(squared(sub(centre, fvec3_load(&own->balls[k], l->at))),
-                                 balls[i].radius + balls[k].radius + reach);
+        for (size_t k = b.groups.begin; k < b.groups.end; k++)
+            if (asked & ~met & near_ball(l, k, centre, own->cover->balls.items[i].radius + reach))
+                met |= ranges_meet(l, members_of(l, &a, i), members_of(l, &b, k), reach);
     }
-    return met;
+    return met & asked;
 }
 
 LANE_INLINE void add_doubt(lanes_at *l, uint32_t first, uint32_t obstacle, unsigned lanes)
 {
-    if (lanes) l->doubts->items[l->doubts->count++] = (doubt){first, obstacle, lanes << l->at};
+    if (!lanes) return;
+    doubt *own = l->doubts->items + l->earlier, *end = l->doubts->items + l->doubts->count;
+    /* A block's vectors share one entry, or a suspect would be screened once for each. */
+    if (l->at == 0 || !l->own->speeds) own = end;
+    while (own < end && (own->first != first || own->obstacle != obstacle)) own++;
+    if (own == end) l->doubts->items[l->doubts->count++] = (doubt){first, obstacle, 0};
+    own->lanes |= lanes << l->at;
 }
 
 LANE_INLINE float reach_at(const screen *own, double speed)
 {
-    return (own->margin + own->slack + (float)(speed * own->half_span / own->robot->size)) *
-           1.00001F;
+    return (own->margin + own->slack + (float)(speed * own->half_span)) * 1.00001F;
 }
 
-LANE_INLINE void screen_against_world(lanes_at *l, uint32_t index)
+LANE_INLINE bool is_done(const lanes_at *l)
+{
+    return l->own->stops ? l->open != l->used : !l->open;
+}
+
+/* Against the obstacles from `first` up to `end`. */
+static void screen_against_world(lanes_at *l, uint32_t index, uint32_t first, uint32_t end)
 {
     const screen *own = l->own;
     const fvec3 root = fvec3_load(&own->roots[index], l->at);
-    const float radius = (float)(own->robot->limbs[index].ball.radius / own->robot->size),
+    const float radius = own->robot->limbs[index].small_ball.radius,
                 reach =
                     reach_at(own, own->speeds ? speed_in_world(own->robot, own->speeds, index) : 0);
-    for (uint32_t i = 0; i < own->obstacle_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         const obstacle_outline *solid = &own->obstacles[i];
         unsigned near =
             l->open & within(square_from(solid, root), radius + solid->rounding + reach);
-        if (near)
-            near &= meets_obstacle(l, balls_of(l, index, false), solid, solid->rounding + reach);
+        if (!near) continue;
+        near = meets_obstacle(l, set_of(l, index, false), solid, solid->rounding + reach, near);
         if (near && own->proves && solid->exact)
-            l->open &= ~meets_obstacle(l, balls_of(l, index, true), solid,
-                                       solid->rounding + own->margin - own->slack);
+            l->open &= ~meets_obstacle(l, set_of(l, index, true), solid,
+                                       solid->rounding + own->margin - own->slack, near);
+        if (is_done(l)) return;
         add_doubt(l, index, i, near & l->open);
     }
 }
@@ -203,30 +265,50 @@ LANE_INLINE void screen_pair(lanes_at *l, uint32_t index)
     const screen *own = l->own;
     const carom_robot *robot = own->robot;
     const limb_pair pair = robot->pairs.items[index];
-    const float reach = reach_at(own, own->speeds ? speed_of_pair(robot, own->speeds, pair) : 0);
-    const double radii = robot->limbs[pair.a].ball.radius + robot->limbs[pair.b].ball.radius;
+    const float reach = reach_at(own, own->speeds ? speed_of_pair(robot, own->speeds, pair) : 0),
+                radii =
+                    robot->limbs[pair.a].small_ball.radius + robot->limbs[pair.b].small_ball.radius;
     unsigned near = l->open & within(squared(sub(fvec3_load(&own->roots[pair.a], l->at),
                                                  fvec3_load(&own->roots[pair.b], l->at))),
-                                     (float)(radii / robot->size) + reach);
+                                     radii + reach);
     if (near) near = meet_each_other(l, pair, false, reach, near);
     if (near && own->proves)
         l->open &= ~meet_each_other(l, pair, true, own->margin - own->slack, near);
     add_doubt(l, index, CAROM_NO_INDEX, near & l->open);
 }
 
+static void screen_all(lanes_at *l)
+{
+    const carom_robot *robot = l->own->robot;
+    /* The far end is the likeliest to collide. */
+    for (uint32_t i = robot->limb_count; i-- > 0 && !is_done(l);)
+        if (robot->limbs[i].meets_world) screen_against_world(l, i, 0, l->own->obstacle_count);
+    for (uint32_t i = 0; i < robot->pairs.count && !is_done(l); i++) screen_pair(l, i);
+}
+
+static void screen_suspects(lanes_at *l)
+{
+    const doubt_range range = l->own->suspects;
+    for (size_t i = range.begin; i < range.end && !is_done(l); i++) {
+        const doubt own = l->doubts->items[i];
+        if (!(own.lanes & range.lanes)) continue;
+        if (own.obstacle == CAROM_NO_INDEX)
+            screen_pair(l, own.first);
+        else
+            screen_against_world(l, own.first, own.obstacle, own.obstacle + 1);
+    }
+}
+
 unsigned KERNEL(crm_screen)(const screen *own, unsigned lanes, doubt_list *doubts)
 {
-    const carom_robot *robot = own->robot;
+    const size_t earlier = doubts->count;
     unsigned colliding = 0;
-    for (unsigned at = 0; at < BLOCK; at += FLOAT_LANES) {
+    for (unsigned at = 0; at < BLOCK && !(colliding && own->stops); at += FLOAT_LANES) {
         const unsigned used = lanes >> at & first_bits(FLOAT_LANES);
-        lanes_at l = {own, at, used, .doubts = doubts};
+        lanes_at l = {own, at, used, used, doubts, .earlier = earlier};
         if (!used) continue;
         place_frames(&l);
-        /* The far end is the likeliest to collide. */
-        for (uint32_t i = robot->limb_count; i-- > 0 && l.open;)
-            if (robot->limbs[i].meets_world) screen_against_world(&l, i);
-        for (uint32_t i = 0; i < robot->pairs.count && l.open; i++) screen_pair(&l, i);
+        (own->suspects.lanes ? screen_suspects : screen_all)(&l);
         colliding |= (used & ~l.open) << at;
     }
     return colliding;

@@ -1,33 +1,19 @@
 #include "files/document/csv.h"
 
-/* Goes by the first row that holds anything, where names have no decimal commas. With one column
- * there is none, and a space serves, since no number has one. */
-static char separator_of(const char *at, const char *end)
-{
-    static const char separators[] = "\t;, ";
-    while (at < end && (is_space(*at) || strchr(separators, *at))) at++;
-    const char *best = strchr(separators, ' ');
-    for (bool quoted = false; at < end && (quoted || !is_line_break(*at)); at++) {
-        const char *found = quoted ? NULL : strchr(separators, *at);
-        if (found && found < best) best = found;
-        quoted ^= *at == '"';
-    }
-    return *best;
-}
-
 carom_status crm_csv_open(csv_reader *in, span bytes)
 {
-    static const size_t hint = sizeof "sep=" - 1;
-    span text;
-    TRY(crm_decode_document(&in->blocks, bytes, NULL, "\\x", &text));
-    if (memchr(text.start, 0, text.length)) return DAMAGED("it is not text; save the table as CSV");
-    in->at = text.start;
-    in->end = text.start + text.length;
+    TRY(crm_decode_document(&in->blocks, bytes, NULL, "\\x", &in->all));
+    return memchr(in->all.start, 0, in->all.length)
+               ? DAMAGED("it is not text; save the table as CSV")
+               : CAROM_OK;
+}
+
+void crm_csv_rewind(csv_reader *in, char separator)
+{
+    in->at = in->all.start;
+    in->end = in->all.start + in->all.length;
     in->next_line = 1;
-    const bool hinted = text.length > hint && span_is((span){in->at, hint}, "sep=");
-    in->separator = (char)(hinted ? in->at[hint] : separator_of(in->at, in->end));
-    if (hinted) in->at += hint + 1;
-    return CAROM_OK;
+    in->separator = separator;
 }
 
 void crm_csv_close(csv_reader *in)
@@ -77,6 +63,8 @@ carom_status crm_csv_next(csv_reader *in)
     for (in->cells.count = 0; in->cells.count == 0 && in->at < in->end;) {
         in->text.count = 0;
         in->line = in->next_line;
+        in->remark = *in->at == '#';
+        in->at += in->remark;
         do TRY(read_cell(in));
         while (in->at < in->end && take(in) == in->separator);
         while (in->cells.count > 0 && !*csv_cell(in, in->cells.count - 1)) in->cells.count--;

@@ -5,12 +5,15 @@
 
 #include <math.h>
 
+enum { MOST_ROWS_ABOVE_A_HEADER = 100 };
+
 typedef struct sheet {
     csv_reader in;
     carom_robot_info robot;
     size_t *columns; /* Of each value. */
     size_t width;    /* Of the header. */
     char mark;       /* The decimal one, once a number has shown it. */
+    bool settled;    /* It cannot be one that groups thousands. */
     LIST(double) values;
     size_t count;
 } sheet;
@@ -40,9 +43,8 @@ static carom_status find_column(sheet *own, size_t value)
     size_t found = 0;
     for (size_t i = 0; i < own->width; i++) {
         const char *heading = csv_cell(&own->in, i);
-        if (i == 0) heading += strspn(heading, "# "); /* As NumPy writes a header. */
         const bool taken = names_a_joint(own, heading);
-        if (!taken) carom_spelling_consider(&guess, heading);
+        if (!taken && *heading) carom_spelling_consider(&guess, heading);
         if (taken ? strcmp(heading, name) != 0 : !is_alike(heading, name)) continue;
         own->columns[value] = i;
         found++;
@@ -52,6 +54,38 @@ static carom_status find_column(sheet *own, size_t value)
         return DAMAGED("the header does not name the joint \"%.200s\"; is it \"%.200s\"?", name,
                        guess.nearest);
     return found ? CAROM_OK : DAMAGED("the header does not name the joint \"%.200s\"", name);
+}
+
+static size_t count_joints_named(const sheet *own)
+{
+    size_t count = 0;
+    for (size_t value = 0; value < own->robot.value_count; value++)
+        for (size_t i = 0; i < own->in.cells.count; i++)
+            count += is_alike(csv_cell(&own->in, i), name_of(own, value));
+    return count;
+}
+
+/* Goes to the row that names the most joints, under the separator with which it does. */
+static carom_status find_header(sheet *own)
+{
+    char chosen = ',';
+    size_t most = 0, rows = 1;
+    for (const char *separator = "\t;,| "; *separator; separator++) {
+        crm_csv_rewind(&own->in, *separator);
+        for (size_t row = 1; row <= MOST_ROWS_ABOVE_A_HEADER; row++) {
+            const carom_status status = crm_csv_next(&own->in);
+            if (is_fault_of_input(status)) break;
+            TRY(status);
+            const size_t count = count_joints_named(own);
+            if (count <= most) continue;
+            most = count;
+            rows = row;
+            chosen = *separator;
+        }
+    }
+    crm_csv_rewind(&own->in, chosen);
+    while (rows-- > 0) TRY(crm_csv_next(&own->in));
+    return CAROM_OK;
 }
 
 static carom_status read_value(sheet *own, size_t value)
@@ -65,6 +99,7 @@ static carom_status read_value(sheet *own, size_t value)
         return DAMAGED("some numbers have a point and some a comma, so \"%.40s\" is ambiguous",
                        cell);
     if (number.mark) own->mark = number.mark;
+    own->settled |= number.mark && (number.places != 3 || number.digits < 4 || number.digits > 6);
     return LIST_PUSH(&own->values, number.value);
 }
 
@@ -81,7 +116,7 @@ static carom_status read_row(sheet *own)
 static carom_status read_sheet(sheet *own, span bytes)
 {
     TRY(crm_csv_open(&own->in, bytes));
-    TRY(crm_csv_next(&own->in));
+    TRY(find_header(own));
     own->width = own->in.cells.count;
     TRY(ALLOCATE(own->columns, own->robot.value_count));
     TRY(LIST_RESERVE(&own->values, 1));
@@ -89,11 +124,14 @@ static carom_status read_sheet(sheet *own, span bytes)
     for (;;) {
         TRY(crm_csv_next(&own->in));
         if (own->in.cells.count == 0) break;
-        const carom_status status = read_row(own);
+        const carom_status status = own->in.remark ? CAROM_OK : read_row(own);
         if (is_fault_of_input(status))
             return DAMAGED("line %zu: %s", own->in.line, carom_last_error());
         TRY(status);
     }
+    if (own->mark == ',' && !own->settled && own->in.separator != ';')
+        return DAMAGED("a number such as 2,500 may have a decimal comma or a thousands separator; "
+                       "save the file with decimal points");
     return own->count > 0 ? CAROM_OK : DAMAGED("it has no rows below its header");
 }
 

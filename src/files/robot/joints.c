@@ -32,7 +32,9 @@ static bool holds_the_base(const robot_reader *reader, const xml_element *elemen
 static carom_status read_bound(const xml_element *limit, const char *name, double *bound)
 {
     const span text = span_of(attribute_or(limit, name, ""));
-    if (!span_is(text, "inf") && !span_is(text, "-inf"))
+    const size_t sign = strspn(text.start, "+-") > 0;
+    const span word = {text.start + sign, text.length - sign};
+    if (!span_is(word, "inf") && !span_is(word, "infinity"))
         return crm_urdf_numbers(limit, name, 1, bound);
     *bound = *text.start == '-' ? -INFINITY : INFINITY;
     return CAROM_OK;

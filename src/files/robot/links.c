@@ -31,6 +31,20 @@ static carom_status read_primitive(const xml_element *element, carom_shape **sha
                                            : carom_cylinder_create)(lengths[0], lengths[1], shape));
 }
 
+/* A link is a solid, so a mesh that would be left as a surface is filled in spite of its holes. */
+static carom_status load_solid(carom_context *context, const char *path, vec3 scale,
+                               carom_shape **shape)
+{
+    carom_mesh_options options = {.size = sizeof options, .scale = scale};
+    carom_mesh_info info;
+    TRY(carom_load_mesh(context, path, &options, shape));
+    TRY(carom_mesh_describe(*shape, &info));
+    if (info.solid) return CAROM_OK;
+    carom_shape_release(*shape);
+    options.fill = CAROM_FILL_SOLID;
+    return carom_load_mesh(context, path, &options, shape);
+}
+
 static carom_status read_mesh(robot_reader *reader, const xml_element *element, carom_shape **shape)
 {
     const char *address = NULL, *path = NULL, *key = NULL;
@@ -48,8 +62,7 @@ static carom_status read_mesh(robot_reader *reader, const xml_element *element, 
     }
     TRY(enter(&reader->meshes, key, reader->shapes.count - 1));
     TRY(blame_element(element, crm_find_resource(reader, address, &path)));
-    const carom_mesh_options options = {.size = sizeof options, .scale = vec3_from(scale)};
-    return blame_element(element, carom_load_mesh(reader->context, path, &options, shape));
+    return blame_element(element, load_solid(reader->context, path, vec3_from(scale), shape));
 }
 
 static carom_status read_part(robot_reader *reader, const xml_element *collision, carom_part *part)

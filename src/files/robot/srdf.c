@@ -49,6 +49,8 @@ carom_status crm_read_srdf(robot_reader *reader, const xml_element *root)
     for (uint32_t a = 0; a < count; a++)
         for (uint32_t b = a + 1; b < count; b++)
             if (disabled[a * count + b]) pairs[made->disabled_count++] = (carom_index_pair){a, b};
+    if (made->disabled_count == 0 && child_named(root, "disable_collisions"))
+        return DAMAGED("none of its pairs of links is in the URDF, so it is for another robot");
     made->disabled = pairs;
     made->tests_neighbours = true;
     return CAROM_OK;
