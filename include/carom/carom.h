@@ -41,6 +41,7 @@
 #include "carom/saved.h"
 #include "carom/scene.h"
 #include "carom/script.h"
+#include "carom/sensed.h"
 #include "carom/shape.h"
 #include "carom/simulation.h"
 #include "carom/sphere_tree.h"

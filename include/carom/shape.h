@@ -34,7 +34,10 @@ typedef enum carom_shape_type {
     CAROM_SWEPT = 11,
     CAROM_REVOLVED = 12,
     CAROM_LEVEL_SET = 13,
-    CAROM_SPHERE_TREE = 14
+    CAROM_SPHERE_TREE = 14,
+    CAROM_POINT_CLOUD = 15,
+    CAROM_VOXELS = 16,
+    CAROM_HEIGHT_FIELD = 17
 } carom_shape_type;
 
 CAROM_API carom_shape_type carom_shape_type_of(const carom_shape *shape);

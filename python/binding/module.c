@@ -74,12 +74,25 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyMethodDef own_functions[] = {ENTRY(instruction_set), {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "carom._core", .m_size = -1,
                                      .m_methods = own_functions};
-    PyMethodDef *const lists[] = {arrangement_functions, body_functions,       bounds_functions,
-                                  file_functions,        impact_functions,     pair_functions,
-                                  pose_functions,        probe_functions,      replay_functions,
-                                  response_functions,    scene_functions,      scene_file_functions,
-                                  shape_functions,       simulation_functions, stand_in_functions,
-                                  surface_functions,     work_functions,       NULL};
+    PyMethodDef *const lists[] = {arrangement_functions,
+                                  body_functions,
+                                  bounds_functions,
+                                  file_functions,
+                                  impact_functions,
+                                  pair_functions,
+                                  pose_functions,
+                                  probe_functions,
+                                  replay_functions,
+                                  response_functions,
+                                  scene_functions,
+                                  scene_file_functions,
+                                  sensed_functions,
+                                  shape_functions,
+                                  simulation_functions,
+                                  stand_in_functions,
+                                  surface_functions,
+                                  work_functions,
+                                  NULL};
     REFERENCE module = PyModule_Create(&definition);
     if (!shared_state) shared_state = Py_XNewRef(module);
 #ifdef Py_GIL_DISABLED

@@ -54,6 +54,7 @@ from carom._scene_files import (
     load_scene,
     load_simulation,
 )
+from carom._sensed import HeightField, PointCloud, Voxels
 from carom._shape import Mass, Shape
 from carom._simulation import Simulation, SimulationOptions
 from carom._simulation_results import (
@@ -107,6 +108,7 @@ __all__ = [
     "Finding",
     "Findings",
     "HalfSpace",
+    "HeightField",
     "Impact",
     "Impulse",
     "LevelSet",
@@ -120,6 +122,7 @@ __all__ = [
     "Nearest",
     "One",
     "PairKind",
+    "PointCloud",
     "PoseLike",
     "RayHit",
     "Replay",
@@ -138,6 +141,7 @@ __all__ = [
     "Surface",
     "Swept",
     "Timings",
+    "Voxels",
     "check",
     "closest_point",
     "collide",

@@ -18,7 +18,7 @@ static carom_status mark_members(void *data, const member_pair *members, double 
 
 static compound_member member_at(const carom_shape *shape, uint32_t index)
 {
-    return shape->kind == KIND_COMPOUND ? as_compound(shape)->members[index]
+    return shape->kind == KIND_COMPOUND ? member_of(as_compound(shape), index)
                                         : (compound_member){.shape = shape, transform_identity()};
 }
 

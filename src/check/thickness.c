@@ -43,11 +43,11 @@ static double measure_wall(const carom_shape *shape)
     if (!shape_is_finite(shape)) return INFINITY;
     if (shape->kind == KIND_MESH) return measure_mesh_wall(as_mesh(shape));
     if (shape->kind != KIND_COMPOUND) return 2 * crm_core_depth(shape);
-    const compound_member *members = as_compound(shape)->members;
+    const compound_shape *compound = as_compound(shape);
     double least = INFINITY;
     for (uint32_t i = 0; i < members_in(shape); i++)
-        if (i == 0 || members[i].shape != members[i - 1].shape)
-            least = scalar_min(least, measure_wall(members[i].shape));
+        if (i == 0 || member_of(compound, i).shape != member_of(compound, i - 1).shape)
+            least = scalar_min(least, measure_wall(member_of(compound, i).shape));
     return least;
 }
 

@@ -142,7 +142,7 @@ carom_status crm_expect_inside(const carom_shape *shape, const char *purpose)
 {
     const bool is_compound = shape->kind == KIND_COMPOUND;
     for (uint32_t i = 0; i < (is_compound ? as_compound(shape)->member_count : 1); i++) {
-        const carom_shape *own = is_compound ? as_compound(shape)->members[i].shape : shape;
+        const carom_shape *own = is_compound ? member_of(as_compound(shape), i).shape : shape;
         if (own->kind != KIND_MESH || as_mesh(own)->info.solid) continue;
         return FAIL(CAROM_INVALID_INPUT, "%s, so it has no inside %s",
                     as_mesh(own)->info.fill == CAROM_FILL_SURFACE

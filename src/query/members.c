@@ -5,6 +5,7 @@
 #include "shape/compound/compound.h"
 #include "shape/convex_shape.h"
 #include "shape/mesh/mesh.h"
+#include "shape/sensed/point_cloud.h"
 
 static member_pair as_they_are(const shape_pair *whole)
 {
@@ -15,20 +16,20 @@ static member_pair as_they_are(const shape_pair *whole)
 
 static void enter_a(member_pair *members, uint32_t index)
 {
-    const compound_member *member = &as_compound(members->pair.a)->members[index];
-    const transform inwards = transform_inverse(&member->frame);
-    members->pair.a = member->shape;
-    members->pair.a_to_world = member->frame;
+    const compound_member member = member_of(as_compound(members->pair.a), index);
+    const transform inwards = transform_inverse(&member.frame);
+    members->pair.a = member.shape;
+    members->pair.a_to_world = member.frame;
     members->pair.b_to_a = transform_compose(&inwards, &members->pair.b_to_a);
-    members->a = (site){index, member->part, CAROM_NO_INDEX};
+    members->a = (site){index, member.part, CAROM_NO_INDEX};
 }
 
 static void enter_b(member_pair *members, uint32_t index)
 {
-    const compound_member *member = &as_compound(members->pair.b)->members[index];
-    members->pair.b = member->shape;
-    members->pair.b_to_a = transform_compose(&members->pair.b_to_a, &member->frame);
-    members->b = (site){index, member->part, CAROM_NO_INDEX};
+    const compound_member member = member_of(as_compound(members->pair.b), index);
+    members->pair.b = member.shape;
+    members->pair.b_to_a = transform_compose(&members->pair.b_to_a, &member.frame);
+    members->b = (site){index, member.part, CAROM_NO_INDEX};
 }
 
 bool crm_members_of(const shape_pair *whole, uint32_t a, uint32_t b, member_pair *members)
@@ -61,20 +62,28 @@ typedef struct descent {
 
 static carom_status visit_member(void *data, uint32_t index, double *reach);
 
+/* `other` stands in `frame`, as the compound sees it. */
+static carom_status visit_near(const carom_shape *shape, const carom_shape *other,
+                               const transform *frame, double *reach, descent *next)
+{
+    const compound_shape *compound = as_compound(shape);
+    const double error = next->outer->pair.error;
+    const aabb box = box_around(other, frame, error);
+    return compound->ball
+               ? crm_balls_near(compound, other, frame, box, error, reach, visit_member, next)
+               : crm_aabb_tree_near(&compound->tree, box, reach, visit_member, next);
+}
+
 static carom_status descend(const member_pair *members, double *reach, member_visitor *visit,
                             void *data)
 {
     const shape_pair *pair = &members->pair;
     descent next = {members, visit, data};
     if (pair->a->kind == KIND_COMPOUND)
-        return crm_aabb_tree_near(&as_compound(pair->a)->tree,
-                                  box_around(pair->b, &pair->b_to_a, pair->error), reach,
-                                  visit_member, &next);
+        return visit_near(pair->a, pair->b, &pair->b_to_a, reach, &next);
     if (pair->b->kind != KIND_COMPOUND) return visit(data, members, reach);
     const transform a_to_b = transform_inverse(&pair->b_to_a);
-    return crm_aabb_tree_near(&as_compound(pair->b)->tree,
-                              box_around(pair->a, &a_to_b, pair->error), reach, visit_member,
-                              &next);
+    return visit_near(pair->b, pair->a, &a_to_b, reach, &next);
 }
 
 static carom_status visit_member(void *data, uint32_t index, double *reach)

@@ -32,7 +32,8 @@ carom_status crm_expect_holder_keys(const field *holder, const char *const *know
 /* Each of these gets an object whose keys are all known to its type. */
 type_reader crm_read_convex_shape, crm_read_mesh_shape, crm_read_rod, crm_read_particles,
     crm_read_tetrahedra_shape, crm_read_compound_shape, crm_read_swept_shape,
-    crm_read_revolved_shape, crm_read_level_set_shape, crm_read_sphere_tree_shape;
+    crm_read_revolved_shape, crm_read_level_set_shape, crm_read_sphere_tree_shape,
+    crm_read_point_cloud_shape, crm_read_voxel_shape, crm_read_height_field_shape;
 
 /* Gives the path of the file that `file` names relative to the scene. */
 carom_status crm_read_path(shape_reader *reader, const field *file, const char **path);

@@ -37,6 +37,10 @@ carom_status crm_take_coordinate(mesh_builder *mesh, double *coordinate)
     scanner *in = mesh->in;
     skip_blanks(in);
     decimal number;
+    if (mesh->points_only && accept_non_finite(in)) {
+        *coordinate = NAN;
+        return CAROM_OK;
+    }
     const char *end = crm_parse_decimal(in->at, in->end, &number);
     if (!end || !ends_number(in, end)) return EXPECTED(in, "a finite number");
 
@@ -57,11 +61,11 @@ carom_status crm_add_vertex(mesh_builder *mesh, const double position[3])
     TRY(LIST_RESERVE(&mesh->coordinates, 3));
     for (int axis = 0; axis < 3; axis++) {
         const double size = fabs(position[axis]);
-        if (!(size <= CAROM_MAX_LENGTH))
+        if (!(size <= CAROM_MAX_LENGTH) && !(mesh->points_only && !isfinite(size)))
             return REFUSE(mesh->in, latest(mesh), "a vertex's %c is %s", "xyz"[axis],
                           isfinite(size) ? "past the limit of 1e50" : "not a finite number");
-        if (size > mesh->precision.largest) mesh->precision.largest = size;
-        mesh->coordinates.items[mesh->coordinates.count++] = position[axis];
+        if (size > mesh->precision.largest && isfinite(size)) mesh->precision.largest = size;
+        mesh->coordinates.items[mesh->coordinates.count++] = isfinite(size) ? position[axis] : NAN;
     }
     return report_position(mesh->in);
 }
@@ -191,7 +195,10 @@ carom_status crm_finish_mesh(mesh_builder *mesh, carom_mesh_file *file)
 {
     TRY(check_commas(mesh));
     TRY(check_indices(mesh));
-    if (triangles_so_far(mesh) == 0) return REFUSE(mesh->in, NULL, "the file has no triangle");
+    if (mesh->points_only)
+        mesh->indices.count = mesh->fans.count = 0;
+    else if (triangles_so_far(mesh) == 0)
+        return REFUSE(mesh->in, NULL, "the file has no triangle");
     TRY(triangulate_fans(mesh));
 
     file->vertex_count = vertices_so_far(mesh);
@@ -205,7 +212,7 @@ carom_status crm_finish_mesh(mesh_builder *mesh, carom_mesh_file *file)
     mesh->coordinates.items = NULL;
     mesh->indices.items = NULL;
 
-    TRY(crm_assign_parts(labels_of_parts(mesh), mesh->names_resume, file));
+    if (!mesh->points_only) TRY(crm_assign_parts(labels_of_parts(mesh), mesh->names_resume, file));
     return crm_report_progress(mesh->in->context, 1);
 }
 

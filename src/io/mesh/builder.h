@@ -13,9 +13,10 @@ typedef struct fan {
     const char *place;
 } fan;
 
-/* Zeroed, apart from `in`. */
+/* Zeroed, apart from the first two fields. */
 typedef struct mesh_builder {
     scanner *in;
+    bool points_only; /* Faces are not needed, and a coordinate that is not finite is NaN. */
     LIST(double) coordinates;
     LIST(uint32_t) indices;
     LIST(fan) fans;

@@ -1,12 +1,13 @@
 #include "carom/mesh_file.h"
 
 #include "io/mesh/formats.h"
+#include "io/mesh/mesh_load.h"
 #include "io/text/encoding.h"
 #include "io/whole_file.h"
 
 typedef carom_status format_reader(mesh_builder *mesh);
 
-static carom_status choose_reader(const char *name, format_reader **reader)
+static format_reader *reader_for(const char *name)
 {
     static const struct {
         const char *ending;
@@ -15,10 +16,20 @@ static carom_status choose_reader(const char *name, format_reader **reader)
         {".obj", crm_read_obj}, {".stl", crm_read_stl}, {".ply", crm_read_ply},
         {".off", crm_read_off}, {".msh", crm_read_msh},
     };
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        *reader = formats[i].read;
-        if (has_ending(name, formats[i].ending)) return CAROM_OK;
-    }
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        if (has_ending(name, formats[i].ending)) return formats[i].read;
+    return NULL;
+}
+
+bool crm_is_plain_mesh_name(const char *name)
+{
+    return reader_for(name) != NULL;
+}
+
+static carom_status choose_reader(const char *name, format_reader **reader)
+{
+    *reader = reader_for(name);
+    if (*reader) return CAROM_OK;
     return FAIL(CAROM_BAD_FILE,
                 "%s: unknown format: the name must end in .obj, .stl, .ply, .off or .msh; "
                 "carom_read_mesh() reads other formats",
@@ -60,8 +71,8 @@ static carom_status build(mesh_builder *mesh, format_reader *reader, char **deco
     return crm_finish_mesh(mesh, *file);
 }
 
-carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, size_t size,
-                                   const char *name, carom_mesh_file **file)
+static carom_status parse(carom_context *context, const void *bytes, size_t size, const char *name,
+                          bool points_only, carom_mesh_file **file)
 {
     REQUIRE(file);
     *file = NULL;
@@ -73,7 +84,7 @@ carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, si
 
     const char *start = bytes;
     scanner in = {name, start, start, start + size, .context = context, .reported = start};
-    mesh_builder mesh = {.in = &in};
+    mesh_builder mesh = {.in = &in, .points_only = points_only};
     char *decoded = NULL;
     const carom_status status = build(&mesh, reader, &decoded, file);
     crm_free_builder(&mesh);
@@ -85,7 +96,14 @@ carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, si
     return status;
 }
 
-carom_status carom_mesh_file_read(carom_context *context, const char *path, carom_mesh_file **file)
+carom_status carom_mesh_file_parse(carom_context *context, const void *bytes, size_t size,
+                                   const char *name, carom_mesh_file **file)
+{
+    return parse(context, bytes, size, name, false, file);
+}
+
+static carom_status read_whole(carom_context *context, const char *path, bool points_only,
+                               carom_mesh_file **file)
 {
     REQUIRE(file);
     *file = NULL;
@@ -98,9 +116,19 @@ carom_status carom_mesh_file_read(carom_context *context, const char *path, caro
     char *bytes = NULL;
     TRY(ALLOCATE(bytes, size));
     carom_status status = crm_read_file(path, bytes, size);
-    if (status == CAROM_OK) status = carom_mesh_file_parse(context, bytes, size, path, file);
+    if (status == CAROM_OK) status = parse(context, bytes, size, path, points_only, file);
     carom_free(bytes);
     return status;
+}
+
+carom_status carom_mesh_file_read(carom_context *context, const char *path, carom_mesh_file **file)
+{
+    return read_whole(context, path, false, file);
+}
+
+carom_status crm_read_point_file(carom_context *context, const char *path, carom_mesh_file **file)
+{
+    return read_whole(context, path, true, file);
 }
 
 void carom_mesh_file_destroy(carom_mesh_file *file)

@@ -67,11 +67,11 @@ static carom_status add_member(page_figure *own, const carom_shape *shape)
 
 static carom_status draw(page_figure *own, const carom_shape *shape)
 {
-    if (shape->kind != KIND_COMPOUND) return add_member(own, shape);
+    if (shape->kind != KIND_COMPOUND || as_compound(shape)->ball) return add_member(own, shape);
     const compound_shape *compound = as_compound(shape);
     for (uint32_t i = 0; i < compound->member_count; i++) {
-        own->solid.frame = compound->members[i].frame;
-        TRY(add_member(own, compound->members[i].shape));
+        own->solid.frame = member_of(compound, i).frame;
+        TRY(add_member(own, member_of(compound, i).shape));
     }
     return CAROM_OK;
 }

@@ -36,7 +36,7 @@ static seam_judge judge_for(const shape_pair *whole, const member_pair *members)
     for (int side = 0; side < 2; side++) {
         const carom_shape *shape = side ? whole->b : whole->a;
         const uint32_t member = side ? members->b.member : members->a.member;
-        if (member == CAROM_NO_INDEX || !as_compound(shape)->members[member].united) continue;
+        if (member == CAROM_NO_INDEX || !member_of(as_compound(shape), member).united) continue;
         const transform to_b = transform_inverse(&whole->b_to_a);
         const transform frame =
             side ? transform_compose(&to_b, &pair->a_to_world) : pair->a_to_world;
@@ -64,15 +64,15 @@ static bool is_true_on(const seam_judge *judge, int side, const carom_contact *c
     if (crm_is_outer_normal(own->compound, own->member, point, normal, judge->near, judge->slope))
         return true;
 
-    const compound_member *member = &own->compound->members[own->member];
+    const compound_member member = member_of(own->compound, own->member);
     const double way = CLEAR_OF_CREASE * judge->near - 2 * scalar_min(contact->distance, 0);
     const vec3 beside =
         along(along(point, normal, way), unit_or(sub(own->other, point), normal), way);
     const nearest_point seen =
-        crm_shape_nearest(member->shape, untransform_point(&member->frame, beside));
-    return norm(sub(transform_direction(&member->frame, seen.gradient), normal)) <= judge->slope &&
+        crm_shape_nearest(member.shape, untransform_point(&member.frame, beside));
+    return norm(sub(transform_direction(&member.frame, seen.gradient), normal)) <= judge->slope &&
            crm_is_outer_normal(own->compound, own->member,
-                               transform_point(&member->frame, seen.closest), normal, judge->near,
+                               transform_point(&member.frame, seen.closest), normal, judge->near,
                                judge->slope);
 }
 

@@ -231,14 +231,14 @@ static carom_status visit_members(void *data, const member_pair *members, double
     for (int i = 0; i < 2; i++) {
         sides[i] = w->sides[i];
         if (kind_of(&sides[i]) != KIND_COMPOUND) continue;
-        const compound_member *member =
-            &as_compound(sides[i].shape)->members[i ? members->b.member : members->a.member];
-        sides[i].shape = member->shape;
-        sides[i].body = hull_body(member->shape, &hulls[i]);
-        sides[i].path = course_from(&sides[i].path, member->frame.origin);
+        const compound_member member =
+            member_of(as_compound(sides[i].shape), i ? members->b.member : members->a.member);
+        sides[i].shape = member.shape;
+        sides[i].body = hull_body(member.shape, &hulls[i]);
+        sides[i].path = course_from(&sides[i].path, member.frame.origin);
         for (int k = 0; k < 3; k++)
             sides[i].path.start.axes[k] =
-                transform_direction(&w->sides[i].path.start, member->frame.axes[k]);
+                transform_direction(&w->sides[i].path.start, member.frame.axes[k]);
     }
     w->search->members[0] = members->a;
     w->search->members[1] = members->b;

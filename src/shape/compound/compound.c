@@ -59,10 +59,11 @@ static void add_members(compound_shape *compound, uint32_t part)
     }
     const compound_shape *inner = as_compound(shape);
     if (inner->nesting >= compound->nesting) compound->nesting = inner->nesting + 1;
-    for (uint32_t i = 0; i < inner->member_count; i++)
+    for (uint32_t i = 0; i < inner->member_count; i++) {
+        const compound_member own = member_of(inner, i);
         compound->members[compound->member_count++] =
-            (compound_member){inner->members[i].shape,
-                              transform_compose(&frame, &inner->members[i].frame), part, false};
+            (compound_member){own.shape, transform_compose(&frame, &own.frame), part, false};
+    }
 }
 
 static carom_status build_tree(carom_context *context, compound_shape *compound)

@@ -20,8 +20,8 @@ typedef struct compound_member {
 
 typedef struct compound_shape {
     carom_shape shape;
-    carom_part *parts; /* These hold the references. */
-    compound_member *members;
+    carom_part *parts;        /* These hold the references. */
+    compound_member *members; /* Read them with member_of(). */
     uint32_t part_count, member_count, nesting;
     aabb_tree tree; /* Of the members, measured from the centre and with room for rounding. */
 
@@ -31,12 +31,31 @@ typedef struct compound_shape {
     ball_creases creases;
     triangle_mesh *boundary;
     material united; /* Of the members within the boundary. */
+
+    /* A point cloud has these in place of `parts` and `members`: one ball, and the places where it
+     * stands, as they were given. */
+    carom_shape *ball;
+    vec3 *points;
 } compound_shape;
 
 static inline const compound_shape *as_compound(const carom_shape *shape)
 {
     assert(shape->kind == KIND_COMPOUND);
     return (const compound_shape *)shape;
+}
+
+/* Of a point cloud's ball. */
+static inline vec3 member_origin(const compound_shape *cloud, uint32_t index)
+{
+    return sub(cloud->points[index], cloud->shape.centre);
+}
+
+static inline compound_member member_of(const compound_shape *compound, uint32_t index)
+{
+    if (!compound->ball) return compound->members[index];
+    transform frame = transform_identity();
+    frame.origin = member_origin(compound, index);
+    return (compound_member){compound->ball, frame, index, compound->ball->radius > 0};
 }
 
 /* A shape that is no compound is its own only member. */

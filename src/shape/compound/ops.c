@@ -38,15 +38,15 @@ shape_point crm_compound_support(const carom_shape *shape, vec3 direction)
     double farthest = -INFINITY;
     const double length = norm(direction);
     for (uint32_t i = 0; i < compound->member_count; i++) {
-        const compound_member *member = &compound->members[i];
-        if (dot(member->frame.origin, direction) + member->shape->radius * length < farthest)
+        const compound_member member = member_of(compound, i);
+        if (dot(member.frame.origin, direction) + member.shape->radius * length < farthest)
             continue;
         const shape_point own =
-            crm_shape_support(member->shape, projected(direction, member->frame.axes));
-        const vec3 point = transform_point(&member->frame, own.point);
+            crm_shape_support(member.shape, projected(direction, member.frame.axes));
+        const vec3 point = transform_point(&member.frame, own.point);
         if (dot(point, direction) <= farthest) continue;
         farthest = dot(point, direction);
-        best = (shape_point){point, member->part, own.triangle};
+        best = (shape_point){point, member.part, own.triangle};
     }
     return best;
 }
@@ -56,11 +56,11 @@ vec3 crm_compound_farthest(const carom_shape *shape, vec3 from)
     const compound_shape *compound = as_compound(shape);
     vec3 best = from;
     for (uint32_t i = 0; i < compound->member_count; i++) {
-        const compound_member *member = &compound->members[i];
-        const vec3 seen = untransform_point(&member->frame, from);
-        if (norm(seen) + member->shape->radius < norm(sub(best, from))) continue;
+        const compound_member member = member_of(compound, i);
+        const vec3 seen = untransform_point(&member.frame, from);
+        if (norm(seen) + member.shape->radius < norm(sub(best, from))) continue;
         const vec3 point =
-            transform_point(&member->frame, member->shape->ops->farthest(member->shape, seen));
+            transform_point(&member.frame, member.shape->ops->farthest(member.shape, seen));
         best = farther(best, point, from);
     }
     return best;
@@ -100,7 +100,7 @@ double crm_compound_depth(const carom_shape *shape)
 {
     double least = INFINITY;
     for (uint32_t i = 0; i < as_compound(shape)->member_count; i++)
-        least = scalar_min(least, crm_core_depth(as_compound(shape)->members[i].shape));
+        least = scalar_min(least, crm_core_depth(member_of(as_compound(shape), i).shape));
     return least;
 }
 
@@ -110,9 +110,9 @@ carom_status crm_compound_tessellate(const carom_shape *shape, tessellation *out
     const compound_shape *compound = as_compound(shape);
     if (compound->member_count > MANY_MEMBERS) out->around = FEW_FACETS;
     for (uint32_t i = 0; i < compound->member_count; i++) {
-        const compound_member *member = &compound->members[i];
-        out->frame = member->frame;
-        TRY(member->shape->ops->tessellate(member->shape, out));
+        const compound_member member = member_of(compound, i);
+        out->frame = member.frame;
+        TRY(member.shape->ops->tessellate(member.shape, out));
     }
     return CAROM_OK;
 }

@@ -20,16 +20,16 @@ static carom_status keep_nearest(void *data, uint32_t index, double *reach)
 {
     point_search *search = data;
     if (index == search->skipped) return CAROM_OK;
-    const compound_member *member = &search->compound->members[index];
-    const point_probe seen = {untransform_point(&member->frame, search->point), *reach,
+    const compound_member member = member_of(search->compound, index);
+    const point_probe seen = {untransform_point(&member.frame, search->point), *reach,
                               search->manner};
-    const nearest_point found = crm_probe_point(member->shape, seen);
+    const nearest_point found = crm_probe_point(member.shape, seen);
     if (found.distance > search->best.distance ||
         (found.distance == search->best.distance && index >= search->member))
         return CAROM_OK;
-    search->best = (nearest_point){found.distance, transform_point(&member->frame, found.closest),
-                                   transform_direction(&member->frame, found.gradient),
-                                   member->part, found.triangle};
+    search->best = (nearest_point){found.distance, transform_point(&member.frame, found.closest),
+                                   transform_direction(&member.frame, found.gradient), member.part,
+                                   found.triangle};
     search->member = index;
     *reach = scalar_clamp(found.distance * (1 + ROUNDINGS(128)), 0, *reach);
     return CAROM_OK;
@@ -56,8 +56,12 @@ bool crm_is_outer_normal(const compound_shape *compound, uint32_t member, vec3 p
                          double near, double slope)
 {
     const double step = 64 * near;
-    const nearest_point other =
-        nearest_other(compound, member, along(point, normal, step), step + near);
+    const point_probe above = {along(point, normal, step), step + near, PROBE_SIGNED};
+    /* A cloud's own search does not visit every ball that holds a point. */
+    const nearest_point other = compound->ball
+                                    ? crm_probe_point(&compound->shape, above)
+                                    : nearest_other(compound, member, above.point, above.reach);
+    if (compound->ball && other.part == member) return true;
     return other.distance > step + near ||
            (other.distance >= step - near && norm(sub(other.gradient, normal)) <= slope);
 }
@@ -73,7 +77,7 @@ static nearest_point nearest_in_union(const point_search *deepest)
     const compound_shape *compound = deepest->compound;
     const nearest_point own = deepest->best;
     const double flush = flush_gap(compound);
-    if (own.distance > flush || !compound->members[deepest->member].united ||
+    if (own.distance > flush || !member_of(compound, deepest->member).united ||
         !(compound->balls || compound->boundary))
         return own;
     const double gap = nearest_other(compound, deepest->member,
@@ -83,7 +87,7 @@ static nearest_point nearest_in_union(const point_search *deepest)
         if (gap >= -SHAPE_ERROR * compound->shape.radius) return own;
         nearest_point found = crm_nearest_crease(&compound->creases, deepest->point);
         if (found.distance > own.distance) return own;
-        found.part = compound->members[found.part].part;
+        found.part = member_of(compound, found.part).part;
         return found;
     }
     const bool faceted = compound->shape.curved || compound->shape.rounded;
@@ -110,17 +114,17 @@ typedef struct ray_search {
 static carom_status keep_first(void *data, uint32_t index, double *reach)
 {
     ray_search *search = data;
-    const compound_member *member = &search->compound->members[index];
-    const transform *frame = &member->frame;
+    const compound_member member = member_of(search->compound, index);
+    const transform *frame = &member.frame;
     ray_probe seen = {untransform_point(frame, search->ray.start),
                       projected(search->ray.direction, frame->axes), *reach, search->ray.thickness};
     ray_hit hit;
-    crm_probe_rays(member->shape, &seen, 1, &hit);
+    crm_probe_rays(member.shape, &seen, 1, &hit);
     if (hit.distance > search->best.distance ||
         (hit.distance == search->best.distance && index >= search->member))
         return CAROM_OK;
     search->best = (ray_hit){hit.distance, transform_point(frame, hit.point),
-                             transform_direction(frame, hit.normal), member->part, hit.triangle};
+                             transform_direction(frame, hit.normal), member.part, hit.triangle};
     search->member = index;
     *reach = scalar_min(hit.distance, *reach);
     return CAROM_OK;
@@ -160,7 +164,7 @@ ray_hit crm_compound_ray(const carom_shape *shape, const ray_probe *ray)
     double reach = ray->length;
     (void)crm_aabb_tree_along(&compound->tree, ray->start, ray->direction, 4 * ray->thickness,
                               &reach, keep_first, &search);
-    if (search.best.distance == INFINITY || !compound->members[search.member].united)
+    if (search.best.distance == INFINITY || !member_of(compound, search.member).united)
         return search.best;
     if (compound->boundary && !shape->curved && !shape->rounded)
         return crm_hit_on_boundary(shape, compound->boundary, ray, search.best);
