@@ -18,6 +18,7 @@ import numpy as np
 import pins
 import trimesh
 from clash_rows import clash_rows
+from cloud_rows import cloud_rows
 from file_rows import file_rows
 from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
@@ -180,6 +181,7 @@ def rows() -> Iterator[Row]:
     yield from pin_rows()
     yield from clash_rows()
     yield from solid_rows()
+    yield from cloud_rows()
     yield from file_rows(is_wanted)
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots and the steps are skipped")

@@ -3,6 +3,7 @@
 #include "carom/compound.h"
 #include "carom/level_set.h"
 #include "carom/mesh.h"
+#include "carom/sensed.h"
 #include "carom/swept.h"
 
 #include <math.h>
@@ -35,6 +36,15 @@ static tally tally_of(const carom_shape *shape)
         return (tally){"pieces", "Pieces", count / 3};
     if (carom_revolved_profile(shape, &rows, &count) == CAROM_OK)
         return (tally){"rows", "Rows", count};
+    carom_point_cloud_info cloud;
+    if (carom_point_cloud_describe(shape, &cloud) == CAROM_OK)
+        return (tally){"points", "Points", cloud.count};
+    carom_voxels_info voxels;
+    if (carom_voxels_describe(shape, &voxels) == CAROM_OK)
+        return (tally){"cells", "Cells", voxels.count};
+    carom_height_field_info field;
+    if (carom_height_field_describe(shape, &field) == CAROM_OK)
+        return (tally){"heights", "Heights", field.rows * field.columns};
     return (tally){0};
 }
 

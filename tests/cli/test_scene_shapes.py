@@ -1,6 +1,7 @@
 """Swept and revolved shapes, level sets and sphere trees in scenes, against closed forms."""
 
 import math
+import struct
 
 import cubes
 import pytest
@@ -11,6 +12,9 @@ SWEPT = {"type": "swept", "control_points": ROD}
 REVOLVED = {"type": "revolved", "profile": [[-1, 0.5], [0, 1], [1, 0.5]]}
 LEVEL_SET = {"type": "levelset", "of": mesh(), "resolution": 16}
 SPHERE_TREE = {"type": "spheretree", "spheres": [[0, 0, 0, 1], [1, 0, 0, 0.5]]}
+CLOUD = {"type": "pointcloud", "points": [[0, 0, 0], [1, 0, 0]], "radius": 0.75}
+VOXELS = {"type": "voxels", "cells": [[-1, 0, 0], [0, 0, 0], [1, 1, 0]], "cell": 0.75}
+TERRAIN = {"type": "heightfield", "heights": [[0, 1], [1, 0], [0, 0]], "cell": 0.75}
 CELL = 1 / 16
 # Each shape, how far it reaches along x, and its error.
 REACHES = {
@@ -21,6 +25,9 @@ REACHES = {
     "band": (LEVEL_SET | {"band": 3}, 1, CELL),
     "thick": (LEVEL_SET | {"thickness": 1}, 1.5, 2 * CELL),
     "spheres": (SPHERE_TREE, 1.5, 1e-8),
+    "cloud": (CLOUD, 1.75, 1e-8),
+    "voxels": (VOXELS, 1.5, 1e-8),
+    "terrain": (TERRAIN, 1.5, 1e-8),
 }
 
 
@@ -161,6 +168,12 @@ MISTAKES = [
     (REVOLVED | {"profile": [[0, 1], [1, -1]]}, ".profile[1][1]: expected at least 0"),
     (REVOLVED | {"profile": [[1, 1], [0, 1]]}, ".profile: row 1 of the profile is lower"),
     ({"type": "revolved"}, ".profile: is missing"),
+    (CLOUD | {"file": "a.ply"}, ': a point cloud needs either "points" or "file"'),
+    (CLOUD | {"radius": -1}, ".radius: expected at least 0"),
+    (CLOUD | {"points": []}, ": the point cloud is empty"),
+    (VOXELS | {"cells": [[0, 0.5, 0]]}, ": row 0 of the cells has the index 0.5"),
+    (TERRAIN | {"heights": [[0, 1], [0]]}, ".heights[1]: expected 2 numbers, but found 1"),
+    (TERRAIN | {"bottom": 5}, ": the bottom is 5"),
 ]
 
 
@@ -168,6 +181,24 @@ MISTAKES = [
 def test_mistake_is_found_even_in_an_unused_shape(carom, shape, message):
     scene = carom.scene(body("a"), body("b"), shapes={"bad": shape})
     assert f"scene.json: shapes.bad{message}" in carom.error("check", scene)
+
+
+PLY = "ply\nformat {} 1.0\nelement vertex 3\n{}end_header\n".format
+XYZ = "".join(f"property float {axis}\n" for axis in "xyz")
+SCANS = {
+    "text.ply": (PLY("ascii", XYZ) + "0 0 0\nnan nan nan\n2 0 0\n").encode(),
+    "binary.ply": PLY("binary_little_endian", XYZ).encode()
+    + struct.pack("<9f", 0, 0, 0, 9, float("inf"), float("nan"), 2, 0, 0),
+    "points.obj": b"v 0 0 0\nv 9 -nan 0\nv 2 0 0\n",
+    "mesh.off": b"OFF\n3 1 0\n0 0 0\n0 1 0\n2 0 0\n3 0 1 2\n",
+}
+
+
+@pytest.mark.parametrize("name", SCANS)
+def test_cloud_takes_the_points_of_a_file(carom, tmp_path, name):
+    (tmp_path / name).write_bytes(SCANS[name])
+    cloud = {"type": "pointcloud", "file": str(tmp_path / name), "radius": 0.5}
+    assert against_wall(carom, cloud)["distance"] == pytest.approx(7.5)
 
 
 def test_open_source_is_refused_or_warned_of(carom):

@@ -38,11 +38,15 @@ static const struct specimen {
                  {"revolved", CAROM_REVOLVED, 0},
                  {"level_set", CAROM_LEVEL_SET, 0.25},
                  {"level_set_band", CAROM_LEVEL_SET, 0.25},
-                 {"sphere_tree", CAROM_SPHERE_TREE, 0}};
+                 {"sphere_tree", CAROM_SPHERE_TREE, 0},
+                 {"point_cloud", CAROM_POINT_CLOUD, 0},
+                 {"voxels", CAROM_VOXELS, 0},
+                 {"height_field", CAROM_HEIGHT_FIELD, 0}};
 
 enum {
     SHAPE_VERSIONS = 2,
     SHAPES = sizeof specimens / sizeof *specimens,
+    FIRST_SHAPES = 14, /* Those that version 1 has. */
     ROWS = 40,
     MOST_BYTES = 1 << 16
 };
@@ -100,13 +104,14 @@ static void check_shapes(carom_context *context, int version, const char *scratc
 {
     carom_shape *ground = open_shape(version, "halfspace", CAROM_HALFSPACE, scratch);
     carom_shape *shapes[SHAPES];
-    for (int i = 0; i < SHAPES; i++) {
+    const int count = version == 1 ? FIRST_SHAPES : SHAPES;
+    for (int i = 0; i < count; i++) {
         shapes[i] = open_shape(version, specimens[i].name, specimens[i].type, scratch);
         measure(context, ground, 0, shapes[i], specimens[i].error);
         for (int k = 0; k <= i; k++)
             measure(context, shapes[k], 1, shapes[i], specimens[k].error + specimens[i].error);
     }
-    for (int i = 0; i < SHAPES; i++) carom_shape_release(shapes[i]);
+    for (int i = 0; i < count; i++) carom_shape_release(shapes[i]);
     carom_shape_release(ground);
 }
 

@@ -8,6 +8,17 @@ static const double BEADS[][4] = {{-0.5, 0, 0, 0.2},    {-0.2, 0.3, 0, 0.1}, {0.
                                   {0.5, 0, 0, 0.15},    {0.3, -0.3, 0, 0.2}, {0, -0.3, 0.2, 0.1},
                                   {-0.2, -0.2, 0, 0.2}, {0, 0, 0.3, 0.1},    {0, 0, -0.3, 0.1}};
 static const double PROFILE[][2] = {{-0.5, 0.4}, {0, 0.2}, {0.3, 0.4}, {0.5, 0.1}};
+static const double CELLS[][3] = {{-1, -1, -1}, {0, -1, -1}, {0, 0, 0}, {-2, 1, 1}};
+
+/* Most of its points repeat, so that its tree is built twice. */
+static carom_status make_cloud(carom_shape **shape)
+{
+    vec3 points[100];
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = vec3_from(BEADS[i < COUNT_OF(BEADS) ? i : 0]);
+    return carom_point_cloud_create(NULL, carom_view_f64(&points->x, 3), COUNT_OF(points), 0.2,
+                                    shape);
+}
 
 static carom_status make_shape(carom_shape_type type, const carom_part parts[2], const soup *ring,
                                carom_shape **shape)
@@ -29,6 +40,10 @@ static carom_status make_shape(carom_shape_type type, const carom_part parts[2],
     case CAROM_REVOLVED:
         return carom_revolved_create(carom_view_f64(PROFILE[0], 2), COUNT_OF(PROFILE), shape);
     case CAROM_LEVEL_SET: return carom_level_set_from_shape(NULL, parts[0].shape, &coarse, shape);
+    case CAROM_POINT_CLOUD: return make_cloud(shape);
+    case CAROM_VOXELS:
+        return carom_voxels_create(NULL, carom_view_f64(CELLS[0], 3), COUNT_OF(CELLS), 0.4, shape);
+    case CAROM_HEIGHT_FIELD: return carom_height_field_create(NULL, beads, 3, 3, 0.4, NULL, shape);
     default: return carom_sphere_tree_create(beads, COUNT_OF(BEADS), shape);
     }
 }

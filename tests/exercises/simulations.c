@@ -99,7 +99,7 @@ static void draw_by_hand(carom_replay *replay)
                                      given.count, 0.1, vertices, &actor),
             true);
     PERSIST(carom_replay_deform(replay, actor, vertices, given.count), true);
-    for (carom_shape_type type = CAROM_SPHERE; type <= CAROM_SPHERE_TREE; type++) {
+    for (carom_shape_type type = CAROM_SPHERE; type <= CAROM_HEIGHT_FIELD; type++) {
         carom_shape *shape = example_shape(type);
         PERSIST(carom_replay_add_shape(replay, "shape", CAROM_LOOK_ALERT, shape, &actor), true);
         PERSIST(carom_replay_place(replay, actor, NULL), true);

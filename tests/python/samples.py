@@ -33,6 +33,15 @@ def one_of_each():
     ]
 
 
+def sensed_worlds():
+    random = np.random.default_rng(0)
+    return [
+        carom.PointCloud(random.uniform(-0.5, 0.5, (20, 3)), 0.15),
+        carom.Voxels([[-1, -1, -1], [0, -1, -1], [0, 0, -1], [-1, 0, 0]], 0.4),
+        carom.HeightField(random.uniform(0, 0.4, (3, 4)), 0.3, bottom=-0.3),
+    ]
+
+
 def every_type():
     """With the shapes that stand in for others."""
     return [
@@ -41,6 +50,7 @@ def every_type():
         carom.Revolved([[0, 0.3], [0.3, 0.4], [0.7, 0.1], [1, 0.25]]),
         carom.LevelSet.from_mesh(RING, resolution=24),
         carom.SphereTree.from_mesh(RING, count=12),
+        *sensed_worlds(),
         carom.Mesh(*sheet(4)),
     ]
 

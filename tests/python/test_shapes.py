@@ -6,7 +6,16 @@ import zlib
 import numpy as np
 import pytest
 import trimesh
-from samples import BALL, CUBE, RING, TORUS, assert_same_bits, one_of_each, random_poses
+from samples import (
+    BALL,
+    CUBE,
+    RING,
+    TORUS,
+    assert_same_bits,
+    one_of_each,
+    random_poses,
+    sensed_worlds,
+)
 
 import carom
 
@@ -21,6 +30,7 @@ STAND_INS = [
     carom.LevelSet.from_mesh(RING, 16),
     carom.LevelSet.from_mesh(carom.Cone(0.1, 1), 40, band=3),
     carom.SphereTree.from_mesh(RING, 9),
+    *sensed_worlds(),
 ]
 
 

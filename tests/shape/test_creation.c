@@ -53,7 +53,7 @@ TEST(the_types_are_numbered_without_a_gap_and_named)
 {
     carom_shape_type type = CAROM_SPHERE;
     for (; carom_shape_type_keyword(type); type++) assert_non_null(carom_shape_type_name(type));
-    assert_true(type > CAROM_SPHERE_TREE);
+    assert_true(type > CAROM_HEIGHT_FIELD);
     for (; type < 100; type++) assert_null(carom_shape_type_name(type));
     assert_null(carom_shape_type_name(CAROM_NO_SHAPE));
     assert_string_equal(carom_shape_type_name(CAROM_LEVEL_SET), "level set");

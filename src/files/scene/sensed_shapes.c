@@ -51,7 +51,7 @@ carom_status crm_read_point_cloud_shape(shape_reader *reader, const field *shape
     TRY(read_length(shape, "radius", &radius));
     TRY(file.json ? crm_read_path(reader, &file, &path) : read_table(reader, &points, 3, &numbers));
     TRY(add_whole(reader, made));
-    if (reader->only_checking) return CAROM_OK;
+    if (path && reader->only_checking) return CAROM_OK;
     if (path) return blame(&file, load_cloud(context, path, radius, made->pieces));
     return blame(shape, carom_point_cloud_create(context, carom_view_f64(numbers, 3),
                                                  length_of(&points), radius, &made->pieces->shape));
@@ -64,7 +64,6 @@ carom_status crm_read_voxel_shape(shape_reader *reader, const field *shape, asse
     TRY(read_length(shape, "cell", &cell));
     TRY(read_table(reader, &cells, 3, &numbers));
     TRY(add_whole(reader, made));
-    if (reader->only_checking) return CAROM_OK;
     return blame(shape, carom_voxels_create(reader->all->store.context, carom_view_f64(numbers, 3),
                                             length_of(&cells), cell, &made->pieces->shape));
 }
@@ -78,7 +77,6 @@ carom_status crm_read_height_field_shape(shape_reader *reader, const field *shap
     if (given_bottom.json) TRY(read_number(&given_bottom, &bottom));
     TRY(read_table(reader, &heights, length_of(&first), &numbers));
     TRY(add_whole(reader, made));
-    if (reader->only_checking) return CAROM_OK;
     return blame(
         shape, carom_height_field_create(reader->all->store.context, carom_view_f64(numbers, 1),
                                          length_of(&heights), length_of(&first), cell,

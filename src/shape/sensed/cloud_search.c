@@ -51,14 +51,27 @@ uint32_t crm_nearest_ball(const compound_shape *cloud, vec3 point, double reach)
     return best;
 }
 
-/* The box around a slanting shape holds far more of a cloud than the shape does. A signed distance
- * changes no faster than its point moves, so one probe bounds it for all the centres of a node. */
-static double bound_by_probe(const carom_shape *other, const transform *frame, aabb centres,
-                             double error)
+/* The box around a slanting shape holds far more of a cloud than the shape does. This is no more
+ * than the distance of any of some centres from the shape itself. It tries the shape's own box, and
+ * then for a convex shape one probe, since a distance changes no faster than its point moves. */
+static double bound_in_frame(const carom_shape *other, const transform *frame, aabb centres,
+                             double reach)
 {
     const vec3 middle = untransform_point(frame, aabb_centre(centres));
-    return crm_shape_nearest(other, middle).distance - norm(sub(centres.upper, centres.lower)) / 2 -
-           8 * error - other->unevenness;
+    const vec3 half = magnitudes(scaled(sub(centres.upper, centres.lower), 0.5));
+    double bound = -INFINITY;
+    if (shape_is_finite(other)) {
+        const vec3 spread[3] = {magnitudes(frame->axes[0]), magnitudes(frame->axes[1]),
+                                magnitudes(frame->axes[2])};
+        const vec3 beyond = highest(sub(sub(other->bounds.lower, other->centre), middle),
+                                    sub(middle, sub(other->bounds.upper, other->centre)));
+        const vec3 gaps = sub(beyond, projected(half, spread));
+        bound = largest(gaps) > 0 ? norm(highest(gaps, vec3_splat(0))) : largest(gaps);
+    }
+    if (bound > reach || other->type == CAROM_BOX || !shape_is_convex(other)) return bound;
+    if (!other->ops->point) return bound; /* An element of a moving surface is only a body. */
+    return scalar_max(bound,
+                      crm_shape_nearest(other, middle).distance - norm(half) - other->unevenness);
 }
 
 carom_status crm_balls_near(const compound_shape *cloud, const carom_shape *other,
@@ -67,7 +80,7 @@ carom_status crm_balls_near(const compound_shape *cloud, const carom_shape *othe
 {
     block_measure *const measure = ACTIVE_KERNEL(crm_box_distances);
     const double radius = cloud_radius(cloud);
-    const bool is_ball = other->type == CAROM_SPHERE, probes = !is_ball && shape_is_convex(other);
+    const bool is_ball = other->type == CAROM_SPHERE;
     const double rounding = radius + (is_ball ? other->radius + 2 * error : 0);
     const aabb query = seen_by_centres(cloud, is_ball ? (aabb){frame->origin, frame->origin} : box);
     TREE_WALK(waiting) walk;
@@ -84,11 +97,12 @@ carom_status crm_balls_near(const compound_shape *cloud, const carom_shape *othe
         const unsigned near = measure(&query, node.boxes, node_width(next.id), farthest, bounds);
         FOR_EACH_BIT (lane, near & node_lanes(next.id)) {
             waiting child = {bounds[lane] - rounding, node.ids[lane], node_is_leaf(next.id)};
-            if (probes) {
+            if (!is_ball) {
                 const aabb centres = seen_by_centres(cloud, aabb_block_get(node.boxes, lane));
-                const double probed = bound_by_probe(other, frame, centres, error) - radius;
+                const double own =
+                    bound_in_frame(other, frame, centres, farthest) - radius - 8 * error;
                 /* Within the box, the deepest go first. */
-                child.bound = bounds[lane] > 0 ? scalar_max(child.bound, probed) : probed;
+                child.bound = bounds[lane] > 0 ? scalar_max(child.bound, own) : own;
             }
             if (child.bound <= *reach) WALK_ADD_IN_ORDER(walk, child);
         }
