@@ -6,6 +6,9 @@
 /* Many round members get fewer facets, since their union must be found. */
 enum { FACETS = 48, BANDS = 6, FEW_FACETS = 16, MANY_MEMBERS = 8 };
 
+/* Uniting more balls of a point cloud takes seconds. They get no skin, as bare points have none. */
+enum { MOST_CLOUD_BALLS = 32 };
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): a member_visitor. */
 static carom_status mark_members(void *data, const member_pair *members, double *reach)
 {
@@ -71,6 +74,7 @@ static carom_status make_skin(const shape_pair *pair, const bool *near, tessella
         solid |= crm_core_depth(member_at(pair->a, i).shape) > 0;
         swept |= member_at(pair->a, i).shape->type == CAROM_SWEPT;
     }
+    if (pair->a->type == CAROM_POINT_CLOUD && count > MOST_CLOUD_BALLS) return CAROM_OK;
     const compound_member only = member_at(pair->a, last);
     if (count == 1 && only.shape->kind == KIND_MESH) {
         own->mesh = as_mesh(only.shape);

@@ -6,7 +6,7 @@
 #include "shape/mesh/mesh.h"
 
 typedef struct skin {
-    const triangle_mesh *mesh; /* NULL if the shape has no area. */
+    const triangle_mesh *mesh; /* NULL if the shape has no area, or is a dense point cloud. */
     transform frame;           /* From the mesh's centre to the pair's frame. */
     carom_shape *made;         /* For carom_shape_release(), even after a failure. */
 } skin;

@@ -14,8 +14,10 @@ static const double CELLS[][3] = {{-1, -1, -1}, {0, -1, -1}, {0, 0, 0}, {-2, 1, 
 static carom_status make_cloud(carom_shape **shape)
 {
     vec3 points[100];
-    for (size_t i = 0; i < COUNT_OF(points); i++)
-        points[i] = vec3_from(BEADS[i < COUNT_OF(BEADS) ? i : 0]);
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        const double *bead = BEADS[i < COUNT_OF(BEADS) ? i : 0];
+        points[i] = vec3_of(bead[0], bead[1], bead[2]);
+    }
     return carom_point_cloud_create(NULL, carom_view_f64(&points->x, 3), COUNT_OF(points), 0.2,
                                     shape);
 }
