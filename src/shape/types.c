@@ -10,8 +10,10 @@
     ROW(ellipsoid)                                                                                 \
     ROW(halfspace)                                                                                 \
     ROW(hull)                                                                                      \
-    ROW(mesh) ROW(compound) ROW(swept) ROW(revolved) ROW(level_set) ROW(sphere_tree)               \
-        ROW(point_cloud) ROW(voxels) ROW(height_field)
+    ROW(mesh)                                                                                      \
+    ROW(compound)                                                                                  \
+    ROW(swept)                                                                                     \
+    ROW(revolved) ROW(level_set) ROW(sphere_tree) ROW(point_cloud) ROW(voxels) ROW(height_field)
 
 #define DECLARE(name) extern const shape_ops crm_##name##_ops;
 #define ADDRESS(name) &crm_##name##_ops,

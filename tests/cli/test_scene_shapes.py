@@ -204,7 +204,7 @@ def test_cloud_takes_the_points_of_a_file(carom, tmp_path, name):
 def test_body_in_a_dense_scan_goes_through_it(carom):
     points = [[i / 20, j / 20, 0] for i in range(-20, 30) for j in range(-20, 30)]
     scan = body("scan", shape=CLOUD | {"points": points, "radius": 0.1})
-    assert "through" in carom.run("check", carom.scene(scan, body("a"))).stdout
+    assert "through" in carom.run("check", carom.scene(scan, body("a")), status=1).stdout
 
 
 def test_open_source_is_refused_or_warned_of(carom):

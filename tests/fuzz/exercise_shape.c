@@ -60,7 +60,7 @@ static double stray_of(const carom_shape *shape, double distance)
         return fmax(as_level_set(shape)->parts.grid.cell, fabs(distance) / 10);
     double most = 0;
     for (uint32_t i = 0; shape->kind == KIND_COMPOUND && i < as_compound(shape)->member_count; i++)
-        most = fmax(most, stray_of(as_compound(shape)->members[i].shape, distance));
+        most = fmax(most, stray_of(member_of(as_compound(shape), i).shape, distance));
     return most;
 }
 
