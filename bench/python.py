@@ -18,10 +18,11 @@ import numpy as np
 import pins
 import trimesh
 from clash_rows import clash_rows
+from cloud_rows import cloud_rows
 from file_rows import file_rows
 from impact_rows import impact_rows
 from pin_distance import SweptPin, revolved_brute_force
-from robot_rows import robot_rows
+from robot_rows import robot_rows, scene_rows
 from row import Row
 from solid_rows import solid_rows
 
@@ -180,6 +181,7 @@ def rows() -> Iterator[Row]:
     yield from pin_rows()
     yield from clash_rows()
     yield from solid_rows()
+    yield from cloud_rows()
     yield from file_rows(is_wanted)
     if "CAROM_TEST_DATA" not in os.environ:
         print("CAROM_TEST_DATA is not set, so the robots and the steps are skipped")
@@ -187,6 +189,8 @@ def rows() -> Iterator[Row]:
     data = Path(os.environ["CAROM_TEST_DATA"])
     for path in sorted(data.glob("robots/expected-panda*.json")):
         yield from robot_rows(path)
+    for path in data.glob("robots/scenes-panda.json"):
+        yield from scene_rows(path)
     if (data / PANDA_LINKS).is_dir():
         yield from sphere_fit_rows(data / PANDA_LINKS)
     if (data / "ccd").is_dir():

@@ -1,26 +1,31 @@
-"""A robot against itself, beside Pinocchio with Coal in each way that its users might set it up.
+"""A robot, beside MuJoCo and beside Pinocchio with Coal in each way that its users might set it up.
 
-carom runs as in examples/robot.py, on the links' meshes. Those are convex, so Coal is given their
-hulls, on which it is many times faster. The comparison of the answers shows that nothing changed.
+carom runs on the links' meshes. The peers take their hulls, on which they are many times faster.
 """
 
 from __future__ import annotations
 
 import itertools
 import json
+import re
+import xml.etree.ElementTree as xml
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import coal  # type: ignore[import-untyped]
+import mujoco
 import numpy as np
 import pinocchio as pin
-from robot import Floats, Robot
+from numpy.typing import NDArray
 from row import Row
+
+import carom
 
 BROAD_PHASES = ["Naive", "SSaP", "SaP", "IntervalTree", "DynamicAABBTree", "DynamicAABBTreeArray"]
 
+Floats = NDArray[np.float64]
 Settings = dict[str, Callable[[], Any]]
 
 
@@ -86,16 +91,116 @@ def clearance_settings(model: Any, geometry: Any, states: Floats) -> Settings:
     return settings
 
 
+def load_all(folder: Path, case: Any) -> tuple[carom.Robot, Any, Any]:
+    urdf, srdf = str(folder / case["urdf"]), str(folder / case["srdf"])
+    model, packages = pin.buildModelFromUrdf(urdf), [str(folder), str(Path(urdf).parent)]
+    geometry = pin.buildGeomFromUrdf(model, urdf, pin.COLLISION, package_dirs=packages)
+    geometry.addAllCollisionPairs()
+    pin.removeCollisionPairs(model, geometry, srdf)
+    robot = carom.Robot.load(urdf, srdf=srdf)
+    robot.prepare()
+    return robot, model, with_hulls(geometry)
+
+
 def robot_rows(path: Path) -> Iterator[Row]:
-    case = json.loads(path.read_text(encoding="utf-8"))
-    folder, name = path.parent, path.stem.removeprefix("expected-")
-    robot = Robot(str(folder / case["urdf"]), str(folder / case["srdf"]), [str(folder)])
+    """Against itself. These links are convex, so the hulls give the same answers."""
+    case, name = json.loads(path.read_text(encoding="utf-8")), path.stem.removeprefix("expected-")
+    robot, model, geometry = load_all(path.parent, case)
     states = np.array([each["q"] for each in case["configurations"]])
-    peer = robot.model, with_hulls(robot.geometry), states
+    own = states[:, : len(robot.joint_names)]
+
+    def clearances() -> Floats:
+        free, found = ~robot.collides(own), np.zeros(len(own))
+        found[free] = robot.distance(own[free]).distance
+        return found
 
     # A round takes a few milliseconds, so it needs many to find a quiet one.
     for query, ours, theirs, target in (
-        ("verdict", robot.collides, verdict_settings(*peer), "5x"),
-        ("distance", robot.clearances, clearance_settings(*peer), "10x"),
+        ("verdict", partial(robot.collides, own), verdict_settings, "5x"),
+        ("distance", clearances, clearance_settings, "10x"),
     ):
-        yield Row(f"{name}/{query}", len(states), partial(ours, states), theirs, target, rounds=25)
+        peer = theirs(model, geometry, states)
+        yield Row(f"{name}/{query}", len(states), ours, peer, target, rounds=25)
+
+
+def mujoco_model(urdf: Path, srdf: Path, obstacles: list[Any]) -> Any:
+    text = re.sub(r"<visual>.*?</visual>", "", urdf.read_text(encoding="utf-8"), flags=re.DOTALL)
+    spec = mujoco.MjSpec.from_string(text.replace("package://", f"{urdf.parent}/"))
+    spec.compiler.fusestatic, spec.compiler.balanceinertia, spec.strippath = False, True, False
+    for pair in xml.parse(srdf).findall("disable_collisions"):
+        spec.add_exclude(bodyname1=pair.get("link1"), bodyname2=pair.get("link2"))
+    for item in obstacles:
+        is_box = item["type"] == "box"
+        spec.worldbody.add_geom(
+            type=mujoco.mjtGeom.mjGEOM_BOX if is_box else mujoco.mjtGeom.mjGEOM_CYLINDER,
+            size=np.divide(item["size"], 2) if is_box else [item["radius"], item["length"] / 2, 0],
+            pos=item["position"],
+            quat=np.roll(item["quaternion_xyzw"], 1),
+        )
+    spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MULTICCD
+    return spec.compile()
+
+
+def mujoco_verdicts(model: Any, data: Any, states: Floats) -> list[bool]:
+    verdicts, position = [], data.qpos
+    for q in states:
+        position[:] = q
+        mujoco.mj_kinematics(model, data)
+        mujoco.mj_collision(model, data)
+        verdicts.append(data.ncon > 0)
+    return verdicts
+
+
+def worlds_of(robot_geometry: Any, obstacles: list[Any]) -> tuple[carom.Scene, Any]:
+    world, geometry = carom.Scene(), robot_geometry.clone()
+    moving = [i for i, own in enumerate(geometry.geometryObjects) if own.parentJoint > 0]
+    for item in obstacles:
+        size = item["size"] if item["type"] == "box" else (item["radius"], item["length"])
+        pose = carom.pose(item["position"], xyzw=item["quaternion_xyzw"])
+        world.add(carom.Box(size) if len(size) == 3 else carom.Cylinder(*size), pose)
+        shape = (coal.Box if len(size) == 3 else coal.Cylinder)(*size)
+        shape.computeLocalAABB()
+        placed = pin.GeometryObject(item["name"], 0, 0, pin.SE3(carom.pose_matrix(pose)), shape)
+        added = geometry.addGeometryObject(placed)
+        for link in moving:
+            geometry.addCollisionPair(pin.CollisionPair(link, added))
+    return world, geometry
+
+
+def judge_hulls(ours: Any, theirs: Any) -> tuple[bool, str]:
+    """Some of these links are concave, so their hulls collide a little more often."""
+    ours, theirs = np.ravel(ours), np.ravel(theirs).astype(bool)
+    missed, extra = (ours & ~theirs).mean(), (theirs & ~ours).mean()
+    return missed < 0.002 and extra < 0.03, f"{ours.mean():.0%} collide; the peer, {extra:.1%} more"
+
+
+def scene_rows(path: Path) -> Iterator[Row]:
+    """Random configurations in each of the planning scenes."""
+    case, folder = json.loads(path.read_text(encoding="utf-8")), path.parent
+    robot, model, hulls = load_all(folder, case)
+    states = np.random.default_rng(0).uniform(*robot.limits.T, (256, len(robot.joint_names)))
+    worlds, pinocchio, engines = [], [], []
+    for scene in case["scenes"]:
+        world, geometry = worlds_of(hulls, scene["obstacles"])
+        engine = mujoco_model(folder / case["urdf"], folder / case["srdf"], scene["obstacles"])
+        worlds.append(world)
+        pinocchio.append((geometry, verdict_settings(model, geometry, states)))
+        engines.append((engine, mujoco.MjData(engine)))
+
+    def batched() -> list[Any]:
+        return [robot.collides(states, world) for world in worlds]
+
+    def singly() -> list[Any]:
+        return [[robot.collides(q, world) for q in states] for world in worlds]
+
+    def in_mujoco() -> list[Any]:
+        return [mujoco_verdicts(*engine, states) for engine in engines]
+
+    def in_pinocchio(setting: str) -> list[Any]:
+        return [settings[setting]() for _, settings in pinocchio]
+
+    count, names = len(states) * len(worlds), pinocchio[0][1]
+    settings = {name: partial(in_pinocchio, name) for name in names}
+    yield Row("scenes/batch/mujoco", count, batched, in_mujoco, "15x", judge_hulls)
+    yield Row("scenes/batch/pinocchio", count, batched, settings, "80x", judge_hulls, rounds=2)
+    yield Row("scenes/single/mujoco", count, singly, in_mujoco, "1x", judge_hulls)

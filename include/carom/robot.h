@@ -100,7 +100,7 @@ typedef struct carom_robot_info {
 
 CAROM_API carom_status carom_robot_describe(const carom_robot *robot, carom_robot_info *info);
 
-/** Fits the spheres that prove most answers early, which takes about 0.1 s for each mesh. A robot
+/** Fits the spheres that prove most answers early, which takes about 0.2 s for each mesh. A robot
  * does this by itself once it has been asked about 20,000 configurations. */
 CAROM_API carom_status carom_robot_prepare(carom_context *context, const carom_robot *robot);
 

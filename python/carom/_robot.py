@@ -190,7 +190,7 @@ class Robot:
         return type(self).__new__(type(self))._adopt(_core.robot_attach(self._robot, held))
 
     def prepare(self) -> None:
-        """Fits the spheres that prove most answers early, which takes about 0.1 s for each mesh.
+        """Fits the spheres that prove most answers early, which takes about 0.2 s for each mesh.
 
         A robot does this by itself once it has been asked about 20,000 configurations.
         """

@@ -37,37 +37,13 @@ def test_the_bouncing_box_keeps_its_energy():
     assert energies == pytest.approx([energies[0]] * len(energies), rel=1e-6)
 
 
-@pytest.mark.parametrize("name", ["panda", "panda-near", "ur5"])
-def test_the_robot_gives_the_expected_answers(data, name):
-    folder = data / "robots"
-    case = json.loads((folder / f"expected-{name}.json").read_text(encoding="utf-8"))
-    robot = runpy.run_path(EXAMPLES / "robot.py")["Robot"](
-        str(folder / case["urdf"]), str(folder / case["srdf"]), [str(folder)]
-    )
-    states, verdicts, distances = (
-        np.array([each[key] for each in case["configurations"]])
-        for key in ("q", "collision", "min_distance")
-    )
-    np.testing.assert_allclose(robot.link_poses(states), robot.plain_link_poses(states), atol=1e-12)
-    # The reference takes meshes as surfaces, and lists the parts that are buried in them.
-    verdicts |= ["nested_without_surface_contact" in each for each in case["configurations"]]
-    np.testing.assert_array_equal(robot.collides(states), verdicts)
-    found = robot.clearances(states)[~verdicts]
-    np.testing.assert_allclose(found, distances[~verdicts].astype(float), rtol=0, atol=1e-6)
-
-
-SLIDER = """<robot name="slider">
-<link name="base"><collision><geometry><box size="1 1 1"/></geometry></collision></link>
-<link name="ball"><collision><geometry><sphere radius="0.5"/></geometry></collision></link>
-<joint name="rail" type="prismatic"><parent link="base"/><child link="ball"/><axis xyz="1 0 0"/>
-<limit lower="0" upper="4" effort="1" velocity="1"/></joint></robot>"""
-
-
-def test_the_robot_program_reads_the_users_urdf(tmp_path):
-    (tmp_path / "slider.urdf").write_text(SLIDER)
-    printed = run_python(EXAMPLES / "robot.py", tmp_path / "slider.urdf", "--count", 4000)
-    assert int(printed.split()[0]) == pytest.approx(1000, abs=100)  # A quarter of the rail.
-    assert "between base and ball" in printed
+def test_the_planned_path_goes_round_the_rod():
+    path = np.loadtxt(run_python(EXAMPLES / "robot.py").splitlines()[1:], delimiter=",")
+    robot = carom.Robot.load(EXAMPLES / "robots/arm.urdf")
+    world = carom.load_scene(EXAMPLES / "robots/cell.json")
+    assert path[[0, -1], 0].tolist() == [-1, 1]
+    assert robot.collides(np.linspace(path[0], path[-1], 2000), world).any()
+    assert not robot.collides(np.linspace(path[:-1], path[1:], 2000), world).any()
 
 
 def test_a_cluster_gives_what_one_process_does():

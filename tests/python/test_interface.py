@@ -18,6 +18,8 @@ NOT_NEEDED = {
     "carom_escape_text",
     "carom_format_number",
     "carom_is_mesh_name",
+    "carom_load_configurations",
+    "carom_robot_needless_pairs",
     "carom_response_name",
     "carom_spelling_consider",
     "carom_simulation_script",
