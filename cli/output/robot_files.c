@@ -58,6 +58,12 @@ static carom_vec3 roll_pitch_yaw(carom_quat q)
                         atan2(-zx, hypot(xx, yx)) + 0.0, yaw + 0.0};
 }
 
+static carom_number_text spell_limit(double limit)
+{
+    if (isfinite(limit)) return carom_format_number(limit);
+    return limit < 0 ? (carom_number_text){"-inf"} : (carom_number_text){"inf"};
+}
+
 static void write_urdf_joint(FILE *stream, const carom_robot_description *robot,
                              const carom_joint *joint)
 {
@@ -70,8 +76,8 @@ static void write_urdf_joint(FILE *stream, const carom_robot_description *robot,
     if (joint->type != CAROM_JOINT_FIXED) {
         put_vector(stream, "    <axis xyz=", joint->axis, "/>\n    <limit");
         if (strcmp(joint_keyword(joint), "continuous") != 0)
-            fprintf(stream, " lower=\"%s\" upper=\"%s\"", carom_format_number(joint->lower).text,
-                    carom_format_number(joint->upper).text);
+            fprintf(stream, " lower=\"%s\" upper=\"%s\"", spell_limit(joint->lower).text,
+                    spell_limit(joint->upper).text);
         fprintf(stream, " effort=\"%s\" velocity=\"%s\"/>\n",
                 carom_format_number(joint->effort).text, carom_format_number(joint->velocity).text);
     }

@@ -162,6 +162,32 @@ static carom_status prove_spans(prover *p, const spans *all, doubt_range suspect
     return CAROM_OK;
 }
 
+/* Most motions that are blocked at all are so at one of a few samples, which is far quicker to see.
+ */
+static carom_status sample(prover *p)
+{
+    workspace *room = &p->room;
+    double times[BLOCK];
+    unsigned colliding = 0;
+    for (unsigned lane = 0; lane < BLOCK; lane++) times[lane] = 1 - (double)lane / BLOCK;
+    crm_spread_lanes(room, p->start, p->end, times, BLOCK);
+    room->screen.speeds = NULL;
+    room->screen.suspects.lanes = 0;
+    TRY(crm_run_screen(room, first_bits(BLOCK), &colliding));
+    bool collides = colliding;
+    for (size_t i = 0; i < room->doubts.count && !collides; i++) {
+        const doubt own = room->doubts.items[i];
+        unsigned doubtful = own.lanes; /* The middle one is tried. */
+        for (unsigned passed = count_bits(own.lanes) / 2; passed > 0; passed--)
+            doubtful &= doubtful - 1;
+        go_to(p, times[__builtin_ctz(doubtful)]);
+        TRY(crm_doubt_collides(room, own, room->asked->query.margin, &collides));
+    }
+    room->doubts.count = 0;
+    if (collides) p->first.time = 1;
+    return CAROM_OK;
+}
+
 static carom_status prove_row(prover *p, size_t row)
 {
     workspace *room = &p->room;
@@ -174,6 +200,9 @@ static carom_status prove_row(prover *p, size_t row)
     TRY(crm_read_configuration(robot, room->asked->query.configurations, row, start));
     TRY(crm_read_configuration(robot, room->asked->query.ends, row, end));
     crm_outline_world(room, 2);
+    if (p->any) TRY(sample(p));
+    if (p->first.time < INFINITY) return CAROM_OK;
+    room->screen.speeds = room->speeds;
     crm_bound_speeds(robot, start, end, room->swept, room->speeds);
     double fastest = TINY_SCALE;
     for (uint32_t i = 0; i < robot->limb_count; i++)
@@ -191,7 +220,6 @@ static carom_status prove_rows(void *data, size_t begin, size_t end)
     prover p;
     carom_status status = crm_open_workspace(&job->asked, &p.room);
     p.room.screen.proves = p.room.screen.stops = p.any = job->verdicts;
-    p.room.screen.speeds = status == CAROM_OK ? p.room.speeds : NULL;
     for (size_t row = begin; row < end && status == CAROM_OK; row++) {
         status = prove_row(&p, row);
         if (job->verdicts)

@@ -187,14 +187,18 @@ LANE_INLINE unsigned near_ball(const lanes_at *l, size_t ball, fvec3 centre, flo
                   l->own->cover->balls.items[ball].radius + reach);
 }
 
-LANE_INLINE unsigned ranges_meet(const lanes_at *l, ball_range first, ball_range second,
-                                 float reach)
+/* Each ball of the first is tried against the second's group before its members. */
+LANE_INLINE unsigned members_meet(const lanes_at *l, ball_range first, const limb_set *second,
+                                  size_t group, float reach, unsigned asked)
 {
     unsigned met = 0;
-    for (size_t i = first.begin; i < first.end; i++)
-        for (size_t k = second.begin; k < second.end; k++)
-            met |= near_ball(l, k, fvec3_load(&l->own->balls[i], l->at),
-                             l->own->cover->balls.items[i].radius + reach);
+    for (size_t i = first.begin; i < first.end; i++) {
+        const fvec3 centre = fvec3_load(&l->own->balls[i], l->at);
+        const float radius = l->own->cover->balls.items[i].radius + reach;
+        if (!(asked & near_ball(l, group, centre, radius))) continue;
+        const ball_range members = members_of(l, second, group);
+        for (size_t k = members.begin; k < members.end; k++) met |= near_ball(l, k, centre, radius);
+    }
     return met;
 }
 
@@ -212,7 +216,7 @@ LANE_INLINE unsigned meet_each_other(const lanes_at *l, limb_pair pair, bool inn
         const fvec3 centre = fvec3_load(&own->balls[i], l->at);
         for (size_t k = b.groups.begin; k < b.groups.end; k++)
             if (asked & ~met & near_ball(l, k, centre, own->cover->balls.items[i].radius + reach))
-                met |= ranges_meet(l, members_of(l, &a, i), members_of(l, &b, k), reach);
+                met |= members_meet(l, members_of(l, &a, i), &b, k, reach, asked & ~met);
     }
     return met & asked;
 }

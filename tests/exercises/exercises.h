@@ -81,6 +81,9 @@ void question_scene(trial *t, const carom_scene *scene, const carom_body *bodies
 /* `size` bodies, one in three of the shape of type `variant`. */
 exercise check_assembly;
 
+/* `size` configurations, beside the shape of type `variant`. */
+exercise use_robot;
+
 /* A sheet that falls through another, under a segment and a particle. It lives in scratch. */
 typedef struct layers {
     vec3 *before, *after;

@@ -63,6 +63,23 @@ static void check_against_own_report(trial *t)
     assert_int_equal(remove(path), 0);
 }
 
+static void read_robot(trial *t)
+{
+    static const char rows[] = "turn;slide\n0,5;1\n";
+    const carom_robot_options options = {sizeof options, .srdf = SEEDS "/robot/arm.srdf"};
+    const char *path = scratch_path("csv");
+    carom_robot *robot = NULL;
+    double *values = NULL;
+    size_t count = 0;
+    assert_ok(carom_replace_file(path, rows, sizeof rows - 1));
+    PERSIST_NEW(carom_load_robot(NULL, SEEDS "/robot/arm.urdf", &options, &robot), robot);
+    PERSIST_NEW(carom_load_configurations(path, robot, &values, &count), values);
+    NOTE_ARRAY(t, values, 2 * count);
+    carom_free(values);
+    carom_robot_destroy(robot);
+    assert_int_equal(remove(path), 0);
+}
+
 static void alone(void **state)
 {
     const trial *t = *state;
@@ -78,6 +95,7 @@ int main(void)
     enum { GLTF, COLLADA, THREE_MF };
     const struct CMUnitTest tests[] = {
         TRIAL(alone, read_seeds, 0, GLTF), TRIAL(alone, read_seeds, 0, COLLADA),
-        TRIAL(alone, read_seeds, 0, THREE_MF), TRIAL(alone, check_against_own_report, 0, 0)};
+        TRIAL(alone, read_seeds, 0, THREE_MF), TRIAL(alone, check_against_own_report, 0, 0),
+        TRIAL(alone, read_robot, 0, 0)};
     return RUN_TESTS(tests);
 }

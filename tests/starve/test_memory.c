@@ -161,6 +161,8 @@ int main(void)
         ALONE(check_assembly, 3, CAROM_BOX),
         SAMPLED(check_assembly, 3, CAROM_COMPOUND),
         ON_THREADS(check_assembly, 6, CAROM_BOX),
+        ALONE(use_robot, 5, CAROM_MESH),
+        ON_THREADS(use_robot, 40, CAROM_BOX),
         ALONE(use_surface, 3, CAROM_MESH),
         ON_THREADS(use_surface, 8, CAROM_SPHERE),
         UNDER_EACH_RESPONSE(correct_step, 2, 0),

@@ -184,6 +184,7 @@ int main(void)
         SHARED_OUT(pair_boxes, 9000, 1),
         SHARED_OUT(use_scene, 300, CAROM_BOX),
         SHARED_OUT(check_assembly, 12, CAROM_MESH),
+        SHARED_OUT(use_robot, 1500, CAROM_BOX),
         SHARED_OUT(sweep_features, 5000, CAROM_EDGE_EDGE),
         SHARED_OUT(use_surface, 24, CAROM_SPHERE),
         SHARED_OUT(correct_step, 16, CAROM_RESPONSE_IMPULSE),
