@@ -99,8 +99,8 @@ exercise use_surface, correct_step;
 /* `size` pairs of the carom_pair_kind `variant`. */
 exercise sweep_features;
 
-/* `size` stacks under the carom_response `variant`, with cloth if that has this bit. */
-enum { WITH_CLOTH = 16 };
+/* `size` stacks under the carom_response `variant`, with more if that has these bits. */
+enum { WITH_CLOTH = 16, WITH_SOLIDS = 32 };
 carom_simulation *busy_world(const trial *t);
 exercise simulate, record_replay;
 

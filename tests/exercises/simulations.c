@@ -1,6 +1,6 @@
 /* Simulations, their saved states and their replays. */
 #include "exercises/exercises.h"
-#include "sim/worlds.h"
+#include "sim/solids.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -28,11 +28,47 @@ static void add_cloth(carom_simulation *sim)
     PERSIST(carom_simulation_let_go(sim, body, (carom_view){0}, 1), true);
 }
 
+static void add_slab(carom_simulation *sim, vec3 position, double mass)
+{
+    carom_shape *shape = NULL;
+    PERSIST_NEW(carom_box_create(vec3_of(0.2, 0.2, 0.02), &shape), shape);
+    const carom_pose pose = pose_at(position);
+    carom_body body = CAROM_NO_BODY;
+    PERSIST(carom_simulation_add(sim, shape, &pose, RIGID(.mass = mass, .friction = 0.5), &body),
+            body == CAROM_NO_BODY);
+    carom_shape_release(shape);
+}
+
+/* Given tetrahedra on a rigid plate, a filled mesh on the floor, and a rug under a heavy slab. */
+static void add_solids(carom_simulation *sim)
+{
+    static lattice cube;
+    static const vec3 corners[] = {
+        {-3, 0, 0.002}, {-2.9, 0, 0.002}, {-3, 0.1, 0.002}, {-3, 0, 0.1}};
+    static const vec3 rug[] = {{-4.5, -0.5, 0.002}, {-3.5, -0.5, 0.002}, {-4, 0.5, 0.002}};
+    static const uint32_t faces[] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2};
+    const carom_deformable_options *jelly =
+        DEFORMABLE(.mass = 1, .thickness = 0.002, .young_modulus = 1e4, .friction = 0.5);
+    carom_elements elements = {sizeof elements, .triangles = carom_view_u32(faces, 3),
+                               .triangle_count = 4};
+    carom_body made[3] = {CAROM_NO_BODY, CAROM_NO_BODY, CAROM_NO_BODY};
+    add_slab(sim, vec3_of(-2, 0, 0.01), 0.1);
+    lattice_of(&cube, vec3_of(-2.05, -0.05, 0.022), vec3_splat(0.1), 1, 1);
+    PERSIST(add_lattice(sim, &cube, jelly, &made[0]), made[0] == CAROM_NO_BODY);
+    PERSIST(carom_simulation_add_deformable(sim, rows_of(corners), 4, &elements, jelly, &made[1]),
+            made[1] == CAROM_NO_BODY);
+    elements.triangle_count = 1;
+    PERSIST(carom_simulation_add_deformable(sim, rows_of(rug), 3, &elements,
+                                            DEFORMABLE(.mass = 0.01, .thickness = 0.002), &made[2]),
+            made[2] == CAROM_NO_BODY);
+    add_slab(sim, vec3_of(-4, 0, 0.014), 10);
+}
+
 carom_simulation *busy_world(const trial *t)
 {
     static const carom_shape_type types[] = {CAROM_BOX, CAROM_MESH, CAROM_REVOLVED};
     carom_simulation_options options = carom_simulation_defaults();
-    options.response = t->variant & ~(uint32_t)WITH_CLOTH;
+    options.response = t->variant & ~(uint32_t)(WITH_CLOTH | WITH_SOLIDS);
     carom_simulation *sim = NULL;
     PERSIST_NEW(carom_simulation_create(&options, &sim), sim);
     const carom_body floor = add_rigid(sim, CAROM_HALFSPACE, ORIGIN, RIGID(.friction = 0.5));
@@ -53,6 +89,7 @@ carom_simulation *busy_world(const trial *t)
     const carom_body ghost = add_rigid(sim, CAROM_BOX, vec3_of(0, 9, 0), RIGID(.mass = 1));
     PERSIST(carom_simulation_ignore(sim, ghost, floor, true), true);
     if (t->variant & WITH_CLOTH) add_cloth(sim);
+    if (t->variant & WITH_SOLIDS) add_solids(sim);
     return sim;
 }
 

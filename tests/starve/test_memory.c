@@ -162,6 +162,8 @@ int main(void)
         UNDER_EACH_RESPONSE(simulate, 3, WITH_CLOTH),
         UNDER_EACH_RESPONSE(step_beside_a_twin, 3, 0),
         UNDER_EACH_RESPONSE(step_beside_a_twin, 3, WITH_CLOTH),
+        SAMPLED(simulate, 1, WITH_SOLIDS),
+        ALONE(step_beside_a_twin, 1, WITH_SOLIDS),
         ALONE(record_replay, 1, WITH_CLOTH),
     };
     return RUN_TESTS(tests);
