@@ -74,6 +74,20 @@ TEST(a_crate_on_rugs_holds_within_its_friction)
 }
 
 /* The pair of the lower friction slides, and the rug goes with the other. */
+TEST(a_rug_is_not_shot_out_from_under_five_thousand_times_its_mass)
+{
+    carom_simulation *sim = slope(CAROM_RESPONSE_IMPULSE, 0.25);
+    put(sim, ground(), ORIGIN, RIGID(.friction = 0.5));
+    put_square(sim, vec3_of(0, 0, 0.004), 1, 11, RUG);
+    const vec3 start = {0.03, 0.02, 0.108};
+    const carom_body crate =
+        put(sim, block(0.25, 0.25, 0.2), start, RIGID(.mass = 1000, .friction = 0.5));
+    run(sim, 0.8);
+    assert_near(position_of(sim, crate).z, start.z, 1e-3);
+    assert_near_vector(position_of(sim, crate), start, 0.02); /* It may slip a little. */
+    carom_simulation_destroy(sim);
+}
+
 TEST(a_crate_on_a_rug_slides_by_coulombs_law)
 {
     for (int rug_slides = 0; rug_slides < 2; rug_slides++) {
@@ -184,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNDER_EACH(a_heavy_body_lands_on_rugs_and_lies_still),
         UNDER_EACH(a_crate_on_rugs_holds_within_its_friction),
+        cmocka_unit_test(a_rug_is_not_shot_out_from_under_five_thousand_times_its_mass),
         cmocka_unit_test(a_crate_on_a_rug_slides_by_coulombs_law),
         UNDER_EACH(a_hammock_keeps_near_its_limit_under_any_load),
         cmocka_unit_test(a_very_stiff_rod_is_as_stiff_as_it_is_told),

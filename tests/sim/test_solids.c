@@ -211,6 +211,32 @@ TEST(a_solid_rests_on_a_rug_on_a_slope_and_goes_on_from_a_save)
 }
 
 /* One has two shells that overlap, and the other has a face missing. */
+/* The floor bears both, through a plate that has a hundredth of the solid's mass. */
+TEST(a_solid_does_not_push_a_light_plate_into_the_floor)
+{
+    carom_simulation_options options = carom_simulation_defaults();
+    options.response = RESPONSE;
+    options.gravity.x = 3;
+    carom_simulation *sim = NULL;
+    assert_ok(carom_simulation_create(&options, &sim));
+    const carom_body floor = put(sim, ground(), ORIGIN, RIGID(.friction = 0.5));
+    const carom_body plate =
+        put(sim, block(0.3, 0.3, 0.02), vec3_of(0, 0, 0.01), RIGID(.mass = 0.04, .friction = 0.5));
+    lattice_of(&box, vec3_of(-0.1, -0.1, 0.022), vec3_of(0.2, 0.2, 0.1), 2, 1);
+    put_lattice(sim, &box, JELLY(.young_modulus = 1e6, .poisson_ratio = 0.3, .friction = 0.5));
+    run(sim, 0.5);
+    assert_near_vector(position_of(sim, plate), vec3_of(0, 0, 0.01), 5e-4);
+    carom_body_contacts contacts = {0};
+    assert_ok(carom_simulation_contacts(sim, &contacts));
+    double borne = 0;
+    for (size_t i = 0; i < contacts.count; i++)
+        if (contacts.items[i].bodies.a == floor) borne += contacts.items[i].force.z;
+    /* A penalty reports the force of its last substep, and not the mean. */
+    assert_near(borne / (4.04 * GRAVITY), 1, RESPONSE == CAROM_RESPONSE_PENALTY ? 0.15 : 0.02);
+    carom_free(contacts.items);
+    carom_simulation_destroy(sim);
+}
+
 TEST(a_flawed_mesh_is_filled_and_stands)
 {
     for (int holed = 0; holed < 2; holed++) {
@@ -275,6 +301,7 @@ int main(void)
         cmocka_unit_test(a_free_solid_keeps_its_spin),
         UNDER_EACH(a_landing_adds_no_energy),
         cmocka_unit_test(a_solid_rests_on_a_rug_on_a_slope_and_goes_on_from_a_save),
+        UNDER_EACH(a_solid_does_not_push_a_light_plate_into_the_floor),
         cmocka_unit_test(a_flawed_mesh_is_filled_and_stands),
         cmocka_unit_test(bad_solids_are_refused_by_their_cause),
     };

@@ -1,6 +1,7 @@
 #include "sim/deformable/pinches.h"
 
-enum { MOST_LINKS = 64, MOST_PUSHES = 4 * MOST_LINKS, LEAST_ROUNDS = 2, MOST_ROUNDS = 64 };
+enum { MOST_LINKS = 64, MOST_PUSHES = 4 * MOST_LINKS };
+enum { LEAST_ROUNDS = 2, MOST_ROUNDS = 64, CALMING_ROUNDS = 32 };
 
 /* A path is kept if it is this many times as heavy as its first contact. */
 static const double WORTHWHILE = 4;
@@ -10,6 +11,9 @@ static const double OPPOSED = 0.5;
 
 /* A part of a vertex's weight that counts as none; and of a thickness, a move that does. */
 static const double NO_WEIGHT = 1e-6, SETTLED = 1e-5;
+
+/* A part of a thickness: a kick that does a vertex no harm. */
+static const double CALM = 1e-3;
 
 /* For each vertex, a chain of the contacts in which it is a side by itself. */
 typedef struct supports {
@@ -162,6 +166,7 @@ void crm_free_pinches(pinches *all)
     carom_free(all->paths.items);
     carom_free(all->links.items);
     carom_free(all->contacts.items);
+    carom_free(all->footings.items);
 }
 
 /* The move that a contact would need in order to hold, and not to have slipped. */
@@ -229,17 +234,26 @@ static double rub_path(collision_problem *problem, const path_link *links, const
     return share * norm(change) / path->slip_mass;
 }
 
-static void press_singly(collision_problem *problem, const pinches *all, double elapsed)
+/* Returns the most that it moved any, as a part of its thickness. */
+static double press_singly(collision_problem *problem, const pinches *all, double elapsed)
 {
+    double most = 0;
     for (size_t i = 0; i < all->contacts.count; i++) {
         constraint *own = &problem->constraints.items[all->contacts.items[i]];
-        (void)crm_solve_constraint(problem, own, wanted_by(own, elapsed));
+        const vec3 traction = own->traction;
+        const double pressed = crm_solve_constraint(problem, own, wanted_by(own, elapsed));
+        const double rubbed =
+            norm(sub(own->traction, traction)) / (own->mass * own->thickness + TINY_DIVISOR);
+        most = scalar_max(most, scalar_max(pressed, rubbed));
     }
+    return most;
 }
 
-void crm_press_pinches(collision_problem *problem, const pinches *all, double elapsed)
+void crm_press_pinches(collision_problem *problem, const pinches *all, double share, double elapsed)
 {
     bool settled = false;
+    double moved_singly = 0;
+    crm_resume_footings(problem, &all->footings, share);
     for (int round = 0; round < MOST_ROUNDS && (round < LEAST_ROUNDS || !settled); round++) {
         settled = true;
         for (size_t i = 0; i < all->paths.count; i++) {
@@ -249,8 +263,15 @@ void crm_press_pinches(collision_problem *problem, const pinches *all, double el
                 press_path(problem, links, path, elapsed) + rub_path(problem, links, path, elapsed);
             settled &= moved <= SETTLED * problem->constraints.items[links->contact].thickness;
         }
-        press_singly(problem, all, elapsed);
+        moved_singly = press_singly(problem, all, elapsed);
+        settled &=
+            crm_press_footings(problem, &all->footings, elapsed) <= SETTLED * problem->thickness;
     }
+    /* A contact that falls back into its cone kicks its light vertices with a part of the whole
+     * load. Their other contacts must take that up, or they are shot out sideways. */
+    for (int round = 0; round < CALMING_ROUNDS && moved_singly > CALM; round++)
+        moved_singly = press_singly(problem, all, elapsed);
+    crm_finish_footings(problem, &all->footings);
     for (size_t i = 0; i < all->contacts.count; i++) {
         constraint *own = &problem->constraints.items[all->contacts.items[i]];
         own->total += own->impulse;

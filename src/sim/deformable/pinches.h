@@ -7,7 +7,7 @@
 #ifndef CAROM_SIM_DEFORMABLE_PINCHES_H
 #define CAROM_SIM_DEFORMABLE_PINCHES_H
 
-#include "sim/collision_step/collision.h"
+#include "sim/deformable/footings.h"
 
 /* For each unit of impulse on its path's first contact, a link's contact takes `share`. A push
  * along the first one's normal it takes as `press`, which lies in its cone. */
@@ -25,14 +25,18 @@ typedef struct load_path {
 typedef struct pinches {
     LIST(load_path) paths;
     LIST(path_link) links;
-    LIST(uint32_t) contacts; /* Those of all the paths, once each. They are marked as `pinched`. */
+    /* Those of all the paths, and those on a body with footings, once each. They are marked as
+     * `pinched`. */
+    LIST(uint32_t) contacts;
+    footing_list footings;
 } pinches;
 
 /* `owners` tells the bodies of the vertices apart. */
 carom_status crm_find_pinches(collision_problem *problem, const uint32_t *owners, pinches *found);
 
-/* Solves them for one substep, which ends at a part of the step. */
-void crm_press_pinches(collision_problem *problem, const pinches *all, double elapsed);
+/* Solves them for one substep, which takes `share` of the step and ends at a part of it. */
+void crm_press_pinches(collision_problem *problem, const pinches *all, double share,
+                       double elapsed);
 
 void crm_free_pinches(pinches *all);
 

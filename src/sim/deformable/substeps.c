@@ -33,7 +33,7 @@ static void press_constraints(const soft_step *step, double elapsed)
         own->slid = add(moved, change);
         own->total += push * own->mass;
     }
-    crm_press_pinches(problem, &step->system->pinches, elapsed);
+    crm_press_pinches(problem, &step->system->pinches, 1.0 / step->substeps, elapsed);
 }
 
 static void move_obstacles(const soft_step *step, double substep)
@@ -103,6 +103,11 @@ static carom_status return_to_start(const soft_step *step, double substep)
         own->slid = vec3_splat(0);
         own->total = 0;
     }
+    for (size_t i = 0; i < system->pinches.footings.count; i++) {
+        footing *own = &system->pinches.footings.items[i];
+        own->slid = own->traction = vec3_splat(0);
+        own->total = own->impulse = 0;
+    }
     for (size_t i = 0; i < problem->obstacles.count; i++) {
         obstacle_pace *pace = &step->paces[i];
         for (int k = 0; k < 2; k++)
@@ -170,7 +175,7 @@ static carom_status choose_constraints(const soft_step *step)
             own->goal = scalar_min(own->goal, own->thickness - crm_room_past_edge(problem, own));
         if (own->obstacle != CAROM_NO_INDEX) step->paces[own->obstacle].touched = true;
     }
-    return CAROM_OK;
+    return crm_find_footings(step);
 }
 
 carom_status crm_take_substeps(soft_step *step)

@@ -52,6 +52,9 @@ double crm_yielding_of(const soft_step *step, const soft_body *body);
 /* Sets each `hurry` from how the substeps went. Returns whether there were enough of them. */
 bool crm_review_substeps(const soft_step *step, bool finished);
 
+/* For a stiff step, once its pinches are found and the touched obstacles marked. */
+carom_status crm_find_footings(const soft_step *step);
+
 /* Takes them from the start, as often as it needs to find how many are enough. The system's
  * velocities are those at the start, and are left so. It leaves the ends and their `previous` as of
  * the last substep, in the system and in the paces. */

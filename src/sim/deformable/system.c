@@ -20,7 +20,7 @@ void crm_drop_soft_system(carom_simulation *sim)
 
 void crm_forget_soft_contacts(carom_simulation *sim)
 {
-    if (sim->soft) sim->soft->problem.constraints.count = 0;
+    if (sim->soft) sim->soft->problem.constraints.count = sim->soft->pinches.footings.count = 0;
     for (size_t i = 0; i < sim->bodies.count && sim->soft_count == 0; i++) {
         sim_body *body = &sim->bodies.items[i];
         if (squared(body->carried.force) + squared(body->carried.torque) == 0) continue;
@@ -166,7 +166,7 @@ carom_status crm_load_soft_system(carom_context *context, carom_simulation *sim,
     collision_problem *problem = &system->problem;
     problem->context = context;
     problem->report = (carom_collision_report){.conflict = no_feature_pair()};
-    system->pinches.paths.count = 0;
+    system->pinches.paths.count = system->pinches.footings.count = 0;
     problem->constraints.count = problem->obstacles.count = problem->passes = 0;
     for (uint32_t slot = 0; slot < sim->bodies.count; slot++) {
         const sim_body *own = &sim->bodies.items[slot];
@@ -228,6 +228,23 @@ carom_status carom_simulation_timings(const carom_simulation *simulation,
     return CAROM_OK;
 }
 
+static carom_status list_footings(const carom_simulation *sim, carom_body_contacts *contacts)
+{
+    const soft_system *system = sim->soft;
+    for (size_t i = 0; i < system->pinches.footings.count; i++) {
+        const footing *own = &system->pinches.footings.items[i];
+        if (own->total <= 0) continue;
+        const obstacle *a = &system->problem.obstacles.items[own->obstacles[0]],
+                       *b = &system->problem.obstacles.items[own->obstacles[1]];
+        const carom_body_contact made = {
+            .point = add(add(b->position, own->arms[1]), obstacle_moved(b, own->arms[1])),
+            .normal = own->normal,
+            .force = scaled(own->normal, own->total * system->force_scale)};
+        TRY(crm_add_body_contact(sim, a->slot, b->slot, made, contacts));
+    }
+    return CAROM_OK;
+}
+
 carom_status crm_list_soft_contacts(const carom_simulation *sim, carom_body_contacts *contacts)
 {
     const soft_system *system = sim->soft;
@@ -245,5 +262,5 @@ carom_status crm_list_soft_contacts(const carom_simulation *sim, carom_body_cont
                                  second_slot(system, own->vertices, own->obstacle), made,
                                  contacts));
     }
-    return CAROM_OK;
+    return system ? list_footings(sim, contacts) : CAROM_OK;
 }
