@@ -8,11 +8,11 @@ from __future__ import annotations
 import itertools
 import json
 import re
-import xml.etree.ElementTree as xml
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import coal  # type: ignore[import-untyped]
 import mujoco
@@ -127,7 +127,7 @@ def mujoco_model(urdf: Path, srdf: Path, obstacles: list[Any]) -> Any:
     text = re.sub(r"<visual>.*?</visual>", "", urdf.read_text(encoding="utf-8"), flags=re.DOTALL)
     spec = mujoco.MjSpec.from_string(text.replace("package://", f"{urdf.parent}/"))
     spec.compiler.fusestatic, spec.compiler.balanceinertia, spec.strippath = False, True, False
-    for pair in xml.parse(srdf).findall("disable_collisions"):
+    for pair in ElementTree.parse(srdf).findall("disable_collisions"):
         spec.add_exclude(bodyname1=pair.get("link1"), bodyname2=pair.get("link2"))
     for item in obstacles:
         is_box = item["type"] == "box"
@@ -178,7 +178,8 @@ def scene_rows(path: Path) -> Iterator[Row]:
     """Random configurations in each of the planning scenes."""
     case, folder = json.loads(path.read_text(encoding="utf-8")), path.parent
     robot, model, hulls = load_all(folder, case)
-    states = np.random.default_rng(0).uniform(*robot.limits.T, (256, len(robot.joint_names)))
+    lower, upper = robot.limits.T
+    states = np.random.default_rng(0).uniform(lower, upper, (256, len(lower)))
     worlds, pinocchio, engines = [], [], []
     for scene in case["scenes"]:
         world, geometry = worlds_of(hulls, scene["obstacles"])
@@ -203,4 +204,6 @@ def scene_rows(path: Path) -> Iterator[Row]:
     settings = {name: partial(in_pinocchio, name) for name in names}
     yield Row("scenes/batch/mujoco", count, batched, in_mujoco, "15x", judge_hulls)
     yield Row("scenes/batch/pinocchio", count, batched, settings, "80x", judge_hulls, rounds=2)
+    plain = settings["every pair"]
+    yield Row("scenes/batch/pinocchio-plain", count, batched, plain, "80x", judge_hulls)
     yield Row("scenes/single/mujoco", count, singly, in_mujoco, "1x", judge_hulls)

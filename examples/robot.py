@@ -12,7 +12,7 @@ count = len(robot.joint_names)
 
 
 class ProvedMotions(base.MotionValidator):  # type: ignore[misc]
-    def checkMotion(self, start: base.State, end: base.State) -> bool:
+    def checkMotion(self, start: base.State, end: base.State) -> bool:  # noqa: N802
         return bool(robot.motion_free(start[0:count], end[0:count], world))
 
 

@@ -56,9 +56,9 @@ extern PyObject *shared_state;
 /* Each file lists its own functions. */
 extern PyMethodDef arrangement_functions[], body_functions[], bounds_functions[], file_functions[],
     impact_functions[], pair_functions[], pose_functions[], probe_functions[], replay_functions[],
-    response_functions[], robot_functions[], robot_object_functions[], sensed_functions[], scene_functions[],
-    scene_file_functions[], shape_functions[], simulation_functions[], stand_in_functions[],
-    surface_functions[], work_functions[];
+    response_functions[], robot_functions[], robot_object_functions[], sensed_functions[],
+    scene_functions[], scene_file_functions[], shape_functions[], simulation_functions[],
+    stand_in_functions[], surface_functions[], work_functions[];
 
 bool add_file_array_type(PyObject *module);
 

@@ -75,11 +75,13 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "carom._core", .m_size = -1,
                                      .m_methods = own_functions};
     PyMethodDef *const lists[] = {
-        arrangement_functions, body_functions,       bounds_functions, file_functions,
-        impact_functions,      pair_functions,       pose_functions,   probe_functions,
-        replay_functions,      response_functions,   robot_functions,  robot_object_functions, sensed_functions,
-        scene_functions,       scene_file_functions, shape_functions,  simulation_functions,
-        stand_in_functions,    surface_functions,    work_functions,   NULL};
+        arrangement_functions, body_functions,       bounds_functions,
+        file_functions,        impact_functions,     pair_functions,
+        pose_functions,        probe_functions,      replay_functions,
+        response_functions,    robot_functions,      robot_object_functions,
+        sensed_functions,      scene_functions,      scene_file_functions,
+        shape_functions,       simulation_functions, stand_in_functions,
+        surface_functions,     work_functions,       NULL};
     REFERENCE module = PyModule_Create(&definition);
     if (!shared_state) shared_state = Py_XNewRef(module);
 #ifdef Py_GIL_DISABLED

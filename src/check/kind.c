@@ -157,15 +157,17 @@ static carom_status judge_shards(const shape_pair *pair, const enclosure within[
     return CAROM_OK;
 }
 
-/* Whether the tip of a round b stands out of the far side of a, by less than its facets may hide. */
+/* Whether the tip of a round b stands out of the far side of a, by less than its facets may hide.
+ */
 static bool tip_shows(const shape_pair *pair, vec3 inwards, double slack)
 {
     if (!(pair->b->curved || pair->b->rounded)) return false;
-    const nearest_point seen = seen_from_a(
-        pair, crm_shape_support(pair->b, projected(inwards, pair->b_to_a.axes)).point);
+    const nearest_point seen =
+        seen_from_a(pair, crm_shape_support(pair->b, projected(inwards, pair->b_to_a.axes)).point);
     return seen.distance > slack && seen.distance < FACET_ERROR * pair->b->radius &&
            dot(seen.gradient, inwards) > FACING &&
-           crm_shape_nearest(pair->b, untransform_point(&pair->b_to_a, seen.closest)).distance < -slack;
+           crm_shape_nearest(pair->b, untransform_point(&pair->b_to_a, seen.closest)).distance <
+               -slack;
 }
 
 /* Each of two such shapes meets the other's surface in one patch. */

@@ -241,8 +241,8 @@ static carom_status advance(followed_pair *own, const verdict *last, patience *s
 static carom_status note_change_of_sides(followed_pair *own, const verdict *last, verdict *now)
 {
     const carom_separation *before = &last->found.separation, *after = &now->found.separation;
-    if (now->fails || !own->place->rules.tolerant || is_beyond_cutoff(last) || is_beyond_cutoff(now) ||
-        dot(before->normal, after->normal) > TURNED_ROUND ||
+    if (now->fails || !own->place->rules.tolerant || is_beyond_cutoff(last) ||
+        is_beyond_cutoff(now) || dot(before->normal, after->normal) > TURNED_ROUND ||
         -before->distance > 4 * last->found.depth + last->allowance)
         return CAROM_OK;
     span then;
@@ -251,7 +251,8 @@ static carom_status note_change_of_sides(followed_pair *own, const verdict *last
     for (int side = 0; side < 2; side++) {
         const moving_shape *body = &then.sides[side].moving;
         const vec3 arm = sub(last->found.place, transform_point(&body->at.frame, body->pivot));
-        opening += (side ? 1 : -1) * dot(add(body->velocity, cross(body->spin, arm)), before->normal);
+        opening +=
+            (side ? 1 : -1) * dot(add(body->velocity, cross(body->spin, arm)), before->normal);
     }
     const double closed = -opening * (now->found.time - then.start) / (then.end - then.start);
     const double stride = stride_after(own, last);
@@ -261,6 +262,12 @@ static carom_status note_change_of_sides(followed_pair *own, const verdict *last
     now->found.kind = CAROM_CLASH_THROUGH;
     now->found.time = last->found.time;
     return CAROM_OK;
+}
+
+static bool is_closer(const verdict *now, const verdict *best)
+{
+    return !is_beyond_cutoff(now) &&
+           (is_beyond_cutoff(best) || now->found.figure < best->found.figure);
 }
 
 carom_status crm_first_failure(followed_pair *own, verdict *found)
@@ -277,10 +284,7 @@ carom_status crm_first_failure(followed_pair *own, verdict *found)
         TRY(note_change_of_sides(own, &last, &now));
         own->unproved = step == MOST_STEPS && !now.fails;
         if (own->unproved) TRY(judge_at(own, time, INFINITY, &now));
-        if (step == 0 || now.fails || own->unproved ||
-            (!is_beyond_cutoff(&now) &&
-             (is_beyond_cutoff(found) || now.found.figure < found->found.figure)))
-            *found = now;
+        if (step == 0 || now.fails || own->unproved || is_closer(&now, found)) *found = now;
         if (now.fails) return narrow_down(own, before, cutoff, found);
         if (own->unproved) {
             found->fails = true;

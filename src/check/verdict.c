@@ -77,7 +77,8 @@ static carom_status find_kind(const hearing *h)
     const bool flush = found->touches || bare >= -h->own->allowance;
     const transform *frame = &h->shapes.a_to_world;
     clash seen = {flush ? CAROM_CLASH_TOUCHES : CAROM_CLASH_OVERLAPS,
-                  untransform_point(frame, found->place), projected(found->separation.normal, frame->axes)};
+                  untransform_point(frame, found->place),
+                  projected(found->separation.normal, frame->axes)};
     const vec3 before = seen.place;
     TRY(crm_classify(&h->shapes, h->a->rounding + h->b->rounding, &seen));
     if (!vec3_equal(seen.place, before)) found->place = transform_point(frame, seen.place);

@@ -39,21 +39,17 @@ static void go_to(const prover *p, double time)
     crm_place_frames(robot, p->between, p->room.frames);
 }
 
-static carom_status advance(prover *p, doubt own, double time, double until)
+static bool is_decided_by(const prover *p, double time)
+{
+    return p->first.time <= (p->any ? 1 : time);
+}
+
+static carom_status advance(prover *p, doubt own, double speed, double time, double until)
 {
     const carom_robot *robot = p->room.asked->robot;
-    const double margin = p->room.asked->query.margin,
-                 speed = own.obstacle == CAROM_NO_INDEX
-                             ? speed_of_pair(robot, p->room.speeds, robot->pairs.items[own.first])
-                             : speed_in_world(robot, p->room.speeds, own.first);
-    bool near = false;
-    go_to(p, (time + until) / 2);
-    TRY(crm_doubt_collides(&p->room, own, margin + speed * (until - time) / 2, &near));
-    bool meets = false;
-    if (near && p->any) TRY(crm_doubt_collides(&p->room, own, margin, &meets));
-    if (meets) p->first.time = time;
+    const double margin = p->room.asked->query.margin;
     double last = 0;
-    for (int creeping = 0; near && time < p->first.time;) {
+    for (int creeping = 0; time < p->first.time;) {
         carom_robot_gap gap;
         go_to(p, time);
         TRY(crm_heed_interrupt());
@@ -61,7 +57,9 @@ static carom_status advance(prover *p, doubt own, double time, double until)
         const double room = gap.lower - margin;
         if (gap.pair.a == CAROM_NO_INDEX || room > speed * (until - time)) break;
         const bool close = room <= ARRIVED * robot->length;
-        if (room <= 0 || (close && (room <= last || ++creeping == MOST_CREEPING_STEPS)))
+        /* In a very long slide, a step may be lost to rounding. */
+        if (!(time + room / speed > time) || room <= 0 ||
+            (close && (room <= last || ++creeping == MOST_CREEPING_STEPS)))
             p->first = (carom_robot_contact){gap.pair, time};
         else
             time += room / speed;
@@ -70,9 +68,26 @@ static carom_status advance(prover *p, doubt own, double time, double until)
     return CAROM_OK;
 }
 
-static bool is_decided_by(const prover *p, double time)
+/* A verdict costs far less than a distance, so a stretch is halved on verdicts while it is long. */
+static carom_status bisect(prover *p, doubt own, double speed, double time, double until)
 {
-    return p->first.time <= (p->any ? 1 : time);
+    const double margin = p->room.asked->query.margin, middle = (time + until) / 2,
+                 travel = speed * (until - time) / 2;
+    bool near = false;
+    if (is_decided_by(p, time)) return CAROM_OK;
+    go_to(p, middle);
+    TRY(crm_heed_interrupt());
+    TRY(crm_doubt_collides(&p->room, own, margin + travel, &near));
+    if (!near) return CAROM_OK;
+    if (p->any) TRY(crm_doubt_collides(&p->room, own, margin, &near));
+    if (p->any && near) {
+        p->first.time = middle;
+        return CAROM_OK;
+    }
+    if (travel <= SHORT_TRAVEL * p->room.asked->robot->length || middle == time || middle == until)
+        return advance(p, own, speed, time, until);
+    TRY(bisect(p, own, speed, time, middle));
+    return bisect(p, own, speed, middle, until);
 }
 
 typedef struct spans {
@@ -80,7 +95,7 @@ typedef struct spans {
     unsigned count;
 } spans;
 
-/* Advances through the spans from the first of some lanes to the last. */
+/* Takes the true shapes through the spans from the first of some lanes to the last. */
 static carom_status settle(prover *p, doubt own, const spans *all, unsigned lanes)
 {
     double time = 1, until = 0;
@@ -88,7 +103,11 @@ static carom_status settle(prover *p, doubt own, const spans *all, unsigned lane
         time = scalar_min(time, scalar_max(all->middles[lane] - all->half, 0));
         until = scalar_min(all->middles[lane] + all->half, 1);
     }
-    return lanes && !is_decided_by(p, time) ? advance(p, own, time, until) : CAROM_OK;
+    const carom_robot *robot = p->room.asked->robot;
+    const double speed = own.obstacle == CAROM_NO_INDEX
+                             ? speed_of_pair(robot, p->room.speeds, robot->pairs.items[own.first])
+                             : speed_in_world(robot, p->room.speeds, own.first);
+    return lanes ? bisect(p, own, speed, time, until) : CAROM_OK;
 }
 
 /* Shorter spans would not help against an outline that is larger than its body. */

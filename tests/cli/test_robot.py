@@ -1,5 +1,5 @@
 import math
-import xml.etree.ElementTree as xml
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -79,7 +79,7 @@ def test_an_srdf_gives_each_reason(carom):
         ends = f'<parent link="{parent}"/><child link="{child}"/><axis xyz="0 0 1"/>'
         text += f'<joint name="{child}" type="continuous">{ends}</joint>'
     carom.run("robot", carom.write("a.urdf", f"<robot>{text}</robot>"), "-o", "a.srdf")
-    written = xml.parse(carom.folder / "a.srdf").getroot()
+    written = ElementTree.parse(carom.folder / "a.srdf").getroot()
     reasons = {(own.get("link1"), own.get("link2")): own.get("reason") for own in written}
     assert reasons["base", "hub"] == "Adjacent"
     assert reasons["base", "cap"] == "Always"
@@ -96,7 +96,7 @@ def test_spheres_keep_the_joints(carom, pitch):
     assert [after[key] for key in ("name", "links", "joints")] == [
         before[key] for key in ("name", "links", "joints")
     ]
-    written = xml.parse(carom.folder / "balls.urdf")
+    written = ElementTree.parse(carom.folder / "balls.urdf")
     angles = [*map(float, written.find("joint[@name='y']/origin").get("rpy").split())]
     given, found = Rotation.from_euler("xyz", [[0.4, pitch, -2], angles])
     assert (given * found.inv()).magnitude() < 1e-12

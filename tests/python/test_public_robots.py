@@ -1,8 +1,8 @@
 """The robots of the example-robot-data package, against Pinocchio with Coal."""
 
 import itertools
-import xml.etree.ElementTree as xml
 from importlib import metadata
+from xml.etree import ElementTree
 
 import coal
 import numpy as np
@@ -21,7 +21,9 @@ PAIRS = 6
 
 def peer_configuration(model, robot, path, q):
     values = dict(zip(robot.joint_names, q, strict=True))
-    mimics = {own.get("name"): own.find("mimic") for own in xml.parse(path).findall("joint")}
+    mimics = {
+        own.get("name"): own.find("mimic") for own in ElementTree.parse(path).findall("joint")
+    }
 
     def value_of(name):
         if name in values:
