@@ -30,7 +30,7 @@ static carom_status keep_part(carom_robot *robot, const char *name, carom_part *
         return FAIL(CAROM_INVALID_INPUT, "\"%.200s\" has a shape that is NULL or a half-space",
                     name);
     TRY(normalise(name, &part->pose));
-    TRY(LIST_PUSH(&robot->held, part->shape));
+    TRY(LIST_PUSH(&robot->held, *part));
     (void)carom_shape_retain(part->shape);
     return CAROM_OK;
 }

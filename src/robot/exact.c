@@ -1,9 +1,10 @@
 /* The true shapes of a robot's limbs, against each other and against the world. */
 #include "robot/inquiry.h"
 
-static carom_robot_gap gap_of(const limb *a, const limb *b, const carom_body_separation *found,
-                              bool exchanged)
+/* With no `b`, the other is a body of the world, which `found` has first. */
+static carom_robot_gap gap_of(uint32_t a, uint32_t b, const carom_body_separation *found)
 {
+    const bool exchanged = b == CAROM_NO_INDEX;
     const carom_separation *own = &found->separation;
     carom_robot_gap gap = {no_robot_pair(),
                            own->distance,
@@ -13,9 +14,8 @@ static carom_robot_gap gap_of(const limb *a, const limb *b, const carom_body_sep
                            exchanged ? own->point_b : own->point_a,
                            exchanged ? own->point_a : own->point_b};
     if (own->flags == CAROM_BEYOND_CUTOFF) return gap;
-    gap.pair =
-        b ? (carom_robot_pair){a->index, b->index, CAROM_NO_BODY, 0}
-          : (carom_robot_pair){a->index, CAROM_NO_INDEX, found->bodies.a, found->bodies.user_a};
+    gap.pair = exchanged ? (carom_robot_pair){a, b, found->bodies.a, found->bodies.user_a}
+                         : (carom_robot_pair){a, b, CAROM_NO_BODY, 0};
     return gap;
 }
 
@@ -27,7 +27,7 @@ carom_status crm_measure_pair(const workspace *own, limb_pair pair, double cutof
                      second = crm_place_limb(b, own->frames);
     carom_body_separation found;
     TRY(crm_measure_bodies((body_match){&first, &second}, cutoff, &found));
-    *gap = gap_of(a, b, &found, false);
+    *gap = gap_of(a->index, b->index, &found);
     return CAROM_OK;
 }
 
@@ -38,7 +38,7 @@ carom_status crm_measure_in_world(const workspace *own, uint32_t index, double c
     const matching match = {own->asked->query.world, NULL, crm_place_limb(a, own->frames)};
     closest_search best = closest_within(cutoff);
     TRY(crm_visit_matches(&match, &(double){scalar_max(cutoff, 0)}, crm_keep_closest, &best));
-    *gap = gap_of(a, NULL, &best.gap, true);
+    *gap = gap_of(a->index, CAROM_NO_INDEX, &best.gap);
     return CAROM_OK;
 }
 
@@ -53,7 +53,7 @@ carom_status crm_measure_doubt(const workspace *own, doubt asked, double cutoff,
     const scene_body body = crm_place_limb(&robot->limbs[asked.first], own->frames);
     carom_body_separation found;
     TRY(crm_measure_bodies((body_match){solid, &body}, cutoff, &found));
-    *gap = gap_of(&robot->limbs[asked.first], NULL, &found, true);
+    *gap = gap_of(robot->limbs[asked.first].index, CAROM_NO_INDEX, &found);
     return CAROM_OK;
 }
 

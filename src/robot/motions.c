@@ -1,6 +1,6 @@
 /* Proves motions in joint space. A span of one is free where its middle has more room than the
  * limbs can travel in half of it. Spans that the balls leave in doubt are divided, and once they
- * are short the true shapes are advanced through them, each time by as much as their gap allows. */
+ * are short the true shapes take over, which at the last advance by as much as their gap allows. */
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/view.h"

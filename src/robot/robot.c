@@ -8,11 +8,11 @@ void carom_robot_destroy(carom_robot *robot)
 {
     if (!robot) return;
     for (size_t i = 0; i < robot->held.count; i++)
-        carom_shape_release((carom_shape *)robot->held.items[i]);
+        carom_shape_release((carom_shape *)robot->held.items[i].shape);
     for (uint32_t i = 0; i < robot->limb_count; i++) carom_shape_release(robot->limbs[i].shape);
     crm_free_cover(robot->rough);
     crm_free_cover(robot->fitted);
-    carom_free((void *)robot->held.items);
+    carom_free(robot->held.items);
     carom_free(robot->pairs.items);
     crm_arena_free(&robot->memory);
     carom_free(robot);

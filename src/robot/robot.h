@@ -74,9 +74,9 @@ struct carom_robot {
     limb *limbs;
     LIST(limb_pair) pairs;
     size_t speed_count;
-    double reach, length; /* The second leaves out prismatic travel, unless that is all. */
-    double size;          /* The unit of floats, which stays when a shape is attached. */
-    LIST(const carom_shape *) held;
+    double reach, length;  /* The second leaves out prismatic travel, unless that is all. */
+    double size;           /* The unit of floats, which stays when a shape is attached. */
+    LIST(carom_part) held; /* Those whose shapes it has a reference to. */
     arena memory;
 
     /* These change, even in a robot that is const. Whoever fits first stores the result. */

@@ -57,7 +57,7 @@ static carom_status read_mesh(robot_reader *reader, const xml_element *element, 
     TRY(crm_arena_format(&reader->memory, &key, "%a %a %a %s", scale[0], scale[1], scale[2],
                          address));
     if (look_up(&reader->meshes, key, &index)) {
-        *shape = carom_shape_retain(reader->shapes.items[index]);
+        *shape = carom_shape_retain(reader->shapes.items[index].shape);
         return CAROM_OK;
     }
     TRY(enter(&reader->meshes, key, reader->shapes.count - 1));
@@ -72,8 +72,9 @@ static carom_status read_part(robot_reader *reader, const xml_element *collision
     if (!solid || solid->next || next_named(geometry->next, "geometry"))
         return FAIL_IN(collision, "a <collision> needs one <geometry>, with one shape in it");
     TRY(crm_urdf_origin(collision, &part->pose));
-    TRY(LIST_PUSH(&reader->shapes, NULL));
-    carom_shape **shape = &reader->shapes.items[reader->shapes.count - 1];
+    TRY(LIST_RESERVE(&reader->shapes, 1));
+    carom_shape **shape = &reader->shapes.items[reader->shapes.count++].shape;
+    *shape = NULL;
     TRY(is_named(solid, "mesh") ? read_mesh(reader, solid, shape) : read_primitive(solid, shape));
     part->shape = *shape;
     return CAROM_OK;

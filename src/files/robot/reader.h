@@ -13,7 +13,7 @@ typedef struct robot_reader {
     carom_robot_description made;
     dictionary links, joints; /* Their indices, by name. */
     dictionary meshes;        /* Indices into `shapes`, by scale and file. */
-    LIST(carom_shape *) shapes;
+    LIST(struct { carom_shape *shape; }) shapes;
     arena memory;
 } robot_reader;
 

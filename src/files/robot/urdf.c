@@ -65,8 +65,9 @@ carom_status carom_load_robot(carom_context *context, const char *path,
     robot_reader reader = {context, path, .made.size = sizeof reader.made};
     TRY(READ_OPTIONS(carom_robot_options, options, &reader.options));
     const carom_status status = load(&reader, robot);
-    for (size_t i = 0; i < reader.shapes.count; i++) carom_shape_release(reader.shapes.items[i]);
-    carom_free((void *)reader.shapes.items);
+    for (size_t i = 0; i < reader.shapes.count; i++)
+        carom_shape_release(reader.shapes.items[i].shape);
+    carom_free(reader.shapes.items);
     crm_dictionary_free(&reader.links);
     crm_dictionary_free(&reader.joints);
     crm_dictionary_free(&reader.meshes);
