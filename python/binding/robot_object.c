@@ -27,6 +27,14 @@ int to_robot(PyObject *capsule, void *held)
     return own->robot && succeeded(carom_robot_describe(own->robot, &own->info));
 }
 
+static bool is_tuple(PyObject *object)
+{
+    if (!PyTuple_Check(object)) PyErr_SetString(PyExc_TypeError, "expected a tuple");
+    return PyTuple_Check(object);
+}
+
+#define PARSE(object, ...) (is_tuple(object) && PyArg_ParseTuple(object, __VA_ARGS__))
+
 /* `kept` is a list that holds any room that the item points to. */
 typedef bool item_reader(PyObject *object, PyObject *kept, void *item);
 
@@ -34,9 +42,10 @@ typedef bool item_reader(PyObject *object, PyObject *kept, void *item);
 static bool read_items(PyObject *tuple, PyObject *kept, item_reader *read, size_t item_size,
                        void *items, size_t *count)
 {
+    if (!is_tuple(tuple)) return false;
     const Py_ssize_t length = PyTuple_Size(tuple);
     char *room = NULL;
-    REFERENCE array = length < 0 ? NULL : new_array((size_t)length, item_size, (void *)&room);
+    REFERENCE array = new_array((size_t)length, item_size, (void *)&room);
     if (!array || PyList_Append(kept, array) != 0) return false;
     memcpy(items, (void *)&room, sizeof room);
     *count = (size_t)length;
@@ -51,7 +60,7 @@ static bool read_items(PyObject *tuple, PyObject *kept, item_reader *read, size_
 static bool read_package(PyObject *object, PyObject *Py_UNUSED(kept), void *item)
 {
     carom_package *own = item;
-    return PyArg_ParseTuple(object, "sO&", &own->name, to_path, &own->folder);
+    return PARSE(object, "sO&", &own->name, to_path, &own->folder);
 }
 
 static bool read_index(PyObject *object, PyObject *Py_UNUSED(kept), void *item)
@@ -62,30 +71,29 @@ static bool read_index(PyObject *object, PyObject *Py_UNUSED(kept), void *item)
 static bool read_pair(PyObject *object, PyObject *Py_UNUSED(kept), void *item)
 {
     carom_index_pair *own = item;
-    return PyArg_ParseTuple(object, "II", &own->a, &own->b);
+    return PARSE(object, "II", &own->a, &own->b);
 }
 
 static bool read_part(PyObject *object, PyObject *Py_UNUSED(kept), void *item)
 {
     carom_part *own = item;
-    return PyArg_ParseTuple(object, "O&O&", to_shape, &own->shape, to_pose, &own->pose);
+    return PARSE(object, "O&O&", to_shape, &own->shape, to_pose, &own->pose);
 }
 
 static bool read_link(PyObject *object, PyObject *kept, void *item)
 {
     carom_link *own = item;
     PyObject *parts = NULL;
-    return PyArg_ParseTuple(object, "sO", &own->name, &parts) &&
+    return PARSE(object, "sO", &own->name, &parts) &&
            READ_ITEMS(parts, kept, read_part, own->parts, own->part_count);
 }
 
 static bool read_joint(PyObject *object, PyObject *Py_UNUSED(kept), void *item)
 {
     carom_joint *own = item;
-    return PyArg_ParseTuple(object, "siIIIO&(ddd)dddddd", &own->name, &own->type, &own->parent,
-                            &own->child, &own->mimics, to_pose, &own->origin, INTO_XYZ(own->axis),
-                            &own->lower, &own->upper, &own->multiplier, &own->offset, &own->effort,
-                            &own->velocity);
+    return PARSE(object, "siIIIO&(ddd)dddddd", &own->name, &own->type, &own->parent, &own->child,
+                 &own->mimics, to_pose, &own->origin, INTO_XYZ(own->axis), &own->lower, &own->upper,
+                 &own->multiplier, &own->offset, &own->effort, &own->velocity);
 }
 
 static bool read_attachment(PyObject *object, PyObject *kept, void *item)
@@ -93,7 +101,7 @@ static bool read_attachment(PyObject *object, PyObject *kept, void *item)
     carom_attachment *own = item;
     PyObject *part = NULL, *touching = NULL;
     size_t count = 0;
-    const bool ok = PyArg_ParseTuple(object, "sOOI", &own->name, &part, &touching, &own->link) &&
+    const bool ok = PARSE(object, "sOOI", &own->name, &part, &touching, &own->link) &&
                     read_part(part, kept, &own->part) &&
                     READ_ITEMS(touching, kept, read_index, own->touching, count);
     own->touching_count = (uint32_t)count;

@@ -46,9 +46,9 @@ void use_robot(trial *t)
     PERSIST(carom_robot_motion_free(t->context, robot, &query, verdicts), true);
     NOTE_ARRAY(t, verdicts, t->size);
     PERSIST(carom_robot_first_contact(t->context, robot, &query, contacts), true);
-    NOTE_ARRAY(t, contacts, t->size);
+    for (size_t i = 0; i < t->size; i++) NOTE(t, contacts[i].time);
     PERSIST(carom_robot_distance(t->context, robot, &query, INFINITY, gaps, NULL), true);
-    NOTE_ARRAY(t, gaps, t->size);
+    for (size_t i = 0; i < t->size; i++) NOTE(t, gaps[i].distance);
     carom_scene_destroy(world);
     carom_shape_release(obstacle);
     carom_robot_destroy(robot);
